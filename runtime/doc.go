@@ -1,0 +1,23 @@
+// Package runtime runs the tools that toolgen generates, alone or in a
+// conversation with a language model.
+//
+// The generated NewTools function returns a [Toolset]. In a loop of your own,
+// send its [Toolset.Definitions] to the model and pass each call that comes
+// back to [Toolset.Dispatch]:
+//
+//	result := tools.Dispatch(ctx, runtime.Call{ID: id, Name: name, Arguments: arguments})
+//
+// The tool runs only if the arguments fit its schema and every [Policy] allows
+// it. Either way, result.Content is the text to send to the model.
+//
+// A [Loop] does all of that, on a [Model] from one of the adapter packages
+// openaitools, anthropictools, geminitools and tooltest:
+//
+//	loop := runtime.Loop{Model: model, Tools: tools}
+//	run, err := loop.Run(ctx, runtime.User("Should I take an umbrella in Prague?"))
+//
+// However it ends, the [Run] holds a history that can be sent again. A Run is
+// plain JSON, so a call can wait for approval while the process restarts.
+//
+// The package uses only the standard library.
+package runtime

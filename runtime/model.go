@@ -1,0 +1,70 @@
+package runtime
+
+import "context"
+
+// Model is a language model behind one provider's API. It must be safe for
+// concurrent use.
+type Model interface {
+	// Respond asks for the next turn. A turn that did not end properly is a
+	// [TurnError]; the usage counts even then.
+	Respond(ctx context.Context, request Request) (Message, Usage, error)
+}
+
+// Request is what a [Model] is asked. The model must not modify it.
+type Request struct {
+	Messages []Message
+	Tools    []Definition
+	// Emit, if not nil, asks for a stream. The model calls it with each delta,
+	// on the goroutine that called Respond.
+	Emit func(Event)
+}
+
+// Role says who a message is from.
+type Role string
+
+// The roles in a history.
+const (
+	RoleSystem    Role = "system"
+	RoleUser      Role = "user"
+	RoleAssistant Role = "assistant"
+	RoleTool      Role = "tool"
+)
+
+// Message is one entry of a history, in a form that every provider can take.
+type Message struct {
+	Role  Role    `json:"role"`
+	Text  string  `json:"text,omitempty"`
+	Media []Media `json:"media,omitempty"` // A user's images and files.
+	Calls []Call  `json:"calls,omitempty"` // An assistant's calls.
+	// Results, in a tool message, answer the previous message's calls by position.
+	Results []Result `json:"results,omitempty"`
+	// Unfinished marks a turn that the provider paused, to go on when it is sent back.
+	Unfinished bool `json:"unfinished,omitempty"`
+	Echo       Echo `json:"echo,omitzero"`
+}
+
+// Echo is what a provider wants back with an assistant's message, such as
+// reasoning and signatures. It is sent to no other provider.
+type Echo struct {
+	Provider string `json:"provider"`
+	Data     string `json:"data"` // In the adapter's own format.
+}
+
+// User returns a message from the user.
+func User(text string, media ...Media) Message {
+	return Message{Role: RoleUser, Text: text, Media: media}
+}
+
+// System returns instructions for the model.
+func System(text string) Message { return Message{Role: RoleSystem, Text: text} }
+
+// Usage counts tokens, in the same way for every provider.
+type Usage struct {
+	Input     int64 `json:"input"`               // Includes Cached.
+	Output    int64 `json:"output"`              // Includes Reasoning.
+	Cached    int64 `json:"cached,omitempty"`    // Input read from a prompt cache.
+	Reasoning int64 `json:"reasoning,omitempty"` // Output spent on reasoning.
+}
+
+// Total returns the input and output tokens together.
+func (u Usage) Total() int64 { return u.Input + u.Output }

@@ -1,0 +1,72 @@
+package runtime
+
+import (
+	"context"
+	"fmt"
+)
+
+// BoundCall is a call with its tool and its decoded arguments.
+type BoundCall struct {
+	// Call is the call as sent, but with the name that Tool has.
+	Call Call
+	// Tool is the zero value if the name is unknown.
+	Tool Definition
+	// Args points to the value that the tool will run on: its argument struct,
+	// or the generated struct of its plain parameters. Middleware gets nil for
+	// a call that will not run.
+	Args any
+}
+
+// as returns the call under the definition that its tool had earlier.
+func (c BoundCall) as(definition Definition) BoundCall {
+	if c.Tool = definition; definition.Name != "" {
+		c.Call.Name = definition.Name
+	}
+	return c
+}
+
+// Policy decides whether a valid call may run. It is asked again when a paused
+// run resumes, so it should have no side effects.
+type Policy func(ctx context.Context, call BoundCall) Decision
+
+// Decision is a policy's answer. Of several, the strongest holds: [Decline],
+// then [Ask], then [Approve], then [Allow]. The zero value is Allow.
+type Decision struct {
+	verdict verdict
+	reason  string
+}
+
+type verdict int
+
+const (
+	allowed verdict = iota
+	approved
+	asked
+	declined
+)
+
+// Allow raises no objection. A tool marked approve still needs a yes.
+func Allow() Decision { return Decision{} }
+
+// Approve is the yes that a tool marked approve needs.
+func Approve() Decision { return Decision{verdict: approved} }
+
+// Ask holds the call until someone approves it. The reason is for that person.
+func Ask(reason string) Decision { return Decision{asked, reason} }
+
+// Decline refuses the call. The model reads the reason.
+func Decline(reason string) Decision { return Decision{declined, reason} }
+
+func declinedError(reason string) error {
+	if reason == "" {
+		return ErrDeclined
+	}
+	return fmt.Errorf("%w: %s", ErrDeclined, reason)
+}
+
+// Next runs the rest of a call: the inner middleware, then the tool.
+type Next func(ctx context.Context) Result
+
+// Middleware runs around a call, to observe it or to reword its result. It also
+// sees the calls that were refused, but it cannot make those succeed.
+type Middleware func(ctx context.Context, call BoundCall, next Next) Result
