@@ -1,0 +1,240 @@
+package codec
+
+import (
+	"sync"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+const (
+	maxBytes   = 16 << 20
+	maxDepth   = 128
+	maxRemarks = 20
+	// maxQuoting bounds containers inside strings inside strings. Each level is
+	// a copy, so without a bound the work would not be linear.
+	maxQuoting = 4
+	// maxPooled is the largest buffer worth keeping between calls.
+	maxPooled = 1 << 20
+)
+
+// Decoder reads one call's arguments. Before each read it stands on the first
+// byte of a value.
+type Decoder struct {
+	state
+	frames [maxDepth + 1]frame    // frames[0] is the level outside the root.
+	tags   [maxDepth + 1]unionTag // For the frames that are tagged.
+	buffer []byte                 // Holds a string while its escapes are undone.
+}
+
+// state is the part of a Decoder that starts afresh with each call.
+type state struct {
+	source
+	suspended []source // The texts around a default or a quoted value.
+	depth     int
+
+	token  string  // The last scalar: a string's content, or a literal as written.
+	float  float64 // The last number, for the checks of its bounds.
+	single bool    // The last number was read as a float32.
+	size   int     // The number of items in the last container.
+
+	faults, repairs []runtime.Remark
+	unreadFault     int  // How many faults there were after the last unreadable value.
+	halted          bool // Nothing more will be read.
+	mended          bool // The syntax repair has had its one turn.
+	unwrapped       bool // An outer "arguments" key has been removed.
+	inKey           bool // The value being read is a map's key.
+	implied         int  // Levels of absent structs, read only for their defaults.
+	quoting         int  // Levels of containers inside strings.
+	entered         bool // The container about to open is inside a string.
+	tagged          bool // The object about to open is a variant of a union.
+
+	watch
+}
+
+// source is a text and a position in it.
+type source struct {
+	text string
+	pos  int
+	ends map[int32]int32 // Where long values end, by where they start.
+}
+
+// frame is an open object or list.
+type frame struct {
+	closer byte
+	quoted bool   // The container is inside a string.
+	count  int    // The items begun so far.
+	key    string // The current member's key.
+	start  int    // Where a list's first item begins.
+	object
+	watched
+}
+
+var decoders = sync.Pool{New: func() any { return new(Decoder) }}
+
+func newDecoder() *Decoder { return decoders.Get().(*Decoder) }
+
+// finish checks that nothing follows the value, and gives up the decoder.
+func (d *Decoder) finish() (repairs, faults []runtime.Remark) {
+	if d.pos = skipSpace(d.text, d.pos); d.pos < len(d.text) {
+		d.malformed(d.pos, "expected nothing after the value")
+	}
+	repairs, faults = d.repairs, d.faults
+	d.state = state{suspended: d.suspended[:0], watch: watch{digests: d.digests[:0]}}
+	if cap(d.buffer) > maxPooled {
+		d.buffer = nil
+	}
+	decoders.Put(d)
+	return repairs, faults
+}
+
+// Check lets read read one JSON value, and returns its faults. Whatever would
+// need a repair is a fault.
+func Check(value string, read func(*Decoder)) []runtime.Remark {
+	d := newDecoder()
+	d.text, d.pos, d.mended, d.unwrapped = value, skipSpace(value, 0), true, true
+	read(d)
+	repairs, faults := d.finish()
+	return append(faults, repairs...)
+}
+
+// wellFormed reports whether text is exactly one JSON value.
+func wellFormed(text string) bool {
+	return len(Check(text, (*Decoder).skip)) == 0
+}
+
+// peek returns the next byte, or 0 at the end.
+func (d *Decoder) peek() byte {
+	if uint(d.pos) < uint(len(d.text)) {
+		return d.text[d.pos]
+	}
+	return 0
+}
+
+// lead returns the first byte of the next value, after any repair of its syntax.
+func (d *Decoder) lead() byte {
+	switch d.peek() {
+	case '\'', 'T', 'F', 'N':
+		d.mend()
+	}
+	return d.peek()
+}
+
+// seek moves to a position that was reached before.
+func (d *Decoder) seek(pos int) {
+	if !d.halted {
+		d.pos = pos
+	}
+}
+
+// divert makes the decoder read text until resume is called.
+func (d *Decoder) divert(text string) {
+	if !d.halted {
+		d.suspended = append(d.suspended, d.source)
+		d.source = source{text: text, pos: skipSpace(text, 0)}
+	}
+}
+
+func (d *Decoder) resume() {
+	if !d.halted {
+		last := len(d.suspended) - 1
+		d.source, d.suspended[last] = d.suspended[last], source{}
+		d.suspended = d.suspended[:last]
+	}
+}
+
+// halt makes every later read fail silently, so that generated code runs to its
+// end without checking for errors.
+func (d *Decoder) halt() {
+	d.halted, d.source = true, source{}
+}
+
+// open starts to read the container that begins with opener, or returns nil.
+func (d *Decoder) open(opener byte) *frame {
+	if d.peek() != opener && !d.enter(opener) {
+		return nil
+	}
+	if d.watchers > 0 {
+		d.watchOpen(opener)
+	}
+	return d.push(opener)
+}
+
+// enter deals with a value that does not begin with opener. It reports whether
+// that is a string that holds such a container, which the decoder then stands on.
+func (d *Decoder) enter(opener byte) bool {
+	want := "an array"
+	if opener == '{' {
+		want = "an object"
+	}
+	start := d.pos
+	if d.lead() == '"' && d.quoting < maxQuoting {
+		text := d.readString()
+		if first := skipSpace(text, 0); first < len(text) && text[first] == opener && wellFormed(text) {
+			d.repair("must be ", want, ", not a string that holds one")
+			d.divert(text)
+			d.quoting++
+			d.entered = true
+			return !d.halted
+		}
+		d.seek(start)
+	}
+	d.mismatch(want)
+	return false
+}
+
+func (d *Decoder) push(opener byte) *frame {
+	if d.depth == maxDepth {
+		d.tooDeep()
+		return nil
+	}
+	d.depth++
+	d.pos++
+	f := &d.frames[d.depth]
+	*f = frame{closer: opener + 2, quoted: d.entered} // In ASCII, each closer is two after its opener.
+	d.entered = false
+	return f
+}
+
+// close ends a container whose closing bracket has been read.
+func (d *Decoder) close(f *frame) {
+	d.pop(f)
+	if d.watchers > 0 {
+		d.watchClose(f)
+	}
+}
+
+func (d *Decoder) pop(f *frame) {
+	d.depth--
+	d.size = f.count
+	if f.quoted {
+		d.quoting--
+		d.resume()
+	}
+}
+
+// more moves to the next item of a container and counts it. At the end, it
+// reads the closer and returns false.
+func (d *Decoder) more(count *int, closer byte) bool {
+	text := d.text
+	pos := skipSpace(text, d.pos)
+	separated := *count == 0
+	if uint(pos) < uint(len(text)) {
+		switch c := text[pos]; {
+		case c == ',' && !separated:
+			pos, separated = skipSpace(text, pos+1), true
+		case c == closer:
+			d.pos = pos + 1
+			return false
+		}
+	}
+	if separated && uint(pos) < uint(len(text)) && text[pos] != closer {
+		d.pos = pos
+		*count++
+		return true
+	}
+	if d.mend() {
+		return d.more(count, closer)
+	}
+	d.malformed(pos, `expected "," and another item, or "`+string(closer)+`"`)
+	return false
+}

@@ -1,0 +1,201 @@
+package codec
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// Encoder writes a tool's result. A tool's result is either one JSON value, or
+// what is given to [Encoder.Text] and [Encoder.Media].
+type Encoder struct {
+	// Each value is followed by a comma, which a closing bracket then replaces.
+	buffer  []byte
+	depth   int
+	output  runtime.Output
+	isText  bool
+	failure error
+	tag     unionTag // For the object about to be written.
+}
+
+// maxNesting is the depth at which a result is taken to contain itself.
+const maxNesting = 10000
+
+var encoders = sync.Pool{New: func() any { return new(Encoder) }}
+
+// encode calls run, and returns what it wrote.
+func encode(run func(*Encoder) error) (output runtime.Output, err error) {
+	e := encoders.Get().(*Encoder)
+	defer func() {
+		// Any other panic is the tool's, and goes on up with its stack intact.
+		if e.failure != nil && recover() != nil {
+			err = fmt.Errorf("the tool ran, but its result cannot be written as JSON: %w", e.failure)
+		}
+	}()
+	err = run(e)
+	switch output = e.output; {
+	case len(e.buffer) > 0:
+		output.Text = string(e.buffer[:len(e.buffer)-1])
+	case !e.isText && len(output.Media) == 0:
+		output.Text = "OK"
+	}
+	if cap(e.buffer) <= maxPooled {
+		*e = Encoder{buffer: e.buffer[:0]}
+		encoders.Put(e)
+	}
+	return output, err
+}
+
+// fail stops the generated code, which would otherwise follow a cycle for ever.
+func (e *Encoder) fail(err error) {
+	e.failure = err
+	panic(err)
+}
+
+// Text makes text the result, as it is.
+func (e *Encoder) Text(text string) { e.output.Text, e.isText = text, true }
+
+// Media adds images and files to the result.
+func (e *Encoder) Media(media ...runtime.Media) { e.output.Media = append(e.output.Media, media...) }
+
+// Output makes output the result.
+func (e *Encoder) Output(output runtime.Output) { e.output, e.isText = output, true }
+
+// BeginObject starts an object.
+func (e *Encoder) BeginObject() {
+	if e.begin('{'); e.tag.key != "" {
+		e.writeTag()
+	}
+}
+
+// EndObject ends an object.
+func (e *Encoder) EndObject() { e.end('}') }
+
+// Tag gives the object that is written next a union's tag.
+func (e *Encoder) Tag(key, variant string) *Encoder {
+	e.tag = unionTag{key: key, variant: variant}
+	return e
+}
+
+func (e *Encoder) writeTag() {
+	e.member(e.tag.key).String(e.tag.variant)
+	e.tag = unionTag{}
+}
+
+// NoVariant writes a union's value that is none of its variants, which only nil can be.
+func (e *Encoder) NoVariant(v any) {
+	if v != nil {
+		e.fail(errors.New("a union holds a value that is none of its variants"))
+	}
+	e.Null()
+}
+
+var errCycle = errors.New("it contains itself")
+
+func (e *Encoder) begin(opener byte) {
+	if e.depth++; e.depth > maxNesting {
+		e.fail(errCycle)
+	}
+	e.buffer = append(e.buffer, opener)
+}
+
+func (e *Encoder) end(closer byte) {
+	e.depth--
+	text := e.buffer
+	if text[len(text)-1] == ',' {
+		text = text[:len(text)-1]
+	}
+	e.buffer = append(text, closer, ',')
+}
+
+// Key starts a member. The name must need no escapes.
+func (e *Encoder) Key(name string) *Encoder {
+	e.buffer = append(append(append(e.buffer, '"'), name...), '"', ':')
+	return e
+}
+
+// member is Key for any name.
+func (e *Encoder) member(name string) *Encoder {
+	e.buffer = append(appendString(e.buffer, name), ':')
+	return e
+}
+
+// Items writes an array. It yields each item, for the loop's body to write.
+func Items[S ~[]T, T any](e *Encoder, list S) iter.Seq[*T] {
+	return func(yield func(*T) bool) {
+		e.begin('[')
+		for i := range list {
+			if !yield(&list[i]) {
+				return
+			}
+		}
+		e.end(']')
+	}
+}
+
+// Null writes null.
+func (e *Encoder) Null() {
+	e.tag = unionTag{}
+	e.buffer = append(e.buffer, "null,"...)
+}
+
+// Bool writes true or false.
+func (e *Encoder) Bool(v bool) {
+	if v {
+		e.buffer = append(e.buffer, "true,"...)
+	} else {
+		e.buffer = append(e.buffer, "false,"...)
+	}
+}
+
+// String writes a string.
+func (e *Encoder) String(v string) { e.buffer = append(appendString(e.buffer, v), ',') }
+
+// Int writes an integer.
+func (e *Encoder) Int(v int64) { e.buffer = append(strconv.AppendInt(e.buffer, v, 10), ',') }
+
+// Uint writes an integer.
+func (e *Encoder) Uint(v uint64) { e.buffer = append(strconv.AppendUint(e.buffer, v, 10), ',') }
+
+// Float64 writes a finite number.
+func (e *Encoder) Float64(v float64) { e.float(v, 64) }
+
+// Float32 writes a finite number.
+func (e *Encoder) Float32(v float32) { e.float(float64(v), 32) }
+
+func (e *Encoder) float(v float64, bitSize int) {
+	if math.IsNaN(v) || math.IsInf(v, 0) {
+		e.fail(fmt.Errorf("it holds %v", v))
+	}
+	e.buffer = append(appendFloat(e.buffer, v, bitSize), ',')
+}
+
+// Bytes writes a base64 string.
+func (e *Encoder) Bytes(v []byte) {
+	e.buffer = append(base64.StdEncoding.AppendEncode(append(e.buffer, '"'), v), '"', ',')
+}
+
+// Time writes an RFC 3339 date and time.
+func (e *Encoder) Time(v time.Time) {
+	text, err := v.AppendText(append(e.buffer, '"'))
+	if err != nil {
+		e.fail(err)
+	}
+	e.buffer = append(text, '"', ',')
+}
+
+// Quoted puts the value that write writes inside a string.
+func (e *Encoder) Quoted(write func()) {
+	start := len(e.buffer)
+	write()
+	inner := string(e.buffer[start : len(e.buffer)-1])
+	e.buffer = e.buffer[:start]
+	e.String(inner)
+}

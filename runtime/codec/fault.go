@@ -1,0 +1,159 @@
+package codec
+
+import (
+	"encoding"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/spell"
+)
+
+// maxMessage bounds a fault, since an error from user code may repeat the value.
+const maxMessage = 1024
+
+// Nearest returns the candidate that word most likely misspells, or "". The
+// generator uses it to word its own suggestions as the decoder does.
+func Nearest(word string, candidates []string) string { return spell.Nearest(word, candidates) }
+
+// path returns the place of the current value, such as items[1].quantity.
+func (d *Decoder) path() string {
+	if d.depth == 1 && d.frames[1].closer == '}' && isPlainKey(d.frames[1].key) {
+		return d.frames[1].key
+	}
+	path := make([]byte, 0, 64)
+	for i := 1; i <= d.depth; i++ {
+		switch f := &d.frames[i]; {
+		case f.closer == ']':
+			path = append(strconv.AppendInt(append(path, '['), int64(f.count-1), 10), ']')
+		case !isPlainKey(f.key):
+			path = append(append(append(path, '['), spell.Quote(f.key)...), ']')
+		case i > 1:
+			path = append(append(path, '.'), f.key...)
+		default:
+			path = append(path, f.key...)
+		}
+	}
+	return string(path)
+}
+
+// isPlainKey reports whether key can stand in a path without quotes.
+func isPlainKey(key string) bool {
+	for i := range len(key) {
+		if c := key[i]; c <= ' ' || c == '.' || c == '[' || c == ']' || c == '"' || c == 0x7f {
+			return false
+		}
+	}
+	return key != "" && len(spell.Short(key)) == len(key)
+}
+
+func (d *Decoder) remark(message []string) runtime.Remark {
+	text := strings.Join(message, "")
+	if d.inKey {
+		text = "the key " + text
+	}
+	return runtime.Remark{Path: d.path(), Message: text}
+}
+
+// repair notes that the current value was not valid as sent. The message reads
+// as a fault, which is what it becomes in an exact toolset.
+func (d *Decoder) repair(message ...string) {
+	if len(d.repairs) < maxRemarks && !d.halted {
+		d.repairs = append(d.repairs, d.remark(message))
+	}
+}
+
+// fault refuses the call because of the current value.
+func (d *Decoder) fault(message ...string) {
+	if d.halted {
+		return
+	}
+	fault := d.remark(message)
+	if n := len(d.faults); n > 0 && n == d.unreadFault && d.faults[n-1].Path == fault.Path {
+		return // A check on a value that could not be read has nothing to add.
+	}
+	if d.faults = append(d.faults, fault); len(d.faults) == maxRemarks {
+		d.halt()
+	}
+}
+
+// unread is fault for a value that further checks should leave alone.
+func (d *Decoder) unread(message ...string) {
+	d.fault(message...)
+	d.unreadFault, d.token = len(d.faults), ""
+}
+
+// mismatch skips a value that is not what was wanted.
+func (d *Decoder) mismatch(want string) {
+	first, start := d.lead(), d.pos
+	if d.skip(); d.halted {
+		return
+	}
+	got := spell.Short(d.text[start:d.pos])
+	switch first {
+	case '{':
+		got = "an object"
+	case '[':
+		got = "an array"
+	}
+	d.unread("must be ", want, "; got ", got)
+}
+
+// reject refuses the whole call. Earlier faults go, since they may be no more
+// than effects of this one.
+func (d *Decoder) reject(message string) {
+	if !d.halted {
+		d.faults = append(d.faults[:0], runtime.Remark{Message: message})
+		d.halt()
+	}
+}
+
+func (d *Decoder) tooDeep() {
+	d.reject("the arguments are nested more than " + strconv.Itoa(maxDepth) + " levels deep")
+}
+
+// malformed refuses the call because the text at pos is not JSON.
+func (d *Decoder) malformed(pos int, problem string) {
+	if pos >= len(d.text) {
+		d.reject("the JSON is cut off; send the whole call again")
+	} else {
+		d.reject("the JSON is not valid: " + problem + " at " + spell.Quote(d.text[pos:]))
+	}
+}
+
+// clean reports whether the current value, and all inside it, has no fault.
+func (d *Decoder) clean() bool {
+	if len(d.faults) == 0 || d.halted {
+		return !d.halted
+	}
+	path := d.path()
+	rest, inside := strings.CutPrefix(d.faults[len(d.faults)-1].Path, path)
+	return !inside || path != "" && rest != "" && rest[0] != '.' && rest[0] != '['
+}
+
+// Validate calls a Validate method of the value just read, if that is otherwise
+// valid, and reports its error under the value's path.
+func (d *Decoder) Validate(validate func() error) {
+	if d.implied == 0 && d.clean() {
+		d.report(validate())
+	}
+}
+
+// UnmarshalText passes text, which was just read, to v if it has no fault.
+func (d *Decoder) UnmarshalText(text string, v encoding.TextUnmarshaler) {
+	if d.clean() {
+		d.report(v.UnmarshalText([]byte(text)))
+	}
+}
+
+// report records an error from user code, on one line.
+func (d *Decoder) report(err error) {
+	if err == nil {
+		return
+	}
+	text := err.Error()
+	if len(text) > maxMessage {
+		text = spell.Cut(text, maxMessage) + "…"
+	}
+	d.unread(strings.ReplaceAll(text, "\n", "; "))
+}

@@ -1,0 +1,167 @@
+package codec
+
+import (
+	"encoding/json"
+	"math"
+	"strconv"
+
+	"github.com/toolgen/toolgen/runtime/internal/spell"
+)
+
+// readNumber reads a number into d.token, or reports that want is missing.
+func (d *Decoder) readNumber(want string) (n numeral, ok bool) {
+	n, end := scanNumber(d.text, d.pos)
+	if end > d.pos {
+		d.token, d.pos = d.text[d.pos:end], end
+		return n, true
+	}
+	ok = d.unquoteScalar(want, func(text string) bool {
+		n, end = scanNumber(text, 0)
+		return end > 0 && end == len(text)
+	})
+	return n, ok
+}
+
+// unquoteScalar deals with a value that is not the wanted scalar. It reports
+// whether that is a string whose content is one, which is then d.token.
+func (d *Decoder) unquoteScalar(want string, is func(string) bool) bool {
+	if start := d.pos; d.lead() == '"' {
+		if d.token = d.readString(); is(d.token) {
+			d.repair("must be ", want, ", not a string that holds one")
+			return true
+		}
+		d.seek(start)
+	}
+	d.mismatch(want)
+	return false
+}
+
+// readInteger reads an integer in any notation. A magnitude that does not fit is
+// reported by fits, and any other fault by ok.
+func (d *Decoder) readInteger() (magnitude uint64, negative, fits, ok bool) {
+	n, ok := d.readNumber("an integer")
+	if !ok {
+		return 0, false, false, false
+	}
+	if fits = true; !n.short || n.scale > 0 {
+		var space [32]byte
+		x := parseDecimal(d.token, space[:])
+		if x.exponent < 0 {
+			d.unread("must be an integer; got ", spell.Short(d.token))
+			return 0, false, false, false
+		}
+		n.mantissa, fits = x.magnitude()
+	}
+	negative = n.negative && (n.mantissa > 0 || !fits)
+	if d.watchers > 0 {
+		plain := strconv.FormatUint(n.mantissa, 10)
+		if negative {
+			plain = "-" + plain
+		}
+		d.watchNumber(plain)
+	}
+	return n.mantissa, negative, fits, true
+}
+
+// Int reads an integer from lowest to highest.
+func (d *Decoder) Int(lowest, highest int64) int64 {
+	magnitude, negative, fits, ok := d.readInteger()
+	value := int64(magnitude)
+	if negative {
+		value = -value
+	}
+	fits = fits && negative == (value < 0)
+	switch {
+	case !ok:
+	case fits && value < lowest || !fits && negative:
+		d.outOfRange("at least ", strconv.FormatInt(lowest, 10))
+	case !fits || value > highest:
+		d.outOfRange("at most ", strconv.FormatInt(highest, 10))
+	}
+	return value
+}
+
+// Uint reads an integer from lowest to highest.
+func (d *Decoder) Uint(lowest, highest uint64) uint64 {
+	value, negative, fits, ok := d.readInteger()
+	switch {
+	case !ok:
+	case negative || fits && value < lowest:
+		d.outOfRange("at least ", strconv.FormatUint(lowest, 10))
+	case !fits || value > highest:
+		d.outOfRange("at most ", strconv.FormatUint(highest, 10))
+	}
+	return value
+}
+
+func (d *Decoder) outOfRange(relation, bound string) {
+	d.fault("must be ", relation, bound, "; got ", spell.Short(d.token))
+}
+
+// Float64 reads a number.
+func (d *Decoder) Float64() float64 { return d.readFloat(64) }
+
+// Float32 reads a number within the range of a float32.
+func (d *Decoder) Float32() float32 { return float32(d.readFloat(32)) }
+
+func (d *Decoder) readFloat(bitSize int) float64 {
+	n, ok := d.readNumber("a number")
+	if !ok {
+		return 0
+	}
+	if d.watchers > 0 {
+		d.watchNumber(d.token)
+	}
+	if d.float, ok = toFloat(d.token, n, bitSize); !ok {
+		d.unread("is too large or too close to zero; got ", spell.Short(d.token))
+	}
+	d.single = bitSize == 32
+	return d.float
+}
+
+var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
+
+// toFloat converts a number, and reports whether it is within the type's range.
+func toFloat(text string, n numeral, bitSize int) (value float64, inRange bool) {
+	if n.short && n.mantissa < 1<<53 && bitSize == 64 {
+		// Both operands are exact, so the quotient is correctly rounded.
+		if value = float64(n.mantissa) / powersOfTen[n.scale]; n.negative {
+			value = -value
+		}
+		return value, true
+	}
+	value, err := strconv.ParseFloat(text, bitSize)
+	return value, err == nil && (value != 0 || sameNumber(text, "0"))
+}
+
+// Number reads a number as it was sent.
+func (d *Decoder) Number() json.Number {
+	n, ok := d.readNumber("a number")
+	if !ok {
+		return ""
+	}
+	if d.watchers > 0 {
+		d.watchNumber(d.token)
+	}
+	d.float, ok = toFloat(d.token, n, 64)
+	if d.single = false; !ok && d.float == 0 {
+		d.float = math.Copysign(math.SmallestNonzeroFloat64, d.float) // For the bounds, it is not zero.
+	}
+	return json.Number(d.token)
+}
+
+// anyNumber reads a float64, unless that would change an integer or lose the
+// number altogether.
+func (d *Decoder) anyNumber() any {
+	number := d.Number()
+	size := math.Abs(d.float)
+	if size < 1<<53 && size != math.SmallestNonzeroFloat64 {
+		return d.float
+	}
+	// A large float is kept only if it prints as the number and also equals it.
+	if size > 1 && !math.IsInf(size, 0) && sameNumber(d.token, strconv.FormatFloat(d.float, 'e', -1, 64)) &&
+		sameNumber(d.token, strconv.FormatFloat(d.float, 'f', 0, 64)) {
+		return d.float
+	}
+	return number
+}

@@ -1,0 +1,81 @@
+package codec
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// NewToolset returns the tools that bind decodes. It panics on an illegal or
+// repeated name, which the generator never writes.
+func NewToolset(bind func(d *Decoder, name string) runtime.Binding, definitions ...runtime.Definition) *runtime.Toolset {
+	tools, err := runtime.NewToolset(definitions, func(name, arguments string) (runtime.Binding, []runtime.Remark, []runtime.Remark) {
+		d := newDecoder()
+		d.startArguments(arguments)
+		binding := bind(d, name)
+		repairs, faults := d.finish()
+		return binding, repairs, faults
+	})
+	if err != nil {
+		panic(err)
+	}
+	return tools
+}
+
+// Schema returns a JSON Schema without its indentation. It panics if text is
+// not JSON.
+func Schema(text string) json.RawMessage {
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, []byte(text)); err != nil {
+		panic(err)
+	}
+	return compact.Bytes()[:compact.Len():compact.Len()]
+}
+
+// Bind decodes a call to a function, and returns it ready to run.
+func Bind[A any](d *Decoder, decode func(*Decoder, *A), run func(context.Context, *Encoder, *A) error) runtime.Binding {
+	call := &functionCall[A]{run: run}
+	decode(d, &call.args)
+	return call
+}
+
+// BindMethod is [Bind] for a method of receiver.
+func BindMethod[R, A any](d *Decoder, receiver R, decode func(*Decoder, *A), run func(context.Context, *Encoder, R, *A) error) runtime.Binding {
+	call := &methodCall[R, A]{receiver: receiver, run: run}
+	decode(d, &call.args)
+	return call
+}
+
+// functionCall holds the arguments by value, so that binding allocates once.
+type functionCall[A any] struct {
+	args A
+	run  func(context.Context, *Encoder, *A) error
+}
+
+func (c *functionCall[A]) Args() any { return &c.args }
+
+func (c *functionCall[A]) Run(ctx context.Context) (runtime.Output, error) {
+	return encode(func(e *Encoder) error { return c.run(ctx, e, &c.args) })
+}
+
+type methodCall[R, A any] struct {
+	args     A
+	receiver R
+	run      func(context.Context, *Encoder, R, *A) error
+}
+
+func (c *methodCall[R, A]) Args() any { return &c.args }
+
+func (c *methodCall[R, A]) Run(ctx context.Context) (runtime.Output, error) {
+	return encode(func(e *Encoder) error { return c.run(ctx, e, c.receiver, &c.args) })
+}
+
+var noFields = NewFields(nil)
+
+// NoArguments decodes the arguments of a tool that takes none.
+func NoArguments(d *Decoder, _ *struct{}) { d.EmptyObject() }
+
+// EmptyObject reads an object that has no fields.
+func (d *Decoder) EmptyObject() { d.nextField(d.openObject(noFields)) }
