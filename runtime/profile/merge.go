@@ -22,7 +22,7 @@ func (n *normalizer) flatten(v value, inline bool) (s *object, done func()) {
 			return
 		}
 		for keyword, v := range member.all() {
-			if keyword != "allOf" && keyword != "$ref" && !isBookkeeping(keyword) {
+			if keyword != "allOf" && !saysNothing(keyword, v) {
 				n.combine(s, keyword, v)
 			}
 		}
@@ -60,10 +60,17 @@ func (n *normalizer) flatten(v value, inline bool) (s *object, done func()) {
 	}
 }
 
-// isBookkeeping reports whether a keyword says nothing about the value.
-func isBookkeeping(keyword string) bool {
-	return strings.HasPrefix(keyword, "$") || strings.HasPrefix(keyword, "x-") ||
-		keyword == "definitions" || keyword == "discriminator" || keyword == "id"
+// saysNothing reports whether a keyword is bookkeeping, or was left unset.
+func saysNothing(keyword string, v value) bool {
+	switch keyword {
+	case "definitions", "discriminator", "id":
+		return true
+	case "description", "title":
+		return typeOf(v) != "string"
+	case "const", "default":
+		return false
+	}
+	return v == nil || strings.HasPrefix(keyword, "$") || strings.HasPrefix(keyword, "x-")
 }
 
 // combine adds one keyword of an allOf member to s.

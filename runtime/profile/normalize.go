@@ -24,6 +24,7 @@ type document struct {
 type normalizer struct {
 	references
 	inlining map[*object]bool // The targets of references that are being merged in.
+	open     map[*object]bool // The subschemas that are being normalized.
 	depth    int
 	budget   int // Merging can multiply a small schema, so its steps are counted.
 	err      error
@@ -41,7 +42,7 @@ func normalize(data json.RawMessage) (*document, error) {
 	if !ok && parsed != true {
 		return nil, errors.New("the schema is not a JSON object")
 	}
-	n := normalizer{references: newReferences(source), inlining: map[*object]bool{}, budget: 200_000 + 4*len(data)}
+	n := normalizer{references: newReferences(source), inlining: map[*object]bool{}, open: map[*object]bool{}, budget: 200_000 + 4*len(data)}
 	root, done := n.flatten(parsed, true)
 	if types := typesOf(root); root.has("type") && !slices.Contains(types, "object") {
 		return nil, fmt.Errorf("the schema's type is %s, but arguments are an object", jsonText(root.take("type")))
@@ -77,6 +78,13 @@ func (n *normalizer) schema(v value) *object {
 	defer func() { n.depth-- }()
 	if !n.spend(1) {
 		return new(object)
+	}
+	if source, ok := v.(*object); ok {
+		if n.open[source] { // Merging has brought a schema into itself.
+			return with("$ref", defsPrefix+n.nameOf(source))
+		}
+		n.open[source] = true
+		defer delete(n.open, source)
 	}
 	s, done := n.flatten(v, false)
 	defer done()

@@ -30,17 +30,17 @@ type place struct {
 	path  string // Such as items[].sku; empty for the root.
 	depth int    // The objects and lists around it.
 	refs  int    // The references that were followed to reach it.
-	// unnamed is set inside a list or a map that no property of the current
-	// definition holds.
-	unnamed, named bool
+
+	inProperty  bool // A property of the current definition holds it.
+	bareElement bool // A list or a map holds it, and no such property.
 }
 
 func (p place) property(name string) place {
-	return place{path: strings.TrimPrefix(p.path+"."+name, "."), depth: p.depth + 1, refs: p.refs, named: true}
+	return place{path: strings.TrimPrefix(p.path+"."+name, "."), depth: p.depth + 1, refs: p.refs, inProperty: true}
 }
 
 func (p place) element(suffix string) place {
-	return place{path: p.path + suffix, depth: p.depth + 1, refs: p.refs, named: p.named, unnamed: !p.named}
+	return place{path: p.path + suffix, depth: p.depth + 1, refs: p.refs, inProperty: p.inProperty, bareElement: !p.inProperty}
 }
 
 func rewrite(source *document, target dialect) *writer {
@@ -57,7 +57,8 @@ func (w *writer) notStrict(at place, why string) {
 
 func (w *writer) schema(s *object, at place) *object {
 	w.written++
-	if s.has("$ref") && w.inlinesRefs {
+	// A list or a map that holds itself has no property to make optional.
+	if s.has("$ref") && (w.inlinesRefs || w.optionalLoops && at.refs > 0 && at.bareElement && w.source.recursive(s)) {
 		return w.inline(s, at)
 	}
 	out := &object{notes: slices.Clip(s.notes)}
@@ -198,14 +199,7 @@ func (w *writer) holdsLoop(s *object) bool {
 
 // reference keeps a $ref, and writes its definition on first use.
 func (w *writer) reference(out *object, name string, at place) {
-	ref := with("$ref", defsPrefix+name)
-	if w.optionalLoops && at.refs > 0 && at.unnamed && w.source.recursive(ref) {
-		if _, ok := w.firstUse[name]; ok {
-			out.add(w.sameAs(name))
-			return
-		}
-	}
-	out.add(ref)
+	out.set("$ref", defsPrefix+name)
 	if !w.defs.has(name) {
 		w.usage.characters += utf8.RuneCountInString(name)
 		w.firstUse[name] = at.path
@@ -246,7 +240,7 @@ func (w *writer) sameAs(name string) *object {
 	out := new(object)
 	switch typeName := get[string](get[*object](w.source.defs, name), "type"); typeName {
 	case "object":
-		out.set("type", typeName).set("properties", new(object)).set("additionalProperties", true)
+		out.set("type", typeName).set("properties", new(object))
 	case "array":
 		out.set("type", typeName).set("items", new(object))
 	}
