@@ -1,0 +1,83 @@
+package adapter
+
+import (
+	"cmp"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/spell"
+)
+
+// finishCause says why a finish reason forbids a turn's calls, or returns nil.
+// One list serves all APIs, because gateways pass on each other's reasons. The
+// sets are open, so an unknown reason is a proper end.
+func finishCause(reason string) error {
+	reason, _, _ = strings.Cut(strings.ToLower(reason), ":")
+	switch reason {
+	case "length", "model_length", "max_tokens", "max_output_tokens", "max_messages",
+		"model_context_window_exceeded", "continuation", "incomplete":
+		return runtime.ErrCutOff
+	case "content_filter", "refusal", "sensitive", "guardrail_intervened", "safety", "recitation", "language",
+		"blocklist", "prohibited_content", "spii", "model_armor", "escalation", "pup_limited_disabled",
+		"image_safety", "image_prohibited_content", "image_recitation":
+		return runtime.ErrRefused
+	case "error", "network_error", "failed", "abort", "aborted", "cancelled", "queued", "in_progress", "steered",
+		"insufficient_system_resource", "function_call_filter", "malformed_function_call", "unexpected_tool_call",
+		"too_many_tool_calls", "missing_thought_signature", "malformed_response", "other", "image_other", "no_image":
+		return runtime.ErrBrokenTurn
+	}
+	return nil
+}
+
+// IsError reports whether the value of a member named error holds one. Some
+// gateways always send the member, with null or with empty fields.
+func IsError(value gjson.Result) bool {
+	for _, field := range Members(value) {
+		if field.Str != "" || field.Num != 0 || field.IsObject() {
+			return true
+		}
+	}
+	return value.Str != ""
+}
+
+// ServiceError reads an error's body in any of the shapes that services use.
+func ServiceError(status int, body string, sdkError error) error {
+	failure := &runtime.ServiceError{Status: status, Err: sdkError}
+	if valid(body) {
+		value := gjson.Parse(body)
+		if value.IsArray() {
+			value = value.Get("0")
+		}
+		inner := value.Get("error")
+		if inner.IsObject() {
+			value = inner
+		}
+		code := value.Get("code")
+		failure.Code = cmp.Or(value.Get("details.error_code").Str, code.Str, value.Get("status").Str, value.Get("type").Str, code.String())
+		failure.Message = cmp.Or(value.Get("message").String(), inner.Str, value.Get("detail").String())
+		if upstream := value.Get("metadata.raw").String(); upstream != "" { // OpenRouter's own message names no cause.
+			failure.Message += ": " + upstream
+		}
+	}
+	failure.Message = cmp.Or(failure.Message, spell.Cut(strings.TrimSpace(body), 1000), http.StatusText(status))
+	return failure
+}
+
+// RequestError returns an SDK's error as a [runtime.ServiceError] if the service
+// answered with an error status. The response, whose body the SDK has read into
+// memory, may be nil.
+func RequestError(response *http.Response, sdkError error) error {
+	if response == nil || response.StatusCode < http.StatusBadRequest || response.Body == nil {
+		return sdkError
+	}
+	body, err := io.ReadAll(response.Body)
+	if err != nil {
+		return sdkError
+	}
+	response.Body = io.NopCloser(strings.NewReader(string(body))) // The SDK's error can dump it.
+	return ServiceError(response.StatusCode, string(body), sdkError)
+}
