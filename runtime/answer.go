@@ -7,135 +7,113 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/toolgen/toolgen/runtime/internal/batch"
+	"github.com/toolgen/toolgen/runtime/internal/ledger"
 	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
-var errOvertaken = errors.New("a new message arrived before the call was settled")
+var (
+	errOvertaken  = errors.New("a new message arrived before the call could run")
+	errStopped    = errors.New("the run stopped")
+	errAfterAbort = errors.New("an earlier call ended the run")
+)
 
 // Answer is the second of the loop's two steps: it runs the calls that
 // [Loop.Ask] received, if any, and adds them to the history with their results.
 // If one needs approval it runs none, and returns [ErrPaused].
 func (l Loop) Answer(ctx context.Context, run *Run) error {
+	run.clip()
+	defer run.clip()
 	return l.answer(ctx, run, nil)
 }
 
-// answer is Answer, except that a non-nil skip is given as the result of each
-// call that nobody has settled.
-func (l Loop) answer(ctx context.Context, run *Run, skip error) error {
+// answer closes the open turn, if there is one, and adds the next messages.
+func (l Loop) answer(ctx context.Context, run *Run, next []Message) error {
 	t := run.turn
 	if t == nil {
+		run.Messages = append(run.Messages, next...)
 		return nil
 	}
-	jobs, waiting, err := l.review(ctx, t, skip)
-	if err != nil {
+	jobs, err := l.review(ctx, t)
+	if len(next) > 0 && (err != nil || !t.Paused()) {
+		for i := range jobs {
+			jobs[i].refusal = cmp.Or(jobs[i].refusal, errOvertaken)
+		}
+	} else if err != nil {
+		t.Pause()
 		return err
 	}
-	if waiting {
-		t.PausedBy = cmp.Or(t.PausedBy, thisProcess)
-		return ErrPaused
-	}
-	if err := l.claim(ctx, t); err != nil {
+	if err := t.Claim(ctx, l.Claims); err != nil {
 		return err
 	}
 	// The turn closes before any tool runs, so that a panic in the application's
 	// own event handling cannot leave calls that would run again.
 	results := make([]Result, len(jobs))
-	for i := range results {
-		results[i] = notRun(errors.New("the run stopped"))
-	}
+	run.Messages = append(append(run.Messages, t.Message, Message{Role: RoleTool, Results: results}), next...)
 	run.turn = nil
-	run.add(t.Message, Message{Role: RoleTool, Results: results})
 	return l.runAll(ctx, t, jobs, results)
 }
 
-// review prepares every call of a turn, and holds those that need approval.
-func (l Loop) review(ctx context.Context, t *turn, skip error) (jobs []job, waiting bool, err error) {
-	jobs = make([]job, len(t.Calls))
+// review prepares every call of a turn, and holds those that need approval. The
+// error says why the turn cannot run yet.
+func (l Loop) review(ctx context.Context, t *turn) ([]job, error) {
+	var changed, paused error
+	jobs := make([]job, len(t.Entries))
 	for i, call := range t.Message.Calls {
-		j, state := &jobs[i], &t.Calls[i]
-		*j = job{call: call, approved: state.Approved, tool: l.Tools.find(call.Name)}
-		switch {
-		case state.Result != nil:
-		case state.Declined:
-			j.refusal = declinedError(state.Reason)
-		case skip != nil && !state.Approved:
-			j.refusal = skip
-		case state.Schema != l.schemaHash(call):
-			return nil, false, fmt.Errorf("%w: %q", ErrToolChanged, call.Name)
-		default:
+		j, entry := &jobs[i], &t.Entries[i]
+		*j = job{call: call, approved: entry.Status == ledger.Approved, tool: l.Tools.find(call.Name)}
+		if entry.Status == ledger.Declined {
+			j.refusal = declinedError(entry.Reason)
+		} else if err := l.checkTool(t, i); err != nil {
+			changed = err
+		} else if entry.Status != ledger.Supplied {
 			l.Tools.prepare(ctx, j)
-			if approval, ok := errors.AsType[*ApprovalError](j.refusal); ok {
-				state.Held, state.Reason = true, approval.Reason
-			}
-			waiting = waiting || state.waits()
+		}
+		if approval, ok := errors.AsType[*ApprovalError](j.refusal); ok {
+			entry.Status, entry.Reason, j.refusal = ledger.Held, approval.Reason, nil
+		}
+		if entry.Status == ledger.Held {
+			paused = ErrPaused
 		}
 	}
-	return jobs, waiting, nil
+	return jobs, cmp.Or(changed, paused)
 }
 
-// runAll fills in results. Events are sent from this goroutine alone.
+// runAll fills in results, which are true at every event along the way.
 func (l Loop) runAll(ctx context.Context, t *turn, jobs []job, results []Result) error {
-	type finished struct {
-		position int
-		result   Result
-		took     time.Duration
-	}
 	var aborted error
-	record := func(f finished) {
-		if errors.Is(f.result.Err, ErrAborted) && aborted == nil {
-			aborted = f.result.Err
-		}
-		results[f.position] = l.cut(f.result)
-		logCall(ctx, l.Logger, jobs[f.position].call, f.result, f.took)
-		l.send(Event{Kind: CallFinished, Position: f.position, Call: jobs[f.position].call, Result: f.result})
-	}
-	done, running := make(chan finished, len(jobs)), 0
-	waitUntil := func(most int) {
-		for running > most {
-			running--
-			record(<-done)
-		}
-	}
-	defer func() { // Only a panic gets here with tools still running.
-		for ; running > 0; running-- {
-			f := <-done
-			results[f.position] = l.cut(f.result)
-		}
-	}()
-	width := cmp.Or(l.MaxParallel, 8)
-	if width < 0 {
-		width = len(jobs)
-	}
+	tasks := make([]batch.Task, len(jobs))
 	for i := range jobs {
-		j := &jobs[i]
-		if j.tool.Parallel {
-			waitUntil(width - 1)
-		} else {
-			waitUntil(0)
+		j, supplied := &jobs[i], t.Entries[i].Result
+		result := errorResult(NotRun, cmp.Or(j.refusal, errStopped))
+		results[i] = l.cut(*cmp.Or(supplied, &result))
+		tasks[i].Parallel = j.tool.Parallel
+		tasks[i].Before = func() {
+			if supplied != nil {
+				result = *supplied
+			} else if aborted != nil {
+				j.refusal = cmp.Or(j.refusal, errAfterAbort)
+			} else if j.refusal == nil {
+				result = errorResult(Interrupted, errStopped) // It stands if the tool never returns.
+				results[i] = result
+			}
+			l.send(Event{Kind: CallStarted, Position: i, Call: j.call})
 		}
-		l.send(Event{Kind: CallStarted, Position: i, Call: j.call})
-		if aborted != nil {
-			j.refusal = cmp.Or(j.refusal, errors.New("an earlier call ended the run"))
-		}
-		work := func() {
-			// This result stands if the tool ends its goroutine instead of returning.
-			f, start := finished{i, interrupted(internalError, errors.New("the tool did not return")), 0}, time.Now()
-			defer func() { f.took = time.Since(start); done <- f }()
-			if supplied := t.Calls[i].Result; supplied != nil {
-				f.result = *supplied
-			} else {
-				f.result = j.finish(ctx)
+		tasks[i].Work = func(ctx context.Context) {
+			if supplied == nil {
+				j.finish(ctx, &result)
 			}
 		}
-		if running++; j.tool.Parallel {
-			go work()
-		} else {
-			work()
-			waitUntil(0)
+		tasks[i].After = func(took time.Duration) {
+			if results[i] = l.cut(result); errors.Is(result.Err, ErrAborted) {
+				aborted = cmp.Or(aborted, result.Err)
+			}
+			logCall(ctx, l.Logger, j.call, result, took)
+			l.send(Event{Kind: CallFinished, Position: i, Call: j.call, Result: result})
 		}
 	}
-	waitUntil(0)
-	return cmp.Or(aborted, ctx.Err())
+	batch.Run(ctx, cmp.Or(l.MaxParallel, 8), tasks)
+	return withContextError(ctx, aborted)
 }
 
 // cut shortens a result that is too long for the model.

@@ -2,7 +2,12 @@ package runtime
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+
+	"github.com/toolgen/toolgen/runtime/internal/digest"
+	"github.com/toolgen/toolgen/runtime/internal/ledger"
+	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
 // Pending is a call that waits for approval. Settle it by its Call.Key, with
@@ -12,60 +17,71 @@ type Pending struct {
 	Reason string // As given to [Ask]; may be empty.
 }
 
-func (s *callState) waits() bool {
-	return s.Held && !s.Approved && !s.Declined && s.Result == nil
-}
-
 // Pending returns the calls that a paused run waits on, with their decoded
 // arguments. If a tool has changed or gone, its call is listed without them so
 // that it can be declined, and the error matches [ErrToolChanged].
 func (l Loop) Pending(run *Run) (pending []Pending, err error) {
-	if run.turn == nil {
-		return nil, nil
-	}
-	for i, call := range run.turn.Message.Calls {
-		state := run.turn.Calls[i]
-		changed := state.Schema != l.schemaHash(call) && !state.Declined && state.Result == nil
-		if !state.waits() && !changed {
-			continue
+	t := cmp.Or(run.turn, new(turn))
+	for i, entry := range t.Entries {
+		if changed := l.checkTool(t, i); changed != nil || entry.Status == ledger.Held {
+			j := job{call: t.Message.Calls[i]}
+			l.Tools.bind(&j)
+			j.refusal = cmp.Or(changed, j.refusal)
+			pending, err = append(pending, Pending{j.bound(), entry.Reason}), cmp.Or(err, j.refusal)
 		}
-		j := job{call: call}
-		if l.Tools.bind(&j); changed {
-			j.refusal = fmt.Errorf("%w: %q", ErrToolChanged, call.Name)
-		}
-		pending, err = append(pending, Pending{j.bound(), state.Reason}), cmp.Or(err, j.refusal)
 	}
 	return pending, err
 }
 
-// Approve says yes to the pending call with this key, and to no other.
+// checkTool reports a call that may yet run, whose tool is not the one it was.
+func (l Loop) checkTool(t *turn, position int) error {
+	call, entry := t.Message.Calls[position], t.Entries[position]
+	if entry.Status.Final() || entry.Schema == l.schemaHash(call) {
+		return nil
+	}
+	return fmt.Errorf("%w: %s", ErrToolChanged, spell.Quote(call.Name))
+}
+
+func (l Loop) schemaHash(call Call) string {
+	tool := l.Tools.find(call.Name)
+	return digest.Of(tool.Name, string(tool.Parameters))
+}
+
+// Approve says yes to the pending call with this key, and to no other. It fails
+// if the call was not held, or is already settled.
 func (r *Run) Approve(key string) error {
-	return r.settle(key, callState{Approved: true})
+	return cmp.Or(r.turn, new(turn)).Settle(key, ledger.Approved, "", nil)
 }
 
 // Decline says no to the pending call with this key. The model reads the reason.
+// It can take back a yes, and is itself final.
 func (r *Run) Decline(key, reason string) error {
-	return r.settle(key, callState{Declined: true, Reason: reason})
+	return cmp.Or(r.turn, new(turn)).Settle(key, ledger.Declined, reason, nil)
 }
 
 // Supply gives the result of the pending call with this key, for work that was
 // done elsewhere: the output, or the error if that is not nil. The tool does
-// not run.
+// not run. Like [Run.Decline], it can replace a yes, and is final.
 func (r *Run) Supply(key string, output Output, err error) error {
 	result := Result{Content: output.Text, Media: output.Media, Outcome: Succeeded}
 	if err != nil {
-		result = failed(err)
+		result = errorResult(Failed, err)
 	}
-	return r.settle(key, callState{Result: &result})
+	return cmp.Or(r.turn, new(turn)).Settle(key, ledger.Supplied, "", &result)
 }
 
-func (r *Run) settle(key string, state callState) error {
-	for i := 0; r.turn != nil && i < len(r.turn.Calls); i++ {
-		if r.turn.Message.Calls[i].Key == key {
-			state.Schema, state.Held = r.turn.Calls[i].Schema, true
-			r.turn.Calls[i] = state
-			return nil
-		}
-	}
-	return fmt.Errorf("no pending call of this run has the key %q", key)
+// Claimer lets one of all the copies of a paused run resume.
+type Claimer interface {
+	// Claim records id, atomically. It returns nil the first time, and
+	// [ErrClaimed] ever after. An id is 32 hexadecimal digits.
+	Claim(ctx context.Context, id string) error
+}
+
+// DirClaimer is a [Claimer] for processes that share a directory, named by the
+// string. Each claim is an empty file, which must outlive the saved run.
+type DirClaimer string
+
+// Claim creates the file for id, unless it exists.
+func (dir DirClaimer) Claim(_ context.Context, id string) error {
+	return ledger.ClaimFile(string(dir), id)
 }

@@ -3,7 +3,8 @@ package runtime
 import (
 	"encoding/json"
 	"time"
-	"unicode/utf8"
+
+	"github.com/toolgen/toolgen/runtime/internal/saved"
 )
 
 // Definition describes a tool. Its schemas are shared: do not modify them.
@@ -32,32 +33,11 @@ type Call struct {
 	Key string
 }
 
-type savedCall struct {
-	ID        string `json:"id,omitempty"`
-	Name      string `json:"name"`
-	Arguments string `json:"arguments"`
-	// Bytes holds arguments that are not UTF-8, which JSON would replace with
-	// valid text and so turn a refused call into one that runs.
-	Bytes []byte `json:"argument_bytes,omitempty"`
-	Key   string `json:"key,omitempty"`
-}
-
 // MarshalJSON writes the call so that its arguments read back byte for byte.
-func (c Call) MarshalJSON() ([]byte, error) {
-	saved := savedCall{ID: c.ID, Name: c.Name, Arguments: c.Arguments, Key: c.Key}
-	if !utf8.ValidString(c.Arguments) {
-		saved.Arguments, saved.Bytes = "", []byte(c.Arguments)
-	}
-	return json.Marshal(saved)
-}
+func (c Call) MarshalJSON() ([]byte, error) { return saved.Call(c).Encode() }
 
 // UnmarshalJSON reads what [Call.MarshalJSON] wrote.
-func (c *Call) UnmarshalJSON(data []byte) error {
-	var saved savedCall
-	err := json.Unmarshal(data, &saved)
-	*c = Call{ID: saved.ID, Name: saved.Name, Arguments: saved.Arguments + string(saved.Bytes), Key: saved.Key}
-	return err
-}
+func (c *Call) UnmarshalJSON(data []byte) error { return (*saved.Call)(c).Decode(data) }
 
 // Outcome says what became of a call.
 type Outcome string
@@ -77,7 +57,8 @@ type Result struct {
 	Outcome Outcome  `json:"outcome"`
 	Repairs []Remark `json:"repairs,omitempty"` // The slips mended in the call; the first 20.
 
-	// Err is the cause for the host. It is not saved with a [Run].
+	// Err is the cause for the host. It is not saved with a [Run], and a result
+	// that was only cut has one too: in a history, go by Outcome.
 	Err error `json:"-"`
 }
 

@@ -2,71 +2,21 @@ package runtime
 
 import (
 	"context"
-	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
+
+	"github.com/toolgen/toolgen/runtime/internal/callctx"
 )
-
-type (
-	callKey     struct{}
-	progressKey struct{}
-)
-
-// callContext carries a call in one allocation, where context.WithValue takes two.
-type callContext struct {
-	context.Context
-	call Call
-}
-
-func (c *callContext) Value(key any) any {
-	if key == (callKey{}) {
-		return &c.call
-	}
-	return c.Context.Value(key)
-}
 
 // CallID returns the provider's id of the call that a tool is running for.
-func CallID(ctx context.Context) string {
-	if call, ok := ctx.Value(callKey{}).(*Call); ok {
-		return call.ID
-	}
-	return ""
-}
+func CallID(ctx context.Context) string { return callctx.ID(ctx) }
 
 // IdempotencyKey returns a key for the call that a tool is running for, or ""
 // outside a tool. It is the call's Key, which in a [Loop] is the same each time
-// that one saved step is answered and differs between any two calls. For a call
-// without a Key it is a hash of the id, the name and the arguments.
-func IdempotencyKey(ctx context.Context) string {
-	call, ok := ctx.Value(callKey{}).(*Call)
-	if !ok {
-		return ""
-	}
-	if call.Key != "" {
-		return call.Key
-	}
-	return digest(call.ID, call.Name, call.Arguments)
-}
+// that one saved step is answered and differs between any two calls. Without a
+// Key it is a hash of the call and of the key of any tool that dispatched it, or
+// random if there is neither such a tool nor an ID.
+func IdempotencyKey(ctx context.Context) string { return callctx.Key(ctx) }
 
-// withCall returns a context that carries call.
-func withCall(ctx context.Context, call Call) context.Context {
-	if call.Key == "" && call.ID == "" {
-		// Nothing tells this call from a later one with the same arguments.
-		call.Key = rand.Text()
-	}
-	return &callContext{ctx, call}
-}
-
-// digest hashes parts so that no other list of strings gives the same result.
-func digest(parts ...string) string {
-	var text []byte
-	for _, part := range parts {
-		text = fmt.Appendf(text, "%d:%s", len(part), part)
-	}
-	sum := sha256.Sum256(text)
-	return hex.EncodeToString(sum[:16])
-}
+type progressKey struct{}
 
 // Progress is how far a tool has got.
 type Progress struct {

@@ -4,6 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/toolgen/toolgen/runtime/internal/ledger"
+	"github.com/toolgen/toolgen/runtime/internal/saved"
 )
 
 // Causes of a [Result]'s error, for [errors.Is].
@@ -20,8 +23,8 @@ var (
 	ErrStepLimit   = errors.New("step limit reached")
 	ErrRepeatLimit = errors.New("the same call keeps failing")
 	ErrTokenLimit  = errors.New("token limit reached")
-	ErrClaimed     = errors.New("the run was already resumed")
-	ErrDamagedRun  = errors.New("the saved run is damaged")
+	ErrClaimed     = ledger.ErrClaimed
+	ErrDamagedRun  = saved.ErrDamaged
 	ErrToolChanged = errors.New("a tool has changed or gone since it was called")
 )
 
@@ -33,8 +36,8 @@ var (
 	ErrEmptyTurn  = errors.New("the model's turn has neither text nor calls")
 )
 
-// Abort wraps err so that a tool that returns it ends the run, with an error
-// that matches both err and [ErrAborted]. The model is not told the cause.
+// Abort wraps err so that a tool that returns it, or wraps it, ends the run with
+// an error that matches both err and [ErrAborted]. The model is not told why.
 func Abort(err error) error {
 	if err == nil {
 		return ErrAborted

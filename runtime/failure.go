@@ -1,62 +1,70 @@
 package runtime
 
 import (
+	"cmp"
+	"context"
 	"errors"
-	"net/url"
-	"regexp"
-	"strconv"
-	"strings"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/toolgen/toolgen/runtime/internal/redact"
 )
 
-// internalError is all that a model learns of a panic.
-const internalError = "an internal error occurred"
-
-func notRun(err error) Result {
-	text := forModel(err)
-	if _, says := err.(*ArgumentsError); !says { //nolint:errorlint // Only its own text says that the tool did not run.
+// errorResult words err for the model, which learns nothing of a panic or of
+// why a run was aborted.
+func errorResult(outcome Outcome, err error) Result {
+	_, panicked := errors.AsType[*PanicError](err)
+	if panicked && outcome == Failed {
+		outcome = Interrupted
+	}
+	var text string
+	switch {
+	case errors.Is(err, ErrAborted):
+		text = ErrAborted.Error()
+	case panicked:
+		text = "an internal error occurred"
+	default:
+		text = redact.Text(err)
+	}
+	if _, saysSo := errors.AsType[*ArgumentsError](err); outcome == NotRun && !saysSo {
 		text += "\nThe tool did not run."
+	} else if outcome == Interrupted {
+		text += "\nThe tool was interrupted; whether it took effect is unknown."
 	}
-	return Result{Content: "Error: " + text, Outcome: NotRun, Err: err}
+	return Result{Content: "Error: " + text, Outcome: outcome, Err: err}
 }
 
-func failed(err error) Result {
-	return Result{Content: "Error: " + forModel(err), Outcome: Failed, Err: err}
+// toolFailure is the result of a tool that returned err.
+func toolFailure(ctx context.Context, err error) Result {
+	if _, ok := errors.AsType[*ApprovalError](err); ok && !errors.Is(err, ErrAborted) {
+		// It is about a call that the tool dispatched. Taken for this call's, it
+		// would have the tool approved and run again.
+		err = errors.New(redact.Text(err))
+	}
+	if ctx.Err() != nil {
+		return errorResult(Interrupted, withContextError(ctx, err))
+	}
+	return errorResult(Failed, err)
 }
 
-func interrupted(why string, err error) Result {
-	content := "Error: the tool was interrupted (" + why + "); whether it took effect is unknown."
-	return Result{Content: content, Outcome: Interrupted, Err: err}
+// withContextError makes err, which may be nil, match the error of a done ctx.
+func withContextError(ctx context.Context, err error) error {
+	if ctx.Err() == nil || err == nil || errors.Is(err, ctx.Err()) {
+		return cmp.Or(err, ctx.Err())
+	}
+	return fmt.Errorf("%w: %w", ctx.Err(), err)
 }
 
-// forModel returns the part of an error's text that a model may read.
-func forModel(err error) string {
-	if errors.Is(err, ErrAborted) {
-		return ErrAborted.Error()
+// catch, when deferred, turns a panic into an error.
+func catch(err *error) {
+	if value := recover(); value != nil {
+		*err = &PanicError{value, debug.Stack()}
 	}
-	if _, ok := errors.AsType[*PanicError](err); ok {
-		return internalError
-	}
-	return hideURLSecrets(err.Error(), err)
 }
 
-// urlSecrets matches credentials, and a query or a fragment. It works on text
-// because a [url.Error] may be about a URL that does not parse.
-var urlSecrets = regexp.MustCompile(`(?s)(//)[^/]*@|[?#].*`)
-
-// hideURLSecrets removes from text the secrets of every [url.Error] in err's tree.
-func hideURLSecrets(text string, err error) string {
-	if request, ok := err.(*url.Error); ok { //nolint:errorlint // errors.As would stop at the first of several.
-		safe := urlSecrets.ReplaceAllString(request.URL, "$1")
-		text = strings.ReplaceAll(text, strconv.Quote(request.URL), strconv.Quote(safe))
-		text = strings.ReplaceAll(text, request.URL, safe)
+// catchResult, when deferred, turns a panic into a result.
+func catchResult(result *Result) {
+	if value := recover(); value != nil {
+		*result = errorResult(Interrupted, &PanicError{value, debug.Stack()})
 	}
-	switch wrapper := err.(type) { //nolint:errorlint // This is the walk over the tree.
-	case interface{ Unwrap() error }:
-		text = hideURLSecrets(text, wrapper.Unwrap())
-	case interface{ Unwrap() []error }:
-		for _, inner := range wrapper.Unwrap() {
-			text = hideURLSecrets(text, inner)
-		}
-	}
-	return text
 }

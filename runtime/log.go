@@ -5,6 +5,8 @@ import (
 	"errors"
 	"log/slog"
 	"time"
+
+	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
 // LogCalls returns middleware that logs calls as [Loop.Logger] does, for tools
@@ -23,7 +25,7 @@ func logCall(ctx context.Context, logger *slog.Logger, call Call, result Result,
 	if logger == nil {
 		return
 	}
-	logger = logger.With("tool", call.Name, "id", call.ID)
+	logger = logger.With("tool", spell.Short(call.Name), "id", call.ID)
 	logger.InfoContext(ctx, "tool call", "outcome", string(result.Outcome), "duration", took)
 	logger.DebugContext(ctx, "tool call content", "arguments", call.Arguments, "result", result.Content, "error", result.Err)
 	if panicked, ok := errors.AsType[*PanicError](result.Err); ok {

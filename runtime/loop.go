@@ -3,12 +3,13 @@ package runtime
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
 	"strings"
+
+	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
 // Loop asks a model and answers its calls until the model has no more. One Loop
@@ -44,45 +45,61 @@ func (l Loop) Run(ctx context.Context, messages ...Message) (*Run, error) {
 
 // Continue adds messages to a run and takes it to the model's answer. Without
 // messages it goes on from where the run stopped: after a pause, or after an
-// error. New messages cancel the calls that are still unsettled.
+// error. A paused turn runs before the messages only if all its approvals are
+// settled; otherwise they cancel every call of it, even those with a yes.
 func (l Loop) Continue(ctx context.Context, run *Run, messages ...Message) error {
-	if len(messages) > 0 {
-		if err := l.answer(ctx, run, errOvertaken); err != nil {
-			return err
-		}
-		run.add(messages...)
-	}
-	for !run.Done() {
-		step := l.Ask
-		if run.turn != nil {
-			step = l.Answer
-		}
-		if err := step(ctx, run); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Ask is the first of the loop's two steps: one request to the model. After it
-// the run is done, or it is the turn of [Loop.Answer]. Ask runs no tool, so
-// after an error it can be called again.
-func (l Loop) Ask(ctx context.Context, run *Run) error {
-	if err := l.mayAsk(ctx, run); err != nil {
+	run.clip()
+	defer run.clip()
+	if err := cmp.Or(checkHistory(run.Messages), checkHistory(messages)); err != nil {
 		return err
 	}
-	message, usage, err := l.Model.Respond(ctx, Request{Messages: run.Messages, Tools: l.Tools.Definitions(), Emit: l.emit})
+	err := l.answer(ctx, run, messages)
+	for err == nil && !run.Done() {
+		if err = l.ask(ctx, run); err == nil {
+			err = l.answer(ctx, run, nil)
+		}
+	}
+	return err
+}
+
+// Ask is the first of the loop's two steps: one request to the model, unless
+// the run is done. After it the run is done, or it is the turn of [Loop.Answer].
+// Ask runs no tool, so after an error it can be called again.
+func (l Loop) Ask(ctx context.Context, run *Run) error {
+	run.clip()
+	defer run.clip()
+	if err := checkHistory(run.Messages); err != nil {
+		return err
+	}
+	return l.ask(ctx, run)
+}
+
+func (l Loop) ask(ctx context.Context, run *Run) error {
+	switch {
+	case run.Done():
+		return nil
+	case l.Model == nil:
+		return errors.New("the loop has no Model")
+	case len(run.Messages) == 0:
+		return errors.New("the run has no messages")
+	case run.turn != nil:
+		return errors.New("the run has unanswered calls; call Answer first")
+	}
+	if err := cmp.Or(ctx.Err(), l.checkLimits(run)); err != nil {
+		return err
+	}
+	message, usage, err := l.Model.Respond(ctx, Request{slices.Clip(run.Messages), l.Tools.Definitions(), l.emit})
 	if err == nil && strings.TrimSpace(message.Text) == "" && len(message.Calls) == 0 && !message.Unfinished {
 		err = &TurnError{Err: ErrEmptyTurn}
 	}
 	if err == nil || usage != (Usage{}) {
-		run.Steps = append(slices.Clip(run.Steps), usage)
+		run.Steps = append(run.Steps, usage)
 	}
 	if err != nil {
-		return err
+		return withContextError(ctx, err)
 	}
 	if message.Role = RoleAssistant; len(message.Calls) == 0 {
-		run.add(message)
+		run.Messages = append(run.Messages, message)
 	} else {
 		run.turn = l.open(message)
 	}
@@ -94,56 +111,35 @@ func (l Loop) Ask(ctx context.Context, run *Run) error {
 	return nil
 }
 
-// open gives each of a message's calls its key and its state.
+// open gives each of a message's calls its key and its entry.
 func (l Loop) open(message Message) *turn {
 	message.Calls = slices.Clone(message.Calls)
-	t := &turn{ID: rand.Text(), Message: message, Calls: make([]callState, len(message.Calls))}
+	t := &turn{Message: message}
 	for i, call := range message.Calls {
-		message.Calls[i].Key = t.callKey(i)
-		t.Calls[i].Schema = l.schemaHash(call)
+		message.Calls[i].Key = t.Add(call.Name, call.Arguments, l.schemaHash(call))
 	}
 	return t
 }
 
-func (l Loop) schemaHash(call Call) string {
-	tool := l.Tools.find(call.Name)
-	return digest(tool.Name, string(tool.Parameters))
-}
-
-func (l Loop) mayAsk(ctx context.Context, run *Run) error {
-	switch {
-	case l.Model == nil:
-		return errors.New("the loop has no Model")
-	case len(run.Messages) == 0:
-		return errors.New("the run has no messages")
-	case run.turn != nil:
-		return errors.New("the run has unanswered calls; call Answer first")
-	}
-	if err := run.check(); err != nil {
-		return fmt.Errorf("the history cannot be sent: %w", err)
-	}
-	recent, steps := run.Messages, 0
-	for i, message := range run.Messages {
-		switch message.Role {
-		case RoleUser:
-			recent, steps = run.Messages[i+1:], 0
-		case RoleAssistant:
-			steps++
-		case RoleSystem, RoleTool:
-		}
-	}
+func (l Loop) checkLimits(run *Run) error {
 	if limit := cmp.Or(l.MaxRepeats, 3); limit > 0 {
-		if name, ok := repeatedFailure(recent, limit); ok {
-			return fmt.Errorf("%w: %q gave the same error %d times running", ErrRepeatLimit, name, limit)
+		if name, ok := repeatedFailure(run.Messages, limit); ok {
+			return fmt.Errorf("%w: %s gave the same error %d times running", ErrRepeatLimit, spell.Quote(name), limit)
 		}
 	}
-	if limit := cmp.Or(l.MaxSteps, 25); limit > 0 && steps >= limit {
+	limit, steps := cmp.Or(l.MaxSteps, 25), 0
+	for i := len(run.Messages) - 1; limit > 0 && i >= 0 && run.Messages[i].Role != RoleUser; i-- {
+		if run.Messages[i].Role == RoleAssistant {
+			steps++
+		}
+	}
+	if limit > 0 && steps >= limit {
 		return fmt.Errorf("%w: %d steps", ErrStepLimit, limit)
 	}
-	if used := run.Usage().Total(); l.MaxTokens > 0 && used >= l.MaxTokens {
-		return fmt.Errorf("%w: %d of %d used", ErrTokenLimit, used, l.MaxTokens)
+	if l.MaxTokens > 0 && run.Usage().Total() >= l.MaxTokens {
+		return fmt.Errorf("%w: %d of %d used", ErrTokenLimit, run.Usage().Total(), l.MaxTokens)
 	}
-	return ctx.Err()
+	return nil
 }
 
 // repeatedFailure names a call that failed with the same error in each of the

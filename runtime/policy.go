@@ -25,8 +25,9 @@ func (c BoundCall) as(definition Definition) BoundCall {
 	return c
 }
 
-// Policy decides whether a valid call may run. It is asked again when a paused
-// run resumes, so it should have no side effects.
+// Policy decides whether a valid call may run. A [Loop] asks about all of a
+// turn's calls before it runs any, and again after a pause, so a policy should
+// have no side effects.
 type Policy func(ctx context.Context, call BoundCall) Decision
 
 // Decision is a policy's answer. Of several, the strongest holds: [Decline],
@@ -64,9 +65,20 @@ func declinedError(reason string) error {
 	return fmt.Errorf("%w: %s", ErrDeclined, reason)
 }
 
-// Next runs the rest of a call: the inner middleware, then the tool.
-type Next func(ctx context.Context) Result
-
-// Middleware runs around a call, to observe it or to reword its result. It also
-// sees the calls that were refused, but it cannot make those succeed.
-type Middleware func(ctx context.Context, call BoundCall, next Next) Result
+// decide refuses a valid call that is declined or lacks its approval.
+func (j *job) decide(ctx context.Context) {
+	defer catch(&j.refusal)
+	call := j.bound()
+	var strongest Decision
+	for _, policy := range j.tool.policies {
+		if decision := policy(ctx, call); decision.verdict > strongest.verdict {
+			strongest = decision
+		}
+	}
+	needsYes := strongest.verdict == asked || strongest.verdict == allowed && j.tool.Approve
+	if strongest.verdict == declined {
+		j.refusal = declinedError(strongest.reason)
+	} else if needsYes && !j.approved {
+		j.refusal = &ApprovalError{Call: call, Reason: strongest.reason}
+	}
+}

@@ -1,16 +1,19 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"regexp"
+	"errors"
 	"slices"
+
+	"github.com/toolgen/toolgen/runtime/internal/toolname"
 )
 
 // Toolset is a fixed list of tools. It is safe for concurrent use, and its
 // methods return new sets. A nil Toolset is empty.
 type Toolset struct {
 	tools  []*tool
+	names  []string
 	byName map[string]*tool
 	// stranger answers for unknown names, so that middleware sees those calls too.
 	stranger tool
@@ -38,11 +41,12 @@ type Binding interface {
 // effects. It returns the repairs it made, or the faults that it found.
 type BindFunc func(name, arguments string) (binding Binding, repairs, faults []Remark)
 
-var legalName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
-
 // NewToolset makes a set of tools that were not generated, such as those of
 // another service. Names must be unique and match ^[A-Za-z_][A-Za-z0-9_-]{0,63}$.
 func NewToolset(definitions []Definition, bind BindFunc) (*Toolset, error) {
+	if bind == nil && len(definitions) > 0 {
+		return nil, errors.New("the tools have no BindFunc")
+	}
 	tools := make([]*tool, len(definitions))
 	for i, definition := range definitions {
 		tools[i] = &tool{Definition: definition, bind: bind, bindName: definition.Name}
@@ -55,9 +59,7 @@ func NewToolset(definitions []Definition, bind BindFunc) (*Toolset, error) {
 func Merge(sets ...*Toolset) (*Toolset, error) {
 	var tools []*tool
 	for _, set := range sets {
-		for _, t := range set.orEmpty().tools {
-			tools = append(tools, new(*t))
-		}
+		tools = append(tools, set.orEmpty().tools...)
 	}
 	return newToolset(tools, tool{}).checked()
 }
@@ -65,31 +67,21 @@ func Merge(sets ...*Toolset) (*Toolset, error) {
 func newToolset(tools []*tool, stranger tool) *Toolset {
 	set := &Toolset{tools: tools, byName: make(map[string]*tool, len(tools)), stranger: stranger}
 	for _, t := range tools {
-		set.byName[t.Name] = t
+		set.names, set.byName[t.Name] = append(set.names, t.Name), t
 	}
 	return set
 }
 
 func (s *Toolset) checked() (*Toolset, error) {
-	for _, t := range s.tools {
-		if !legalName.MatchString(t.Name) {
-			return nil, fmt.Errorf("tool name %q does not match %s", t.Name, legalName)
-		}
-		if s.byName[t.Name] != t {
-			return nil, fmt.Errorf("two tools are named %q", t.Name)
-		}
+	if err := toolname.Check(s.names); err != nil {
+		return nil, err
 	}
 	return s, nil
 }
 
 var emptyToolset Toolset
 
-func (s *Toolset) orEmpty() *Toolset {
-	if s == nil {
-		return &emptyToolset
-	}
-	return s
-}
+func (s *Toolset) orEmpty() *Toolset { return cmp.Or(s, &emptyToolset) }
 
 // Definitions returns the tools' definitions, always in the same order.
 func (s *Toolset) Definitions() []Definition {

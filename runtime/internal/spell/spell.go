@@ -1,4 +1,5 @@
-// Package spell words the messages about a name that matches nothing.
+// Package spell helps messages repeat someone else's text: shortened, quoted,
+// and with the name that it probably meant.
 package spell
 
 import (
@@ -61,7 +62,7 @@ func Cut(text string, n int) string {
 	if len(text) <= n {
 		return text
 	}
-	for end := n; end > 0 && end > n-utf8.UTFMax; end-- {
+	for end := n; end >= 0 && end > n-utf8.UTFMax; end-- {
 		if utf8.RuneStart(text[end]) {
 			return text[:end]
 		}

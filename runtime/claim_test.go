@@ -1,0 +1,161 @@
+package runtime_test
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+func TestOnlyTheFirstOfDifferentlySettledCopiesGoesOn(t *testing.T) {
+	type way func(run *runtime.Run, key string) ([]runtime.Message, error)
+	ways := map[string]way{
+		"approve": func(r *runtime.Run, key string) ([]runtime.Message, error) { return nil, r.Approve(key) },
+		"decline": func(r *runtime.Run, key string) ([]runtime.Message, error) { return nil, r.Decline(key, "") },
+		"supply": func(r *runtime.Run, key string) ([]runtime.Message, error) {
+			return nil, r.Supply(key, runtime.Output{}, nil)
+		},
+		"overtake": func(*runtime.Run, string) ([]runtime.Message, error) { return []runtime.Message{hello}, nil },
+	}
+	for _, claims := range []runtime.Claimer{nil, runtime.DirClaimer(filepath.Join(t.TempDir(), "new", "café claims"))} {
+		for firstName, first := range ways {
+			for secondName, second := range ways {
+				b := shop(t)
+				paused, keys := pause(t, looping(b.Toolset, calls("echo", "refund")))
+				resume := func(settle way) (*runtime.Run, error) {
+					run, loop := load(t, save(t, paused)), looping(b.Toolset, calls("echo", "refund"))
+					loop.Claims = claims
+					messages, err := settle(run, keys[0])
+					require.NoError(t, err)
+					return run, loop.Continue(t.Context(), run, messages...)
+				}
+				_, err := resume(first)
+				require.NoError(t, err)
+				ran := b.ran()
+				loser, err := resume(second)
+				require.ErrorIs(t, err, runtime.ErrClaimed, "%s, then %s", firstName, secondName)
+				assert.Equal(t, ran, b.ran())
+				assert.Equal(t, paused.Messages, loser.Messages)
+			}
+		}
+	}
+}
+
+func TestBrokenClaimStoreLeavesTheRunPaused(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "claims")
+	require.NoError(t, os.WriteFile(file, nil, 0o600))
+	b := shop(t)
+	loop := looping(b.Toolset, calls("refund"))
+	loop.Claims = runtime.DirClaimer(file)
+	run, keys := pause(t, loop)
+	require.NoError(t, run.Approve(keys[0]))
+
+	err := loop.Continue(t.Context(), run)
+	require.ErrorContains(t, err, "claiming the run")
+	require.NotErrorIs(t, err, runtime.ErrClaimed)
+	assert.Empty(t, b.ran())
+
+	require.NoError(t, os.Remove(file))
+	require.NoError(t, loop.Continue(t.Context(), run))
+	assert.Len(t, b.ran(), 1)
+}
+
+// resumeAtOnce approves and resumes n copies of a saved run, all let go when
+// ready returns. It gives the number of refunds and of refused claims.
+func resumeAtOnce(t *testing.T, data []byte, claims runtime.Claimer, n int, ready func()) (refunds, refused int) {
+	b := shop(t)
+	loop := looping(b.Toolset, calls("refund"))
+	loop.Claims = claims
+	var wg sync.WaitGroup
+	start, errs := make(chan struct{}), make([]error, n)
+	for i := range n {
+		run := load(t, data)
+		require.NoError(t, run.Approve(pendingKeys(t, loop, run)[0]))
+		wg.Go(func() {
+			<-start
+			errs[i] = loop.Continue(t.Context(), run)
+		})
+	}
+	ready()
+	close(start)
+	wg.Wait()
+	for _, err := range errs {
+		if errors.Is(err, runtime.ErrClaimed) {
+			refused++
+		} else {
+			require.NoError(t, err)
+		}
+	}
+	return len(b.ran()), refused
+}
+
+func TestFiftyResumesInOneProcess(t *testing.T) {
+	run, _ := pause(t, looping(shop(t).Toolset, calls("refund")))
+	refunds, refused := resumeAtOnce(t, save(t, run), nil, 50, func() {})
+	assert.Equal(t, []int{1, 49}, []int{refunds, refused})
+}
+
+// TestFiftyResumesFromFiveProcesses starts itself five times. Each child says
+// when its ten copies are ready, and resumes them when its input closes.
+func TestFiftyResumesFromFiveProcesses(t *testing.T) {
+	const variable = "TOOLGEN_TEST_RESUME_DIR"
+	if dir := os.Getenv(variable); dir != "" {
+		data, err := os.ReadFile(filepath.Join(dir, "run.json"))
+		require.NoError(t, err)
+		refunds, refused := resumeAtOnce(t, data, runtime.DirClaimer(filepath.Join(dir, "claims")), 10, func() {
+			fmt.Println("ready")
+			_, err := io.Copy(io.Discard, os.Stdin)
+			require.NoError(t, err)
+		})
+		fmt.Println(refunds, refused)
+		return
+	}
+
+	dir := t.TempDir()
+	run, _ := pause(t, looping(shop(t).Toolset, calls("refund")))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "run.json"), save(t, run), 0o600))
+	self, err := os.Executable()
+	require.NoError(t, err)
+	type child struct {
+		*exec.Cmd
+		in  io.Closer
+		out *bufio.Reader
+	}
+	var children []child
+	for range 5 {
+		cmd := exec.CommandContext(t.Context(), self, "-test.run=^"+t.Name()+"$")
+		cmd.Env, cmd.Stderr = append(os.Environ(), variable+"="+dir, "GORACE=atexit_sleep_ms=0"), os.Stderr
+		in, err := cmd.StdinPipe()
+		require.NoError(t, err)
+		out, err := cmd.StdoutPipe()
+		require.NoError(t, err)
+		require.NoError(t, cmd.Start())
+		c := child{cmd, in, bufio.NewReader(out)}
+		line, err := c.out.ReadString('\n')
+		require.NoError(t, err)
+		require.Equal(t, "ready", strings.TrimSpace(line))
+		children = append(children, c)
+	}
+	for _, c := range children {
+		require.NoError(t, c.in.Close())
+	}
+	var reports []string
+	for _, c := range children {
+		output, err := io.ReadAll(c.out)
+		require.NoError(t, errors.Join(err, c.Wait()), "%s", output)
+		report, _, _ := strings.Cut(string(output), "\n")
+		reports = append(reports, report)
+	}
+	assert.ElementsMatch(t, []string{"1 9", "0 10", "0 10", "0 10", "0 10"}, reports, "refunds and refused claims")
+}

@@ -1,0 +1,88 @@
+package runtime_test
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/tooltest"
+)
+
+func TestStreamEvents(t *testing.T) {
+	turn := tooltest.Turn{Reasoning: "Hm", Text: "One moment", Usage: runtime.Usage{Input: 3}}.AndCall("echo", text("hello")).AndCall("gone", "{}")
+	loop := looping(newBench(t, named("echo")).Toolset, turn, tooltest.Turn{Text: "It", Err: io.EOF})
+	loop.MaxResultBytes = 2
+	var seen []string
+	for event, err := range loop.Stream(t.Context(), new(runtime.Run), hello) {
+		switch {
+		case err != nil:
+			seen = append(seen, err.Error())
+		case event.Kind == runtime.StepFinished:
+			seen = append(seen, fmt.Sprint(event.Kind, " ", event.Text, " ", event.Usage.Total()))
+		case event.Kind == runtime.CallStarted, event.Kind == runtime.CallFinished:
+			seen = append(seen, fmt.Sprintf("%s %d %s %.5s", event.Kind, event.Position, event.Call.Name, event.Result.Content))
+		default:
+			seen = append(seen, fmt.Sprint(event.Kind, " ", event.Text))
+		}
+	}
+	assert.Equal(t, []string{
+		"reasoning_delta Hm", "text_delta One ", "text_delta moment",
+		`arguments_delta {"text":`, `arguments_delta "hello"}`, "arguments_delta {}",
+		"step_finished One moment 3",
+		"call_started 0 echo ", "call_finished 0 echo hello",
+		"call_started 1 gone ", "call_finished 1 gone Error",
+		"text_delta It", "EOF",
+	}, seen)
+}
+
+func TestLeavingAStreamCancelsAndAwaitsItsTools(t *testing.T) {
+	for _, panicking := range []bool{false, true} {
+		var returned atomic.Bool
+		started := make(chan struct{})
+		b := newBench(t, named("echo").parallel(), named("wait").parallel().does(func(ctx context.Context, _ string) (string, error) {
+			defer returned.Store(true)
+			close(started)
+			return waits(ctx, "")
+		}))
+		run := new(runtime.Run)
+		listen := func() {
+			for event, err := range looping(b.Toolset, calls("wait", "echo", "echo")).Stream(t.Context(), run, hello) {
+				require.NoError(t, err)
+				if event.Kind == runtime.CallStarted && event.Position == 1 {
+					if <-started; panicking {
+						panic("in the interface")
+					}
+					break
+				}
+			}
+		}
+		want := []runtime.Outcome{interrupted, notRun, notRun}
+		if panicking {
+			require.PanicsWithValue(t, "in the interface", listen)
+			want[1] = interrupted // From its CallStarted until it has a result.
+		} else {
+			listen()
+		}
+		assert.True(t, returned.Load())
+		assert.Equal(t, want, outcomes(run))
+		assert.Equal(t, []string{"wait"}, b.ran())
+	}
+}
+
+func TestRunSavedAtAnEventClaimsNoMoreThanItKnows(t *testing.T) {
+	var seen [][]runtime.Outcome
+	run := new(runtime.Run)
+	for event, err := range looping(newBench(t, named("echo")).Toolset, calls("echo", "echo")).Stream(t.Context(), run, hello) {
+		require.NoError(t, err)
+		if event.Kind == runtime.CallStarted || event.Kind == runtime.CallFinished {
+			seen = append(seen, outcomes(load(t, save(t, run))))
+		}
+	}
+	assert.Equal(t, [][]runtime.Outcome{{interrupted, notRun}, {succeeded, notRun}, {succeeded, interrupted}, {succeeded, succeeded}}, seen)
+}

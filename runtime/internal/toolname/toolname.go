@@ -1,0 +1,45 @@
+// Package toolname has the rules for the names of tools.
+package toolname
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/toolgen/toolgen/runtime/internal/spell"
+)
+
+var legal = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
+
+// Check reports the first name that some provider would refuse, or that repeats.
+func Check(names []string) error {
+	seen := make(map[string]bool, len(names))
+	for _, name := range names {
+		if !legal.MatchString(name) {
+			return fmt.Errorf("tool name %q does not match %s", name, legal)
+		}
+		if seen[name] {
+			return fmt.Errorf("two tools are named %q", name)
+		}
+		seen[name] = true
+	}
+	return nil
+}
+
+// Bare returns a called name without the markup that some chat templates leak
+// into it.
+func Bare(called string) string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(called, "functions."), "<|")
+	return name
+}
+
+// Hint tells a model that called an unknown tool what to call instead.
+func Hint(called string, names []string) string {
+	if nearest := spell.Nearest(Bare(called), names); nearest != "" {
+		return fmt.Sprintf("did you mean %q?", nearest)
+	}
+	if len(names) > 0 && len(names) <= 20 {
+		return "the tools are " + strings.Join(names, ", ")
+	}
+	return "call only the tools that you were given"
+}
