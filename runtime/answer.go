@@ -35,12 +35,14 @@ func (l Loop) answer(ctx context.Context, run *Run, next []Message) error {
 		return nil
 	}
 	jobs, err := l.review(ctx, t)
+	if err != nil {
+		t.Pause()
+	}
 	if len(next) > 0 && (err != nil || !t.Paused()) {
 		for i := range jobs {
 			jobs[i].refusal = cmp.Or(jobs[i].refusal, errOvertaken)
 		}
 	} else if err != nil {
-		t.Pause()
 		return err
 	}
 	if err := t.Claim(ctx, l.Claims); err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-func shop(t testing.TB) *bench { return newBench(t, named("echo"), named("refund").approve()) }
+func withRefund(t testing.TB) *bench { return newBench(t, named("echo"), named("refund").approve()) }
 
 // keysOfTurn returns the key of every call in the open turn, held or not.
 func keysOfTurn(t *testing.T, run *runtime.Run) []string {
@@ -25,7 +25,7 @@ func keysOfTurn(t *testing.T, run *runtime.Run) []string {
 }
 
 func TestNothingRunsUntilEveryApprovalIsSettled(t *testing.T) {
-	b := shop(t)
+	b := withRefund(t)
 	loop := looping(b.Toolset, calls("echo 0", "refund 1", "refund 2", "refund 3", "refund 4"))
 	run, keys := pause(t, loop)
 	assert.Equal(t, []runtime.Message{hello}, run.Messages)
@@ -57,7 +57,7 @@ func TestNothingRunsUntilEveryApprovalIsSettled(t *testing.T) {
 }
 
 func TestPendingHasTypedArgumentsAndTheReason(t *testing.T) {
-	loop := looping(shop(t).WithPolicy(always(runtime.Ask("large"))), calls("functions.echo 12"))
+	loop := looping(withRefund(t).WithPolicy(always(runtime.Ask("large"))), calls("functions.echo 12"))
 	run, _ := pause(t, loop)
 	pending, err := loop.Pending(load(t, save(t, run)))
 	require.NoError(t, err)
@@ -70,7 +70,7 @@ func TestPendingHasTypedArgumentsAndTheReason(t *testing.T) {
 func TestYesBelongsToOneCallOfOneRun(t *testing.T) {
 	same := calls("refund 1", "refund 1")
 	same.Calls[0].ID, same.Calls[1].ID = "reused", "reused"
-	b := shop(t)
+	b := withRefund(t)
 	loop := looping(b.Toolset, same, same)
 	run, keys := pause(t, loop)
 	other, _ := pause(t, loop)
@@ -87,7 +87,7 @@ func TestYesBelongsToOneCallOfOneRun(t *testing.T) {
 func TestWhatCanBeSettled(t *testing.T) {
 	require.ErrorContains(t, new(runtime.Run).Approve(""), "no pending call")
 
-	b := shop(t)
+	b := withRefund(t)
 	loop := looping(b.Toolset, calls("echo", "refund", "refund"))
 	run, _ := pause(t, loop)
 	keys := keysOfTurn(t, run)
@@ -108,7 +108,7 @@ func TestWhatCanBeSettled(t *testing.T) {
 }
 
 func TestPoliciesAreAskedAgainOnResuming(t *testing.T) {
-	b := shop(t)
+	b := withRefund(t)
 	loop := looping(b.Toolset, calls("echo", "refund"))
 	resume := func(decision runtime.Decision, approve bool) (*runtime.Run, error) {
 		run, keys := pause(t, loop)
@@ -146,7 +146,7 @@ func TestNewMessageRunsATurnWholeOrNotAtAll(t *testing.T) {
 		"a tool gone":        {2, func(b *bench) *runtime.Toolset { return b.Filter(func(d runtime.Definition) bool { return d.Approve }) }, none},
 	} {
 		t.Run(name, func(t *testing.T) {
-			b := shop(t)
+			b := withRefund(t)
 			loop := looping(b.Toolset, calls("echo", "refund", "refund"))
 			run, keys := pause(t, loop)
 			for _, key := range keys[:c.approvals] {
@@ -164,7 +164,7 @@ func TestNewMessageRunsATurnWholeOrNotAtAll(t *testing.T) {
 }
 
 func TestNewMessageCancelsATurnThatWasOnlyAsked(t *testing.T) {
-	b := shop(t)
+	b := withRefund(t)
 	loop, run := looping(b.Toolset, calls("echo")), &runtime.Run{Messages: []runtime.Message{hello}}
 	require.NoError(t, loop.Ask(t.Context(), run))
 	require.NoError(t, loop.Continue(t.Context(), run, hello))
@@ -186,7 +186,7 @@ func TestChangedToolRunsNothingUntilItsCallIsDeclined(t *testing.T) {
 		"gone":    {named("echo")},
 	} {
 		t.Run(name, func(t *testing.T) {
-			loop := looping(shop(t).Toolset, calls("echo", "refund"))
+			loop := looping(withRefund(t).Toolset, calls("echo", "refund"))
 			run, keys := pause(t, loop)
 			require.NoError(t, run.Approve(keys[0]))
 			b := newBench(t, later...)
@@ -223,7 +223,7 @@ func TestTurnStoppedOnlyByAChangedToolResumesOnce(t *testing.T) {
 }
 
 func TestCancelledResumeKeepsItsClaim(t *testing.T) {
-	b := shop(t)
+	b := withRefund(t)
 	loop := looping(b.Toolset, calls("refund"))
 	run, keys := pause(t, loop)
 	require.NoError(t, run.Approve(keys[0]))

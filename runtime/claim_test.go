@@ -31,7 +31,7 @@ func TestOnlyTheFirstOfDifferentlySettledCopiesGoesOn(t *testing.T) {
 	for _, claims := range []runtime.Claimer{nil, runtime.DirClaimer(filepath.Join(t.TempDir(), "new", "café claims"))} {
 		for firstName, first := range ways {
 			for secondName, second := range ways {
-				b := shop(t)
+				b := withRefund(t)
 				paused, keys := pause(t, looping(b.Toolset, calls("echo", "refund")))
 				resume := func(settle way) (*runtime.Run, error) {
 					run, loop := load(t, save(t, paused)), looping(b.Toolset, calls("echo", "refund"))
@@ -52,10 +52,21 @@ func TestOnlyTheFirstOfDifferentlySettledCopiesGoesOn(t *testing.T) {
 	}
 }
 
+func TestCopyFromBeforeThePauseCannotDenyTheRefund(t *testing.T) {
+	loop, run := looping(withRefund(t).Toolset, calls("refund")), &runtime.Run{Messages: []runtime.Message{hello}}
+	require.NoError(t, loop.Ask(t.Context(), run))
+	early := load(t, save(t, run))
+	require.ErrorIs(t, loop.Answer(t.Context(), run), runtime.ErrPaused)
+	require.NoError(t, run.Approve(pendingKeys(t, loop, run)[0]))
+	require.NoError(t, loop.Continue(t.Context(), run))
+
+	require.ErrorIs(t, loop.Continue(t.Context(), early, hello), runtime.ErrClaimed)
+}
+
 func TestBrokenClaimStoreLeavesTheRunPaused(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "claims")
 	require.NoError(t, os.WriteFile(file, nil, 0o600))
-	b := shop(t)
+	b := withRefund(t)
 	loop := looping(b.Toolset, calls("refund"))
 	loop.Claims = runtime.DirClaimer(file)
 	run, keys := pause(t, loop)
@@ -74,7 +85,7 @@ func TestBrokenClaimStoreLeavesTheRunPaused(t *testing.T) {
 // resumeAtOnce approves and resumes n copies of a saved run, all let go when
 // ready returns. It gives the number of refunds and of refused claims.
 func resumeAtOnce(t *testing.T, data []byte, claims runtime.Claimer, n int, ready func()) (refunds, refused int) {
-	b := shop(t)
+	b := withRefund(t)
 	loop := looping(b.Toolset, calls("refund"))
 	loop.Claims = claims
 	var wg sync.WaitGroup
@@ -101,7 +112,7 @@ func resumeAtOnce(t *testing.T, data []byte, claims runtime.Claimer, n int, read
 }
 
 func TestFiftyResumesInOneProcess(t *testing.T) {
-	run, _ := pause(t, looping(shop(t).Toolset, calls("refund")))
+	run, _ := pause(t, looping(withRefund(t).Toolset, calls("refund")))
 	refunds, refused := resumeAtOnce(t, save(t, run), nil, 50, func() {})
 	assert.Equal(t, []int{1, 49}, []int{refunds, refused})
 }
@@ -123,7 +134,7 @@ func TestFiftyResumesFromFiveProcesses(t *testing.T) {
 	}
 
 	dir := t.TempDir()
-	run, _ := pause(t, looping(shop(t).Toolset, calls("refund")))
+	run, _ := pause(t, looping(withRefund(t).Toolset, calls("refund")))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "run.json"), save(t, run), 0o600))
 	self, err := os.Executable()
 	require.NoError(t, err)

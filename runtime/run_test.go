@@ -101,7 +101,7 @@ func TestRunOfALaterReleaseIsNotCalledDamaged(t *testing.T) {
 }
 
 func TestOpenTurnSurvivesInvalidUTF8(t *testing.T) {
-	loop := looping(shop(t).Toolset, calls("refund").AndCall("ech\xffo", "\xff\x00"))
+	loop := looping(withRefund(t).Toolset, calls("refund").AndCall("ech\xffo", "\xff\x00"))
 	run, keys := pause(t, loop)
 	run = load(t, save(t, run))
 	require.NoError(t, run.Approve(keys[0]))
@@ -113,7 +113,7 @@ func TestOpenTurnSurvivesInvalidUTF8(t *testing.T) {
 // go on without a panic and with a history fit to send.
 func FuzzLoadRun(f *testing.F) {
 	f.Add(version1(f))
-	paused, _ := pause(f, looping(shop(f).Toolset, calls("refund")))
+	paused, _ := pause(f, looping(withRefund(f).Toolset, calls("refund")))
 	f.Add(save(f, paused))
 	f.Add([]byte(`{"version":1,"messages":[{"role":"assistant","calls":[{"name":"a"}]},{"role":"tool","results":[{}]}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
