@@ -64,7 +64,7 @@ func (s *Toolset) prepare(ctx context.Context, j *job) {
 // bind finds the tool and decodes the arguments.
 func (s *Toolset) bind(j *job) {
 	defer catch(&j.refusal)
-	if j.tool = s.find(j.call.Name); j.tool.bind == nil {
+	if j.tool = s.find(j.call.Name); j.tool.Name == "" {
 		hint := toolname.Hint(j.call.Name, s.orEmpty().names)
 		j.refusal = fmt.Errorf("%w %s; %s", ErrUnknownTool, spell.Quote(j.call.Name), hint)
 		return

@@ -3,7 +3,6 @@ package runtime
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/toolgen/toolgen/runtime/internal/toolname"
@@ -44,9 +43,6 @@ type BindFunc func(name, arguments string) (binding Binding, repairs, faults []R
 // NewToolset makes a set of tools that were not generated, such as those of
 // another service. Names must be unique and match ^[A-Za-z_][A-Za-z0-9_-]{0,63}$.
 func NewToolset(definitions []Definition, bind BindFunc) (*Toolset, error) {
-	if bind == nil && len(definitions) > 0 {
-		return nil, errors.New("the tools have no BindFunc")
-	}
 	tools := make([]*tool, len(definitions))
 	for i, definition := range definitions {
 		tools[i] = &tool{Definition: definition, bind: bind, bindName: definition.Name}

@@ -30,8 +30,6 @@ func TestNewToolsetRefusesBadTools(t *testing.T) {
 	}
 	_, err := runtime.NewToolset([]runtime.Definition{{Name: "a"}, {Name: "a"}}, bindConstant)
 	require.EqualError(t, err, `two tools are named "a"`)
-	_, err = runtime.NewToolset([]runtime.Definition{{Name: "a"}}, nil)
-	require.EqualError(t, err, "the tools have no BindFunc")
 }
 
 func TestNilToolsetIsEmpty(t *testing.T) {
