@@ -63,3 +63,5 @@ require (
 	google.golang.org/grpc v1.82.1 // indirect
 	google.golang.org/protobuf v1.36.11 // indirect
 )
+
+tool github.com/toolgen/toolgen/cmd/toolgen

@@ -14,7 +14,7 @@ import (
 )
 
 // Encoder writes a tool's result. A tool's result is either one JSON value, or
-// what is given to [Encoder.Text] and [Encoder.Media].
+// what is given to [Encoder.Text] and [Encoder.Result].
 type Encoder struct {
 	// Each value is followed by a comma, which a closing bracket then replaces.
 	buffer  []byte
@@ -61,12 +61,6 @@ func (e *Encoder) fail(err error) {
 
 // Text makes text the result, as it is.
 func (e *Encoder) Text(text string) { e.output.Text, e.isText = text, true }
-
-// Media adds images and files to the result.
-func (e *Encoder) Media(media ...runtime.Media) { e.output.Media = append(e.output.Media, media...) }
-
-// Output makes output the result.
-func (e *Encoder) Output(output runtime.Output) { e.output, e.isText = output, true }
 
 // BeginObject starts an object.
 func (e *Encoder) BeginObject() {

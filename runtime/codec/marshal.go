@@ -87,18 +87,26 @@ func (e *Encoder) Any(v any) {
 	}
 }
 
-// Result makes the result of a tool that returns an interface what it would be
-// if the tool returned the value's own type.
+// Result makes v the result: a string as it is, images and files as media, and
+// anything else as JSON.
 func (e *Encoder) Result(v any) {
 	switch v := v.(type) {
 	case string:
 		e.Text(v)
 	case runtime.Output:
-		e.Output(v)
+		e.output, e.isText = v, true
 	case runtime.Media:
-		e.Media(v)
+		e.output.Media = []runtime.Media{v}
 	case []runtime.Media:
-		e.Media(v...)
+		e.output.Media = v
+	case *runtime.Output:
+		if v != nil {
+			e.Result(*v)
+		}
+	case *runtime.Media:
+		if v != nil {
+			e.Result(*v)
+		}
 	default:
 		e.Any(v)
 	}
@@ -156,18 +164,13 @@ func (e *Encoder) keyName(pointer any) string {
 	return key.String()
 }
 
-// IsZero reports whether the omitzero option leaves out the value at pointer.
+// IsZero reports whether the omitzero option leaves out the struct, array or
+// interface at pointer.
 func IsZero[T any](pointer *T) bool {
 	type zeroer interface{ IsZero() bool }
-	if method, ok := any(pointer).(zeroer); ok {
-		return method.IsZero()
-	}
 	value := reflect.ValueOf(pointer).Elem()
-	if value.IsZero() || !value.Type().Implements(reflect.TypeFor[zeroer]()) {
+	if value.IsZero() || value.Kind() != reflect.Interface || !value.Type().Implements(reflect.TypeFor[zeroer]()) {
 		return value.IsZero()
 	}
-	if inner := value.Elem(); value.Kind() == reflect.Interface && inner.Kind() == reflect.Pointer && inner.IsNil() {
-		return true
-	}
-	return any(*pointer).(zeroer).IsZero()
+	return value.Elem().Kind() == reflect.Pointer && value.Elem().IsNil() || any(*pointer).(zeroer).IsZero()
 }

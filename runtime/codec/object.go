@@ -177,7 +177,7 @@ func (d *Decoder) beginDefault(f *frame, field *field) bool {
 	switch {
 	case field.Default != "":
 		d.divert(field.Default)
-	case field.HasDefaults && !field.Required:
+	case field.HasDefaults && (!field.Required || d.implied > 0):
 		d.divert("{}")
 		d.implied++
 		f.implies = true

@@ -1,0 +1,183 @@
+// Package generator is the toolgen command as a library. It reads the annotated
+// functions of Go packages, and returns the file to generate for each, with any
+// mistakes that it found. It writes nothing.
+package generator
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/emit"
+	"github.com/toolgen/toolgen/generator/internal/load"
+	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/parse"
+	"github.com/toolgen/toolgen/generator/internal/schema"
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/codec"
+)
+
+// Config says which packages to read.
+type Config struct {
+	Dir      string   // Where the go command runs; the current directory if empty.
+	Patterns []string // As the go command takes them; "." if there are none.
+	Tags     []string // Build tags.
+}
+
+// Result is what [Generate] made.
+type Result struct {
+	Files       []File       // None if any diagnostic is an error.
+	Diagnostics []Diagnostic // In the order of their positions.
+}
+
+// Failed reports whether any diagnostic is an error.
+func (r Result) Failed() bool {
+	return slices.ContainsFunc(r.Diagnostics, func(d Diagnostic) bool { return !d.Warning })
+}
+
+// File is the generated file of one package.
+type File struct {
+	Path     string
+	Content  []byte // Nil if the package's last tool is gone, and the file should go too.
+	Existing []byte // What the file holds now; nil if it does not exist.
+	Tools    []Tool
+}
+
+// Tool is a tool as a [File] defines it.
+type Tool struct {
+	runtime.Definition
+	Set      string   // Empty for the tools of NewTools.
+	Options  []string // Its flags, timeout and set, as a directive has them.
+	Position token.Position
+}
+
+// Size returns how many bytes the tool's definition adds to each request, less
+// the few that the provider's format puts around it.
+func (t Tool) Size() int { return len(t.Name) + len(t.Description) + len(t.Parameters) }
+
+// Diagnostic is a mistake in the packages, or a warning.
+type Diagnostic struct {
+	Position token.Position
+	Message  string // What is wrong; what to do.
+	Warning  bool
+}
+
+// String returns the diagnostic as a compiler would print it.
+func (d Diagnostic) String() string {
+	if d.Warning {
+		return fmt.Sprintf("%s: warning: %s", d.Position, d.Message)
+	}
+	return fmt.Sprintf("%s: %s", d.Position, d.Message)
+}
+
+// Reference returns the directives, options and keywords, as text for a terminal.
+func Reference() string { return parse.Reference() }
+
+// Generate reads the packages. Mistakes in them are diagnostics; an error means
+// that they could not be read at all. The same input gives the same bytes.
+func Generate(ctx context.Context, config Config) (Result, error) {
+	if len(config.Patterns) == 0 {
+		config.Patterns = []string{"."}
+	}
+	program, err := load.Load(ctx, config.Dir, config.Patterns, config.Tags)
+	if err != nil {
+		return Result{}, err
+	}
+	var result Result
+	for _, pkg := range program.Roots {
+		if !pkg.MentionsToolgen() {
+			continue
+		}
+		if err := cmp.Or(ctx.Err(), result.add(program, pkg)); err != nil {
+			return Result{}, err
+		}
+	}
+	slices.SortStableFunc(result.Diagnostics, func(a, b Diagnostic) int {
+		x, y := a.Position, b.Position
+		return cmp.Or(cmp.Compare(x.Filename, y.Filename), x.Line-y.Line, x.Column-y.Column, cmp.Compare(a.Message, b.Message))
+	})
+	if result.Diagnostics = slices.Compact(result.Diagnostics); result.Failed() {
+		result.Files = nil
+	}
+	return result, nil
+}
+
+// add generates one package.
+func (r *Result) add(program *load.Program, pkg *load.Package) (err error) {
+	tools, diagnostics := parse.Package(program, pkg)
+	for _, d := range diagnostics {
+		r.Diagnostics = append(r.Diagnostics, Diagnostic{d.Pos, d.Message, d.Warning})
+	}
+	file := File{Path: filepath.Join(pkg.Dir(), model.OutputFile)}
+	if file.Existing, err = os.ReadFile(file.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	switch ours := load.IsGenerated(file.Existing); {
+	case len(tools.Tools) == 0:
+		if ours && file.Existing != nil && !tools.HasOtherTools {
+			r.Files = append(r.Files, file)
+		}
+	case !ours:
+		r.Diagnostics = append(r.Diagnostics, Diagnostic{
+			Position: token.Position{Filename: file.Path, Line: 1, Column: 1},
+			Message:  "toolgen did not generate this file, and will not overwrite it; rename it",
+		})
+	case !r.Failed():
+		schemas := map[*model.Tool]emit.Schemas{}
+		for _, tool := range tools.Tools {
+			schemas[tool] = emit.Schemas{Parameters: schema.Parameters(tool), Output: schema.Output(tool)}
+			file.Tools = append(file.Tools, describe(tool, schemas[tool]))
+		}
+		r.warnOfLargeSets(file.Tools)
+		file.Content, err = emit.File(tools, schemas)
+		r.Files = append(r.Files, file)
+		return err
+	}
+	return nil
+}
+
+func describe(tool *model.Tool, schemas emit.Schemas) Tool {
+	definition := tool.Definition
+	definition.Parameters = codec.Schema(schemas.Parameters)
+	if schemas.Output != "" {
+		definition.Output = codec.Schema(schemas.Output)
+	}
+	options := strings.Fields(strings.ToLower(strings.Join(tool.Flags(), " ")))
+	if tool.Timeout > 0 {
+		options = append(options, "timeout="+tool.Timeout.String())
+	}
+	if tool.Set != "" {
+		options = append(options, "set="+tool.Set)
+	}
+	return Tool{definition, tool.Set, options, tool.Pos}
+}
+
+// What providers take in one request. A set may hold more, and be filtered.
+const (
+	maxTools = 128
+	maxBytes = 256 << 10
+)
+
+// warnOfLargeSets points at the tool with which a set outgrows one request.
+func (r *Result) warnOfLargeSets(tools []Tool) {
+	counts, sizes := map[string]int{}, map[string]int{}
+	fits := func(set string) bool { return counts[set] <= maxTools && sizes[set] <= maxBytes }
+	for _, tool := range tools {
+		if !fits(tool.Set) {
+			continue
+		}
+		counts[tool.Set]++
+		if sizes[tool.Set] += tool.Size(); !fits(tool.Set) {
+			r.Diagnostics = append(r.Diagnostics, Diagnostic{tool.Position, fmt.Sprintf(
+				"with this tool %s has more than %d tools or %d KB of definitions, too much for one request; split it with set=, or filter it at run time",
+				model.Constructor(tool.Set), maxTools, maxBytes>>10), true})
+		}
+	}
+}

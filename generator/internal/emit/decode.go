@@ -1,0 +1,178 @@
+package emit
+
+import (
+	"go/types"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+func (e *emitter) decoderParameter() jen.Code { return e.id("d").Op("*").Add(e.codec("Decoder")) }
+
+// d returns a call to a method of the decoder.
+func (e *emitter) d(method string, arguments ...jen.Code) *jen.Statement {
+	return e.id("d").Dot(method).Call(arguments...)
+}
+
+// decoder returns the name of the function that decodes a declaration.
+func (e *emitter) decoder(decl *model.Decl) string {
+	if e.decoders[decl] == "" {
+		e.decoders[decl] = e.decodeFunc(e.label(decl, "decode"), func() jen.Code { return e.goType(decl.Body.Go) }, decl.Body)
+	}
+	return e.decoders[decl]
+}
+
+// label returns a declaration's name, with its package's if the function that
+// starts with prefix would otherwise collide.
+func (e *emitter) label(decl *model.Decl, prefix string) string {
+	if pkg := decl.Body.Go.(*types.Named).Obj().Pkg(); !e.isFree(prefix+decl.Name) && pkg.Path() != e.pkg.Path {
+		return model.Capital(pkg.Name()) + decl.Name
+	}
+	return decl.Name
+}
+
+func (e *emitter) decodeFunc(label string, goType func() jen.Code, t *model.Type) string {
+	name := e.global("decode"+label, "decode"+label+"Value")
+	e.later(func() {
+		body := e.decode(t, pointedAt(e.local("v"), model.Unexported(label), 0))
+		e.declare().Func().Id(name).Params(e.decoderParameter(), e.id("v").Op("*").Add(goType())).Block(body...)
+	})
+	return name
+}
+
+// decode returns the statements that read a value into its place.
+func (e *emitter) decode(t *model.Type, at place) []jen.Code {
+	if t.OrNull {
+		inner := *t
+		inner.OrNull = false
+		return []jen.Code{jen.If(jen.Op("!").Add(e.d("Null"))).Block(e.decode(&inner, at)...)}
+	}
+	if t.Kind == model.Pointer && t.Elem.OrNull {
+		pointer, elem := *t, *t.Elem // Null leaves the pointer nil.
+		pointer.OrNull, pointer.Elem, elem.OrNull = true, &elem, false
+		return e.decode(&pointer, at)
+	}
+	if t.Quoted {
+		inner := *t
+		inner.Quoted = false
+		quoting, _ := t.Quoting()
+		return []jen.Code{e.d("Quoted", e.codec(quoting), jen.Func().Params().Block(e.decode(&inner, at)...))}
+	}
+	if value := e.read(t, at); value != nil {
+		return append([]jen.Code{at.value().Op("=").Add(value)}, e.checks(t, at)...)
+	}
+	var code []jen.Code
+	if t.Constraint("uniqueItems") != nil {
+		code = append(code, e.d("UniqueItems"))
+	}
+	switch t.Kind {
+	case model.Pointer:
+		if t.Elem.Quoted || !isScalar(t.Elem) {
+			return append([]jen.Code{at.value().Op("=").New(e.goType(t.Elem.Go))}, e.decode(t.Elem, at.pointee())...)
+		}
+		return append([]jen.Code{at.value().Op("=").New(e.read(t.Elem, at))}, e.checks(t.Elem, at.pointee())...)
+	case model.Text:
+		return e.decodeText(t, at)
+	case model.Nullable:
+		code = append(code, jen.If(e.codec("HasValue").Call(e.id("d"), at.address())).Block(e.decode(t.Elem, at.field("Value"))...))
+	case model.As:
+		wire := e.nested("wire", at.loops)
+		body := append([]jen.Code{jen.Id(wire).Op(":=").New(e.goType(t.Elem.Go))}, e.decode(t.Elem, pointedAt(wire, at.label, at.loops+1))...)
+		code = append(code, e.d("As", at.address(), jen.Func().Params().Block(body...)))
+	case model.Ref:
+		code = append(code, jen.Id(e.decoder(t.Decl)).Call(e.id("d"), at.address()))
+	case model.List:
+		code = append(code, e.decodeEach("item", e.codec("List").Call(e.id("d"), at.address()), t.Elem, at))
+	case model.Array:
+		code = append(code, e.decodeEach("item", e.codec("Array").Call(e.id("d"), at.operand().Index(jen.Op(":"))), t.Elem, at))
+	case model.Map:
+		code = append(code, e.decodeEach("value", e.codec("Map").Call(e.id("d"), at.address(), e.keyReader(t.Key, at)), t.Elem, at))
+	case model.Union:
+		code = append(code, e.decodeUnion(t, at))
+	default:
+		code = append(code, e.decodeStruct(t, at))
+	}
+	return append(code, e.checks(t, at)...)
+}
+
+// decodeEach returns a loop that reads each element of a container.
+func (e *emitter) decodeEach(name string, container jen.Code, elem *model.Type, at place) jen.Code {
+	name = e.nested(name, at.loops)
+	body := e.decode(elem, pointedAt(name, at.label, at.loops+1))
+	if elem.Kind == model.Struct && len(elem.Fields) == 0 && len(elem.Validators) == 0 {
+		return jen.For(jen.Range().Add(container)).Block(body...)
+	}
+	return jen.For(jen.Id(name).Op(":=").Range().Add(container)).Block(body...)
+}
+
+func (e *emitter) keyReader(key *model.Type, at place) jen.Code {
+	if key.Kind == model.String && len(key.Enum) == 0 && len(key.Constraints) == 0 && !key.Validates {
+		return e.codec("StringKey")
+	}
+	body := e.decode(key, pointedAt(e.local("key"), at.label+"Key", at.loops+1))
+	return jen.Func().Params(e.decoderParameter(), e.id("key").Op("*").Add(e.goType(key.Go))).Block(body...)
+}
+
+func (e *emitter) decodeText(t *model.Type, at place) []jen.Code {
+	value := e.readString(t, at)
+	code := e.constraints(t, at)
+	if len(code) > 0 {
+		code, value = append([]jen.Code{e.id("text").Op(":=").Add(value)}, code...), e.id("text")
+	}
+	return append(append(code, e.d("UnmarshalText", value, at.address())), e.validations(t, at)...)
+}
+
+func (e *emitter) decodeUnion(t *model.Type, at place) jen.Code {
+	var cases []jen.Code
+	for _, variant := range t.Variants {
+		value := jen.Op("*").Add(e.id("variant"))
+		if variant.ByPointer {
+			value = e.id("variant")
+		}
+		body := append([]jen.Code{e.id("variant").Op(":=").New(e.goType(variant.Type.Go))}, e.decode(variant.Type, pointedAt(e.local("variant"), at.label, at.loops))...)
+		cases = append(cases, jen.Case(text(variant.Name)).Block(append(body, at.value().Op("=").Add(value))...))
+	}
+	return jen.Switch(e.d("Variant", append([]jen.Code{text(t.Tag)}, e.values(t.Names(), at.label+"Variants")...)...)).Block(cases...)
+}
+
+func (e *emitter) decodeStruct(t *model.Type, at place) jen.Code {
+	if len(t.Fields) == 0 {
+		return e.d("EmptyObject")
+	}
+	table := e.global(at.label+"Fields", at.label+"FieldTable")
+	var members, cases []jen.Code
+	for _, field := range t.Fields {
+		members = append(members, member(field))
+	}
+	e.declare().Var().Id(table).Op("=").Add(e.codec("NewFields")).Call(jen.Index().Add(e.codec("Field"), onePerLine("{", "}", members...)))
+	for _, field := range t.Fields {
+		end, pointers := at.follow(field.Selector)
+		end.label += camel(field.Name)
+		var body []jen.Code
+		for _, pointer := range pointers {
+			body = append(body, jen.If(pointer.value().Op("==").Nil()).Block(pointer.value().Op("=").New(e.goType(pointer.Pointee))))
+		}
+		cases = append(cases, jen.Case(text(field.Name)).Block(append(body, e.decode(field.Type, end)...)...))
+	}
+	return jen.For(e.id("name").Op(":=").Range().Add(e.d("Object", jen.Id(table)))).Block(jen.Switch(e.id("name")).Block(cases...))
+}
+
+func member(field *model.Field) jen.Code {
+	m := field.Member()
+	return jen.ValuesFunc(func(values *jen.Group) {
+		values.Id("Name").Op(":").Add(text(m.Name))
+		if m.Required {
+			values.Id("Required").Op(":").True()
+		}
+		if m.Nullable {
+			values.Id("Nullable").Op(":").True()
+		}
+		if m.Default != "" {
+			values.Id("Default").Op(":").Add(text(m.Default))
+		}
+		if m.HasDefaults {
+			values.Id("HasDefaults").Op(":").True()
+		}
+	})
+}

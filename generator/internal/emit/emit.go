@@ -1,0 +1,140 @@
+// Package emit writes the Go file for a package's tools.
+package emit
+
+import (
+	"bytes"
+	"fmt"
+
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dave/jennifer/jen"
+	"golang.org/x/tools/imports"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// Schemas is the text of a tool's schemas. Output may be empty.
+type Schemas struct {
+	Parameters, Output string
+}
+
+// emitter writes one file.
+type emitter struct {
+	names
+	file *jen.File
+	// pending writes the declarations that the code so far needs.
+	pending  []func()
+	decoders map[*model.Decl]string
+	encoders map[*model.Decl]string
+	patterns map[string]string
+	lists    map[string]string
+}
+
+// File returns the generated file.
+func File(pkg *model.Package, schemas map[*model.Tool]Schemas) ([]byte, error) {
+	file := jen.NewFilePathName(pkg.Path, pkg.Name)
+	e := &emitter{
+		names: newNames(pkg, file), file: file,
+		decoders: map[*model.Decl]string{}, encoders: map[*model.Decl]string{}, patterns: map[string]string{}, lists: map[string]string{},
+	}
+	file.HeaderComment(model.Header)
+	if pkg.Constraint != "" {
+		file.HeaderComment("//go:build " + pkg.Constraint)
+	}
+	file.Comment("If this does not compile, run: go get " + strings.TrimSuffix(model.RuntimePath, "/runtime") + "@latest")
+	file.Const().Id("_").Op("=").Add(e.codec("IsAtLeastVersion1"))
+
+	var tools []*tool
+	sets := map[string][]*tool{}
+	for _, t := range pkg.Tools {
+		e.reserve(model.Constructor(t.Set))
+	}
+	for _, t := range pkg.Tools {
+		named := e.nameTool(t)
+		tools, sets[t.Set] = append(tools, named), append(sets[t.Set], named)
+	}
+	for _, set := range slices.Sorted(maps.Keys(sets)) {
+		e.constructor(set, sets[set])
+	}
+	for _, t := range tools {
+		e.tool(t, schemas[t.Tool])
+		for len(e.pending) > 0 {
+			next := e.pending[0]
+			e.pending = e.pending[1:]
+			next()
+		}
+	}
+	return format(file)
+}
+
+// format renders the file as goimports would have it, with its imports in groups.
+func format(file *jen.File) ([]byte, error) {
+	var unformatted bytes.Buffer
+	file.NoFormat = true
+	if err := file.Render(&unformatted); err != nil {
+		return nil, err
+	}
+	content, err := imports.Process(model.OutputFile, unformatted.Bytes(), &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8})
+	if err != nil {
+		return nil, fmt.Errorf("the generated code is not valid, which is a fault in toolgen: %w", err)
+	}
+	return content, nil
+}
+
+// declare starts a top-level declaration.
+func (e *emitter) declare(doc ...string) *jen.Statement {
+	e.file.Line()
+	for _, line := range doc {
+		e.file.Comment(line)
+	}
+	return e.file.Add()
+}
+
+// later queues a declaration, to follow the code that first needs it.
+func (e *emitter) later(write func()) { e.pending = append(e.pending, write) }
+
+// onePerLine returns items between the brackets, each on a line of its own.
+func onePerLine(opener, closer string, items ...jen.Code) *jen.Statement {
+	return jen.Custom(jen.Options{Open: opener, Close: closer, Separator: ",", Multi: true}, items...)
+}
+
+// text returns a string literal: a raw one if that spares it from escapes.
+func text(value string) *jen.Statement {
+	if strings.ContainsAny(value, `"\`) && strconv.CanBackquote(value) && !strings.ContainsFunc(value, func(r rune) bool { return !strconv.IsGraphic(r) }) {
+		return jen.Op("`" + value + "`")
+	}
+	return jen.Lit(value)
+}
+
+// maxLine is the length at which a long text is wrapped.
+const maxLine = 90
+
+// wrapped returns a string literal in pieces of about a line each.
+func wrapped(value string) *jen.Statement {
+	var pieces []string
+	for line := range strings.SplitAfterSeq(value, "\n\n") {
+		piece := ""
+		for word := range strings.SplitAfterSeq(line, " ") {
+			if piece != "" && utf8.RuneCountInString(piece+word) > maxLine {
+				pieces, piece = append(pieces, piece), ""
+			}
+			piece += word
+		}
+		pieces = append(pieces, piece)
+	}
+	code := text(pieces[0])
+	for _, piece := range pieces[1:] {
+		code.Op("+").Line().Add(text(piece))
+	}
+	return code
+}
+
+// rawJSON returns indented JSON as a raw string, which cannot hold a backquote.
+func rawJSON(json string) *jen.Statement {
+	json = strings.ReplaceAll(json, "\n", "\n\t")
+	return jen.Op("`" + strings.ReplaceAll(json, "`", "` + \"`\" + `") + "`")
+}

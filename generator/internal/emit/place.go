@@ -1,0 +1,88 @@
+package emit
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// place is where generated code keeps a value.
+type place struct {
+	code     jen.Code
+	indirect bool // code is a pointer to the value.
+	starred  bool // code starts with *, so a selector needs parentheses.
+
+	label string // For the names of the declarations that the value needs.
+	loops int    // How many loops are around it.
+}
+
+// pointedAt returns the place that a variable points to.
+func pointedAt(variable, label string, loops int) place {
+	return place{code: jen.Id(variable), indirect: true, label: label, loops: loops}
+}
+
+func (p place) value() *jen.Statement {
+	if p.indirect {
+		return jen.Op("*").Add(p.code)
+	}
+	return jen.Add(p.code)
+}
+
+func (p place) address() *jen.Statement {
+	if p.indirect {
+		return jen.Add(p.code)
+	}
+	return jen.Op("&").Add(p.code)
+}
+
+// operand returns the value, or a pointer to it, ready for a selector or a slice.
+func (p place) operand() *jen.Statement {
+	if p.starred {
+		return jen.Parens(p.code)
+	}
+	return jen.Add(p.code)
+}
+
+func (p place) field(name string) place {
+	return place{code: p.operand().Dot(name), label: p.label, loops: p.loops}
+}
+
+// pointee returns the place that the pointer in p points to.
+func (p place) pointee() place {
+	return place{code: p.value(), indirect: true, starred: p.indirect, label: p.label, loops: p.loops}
+}
+
+// follow returns the place at the end of a selector, and the embedded pointers on
+// the way, which have to be dealt with first.
+func (p place) follow(selector model.Selector) (end place, pointers []embeddedPointer) {
+	for _, step := range selector {
+		if p = p.field(step.Name); step.Pointee != nil {
+			pointers = append(pointers, embeddedPointer{p, step})
+		}
+	}
+	return p, pointers
+}
+
+type embeddedPointer struct {
+	place
+	model.Step
+}
+
+// ifAll returns body, under the conditions if there are any.
+func ifAll(conditions []jen.Code, body ...jen.Code) []jen.Code {
+	if len(conditions) == 0 {
+		return body
+	}
+	all := jen.Add(conditions[0])
+	for _, condition := range conditions[1:] {
+		all.Op("&&").Add(condition)
+	}
+	return []jen.Code{jen.If(all).Block(body...)}
+}
+
+func notNil(pointers []embeddedPointer) (conditions []jen.Code) {
+	for _, pointer := range pointers {
+		conditions = append(conditions, pointer.value().Op("!=").Nil())
+	}
+	return conditions
+}

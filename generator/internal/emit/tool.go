@@ -1,0 +1,258 @@
+package emit
+
+import (
+	"cmp"
+	"fmt"
+	"go/types"
+	"slices"
+	"time"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// tool is a tool with the names of its declarations.
+type tool struct {
+	*model.Tool
+	constant, definition, run string
+	argsType                  string // The generated struct of plain parameters, if any.
+	decode                    jen.Code
+	receiver                  *receiver
+	needs                     []func() // Its decoder, if it is the first to use that.
+}
+
+// receiver is a parameter of a constructor.
+type receiver struct {
+	obj       *types.TypeName
+	name      string
+	byPointer bool
+}
+
+func (e *emitter) nameTool(t *model.Tool) *tool {
+	plain := model.Capital(t.Func)
+	qualified := plain
+	if t.Receiver != nil {
+		qualified = model.Capital(t.Receiver.Name()) + plain
+	}
+	named := &tool{
+		Tool:       t,
+		constant:   e.global("Tool"+plain, "Tool"+qualified, "Tool"+qualified+"Name"),
+		definition: e.global(model.Unexported(plain)+"Tool", model.Unexported(qualified)+"Tool", model.Unexported(qualified)+"Definition"),
+		run:        e.global("run"+plain, "run"+qualified, "run"+qualified+"Tool"),
+	}
+	switch {
+	case t.Args.Kind == model.Ref:
+		named.decode = jen.Id(e.decoder(t.Args.Decl))
+	case t.Args.Go != nil:
+		named.decode = jen.Id(e.decodeFunc(plain+"Args", func() jen.Code { return e.goType(t.Args.Go) }, t.Args))
+	case len(t.Arguments) > 0:
+		named.argsType = e.global(model.Exported(plain)+"Args", model.Exported(qualified)+"Args", model.Exported(qualified)+"ToolArgs")
+		named.decode = jen.Id(e.decodeFunc(named.argsType, func() jen.Code { return jen.Id(named.argsType) }, t.Args))
+	default:
+		named.decode = e.codec("NoArguments")
+	}
+	named.needs, e.pending = e.pending, nil
+	return named
+}
+
+// receivers gives each method among the tools its receiver, and returns them all.
+func (e *emitter) receivers(tools []*tool) []*receiver {
+	var all []*receiver
+	for _, t := range tools {
+		if t.Receiver == nil {
+			continue
+		}
+		i := slices.IndexFunc(all, func(r *receiver) bool { return r.obj == t.Receiver })
+		if i < 0 {
+			name := model.Unexported(t.Receiver.Name())
+			if !e.isFree(name) && !e.locals[name] || slices.Contains(localNames, name) {
+				name = "the" + model.Capital(name)
+			}
+			for name = e.local(name); slices.ContainsFunc(all, func(r *receiver) bool { return r.name == name }); {
+				name = e.local(name + "_")
+			}
+			i, all = len(all), append(all, &receiver{obj: t.Receiver, name: name})
+		}
+		t.receiver = all[i]
+		t.receiver.byPointer = t.receiver.byPointer || t.ByPointer
+	}
+	slices.SortFunc(all, func(a, b *receiver) int { return cmp.Compare(a.obj.Name(), b.obj.Name()) })
+	return all
+}
+
+func (r *receiver) parameter() jen.Code {
+	if r.byPointer {
+		return jen.Id(r.name).Op("*").Id(r.obj.Name())
+	}
+	return jen.Id(r.name).Id(r.obj.Name())
+}
+
+// constructor writes NewTools, with the switch on the tool's name.
+func (e *emitter) constructor(set string, tools []*tool) {
+	toolset, binding := e.runtime("Toolset"), e.runtime("Binding")
+	var parameters, cases, definitions []jen.Code
+	for _, r := range e.receivers(tools) {
+		parameters = append(parameters, r.parameter())
+	}
+	for _, t := range tools {
+		bind := e.codec("Bind").Call(e.id("d"), t.decode, jen.Id(t.run))
+		if t.receiver != nil {
+			bind = e.codec("BindMethod").Call(e.id("d"), jen.Id(t.receiver.name), t.decode, jen.Id(t.run))
+		}
+		cases = append(cases, jen.Case(jen.Id(t.constant)).Block(jen.Return(bind)))
+		definitions = append(definitions, jen.Id(t.definition))
+	}
+	bind := jen.Func().Params(e.decoderParameter(), e.id("name").String()).Add(binding).Block(
+		jen.Switch(e.id("name")).Block(cases...),
+		jen.Return(jen.Nil()),
+	)
+	arguments := jen.Call(append([]jen.Code{bind}, definitions...)...)
+	if len(tools) > 3 {
+		arguments = onePerLine("(", ")", append([]jen.Code{bind}, definitions...)...)
+	}
+	name, which := model.Constructor(set), "the package's tools"
+	if set != "" {
+		which = "the tools of the set " + set
+	}
+	e.declare(fmt.Sprintf("%s returns %s.", name, which)).
+		Func().Id(name).Params(parameters...).Op("*").Add(toolset).Block(jen.Return(e.codec("NewToolset").Add(arguments)))
+}
+
+// tool writes a tool's name, its definition, its arguments and the call to it.
+func (e *emitter) tool(t *tool, schemas Schemas) {
+	link := t.Func
+	if t.Receiver != nil {
+		link = t.Receiver.Name() + "." + link
+	}
+	e.declare(fmt.Sprintf("%s is the name of the tool that calls [%s].", t.constant, link)).
+		Const().Id(t.constant).Op("=").Lit(t.Name)
+	e.declare().Var().Id(t.definition).Op("=").Add(e.runtime("Definition"), onePerLine("{", "}", e.definition(t, schemas)...))
+	if t.argsType != "" {
+		e.declare(fmt.Sprintf("%s holds the arguments of [%s].", t.argsType, link)).
+			Type().Id(t.argsType).StructFunc(func(fields *jen.Group) {
+			for _, argument := range t.Arguments {
+				fields.Id(argument.Field).Add(e.goType(argument.Go)).Tag(map[string]string{"json": jsonTag(argument.Member)})
+			}
+		})
+	}
+	e.pending = t.needs
+	e.runFunc(t)
+}
+
+func jsonTag(field *model.Field) string {
+	switch {
+	case field == nil:
+		return "-"
+	case !field.Required && field.Member().Default == "":
+		return field.Name + ",omitzero"
+	}
+	return field.Name
+}
+
+func (e *emitter) definition(t *tool, schemas Schemas) []jen.Code {
+	var fields []jen.Code
+	add := func(name string, value jen.Code) { fields = append(fields, jen.Id(name).Op(":").Add(value)) }
+	add("Name", jen.Id(t.constant))
+	if t.Title != "" {
+		add("Title", text(t.Title))
+	}
+	add("Description", wrapped(t.Description))
+	for _, flag := range t.Flags() {
+		add(flag, jen.True())
+	}
+	if t.Timeout > 0 {
+		add("Timeout", e.duration(t.Timeout))
+	}
+	add("Parameters", e.codec("Schema").Call(rawJSON(schemas.Parameters)))
+	if schemas.Output != "" {
+		add("Output", e.codec("Schema").Call(rawJSON(schemas.Output)))
+	}
+	return fields
+}
+
+func (e *emitter) duration(d time.Duration) jen.Code {
+	unit, name := time.Nanosecond, "Nanosecond"
+	for i, larger := range []time.Duration{time.Millisecond, time.Second, time.Minute, time.Hour} {
+		if d%larger == 0 {
+			unit, name = larger, []string{"Millisecond", "Second", "Minute", "Hour"}[i]
+		}
+	}
+	return jen.Op(fmt.Sprint(int64(d / unit))).Op("*").Add(e.std("time", name))
+}
+
+// runFunc writes the function that calls the tool and encodes its result.
+func (e *emitter) runFunc(t *tool) {
+	named := func(name string, used bool) *jen.Statement {
+		if used {
+			return e.id(name)
+		}
+		return jen.Id("_")
+	}
+	parameters := []jen.Code{
+		named("ctx", t.TakesContext).Add(e.std("context", "Context")),
+		named("e", t.Returns != model.Nothing).Op("*").Add(e.codec("Encoder")),
+	}
+	call := jen.Id(t.Func)
+	if t.receiver != nil {
+		parameters, call = append(parameters, t.receiver.parameter()), jen.Id(t.receiver.name).Dot(t.Func)
+	}
+	switch {
+	case t.argsType != "":
+		parameters = append(parameters, e.id("args").Op("*").Id(t.argsType))
+	case t.Args.Go != nil:
+		parameters = append(parameters, e.id("args").Op("*").Add(e.goType(t.Args.Go)))
+	default:
+		parameters = append(parameters, jen.Id("_").Op("*").Struct())
+	}
+	call.Call(e.arguments(t)...)
+
+	var body []jen.Code
+	switch {
+	case t.Returns == model.Nothing && t.ReturnsError:
+		body = []jen.Code{jen.Return(call)}
+	case t.Returns == model.Nothing:
+		body = []jen.Code{call, jen.Return(jen.Nil())}
+	case t.ReturnsError:
+		body = []jen.Code{
+			jen.List(e.id("result"), e.id("err")).Op(":=").Add(call),
+			jen.If(e.id("err").Op("==").Nil()).Block(e.result(t)...),
+			jen.Return(e.id("err")),
+		}
+	default:
+		body = slices.Concat([]jen.Code{e.id("result").Op(":=").Add(call)}, e.result(t), []jen.Code{jen.Return(jen.Nil())})
+	}
+	e.declare().Func().Id(t.run).Params(parameters...).Error().Block(body...)
+}
+
+func (e *emitter) arguments(t *tool) []jen.Code {
+	var arguments []jen.Code
+	if t.TakesContext {
+		arguments = append(arguments, e.id("ctx"))
+	}
+	for _, argument := range t.Arguments {
+		arguments = append(arguments, e.id("args").Dot(argument.Field))
+	}
+	switch t.Passing {
+	case model.Value:
+		arguments = append(arguments, jen.Op("*").Add(e.id("args")))
+	case model.Address:
+		arguments = append(arguments, e.id("args"))
+	case model.Variadic:
+		last := len(arguments) - 1
+		arguments[last] = jen.Add(arguments[last]).Op("...")
+	case model.Parameters:
+	}
+	return arguments
+}
+
+func (e *emitter) result(t *tool) []jen.Code {
+	switch t.Returns {
+	case model.PlainText:
+		return []jen.Code{e.id("e").Dot("Text").Call(e.convert(types.Typ[types.String], t.Result.Go, e.id("result")))}
+	case model.Dynamic:
+		return []jen.Code{e.id("e").Dot("Result").Call(e.id("result"))}
+	default:
+		return e.encode(t.Result, place{code: e.id("result")}, e.id("e"))
+	}
+}

@@ -1,0 +1,141 @@
+package load
+
+import (
+	"bytes"
+	"errors"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// Package is one package of a [Program].
+type Package struct {
+	program *Program
+	listed  *packages.Package
+	source  *Source
+}
+
+// Source is a package as read from its files, less the file that toolgen wrote.
+type Source struct {
+	Files        []*ast.File // Sorted by name.
+	Types        *types.Package
+	Info         *types.Info
+	SyntaxErrors scanner.ErrorList
+
+	sites        map[siteKey]Site
+	declarations []types.Object
+	constants    map[string][]*types.Const // By the name of their type.
+}
+
+// Path returns the import path.
+func (p *Package) Path() string { return p.listed.PkgPath }
+
+// Dir returns the directory.
+func (p *Package) Dir() string { return filepath.Dir(p.listed.GoFiles[0]) }
+
+// IsUsers reports whether the package is in the user's module or workspace.
+func (p *Package) IsUsers() bool {
+	return p.listed.Module != nil && p.listed.Module.Main || slices.Contains(p.program.Roots, p)
+}
+
+// IsStandard reports whether the package is in the standard library.
+func (p *Package) IsStandard() bool { return p.listed.Module == nil && !p.IsUsers() }
+
+// The header may follow a byte order mark, a licence or a conflict marker.
+var header = regexp.MustCompile(`(?m)^\x{FEFF}?` + regexp.QuoteMeta(model.Header) + `\r?$`)
+
+// IsGenerated reports whether toolgen may replace an output file with this content.
+func IsGenerated(content []byte) bool {
+	return header.Match(content) || len(bytes.TrimSpace(content)) == 0
+}
+
+// MentionsToolgen reports whether a file of the package could hold a directive.
+// It spares the others from being parsed.
+func (p *Package) MentionsToolgen() bool {
+	return slices.ContainsFunc(append(p.otherPaths(), p.listed.GoFiles...), func(path string) bool {
+		content, err := os.ReadFile(path)
+		return err != nil || bytes.Contains(bytes.ToLower(content), []byte("toolgen"))
+	})
+}
+
+// Source parses and type-checks the package, once.
+func (p *Package) Source() *Source {
+	if p.source != nil {
+		return p.source
+	}
+	source := &Source{
+		Types: types.NewPackage(p.Path(), ""),
+		Info:  &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}},
+	}
+	p.source = source
+	source.Files, source.SyntaxErrors = p.parse(p.listed.GoFiles)
+	config := &types.Config{
+		Importer:         p,
+		IgnoreFuncBodies: true,
+		FakeImportC:      true,
+		Sizes:            p.listed.TypesSizes,
+		Error: func(err error) {
+			if typeError, ok := errors.AsType[types.Error](err); ok {
+				p.program.typeErrors = append(p.program.typeErrors, typeError)
+			}
+		},
+	}
+	_ = types.NewChecker(config, p.program.Fset, source.Types, source.Info).Files(source.Files) // See config.Error.
+	source.sites = indexSites(p.program.Fset, source.Files)
+	return source
+}
+
+// OtherFiles parses the files of the package that this build leaves out: tests,
+// and those for other platforms or tags.
+func (p *Package) OtherFiles() []*ast.File {
+	files, _ := p.parse(p.otherPaths()) // Their errors are not this build's.
+	name := p.Source().Types.Name()
+	return slices.DeleteFunc(files, func(file *ast.File) bool {
+		return name != "" && strings.TrimSuffix(file.Name.Name, "_test") != name
+	})
+}
+
+func (p *Package) otherPaths() []string {
+	entries, _ := os.ReadDir(p.Dir()) // The go command has just read it.
+	var paths []string
+	for _, entry := range entries {
+		name := entry.Name()
+		path := filepath.Join(p.Dir(), name)
+		if strings.HasSuffix(name, ".go") && name[0] != '.' && name[0] != '_' && !slices.Contains(p.listed.GoFiles, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func (p *Package) parse(paths []string) (files []*ast.File, problems scanner.ErrorList) {
+	for _, path := range slices.Sorted(slices.Values(paths)) {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			problems.Add(token.Position{Filename: path}, err.Error())
+			continue
+		}
+		if filepath.Base(path) == model.OutputFile && IsGenerated(content) {
+			continue // It may be stale, or full of conflict markers.
+		}
+		file, err := parser.ParseFile(p.program.Fset, path, content, parser.ParseComments|parser.SkipObjectResolution)
+		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
+			problems = append(problems, list...)
+		}
+		if file.Name.Name != "" {
+			files = append(files, file)
+		}
+	}
+	return files, problems
+}

@@ -1,0 +1,67 @@
+package model
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// mixedCase has the words that look like two.
+var mixedCase = strings.NewReplacer("OAuth", "Oauth", "IPv", "Ipv", "GraphQL", "Graphql")
+
+// Words splits a Go name, keeping initialisms and their plurals whole.
+func Words(name string) []string {
+	var words []string
+	for part := range strings.SplitSeq(mixedCase.Replace(name), "_") {
+		letters, start := []rune(part), 0
+		lower := func(i int) bool { return i < len(letters) && unicode.IsLower(letters[i]) }
+		for i := 1; i < len(letters); i++ {
+			plural := lower(i+1) && letters[i+1] == 's' && !lower(i+2)
+			endsInitialism := lower(i+1) && !plural
+			if unicode.IsUpper(letters[i]) && (!unicode.IsUpper(letters[i-1]) || endsInitialism) {
+				words, start = append(words, string(letters[start:i])), i
+			}
+		}
+		if part != "" {
+			words = append(words, string(letters[start:]))
+		}
+	}
+	return words
+}
+
+// Snake returns a Go name in snake_case.
+func Snake(name string) string { return strings.ToLower(strings.Join(Words(name), "_")) }
+
+var initialisms = []string{"api", "html", "http", "id", "ip", "json", "sku", "sql", "uri", "url", "uuid"}
+
+// Capital returns a Go name with its first word as an exported name has it.
+func Capital(name string) string {
+	name = strings.TrimLeft(name, "_")
+	if name == "" {
+		return ""
+	}
+	if word := strings.TrimSuffix(Words(name)[0], "s"); slices.Contains(initialisms, word) {
+		return strings.ToUpper(word) + name[len(word):]
+	}
+	first, size := utf8.DecodeRuneInString(name)
+	return string(unicode.ToUpper(first)) + name[size:]
+}
+
+// Exported is [Capital], also for a script that has no capitals.
+func Exported(name string) string {
+	name = Capital(name)
+	if first, _ := utf8.DecodeRuneInString(name); !unicode.IsUpper(first) {
+		return "X" + name
+	}
+	return name
+}
+
+// Unexported returns a Go name with its first word in lower case.
+func Unexported(name string) string {
+	if name = strings.TrimLeft(name, "_"); name == "" {
+		return "x"
+	}
+	size := len(Words(name)[0])
+	return strings.ToLower(name[:size]) + name[size:]
+}

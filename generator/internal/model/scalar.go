@@ -1,0 +1,135 @@
+package model
+
+import (
+	"encoding/json"
+	"go/types"
+	"math/big"
+	"strings"
+
+	"github.com/toolgen/toolgen/runtime/codec"
+)
+
+// Basic returns the kind of Go type under a scalar.
+func (t *Type) Basic() types.BasicKind {
+	if basic, ok := t.Go.Underlying().(*types.Basic); ok {
+		return basic.Kind()
+	}
+	return types.Invalid
+}
+
+// Bits returns the size of an Int, a Uint or a Float.
+func (t *Type) Bits() int {
+	return 8 * int(types.SizesFor("gc", "amd64").Sizeof(types.Typ[t.Basic()]))
+}
+
+// Limits returns the least and the greatest value of an integer's Go type.
+func (t *Type) Limits() (lowest, highest *big.Int) {
+	one := big.NewInt(1)
+	lowest, highest = new(big.Int), new(big.Int).Lsh(one, uint(t.Bits()))
+	if t.Kind == Int {
+		lowest.Neg(highest.Rsh(highest, 1))
+	}
+	return lowest, highest.Sub(highest, one)
+}
+
+// Range returns the least and the greatest integer within both the type's limits
+// and its bounds.
+func (t *Type) Range() (lowest, highest *big.Int) {
+	lowest, highest = t.Limits()
+	for _, c := range t.Constraints {
+		if !c.IsBound() {
+			continue
+		}
+		value := c.Rat()
+		nearest := new(big.Int).Div(value.Num(), value.Denom()) // Rounds down.
+		exclusive := strings.HasPrefix(c.Keyword, "exclusive")
+		if strings.HasSuffix(c.Keyword, "inimum") {
+			if exclusive || !value.IsInt() {
+				nearest.Add(nearest, big.NewInt(1))
+			}
+			if nearest.Cmp(lowest) > 0 {
+				lowest = nearest
+			}
+			continue
+		}
+		if exclusive && value.IsInt() {
+			nearest.Sub(nearest, big.NewInt(1))
+		}
+		if nearest.Cmp(highest) < 0 {
+			highest = nearest
+		}
+	}
+	return lowest, highest
+}
+
+// IsBound reports whether the constraint is a minimum or a maximum of a number.
+func (c Constraint) IsBound() bool { return strings.HasSuffix(c.Keyword, "imum") }
+
+// Checks returns the constraints that the decoder checks after it has read the
+// value. An integer's bounds are part of its read, and uniqueItems comes before.
+func (t *Type) Checks() []Constraint {
+	var checks []Constraint
+	for _, c := range t.Constraints {
+		isRead := c.IsBound() && (t.Kind == Int || t.Kind == Uint) || c.Keyword == "format" && t.Kind == Time
+		if !isRead && c.Keyword != "uniqueItems" {
+			checks = append(checks, c)
+		}
+	}
+	return checks
+}
+
+// IsDate reports whether a Time travels as a date alone.
+func (t *Type) IsDate() bool {
+	format := t.Constraint("format")
+	return format != nil && format.Text() == "date"
+}
+
+// EnumTexts returns the enum's values as the decoder takes them: the content of
+// strings, and the JSON of the others.
+func (t *Type) EnumTexts() []string {
+	texts := make([]string, len(t.Enum))
+	for i, value := range t.Enum {
+		texts[i] = Literal{JSON: value.JSON}.Text()
+	}
+	return texts
+}
+
+// Quoting returns how a Quoted scalar travels, and the name of that in package codec.
+func (t *Type) Quoting() (name string, quoting codec.Quoting) {
+	switch t.Kind {
+	case Int:
+		return "QuotedInt", codec.QuotedInt
+	case Uint:
+		return "QuotedUint", codec.QuotedUint
+	case Bool:
+		return "QuotedBool", codec.QuotedBool
+	case String:
+		return "QuotedString", codec.QuotedString
+	default:
+		return "QuotedNumber", codec.QuotedNumber
+	}
+}
+
+// Rat returns the value of a number.
+func (l Literal) Rat() *big.Rat {
+	value, _ := new(big.Rat).SetString(l.JSON)
+	return value
+}
+
+// Text returns the content of a string, or the JSON of any other value.
+func (l Literal) Text() string {
+	var text string
+	if !strings.HasPrefix(l.JSON, `"`) || json.Unmarshal([]byte(l.JSON), &text) != nil {
+		return l.JSON
+	}
+	return text
+}
+
+// Quote returns text as a JSON string.
+func Quote(text string) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // A string always encodes.
+	return strings.TrimSuffix(out.String(), "\n")
+}

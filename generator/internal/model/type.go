@@ -1,0 +1,263 @@
+package model
+
+import (
+	"go/token"
+	"go/types"
+	"iter"
+	"slices"
+
+	"github.com/toolgen/toolgen/runtime/codec"
+)
+
+// Kind is how a type travels.
+type Kind int
+
+// The kinds of type.
+const (
+	Invalid Kind = iota // A diagnostic has been given.
+
+	Bool
+	Int
+	Uint
+	Float
+	Number // json.Number.
+
+	String
+	Bytes // Base64.
+	Time
+	Duration
+	URL
+	Text // An encoding.TextUnmarshaler, or in a result a TextMarshaler.
+
+	Any
+	Raw    // json.RawMessage, or in a result whatever a marshaler writes.
+	Opaque // In a result, another module's struct.
+
+	List
+	Array
+	Map
+	Struct
+	Union
+
+	Ref      // Decl says what it is.
+	Pointer  // To Elem.
+	Nullable // A runtime.Nullable of Elem.
+	As       // Checked as Elem, then unmarshaled.
+)
+
+// Type is one use of a Go type, with the annotations that hold there.
+type Type struct {
+	Kind Kind
+	Go   types.Type
+
+	Elem *Type // Of a List, Array, Map, Pointer, Nullable or As.
+	Key  *Type // Of a Map.
+	Len  int64 // Of an Array.
+	Decl *Decl // Of a Ref.
+	*Object
+	*Choice
+
+	Quoted    bool // The scalar travels inside a string.
+	OrNull    bool // Null is accepted, as the zero value.
+	Validates bool // It has a Validate method.
+
+	// These are kept on the [Type.Core].
+	Notes
+	Enum        []EnumValue
+	Constraints []Constraint
+}
+
+// Notes is what a schema says of a value without limiting it.
+type Notes struct {
+	Title, Description string
+	Default            *Literal
+	Examples           []Literal
+}
+
+// Literal is a JSON value from the user's annotations.
+type Literal struct {
+	JSON string
+	Pos  token.Position
+}
+
+// EnumValue is one value of an enum, with the comment on its constant.
+type EnumValue struct {
+	JSON, Description string
+}
+
+// Constraint is a JSON Schema keyword that limits a value. The decoder enforces
+// it with the method of the same name.
+type Constraint struct {
+	Keyword string
+	Literal
+}
+
+// Decl is a named type that gets functions of its own: a struct, a union, or a
+// list or map that contains itself.
+type Decl struct {
+	Name string // In Go, with any type arguments, as one identifier.
+	Body *Type
+}
+
+// Object is the members of a Struct.
+type Object struct {
+	Fields []*Field
+	// Validators lead to the embedded values that have a Validate method,
+	// innermost first.
+	Validators []Selector
+}
+
+// Field is a member of a Struct.
+type Field struct {
+	Pos      token.Position
+	Name     string // On the wire.
+	Type     *Type
+	Selector Selector
+	Required bool
+
+	OmitEmpty, OmitZero bool
+}
+
+// Selector is the way from a struct to a field, through any embedded ones.
+type Selector []Step
+
+// Step is a field on the way.
+type Step struct {
+	Name    string
+	Pointee types.Type // Set for an embedded pointer, which may be nil.
+}
+
+// Choice is the variants of a Union.
+type Choice struct {
+	Tag      string
+	Variants []Variant
+}
+
+// Variant is one of a Union's types.
+type Variant struct {
+	Name      string // The tag's value.
+	Type      *Type
+	ByPointer bool // Only a pointer to it implements the union.
+}
+
+// Core returns the type inside any Pointer, Nullable and As.
+func (t *Type) Core() *Type {
+	for t.Kind == Pointer || t.Kind == Nullable || t.Kind == As {
+		t = t.Elem
+	}
+	return t
+}
+
+// Shape returns the [Type.Core], or the body that it refers to.
+func (t *Type) Shape() *Type {
+	if t = t.Core(); t.Kind == Ref {
+		return t.Decl.Body
+	}
+	return t
+}
+
+// JSONType returns the type in JSON Schema, or "" if it can be any.
+func (t *Type) JSONType() string {
+	if t = t.Shape(); t.Quoted {
+		return "string"
+	}
+	switch t.Kind {
+	case Bool:
+		return "boolean"
+	case Int, Uint:
+		return "integer"
+	case Float, Number:
+		return "number"
+	case String, Bytes, Time, Duration, URL, Text:
+		return "string"
+	case List, Array:
+		return "array"
+	case Map, Struct, Union, Opaque:
+		return "object"
+	default:
+		return ""
+	}
+}
+
+// TakesNull reports whether null is one of an argument's values.
+func (t *Type) TakesNull() bool {
+	if t.Kind == Pointer || t.Kind == As {
+		return t.OrNull || t.Elem.TakesNull()
+	}
+	return t.OrNull || t.Kind == Nullable || t.Kind == Any || t.Kind == Raw
+}
+
+// Constraint returns the constraint with this keyword, or nil.
+func (t *Type) Constraint(keyword string) *Constraint {
+	if i := slices.IndexFunc(t.Constraints, func(c Constraint) bool { return c.Keyword == keyword }); i >= 0 {
+		return &t.Constraints[i]
+	}
+	return nil
+}
+
+// Member returns the field as the decoder knows it.
+func (f *Field) Member() codec.Field {
+	member := codec.Field{Name: f.Name, Required: f.Required}
+	if !f.Required {
+		member.Nullable = f.Type.TakesNull()
+		if value := f.Type.Core().Default; value != nil {
+			member.Default = value.JSON
+		}
+	}
+	// A required struct is absent too when the struct around it is.
+	if member.Default == "" && f.Type.Core() == f.Type && f.Type.Shape().Kind == Struct {
+		member.HasDefaults = slices.ContainsFunc(f.Type.Shape().Fields, func(field *Field) bool {
+			inner := field.Member()
+			return inner.Default != "" || inner.HasDefaults
+		})
+	}
+	return member
+}
+
+// Names returns the tag's values.
+func (c *Choice) Names() []string {
+	names := make([]string, len(c.Variants))
+	for i, variant := range c.Variants {
+		names[i] = variant.Name
+	}
+	return names
+}
+
+// parts returns the types directly inside t.
+func (t *Type) parts() iter.Seq[*Type] {
+	parts := []*Type{t.Elem, t.Key}
+	if t.Decl != nil {
+		parts = append(parts, t.Decl.Body)
+	}
+	if t.Object != nil {
+		for _, field := range t.Fields {
+			parts = append(parts, field.Type)
+		}
+	}
+	if t.Choice != nil {
+		for _, variant := range t.Variants {
+			parts = append(parts, variant.Type)
+		}
+	}
+	return slices.Values(slices.DeleteFunc(parts, func(part *Type) bool { return part == nil }))
+}
+
+// Recursive reports whether the declaration contains itself.
+func (d *Decl) Recursive() bool {
+	visited := map[*Type]bool{}
+	var reaches func(*Type) bool
+	reaches = func(t *Type) bool {
+		for part := range t.parts() {
+			if part == d.Body {
+				return true
+			}
+			if !visited[part] {
+				if visited[part] = true; reaches(part) {
+					return true
+				}
+			}
+		}
+		return false
+	}
+	return reaches(d.Body)
+}

@@ -1,0 +1,191 @@
+package parse
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// apply puts annotations on one use of an argument's type. A keyword that the
+// type already has, from its declaration, is replaced.
+func (p *parser) apply(t *model.Type, a annotations) {
+	core := t.Core()
+	if core.Kind == model.Invalid {
+		return
+	}
+	for i, s := range a {
+		k, target := findKeyword(s.key), core
+		if k.fits != nil {
+			if target = p.fit(core, k, s); target == nil {
+				continue
+			}
+		}
+		first := !a[:i].has(s.key)
+		switch {
+		case k.enforce != nil:
+			p.constrain(target, k, s)
+		case s.key == "enum" && first:
+			p.applyEnum(target, a.all("enum"))
+		case s.key == "open":
+			target.Enum = nil
+		case s.key == "default" && first:
+			p.applyDefault(t, a.all("default"))
+		case s.key == "example":
+			p.applyExample(t, s, first)
+		case s.key == "description":
+			core.Description = s.value
+		case s.key == "title":
+			core.Title = s.value
+		case s.key == "nullable":
+			t.OrNull = t.OrNull || !t.TakesNull()
+		case s.key == "type" && s.value != t.JSONType():
+			p.errorf(s.pos, "type=%s is not how %s travels; remove it, or say which Go type it travels as with as=", s.value, p.typeString(t.Go))
+		}
+	}
+}
+
+// fit returns the part of t that a keyword is about, or nil.
+func (p *parser) fit(t *model.Type, k *keyword, s setting) *model.Type {
+	target := t
+	for k.fits.viaList && (target.Kind == model.List || target.Kind == model.Array) {
+		target = target.Elem.Core()
+	}
+	if kind := target.Shape().Kind; slices.Contains(k.fits.kinds, kind) {
+		return target
+	} else if kind == model.Invalid {
+		return nil
+	}
+	hint := "remove it"
+	for _, other := range keywords {
+		if len(s.key) > 3 && strings.HasPrefix(other.name, s.key[:3]) && other.fits != nil && slices.Contains(other.fits.kinds, t.Shape().Kind) {
+			hint = "did you mean " + other.name + "?"
+		}
+	}
+	if t.Kind == model.Map && k.fits.viaList {
+		hint = "to limit a map's keys or values, put it on a named type for them"
+	}
+	p.errorf(s.pos, "%s is for %s and does not fit %s; %s", s.key, k.fits.name, p.typeString(t.Go), hint)
+	return nil
+}
+
+func (p *parser) constrain(t *model.Type, k *keyword, s setting) {
+	c := model.Constraint{Keyword: s.key, Literal: model.Literal{JSON: s.value, Pos: p.position(s.pos)}}
+	switch k.takes {
+	case flag:
+		c.JSON = "true"
+	case anyText:
+		c.JSON = model.Quote(s.value)
+	default:
+	}
+	switch {
+	case t.Kind == model.Ref && (t.Decl.Body.Constraint(s.key) != nil || s.key == "uniqueItems"):
+		p.errorf(s.pos, "%s cannot be changed for one use of %s; give it on the type alone", s.key, p.typeString(t.Go))
+		return
+	case s.key == "format" && t.Kind == model.Time && s.value != "date" && s.value != "date-time",
+		s.key == "format" && t.Kind == model.Duration && s.value != "duration":
+		p.errorf(s.pos, "format=%s does not fit %s; remove it, or use a string", s.value, p.typeString(t.Go))
+		return
+	}
+	if len(t.Constraints) == 0 {
+		p.later = append(p.later, func() { p.checkBounds(t) })
+	}
+	if earlier := t.Constraint(s.key); earlier != nil {
+		*earlier = c
+	} else {
+		t.Constraints = append(t.Constraints, c)
+	}
+}
+
+// literal returns a keyword's value as JSON for t.
+func (p *parser) literal(t *model.Type, s setting) (model.Literal, bool) {
+	value := model.Literal{JSON: model.Quote(s.value), Pos: p.position(s.pos)}
+	var compact bytes.Buffer
+	switch kind := t.JSONType(); {
+	case kind == "string":
+	case json.Compact(&compact, []byte(s.value)) == nil:
+		value.JSON = compact.String()
+	case kind != "":
+		p.errorf(s.pos, "the %s %s is not JSON; write a JSON %s, inside Go quotes if it has spaces", s.key, s.value, kind)
+		return value, false
+	}
+	return value, true
+}
+
+// isItem reports whether a tag gives one item of a list, as invopop reads it.
+func isItem(t *model.Type, s setting) bool {
+	kind := t.Core().Kind
+	return s.fromTag && (kind == model.List || kind == model.Array) && !strings.HasPrefix(s.value, "[")
+}
+
+func (p *parser) applyDefault(t *model.Type, given annotations) {
+	target, listed := t, isItem(t, given[0])
+	if listed {
+		target = t.Core().Elem
+	} else if len(given) > 1 {
+		p.errorf(given[1].pos, "default is given twice; remove one")
+	}
+	var items []string
+	for _, s := range given {
+		item, ok := p.literal(target, s)
+		if !ok {
+			return
+		}
+		items = append(items, item.JSON)
+	}
+	value := &model.Literal{JSON: items[0], Pos: p.position(given[0].pos)}
+	if listed {
+		value.JSON = "[" + strings.Join(items, ",") + "]"
+	}
+	t.Core().Default = value
+	p.checkNotesLater(t)
+}
+
+func (p *parser) applyExample(t *model.Type, s setting, first bool) {
+	if isItem(t, s) {
+		t = t.Core().Elem
+	}
+	if core := t.Core(); first {
+		core.Examples = nil
+	}
+	if value, ok := p.literal(t, s); ok {
+		t.Core().Examples = append(t.Core().Examples, value)
+		p.checkNotesLater(t)
+	}
+}
+
+// applyEnum limits t to the given values, or for a bare enum to its constants.
+func (p *parser) applyEnum(t *model.Type, given annotations) {
+	if !given[0].hasValue && len(given) == 1 {
+		if constants := p.constants(t); len(constants) > 0 {
+			t.Enum = constants
+		} else if len(t.Enum) == 0 {
+			p.errorf(given[0].pos, "%s has no constants that travel as they are; list the values, as in enum=a enum=b", p.typeString(t.Go))
+		}
+		return
+	}
+	// The values are checked against the type as it was, so that they can only narrow it.
+	before := *t
+	before.Quoted, t.Enum = false, nil
+	for _, s := range given {
+		if !s.hasValue {
+			p.errorf(s.pos, "enum without a value stands for the type's constants; use either that or enum=VALUE")
+			continue
+		}
+		value, ok := p.literal(&before, s)
+		if !ok || slices.ContainsFunc(t.Enum, func(v model.EnumValue) bool { return v.JSON == value.JSON }) {
+			continue
+		}
+		entry := model.EnumValue{JSON: value.JSON}
+		if i := slices.IndexFunc(before.Enum, func(v model.EnumValue) bool { return v.JSON == value.JSON }); i >= 0 {
+			entry = before.Enum[i]
+		}
+		t.Enum = append(t.Enum, entry)
+		p.later = append(p.later, func() {
+			before.Constraints = t.Constraints
+			p.checkLiteral("enum value", &before, value)
+		})
+	}
+}

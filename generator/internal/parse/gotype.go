@@ -1,0 +1,203 @@
+package parse
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// qualifiedName returns the import path and name of a named type, or "".
+func qualifiedName(t types.Type) string {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || named.Obj().Pkg() == nil {
+		return ""
+	}
+	return named.Obj().Pkg().Path() + "." + named.Obj().Name()
+}
+
+const nullableName = model.RuntimePath + ".Nullable"
+
+// wellKnown has the types that travel in a way of their own.
+var wellKnown = map[string]model.Kind{
+	"time.Time":                    model.Time,
+	"time.Duration":                model.Duration,
+	"net/url.URL":                  model.URL,
+	"encoding/json.Number":         model.Number,
+	"encoding/json.RawMessage":     model.Raw,
+	"encoding/json/jsontext.Value": model.Raw,
+	nullableName:                   model.Nullable,
+}
+
+func basicKind(basic *types.Basic) model.Kind {
+	switch info := basic.Info(); {
+	case info&types.IsBoolean != 0:
+		return model.Bool
+	case info&types.IsUnsigned != 0:
+		return model.Uint
+	case info&types.IsInteger != 0:
+		return model.Int
+	case info&types.IsFloat != 0:
+		return model.Float
+	case info&types.IsString != 0:
+		return model.String
+	}
+	return model.Invalid
+}
+
+// methodSignatures has the methods that change how a type is treated.
+var methodSignatures = map[string][]string{
+	"UnmarshalText": {"[]byte", "->", "error"},
+	"UnmarshalJSON": {"[]byte", "->", "error"},
+	"MarshalText":   {"->", "[]byte", "error"},
+	"MarshalJSON":   {"->", "[]byte", "error"},
+	"Validate":      {"->", "error"},
+	"JSONSchema":    {"->", "*github.com/invopop/jsonschema.Schema"},
+}
+
+// method reports whether t or a pointer to it has one of methodSignatures. The
+// path leads through the embedded fields that it is promoted from.
+func method(t types.Type, name string) (path []int, ok bool) {
+	obj, index, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	function, ok := obj.(*types.Func)
+	if _, isPointer := t.Underlying().(*types.Pointer); !ok || isPointer {
+		return nil, false
+	}
+	spell := func(tuple *types.Tuple) (words []string) {
+		for v := range tuple.Variables() {
+			words = append(words, strings.Replace(types.Unalias(v.Type()).String(), "uint8", "byte", 1))
+		}
+		return words
+	}
+	signature := slices.Concat(spell(function.Signature().Params()), []string{"->"}, spell(function.Signature().Results()))
+	return index[:len(index)-1], slices.Equal(signature, methodSignatures[name])
+}
+
+func hasMethod(t types.Type, name string) bool {
+	_, ok := method(t, name)
+	return ok
+}
+
+// declaresMethod is hasMethod for a method that is not promoted.
+func declaresMethod(t types.Type, name string) bool {
+	path, ok := method(t, name)
+	return ok && len(path) == 0
+}
+
+// deref returns what t points to, if it is a pointer.
+func deref(t types.Type) (types.Type, bool) {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		return pointer.Elem(), true
+	}
+	return t, false
+}
+
+// declared is a named type or an alias.
+type declared interface {
+	types.Type
+	Obj() *types.TypeName
+	TypeArgs() *types.TypeList
+}
+
+func (p *parser) isUsers(obj types.Object) bool {
+	pkg := p.program.Package(obj)
+	return pkg != nil && pkg.IsUsers()
+}
+
+// canSelect reports whether generated code can write the name of a field.
+func (p *parser) canSelect(obj types.Object) bool {
+	return obj.Pkg() == nil || obj.Exported() || obj.Pkg().Path() == p.pkg.Path()
+}
+
+// canName reports whether generated code can write t.
+func (p *parser) canName(t types.Type) bool {
+	switch t := t.(type) {
+	case declared:
+		return p.canSelect(t.Obj()) && p.canImport(t.Obj().Pkg()) &&
+			!slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), func(arg types.Type) bool { return !p.canName(arg) })
+	case *types.Map:
+		return p.canName(t.Key()) && p.canName(t.Elem())
+	case *types.Chan, *types.Signature:
+		return false
+	case interface{ Elem() types.Type }:
+		return p.canName(t.Elem())
+	case *types.Struct:
+		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !p.canSelect(f) || !p.canName(f.Type()) })
+	case *types.Interface:
+		return t.Empty()
+	}
+	return true
+}
+
+func (p *parser) canImport(pkg *types.Package) bool {
+	if pkg == nil {
+		return true
+	}
+	path := "/" + pkg.Path() + "/"
+	end := strings.LastIndex(path, "/internal/")
+	return end < 0 || end > 0 && strings.HasPrefix("/"+p.pkg.Path()+"/", path[:end+1])
+}
+
+// identifier returns a type's name and those of its type arguments, as one word.
+func identifier(t types.Type) string {
+	switch t := t.(type) {
+	case declared:
+		name := model.Capital(t.Obj().Name())
+		for arg := range t.TypeArgs().Types() {
+			name += "Of" + identifier(arg)
+		}
+		return name
+	case *types.Basic:
+		return model.Capital(t.Name())
+	case *types.Pointer:
+		return identifier(t.Elem())
+	case *types.Map:
+		return identifier(t.Elem()) + "Map"
+	case interface{ Elem() types.Type }:
+		return identifier(t.Elem()) + "List"
+	}
+	return "Value"
+}
+
+// containsItself reports whether a named type reaches itself other than through
+// a named struct or interface, whose own functions would end the recursion.
+func containsItself(t types.Type) bool {
+	visited := map[string]bool{}
+	var reaches func(types.Type) bool
+	reaches = func(part types.Type) bool {
+		switch part := types.Unalias(part).(type) {
+		case *types.Named:
+			if qualifiedName(part) == nullableName {
+				return reaches(part.TypeArgs().At(0))
+			}
+			_, isStruct := part.Underlying().(*types.Struct)
+			if same := qualifiedName(part) == qualifiedName(t); same || isStruct || visited[qualifiedName(part)] {
+				return same
+			}
+			visited[qualifiedName(part)] = true
+			return reaches(part.Underlying())
+		case *types.Struct:
+			return slices.ContainsFunc(slices.Collect(part.Fields()), func(f *types.Var) bool { return reaches(f.Type()) })
+		case interface{ Elem() types.Type }:
+			return reaches(part.Elem())
+		}
+		return false
+	}
+	return reaches(t.Underlying())
+}
+
+// typeError returns the compiler's complaint about the line of pos, or else its
+// first about an import of the package.
+func (p *parser) typeError(pos token.Pos) string {
+	at, message := p.position(pos), "it does not compile"
+	for _, err := range slices.Backward(p.program.TypeErrors()) {
+		if where := p.position(err.Pos); where.Filename == at.Filename && where.Line == at.Line {
+			return err.Msg
+		} else if where.Filename == at.Filename && strings.HasPrefix(err.Msg, "could not import") {
+			message = err.Msg
+		}
+	}
+	return strings.Join(strings.Fields(message), " ")
+}

@@ -1,0 +1,41 @@
+package parse
+
+import (
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/toolgen/toolgen/runtime/codec"
+)
+
+// Reference returns the directives, options and keywords, as text for a terminal.
+func Reference() string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	usage := func(name string, takes valueKind) string {
+		return strings.TrimSuffix(name+"="+string(takes), "=")
+	}
+	fmt.Fprintln(table, "Directives:")
+	for _, d := range directiveSpecs {
+		fmt.Fprintf(table, "  //%s%s %s\t%s\n", directivePrefix, d.name, d.takes, d.place)
+	}
+	fmt.Fprintln(table, "\nOptions:")
+	for _, o := range options {
+		fmt.Fprintf(table, "  %s\t%s\n", usage(o.name, o.takes), o.help)
+	}
+	fmt.Fprintln(table, "\nKeywords, also read from jsonschema tags:")
+	for _, k := range keywords {
+		help := k.help
+		if k.fits != nil {
+			help += " For " + k.fits.name + "."
+		}
+		if k.repeats {
+			help += " Repeats."
+		}
+		fmt.Fprintf(table, "  %s\t%s\n", usage(k.name, k.takes), help)
+	}
+	fmt.Fprintf(table, "\nFormats: %s\n", strings.Join(codec.Formats(), ", "))
+	fmt.Fprintln(table, "A value is a bare word or a Go string literal.")
+	_ = table.Flush() // A strings.Builder does not fail.
+	return text.String()
+}

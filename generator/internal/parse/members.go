@@ -1,0 +1,112 @@
+package parse
+
+import (
+	"cmp"
+	"go/types"
+	"reflect"
+	"slices"
+
+	"github.com/toolgen/toolgen/generator/internal/load"
+)
+
+// member is a struct field, found directly or through embedded structs.
+type member struct {
+	path        []*types.Var // The embedded fields on the way, then the field.
+	index       []int        // The same, by position.
+	site        load.Site
+	tag         reflect.StructTag
+	json        jsonTag
+	annotations annotations
+	hidden      bool // A keyword on it or on the way keeps it from the model.
+}
+
+func (m member) field() *types.Var { return m.path[len(m.path)-1] }
+
+func (m member) name() string { return cmp.Or(m.json.name, m.field().Name()) }
+
+// members returns the fields that encoding/json sees in a struct, in its order,
+// and the embedded structs that they come through, innermost first.
+func (p *parser) members(fields *types.Struct, u use) (visible, embedded []member) {
+	var all []member
+	var collect func(fields *types.Struct, outer member, enclosing []*types.Struct)
+	collect = func(fields *types.Struct, outer member, enclosing []*types.Struct) {
+		for i := range fields.NumFields() {
+			m, ok := p.member(fields, i, outer, u)
+			if !ok {
+				continue
+			}
+			pointee, _ := deref(m.field().Type())
+			inner, isStruct := pointee.Underlying().(*types.Struct)
+			if !m.field().Embedded() || !isStruct || m.json.name != "" {
+				all = append(all, m)
+			} else if !slices.Contains(enclosing, inner) {
+				collect(inner, m, append(slices.Clip(enclosing), inner))
+				embedded = append(embedded, m)
+			}
+		}
+	}
+	collect(fields, member{}, []*types.Struct{fields})
+	byName := map[string][]member{}
+	for _, m := range all {
+		byName[m.name()] = append(byName[m.name()], m)
+	}
+	for _, m := range all {
+		if p.dominates(m, byName[m.name()]) && !m.hidden {
+			visible = append(visible, m)
+		}
+	}
+	return visible, slices.DeleteFunc(embedded, func(m member) bool { return m.hidden })
+}
+
+// member reads one field. It reports whether encoding/json would look at it.
+func (p *parser) member(fields *types.Struct, i int, outer member, u use) (member, bool) {
+	field := fields.Field(i)
+	m := member{
+		path:  append(slices.Clip(outer.path), field),
+		index: append(slices.Clip(outer.index), i),
+		site:  p.program.Site(field),
+		tag:   reflect.StructTag(fields.Tag(i)),
+	}
+	tagPos := cmp.Or(m.site.Tag, m.site.Pos)
+	m.json = p.jsonTag(m.tag, tagPos)
+	settings := p.schemaSettings(m.site.Comments)
+	pointee, _ := deref(field.Type())
+	_, isStruct := pointee.Underlying().(*types.Struct)
+	if m.json.ignored || !field.Exported() && (!field.Embedded() || !isStruct) {
+		if len(settings) > 0 && !annotations(settings).has("skip") {
+			p.errorf(settings[0].pos, `%s is not in the JSON, so this has no effect; export the field and remove any json:"-", or remove the directive`, field.Name())
+		}
+		return m, false
+	}
+	fromTag := p.tagSettings(m.tag, tagPos)
+	if u.result {
+		// Limits do not apply to results, so their tags may say what toolgen does not know.
+		fromTag = slices.DeleteFunc(fromTag, func(s setting) bool { return !slices.Contains([]string{"description", "skip", "writeOnly"}, s.key) })
+	}
+	m.annotations = p.recognize(append(fromTag, settings...), onField)
+	oneWay := "readOnly"
+	if u.result {
+		oneWay = "writeOnly"
+	}
+	m.hidden = outer.hidden || m.annotations.has("skip") || m.annotations.has(oneWay)
+	return m, true
+}
+
+// dominates reports whether m hides its namesakes: by being nearer the surface
+// or, at one depth, by being the only one that a tag names.
+func (p *parser) dominates(m member, namesakes []member) bool {
+	rank := func(m member) int {
+		if m.json.name != "" {
+			return 2 * len(m.path)
+		}
+		return 2*len(m.path) + 1
+	}
+	if slices.ContainsFunc(namesakes, func(other member) bool { return rank(other) < rank(m) }) {
+		return false
+	}
+	if slices.ContainsFunc(namesakes, func(other member) bool { return rank(other) == rank(m) && !slices.Equal(other.index, m.index) }) {
+		p.warnf(m.site.Pos, "two fields at one depth are named %q, so both are left out, as encoding/json does; rename one", m.name())
+		return false
+	}
+	return true
+}

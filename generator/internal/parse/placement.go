@@ -1,0 +1,135 @@
+package parse
+
+import (
+	"go/ast"
+	"go/token"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/runtime/codec"
+)
+
+// function is something that can be a tool.
+type function struct {
+	name     *ast.Ident
+	declares string // The top-level name that it comes with.
+	syntax   *ast.FuncType
+	comments []*ast.CommentGroup
+	file     *ast.File
+}
+
+// functions returns a file's functions, methods and interface methods.
+func functions(file *ast.File) []function {
+	var found []function
+	for _, decl := range file.Decls {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			found = append(found, function{decl.Name, funcName(decl), decl.Type, []*ast.CommentGroup{decl.Doc}, file})
+		case *ast.GenDecl:
+			for _, spec := range decl.Specs {
+				if spec, ok := spec.(*ast.TypeSpec); ok {
+					found = append(found, interfaceMethods(file, spec)...)
+				}
+			}
+		}
+	}
+	return found
+}
+
+func interfaceMethods(file *ast.File, spec *ast.TypeSpec) []function {
+	declared, ok := spec.Type.(*ast.InterfaceType)
+	if !ok {
+		return nil
+	}
+	var found []function
+	for _, method := range declared.Methods.List {
+		if syntax, ok := method.Type.(*ast.FuncType); ok && len(method.Names) == 1 {
+			found = append(found, function{method.Names[0], spec.Name.Name, syntax, []*ast.CommentGroup{method.Doc, method.Comment}, file})
+		}
+	}
+	return found
+}
+
+// annotatedFunctions returns a file's tools. It reports every directive that
+// would have no effect, since a tool or a limit would otherwise vanish silently.
+func (p *parser) annotatedFunctions(file *ast.File) []function {
+	placed := map[token.Pos]bool{}
+	var tools []function
+	for _, function := range functions(file) {
+		if found := directives("tool", function.comments...); len(found) > 0 {
+			tools = append(tools, function)
+			for _, d := range append(found, directives("param", function.comments...)...) {
+				placed[d.pos] = true
+			}
+		}
+	}
+	placeSchema := func(where place, comments ...*ast.CommentGroup) {
+		for _, d := range directives("schema", comments...) {
+			placed[d.pos] = true
+			p.recognize(p.settings(d), where) // Even if no tool reaches it.
+		}
+	}
+	ast.Inspect(file, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.BlockStmt:
+			return false
+		case *ast.GenDecl:
+			if node.Tok == token.TYPE && !node.Lparen.IsValid() {
+				placeSchema(onType, node.Doc)
+			}
+		case *ast.TypeSpec:
+			placeSchema(onType, node.Doc, node.Comment)
+		case *ast.StructType:
+			for _, field := range node.Fields.List {
+				placeSchema(onField, field.Doc, field.Comment)
+			}
+		}
+		return true
+	})
+	for _, group := range file.Comments {
+		for _, comment := range group.List {
+			if !placed[comment.Pos()] {
+				p.reportStray(comment)
+			}
+		}
+	}
+	return tools
+}
+
+// directiveSpec describes a directive.
+type directiveSpec struct {
+	name, takes, place string
+}
+
+var directiveSpecs = []directiveSpec{
+	{"tool", "OPTIONS", "in the doc comment of a function, a method or an interface method"},
+	{"param", "NAME KEYWORDS", "in the doc comment of a function that has //toolgen:tool"},
+	{"schema", "KEYWORDS", "in the comment of a struct field or of a top-level type"},
+}
+
+// nearDirective matches a comment that may be meant as a directive. An indented
+// one is an example in a doc comment.
+var nearDirective = regexp.MustCompile(`(?i)^(?:/{2,3} ?|/\*\s*)(?:go:)?toolgen\s*:(\s*)(\w*)(.*)`)
+
+func (p *parser) reportStray(comment *ast.Comment) {
+	match := nearDirective.FindStringSubmatch(comment.Text)
+	if match == nil {
+		return
+	}
+	var names []string
+	for _, spec := range directiveSpecs {
+		names = append(names, spec.name)
+	}
+	d, exact := asDirective(comment)
+	nearest := codec.Nearest(match[2], names)
+	isProse := match[1] != "" && !exact && strings.Count(match[3], " ") > 2 && !strings.Contains(match[3], "=")
+	switch i := slices.Index(names, d.name); {
+	case exact && i >= 0:
+		p.errorf(d.pos, "//toolgen:%s has no effect here; put it %s, with no blank line in between", d.name, directiveSpecs[i].place)
+	case nearest != "" && !isProse:
+		p.errorf(comment.Pos(), "this is not a directive; did you mean //toolgen:%s, in lower case and without spaces?", nearest)
+	case exact:
+		p.errorf(d.pos, "unknown directive //toolgen:%s; the directives are %s", d.name, strings.Join(names, ", "))
+	}
+}

@@ -1,0 +1,133 @@
+package parse
+
+import (
+	"cmp"
+	"go/types"
+	"regexp"
+	"slices"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+func (p *parser) resolveStruct(t types.Type, fields *types.Struct, u use) *model.Type {
+	if _, isNamed := t.(*types.Named); !isNamed {
+		// An unnamed struct can still get methods from what it embeds.
+		special := p.resolveUnmarshaled(t, u)
+		if u.result {
+			special = p.resolveMarshaled(t)
+		}
+		if special != nil {
+			return special
+		}
+	}
+	if !u.result && isSealed(fields) {
+		return p.unfit(t, u, "has no exported fields, so a model could not fill it", "export them, give it an UnmarshalText method, or mark the field skip")
+	}
+	visible, embedded := p.members(fields, u)
+	object := new(model.Object)
+	for _, m := range visible {
+		object.Fields = append(object.Fields, p.structField(t, m, u))
+	}
+	for _, m := range embedded {
+		if at := slices.IndexFunc(m.annotations, func(s setting) bool { return s.key != "description" && s.key != "writeOnly" && s.key != "readOnly" }); at >= 0 {
+			p.errorf(m.annotations[at].pos, "%s has no effect on an embedded struct, whose fields stand in its place; put it on those, or give the field a JSON name", m.annotations[at].key)
+		}
+		if pointee, _ := deref(m.field().Type()); !u.result && declaresMethod(pointee, "Validate") {
+			object.Validators = append(object.Validators, p.validator(t, m, u))
+		}
+	}
+	return &model.Type{Kind: model.Struct, Go: t, Object: object}
+}
+
+// isSealed reports whether a struct has state, and none of it is exported.
+func isSealed(fields *types.Struct) bool {
+	all := slices.DeleteFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool { return f.Name() == "_" })
+	return len(all) > 0 && !slices.ContainsFunc(all, func(f *types.Var) bool { return f.Exported() || f.Embedded() })
+}
+
+func (p *parser) structField(t types.Type, m member, u use) *model.Field {
+	at := u.into("." + m.field().Name())
+	at.name = m.name()
+	if p.isUsers(m.field()) {
+		at.pos = m.site.Pos // In another module, the user's own field is the place to act.
+	}
+	goType := m.field().Type()
+	field := p.field(goType, m.annotations, rename(prose(m.site.Comments...), m.field().Name(), at.name), at, m.json)
+	field.Selector = p.selector(t, m, m.field(), at)
+	if !u.result && p.isUsers(m.field()) {
+		for _, key := range []string{"validate", "binding", "jsonschema_extras"} {
+			if text := m.tag.Get(key); text != "" && text != "-" {
+				p.warnf(cmp.Or(m.site.Tag, m.site.Pos), "the %s tag is not enforced; state its rules with //toolgen:schema, or in a Validate method", key)
+			}
+		}
+	}
+	return field
+}
+
+var portableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,63}$`)
+
+// field resolves a struct's field or a plain parameter.
+func (p *parser) field(t types.Type, a annotations, comment string, u use, tag jsonTag) *model.Field {
+	field := &model.Field{Pos: p.position(u.pos), Name: u.name, OmitEmpty: tag.omitEmpty, OmitZero: tag.omitZero}
+	u.quoted = tag.quoted
+	field.Type = p.resolveAnnotated(t, a, u)
+	core := field.Type.Core()
+	if comment != "" && !a.has("description") {
+		core.Description = comment
+	}
+	if u.result {
+		return field
+	}
+	mayBeAbsent := field.Type.Kind == model.Pointer || field.Type.Kind == model.Nullable || tag.omitEmpty || tag.omitZero || core.Default != nil
+	field.Required = a.has("required") || !mayBeAbsent && !a.has("optional")
+	if !portableName.MatchString(u.name) {
+		p.warnf(u.pos, "some providers refuse the property name %q; use up to 64 ASCII letters, digits and underscores", u.name)
+	}
+	return field
+}
+
+// quote applies the string option, which encoding/json honours on a scalar or a
+// pointer to one.
+func quote(t *model.Type) {
+	if t.Kind == model.Pointer {
+		t = t.Elem
+	}
+	if !slices.Contains([]model.Kind{model.Bool, model.Int, model.Uint, model.Float, model.Number, model.String}, t.Kind) {
+		return
+	}
+	t.Quoted = true
+	if t.Default != nil {
+		t.Default.JSON = model.Quote(t.Default.JSON)
+	}
+	for i, example := range t.Examples {
+		t.Examples[i].JSON = model.Quote(example.JSON)
+	}
+}
+
+// selector returns the way from a value of t to target, which is m's field or one
+// of its methods. It names only the steps that Go needs, and embedded pointers.
+func (p *parser) selector(t types.Type, m member, target types.Object, u use) model.Selector {
+	promoted, _, _ := types.LookupFieldOrMethod(t, true, target.Pkg(), target.Name())
+	var selector model.Selector
+	for _, field := range m.path {
+		step := model.Step{Name: field.Name()}
+		if pointee, isPointer := deref(field.Type()); isPointer && field != target {
+			step.Pointee = pointee
+		}
+		switch {
+		case field != target && step.Pointee == nil && promoted == target:
+		case !p.canSelect(field) || step.Pointee != nil && !u.result && !p.canName(step.Pointee):
+			p.errorf(u.pos, "%s: generated code cannot reach it through the unexported %s of another package; export that, or mark it skip", u.chain, field.Name())
+		default:
+			selector = append(selector, step)
+		}
+	}
+	return selector
+}
+
+// validator returns the way from a value of t to the embedded m, which has a
+// Validate method.
+func (p *parser) validator(t types.Type, m member, u use) model.Selector {
+	validate, _, _ := types.LookupFieldOrMethod(m.field().Type(), true, nil, "Validate")
+	return p.selector(t, m, validate, u.into(".Validate"))
+}

@@ -1,0 +1,126 @@
+package parse
+
+import (
+	"go/token"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// tagSettings returns the keywords in a field's jsonschema tags.
+func (p *parser) tagSettings(tag reflect.StructTag, pos token.Pos) []setting {
+	var settings []setting
+	for _, key := range []string{"jsonschema_description", "jsonschema"} {
+		text, ok := tag.Lookup(key)
+		switch {
+		case !ok && strings.Contains(" "+string(tag), " "+key+":"):
+			p.errorf(pos, `the %s tag is malformed, so Go ignores it; quote its value, and write each backslash as \\`, key)
+		case text == "":
+		case key == "jsonschema":
+			settings = append(settings, splitTag(text)...)
+		default:
+			settings = append(settings, setting{key: "description", value: text, hasValue: true})
+		}
+	}
+	for i := range settings {
+		settings[i].pos, settings[i].fromTag = pos, true
+	}
+	return settings
+}
+
+// splitTag reads a jsonschema tag: keywords in invopop's grammar, or prose.
+func splitTag(text string) []setting {
+	if text == "-" {
+		return []setting{{key: "skip"}}
+	}
+	if isProse(text) {
+		return []setting{{key: "description", value: text, hasValue: true}}
+	}
+	var settings []setting
+	for part := range strings.SplitSeq(text, ",") {
+		if n := len(settings); n > 0 && continues(settings[n-1], part) {
+			settings[n-1].value = strings.TrimSuffix(settings[n-1].value, `\`) + "," + part
+			continue
+		}
+		var s setting
+		s.key, s.value, s.hasValue = strings.Cut(part, "=")
+		if s.key = strings.TrimSpace(s.key); s.key != "" || s.hasValue {
+			settings = append(settings, s)
+		}
+	}
+	return settings
+}
+
+// isProse reports whether a tag is a description, as the MCP Go SDK has them. One
+// word is not: it may be a misspelt keyword.
+func isProse(text string) bool {
+	first, _, _ := strings.Cut(text, ",")
+	key, _, hasValue := strings.Cut(strings.TrimSpace(first), "=")
+	notWord := func(r rune) bool { return r > unicode.MaxASCII || unicode.IsSpace(r) }
+	if strings.ContainsFunc(key, notWord) {
+		return true
+	}
+	if k := findKeyword(key); hasValue || k != nil && k.takes == flag {
+		return false
+	}
+	return strings.ContainsFunc(text, notWord) && !slices.ContainsFunc(strings.Split(text, ","), isSetting)
+}
+
+// isSetting reports whether part of a tag is a keyword with what it takes.
+func isSetting(part string) bool {
+	key, _, hasValue := strings.Cut(strings.TrimSpace(part), "=")
+	k := findKeyword(key)
+	return k != nil && (hasValue || k.takes == flag)
+}
+
+// continues reports whether the comma before part belongs to the previous value.
+func continues(previous setting, part string) bool {
+	unclosed := func(opener, closer string) bool {
+		return strings.Count(previous.value, opener) > strings.Count(previous.value, closer)
+	}
+	switch {
+	case strings.HasSuffix(previous.value, `\`):
+		return true
+	case isSetting(part):
+		return false
+	case previous.key == "description" || previous.key == "title":
+		return strings.HasPrefix(part, " ")
+	}
+	return unclosed("{", "}") || unclosed("[", "]") || unclosed("(", ")")
+}
+
+// jsonTag is what encoding/json reads from a field's tag.
+type jsonTag struct {
+	name                                 string
+	ignored, quoted, omitEmpty, omitZero bool
+}
+
+func (p *parser) jsonTag(tag reflect.StructTag, pos token.Pos) jsonTag {
+	text := tag.Get("json")
+	if text == "-" {
+		return jsonTag{ignored: true}
+	}
+	parts := strings.Split(text, ",")
+	parsed := jsonTag{name: parts[0]}
+	if !isJSONName(parsed.name) {
+		p.warnf(pos, "encoding/json ignores the name %q, and so does toolgen; use letters, digits and plain punctuation", parsed.name)
+		parsed.name = ""
+	}
+	options := map[string]*bool{"string": &parsed.quoted, "omitempty": &parsed.omitEmpty, "omitzero": &parsed.omitZero}
+	for _, option := range parts[1:] {
+		if set := options[option]; set != nil {
+			*set = true
+		} else if hint := suggest(option, []string{"omitempty", "omitzero", "string"}, ""); hint != "" {
+			p.warnf(pos, "encoding/json ignores the option %q, and so does toolgen; %s", option, hint)
+		}
+	}
+	return parsed
+}
+
+// isJSONName reports whether encoding/json takes name from a tag.
+func isJSONName(name string) bool {
+	return !strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
+	})
+}

@@ -1,0 +1,138 @@
+package parse
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"time"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// option is a row of the table of what //toolgen:tool takes.
+type option struct {
+	name  string
+	takes valueKind
+	set   func(tool *model.Tool, value string) error
+	help  string
+}
+
+var options = []option{
+	{"name", anyText, setText(func(t *model.Tool) *string { return &t.Name }), "The tool's name, in place of the snake_case Go name."},
+	{"title", anyText, setText(func(t *model.Tool) *string { return &t.Title }), "A name for people."},
+	{"set", "NAME", setSet, "Puts the tool in NewNAMETools, in place of NewTools."},
+	{"timeout", "DURATION", setTimeout, "A deadline on the tool's context, such as 30s."},
+	{"readonly", flag, setFlag(func(t *model.Tool) *bool { return &t.ReadOnly }), "The tool changes nothing."},
+	{"idempotent", flag, setFlag(func(t *model.Tool) *bool { return &t.Idempotent }), "A repeated call has no further effect."},
+	{"destructive", flag, setFlag(func(t *model.Tool) *bool { return &t.Destructive }), "The tool may overwrite or delete."},
+	{"approve", flag, setFlag(func(t *model.Tool) *bool { return &t.Approve }), "Each call needs an explicit yes."},
+	{"parallel", flag, setFlag(func(t *model.Tool) *bool { return &t.Parallel }), "Calls may run beside those of other parallel tools."},
+}
+
+func setText(field func(*model.Tool) *string) func(*model.Tool, string) error {
+	return func(tool *model.Tool, value string) error {
+		*field(tool) = value
+		return nil
+	}
+}
+
+func setFlag(field func(*model.Tool) *bool) func(*model.Tool, string) error {
+	return func(tool *model.Tool, _ string) error {
+		*field(tool) = true
+		return nil
+	}
+}
+
+func setSet(tool *model.Tool, value string) error {
+	if tool.Set = model.Capital(value); !token.IsIdentifier(tool.Set) {
+		return fmt.Errorf("set=%s cannot be part of a function's name; use a Go identifier, such as Admin", value)
+	}
+	return nil
+}
+
+func setTimeout(tool *model.Tool, value string) (err error) {
+	if tool.Timeout, err = time.ParseDuration(value); err != nil || tool.Timeout <= 0 {
+		return fmt.Errorf("timeout=%s is not a positive duration; give one with its unit, such as 30s", value)
+	}
+	if !tool.TakesContext {
+		return errors.New("timeout= is a deadline on a context, and the function takes none; add ctx context.Context as its first parameter")
+	}
+	return nil
+}
+
+// tool reads an annotated function. It returns nil if that cannot be a tool at all.
+func (p *parser) tool(function function) *model.Tool {
+	pos := function.name.Pos()
+	obj, ok := p.pkg.Source().Info.Defs[function.name].(*types.Func)
+	if name := function.name.Name; !ok || name == "_" || function.declares == "init" {
+		p.errorf(pos, "%s cannot be called; give it a name of its own", name)
+		return nil
+	}
+	signature := obj.Signature()
+	tool := &model.Tool{Definition: runtime.Definition{Name: model.Snake(obj.Name())}, Pos: p.position(pos), Func: obj.Name()}
+	isGeneric := signature.TypeParams().Len() > 0
+	if receiver := signature.Recv(); receiver != nil {
+		var t types.Type
+		t, tool.ByPointer = deref(receiver.Type())
+		named, ok := types.Unalias(t).(*types.Named)
+		if !ok {
+			p.errorf(pos, "the receiver of %s is not a defined type; declare one for it", obj.Name())
+			return nil
+		}
+		tool.Receiver, isGeneric = named.Obj(), named.TypeParams().Len() > 0
+	}
+	if isGeneric {
+		p.errorf(pos, "%s is generic, so its types are not known; annotate a function that calls it with concrete types", goName(tool))
+		return nil
+	}
+	tool.TakesContext = signature.Params().Len() > 0 && qualifiedName(signature.Params().At(0).Type()) == "context.Context"
+	p.applyOptions(tool, function)
+	if tool.Description = rename(prose(function.comments...), obj.Name(), tool.Name); tool.Description == "" {
+		p.errorf(pos, "%s has no description; write a doc comment that tells the model what it does and when to use it", goName(tool))
+	}
+	p.parameters(tool, function, signature)
+	p.results(tool, signature, pos)
+	return tool
+}
+
+func (p *parser) applyOptions(tool *model.Tool, function function) {
+	var names []string
+	for _, o := range options {
+		names = append(names, o.name)
+	}
+	given := map[string]token.Pos{}
+	for _, d := range directives("tool", function.comments...) {
+		for _, s := range p.settings(d) {
+			i := slices.Index(names, s.key)
+			switch {
+			case s.key == "description":
+				p.errorf(s.pos, "a tool's description is its doc comment; move the text there")
+			case i < 0 && findKeyword(s.key) != nil && s.key != "readOnly":
+				p.errorf(s.pos, "%s is a keyword for a value, not an option of a tool; put it in //toolgen:param NAME", s.key)
+			case i < 0:
+				p.errorf(s.pos, "unknown option %q; %s", s.key, suggest(s.key, names, "toolgen -h lists the options"))
+			case given[s.key].IsValid():
+				p.errorf(s.pos, "%s is given twice; remove one", s.key)
+			default:
+				given[s.key] = s.pos
+				if problem := checkValue(&keyword{takes: options[i].takes}, s); problem != "" {
+					p.errorf(s.pos, "%s", problem)
+				} else if err := options[i].set(tool, s.value); err != nil {
+					p.errorf(s.pos, "%v", err)
+				}
+			}
+		}
+	}
+	if tool.ReadOnly && tool.Destructive {
+		p.errorf(given["destructive"], "destructive contradicts readonly; remove one")
+	}
+	// The runtime is the judge of names.
+	unused := func(_, _ string) (_ runtime.Binding, _, _ []runtime.Remark) { return }
+	if _, err := runtime.NewToolset([]runtime.Definition{tool.Definition}, unused); err != nil {
+		p.errorf(cmp.Or(given["name"], function.name.Pos()), "%v; choose one that does with name=", err)
+	}
+}

@@ -1,0 +1,260 @@
+package parse
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// use is the place where a type is needed.
+type use struct {
+	pos    token.Pos
+	chain  string // From the tool to here, for messages.
+	name   string // The wire name, which a type's comment may take.
+	result bool   // It is written, not read.
+	quoted bool   // The field has the string option.
+	depth  int
+}
+
+// maxDepth stops the expansion of a recursive type that cannot have functions of
+// its own, or that does not compile.
+const maxDepth = 500
+
+// into returns the use of a part of the type.
+func (u use) into(step string) use {
+	return use{pos: u.pos, chain: u.chain + step, result: u.result, depth: u.depth + 1}
+}
+
+type declKey struct {
+	goType string
+	result bool
+}
+
+// unfit reports a type that cannot travel.
+func (p *parser) unfit(t types.Type, u use, problem, remedy string) *model.Type {
+	p.errorf(u.pos, "%s: %s %s; %s", u.chain, p.typeString(t), problem, remedy)
+	return &model.Type{Go: t}
+}
+
+// resolve returns how t travels, with the annotations of its declaration.
+func (p *parser) resolve(t types.Type, u use) *model.Type {
+	if p.endless {
+		return &model.Type{Go: t}
+	}
+	if p.endless = u.depth > maxDepth; p.endless {
+		u.chain = u.chain[:strings.IndexByte(u.chain+".", '.')]
+		return p.unfit(t, u, "never ends", "name the part that repeats, as an exported struct")
+	}
+	var resolved *model.Type
+	switch t := t.(type) {
+	case *types.Alias:
+		declaration := p.declaration(t, u)
+		resolved = p.resolveAnnotated(t.Rhs(), declaration.annotations, u)
+		declaration.describe(resolved)
+		if p.canName(t) {
+			resolved.Go = t
+		}
+	case *types.Named:
+		resolved = p.resolveNamed(t, u)
+	default:
+		resolved = p.resolveStructure(t, t, u)
+	}
+	return resolved
+}
+
+// resolveAnnotated is resolve with the annotations of a field, a parameter or an alias.
+func (p *parser) resolveAnnotated(t types.Type, a annotations, u use) *model.Type {
+	quoted := u.quoted
+	u.quoted = false
+	var resolved *model.Type
+	if as, ok := a.find("as"); ok && !u.result {
+		resolved = p.resolveAs(t, as, u)
+	} else {
+		resolved = p.resolve(t, u)
+	}
+	if quoted {
+		quote(resolved)
+	}
+	core := resolved.Core()
+	if !u.result {
+		if p.apply(resolved, a); len(a) > 0 && (core.Default != nil || len(core.Examples) > 0) {
+			p.checkNotesLater(resolved) // The type's own may break the new limits.
+		}
+	} else if description, ok := a.find("description"); ok {
+		core.Description = description.value
+	}
+	return resolved
+}
+
+func (p *parser) resolveNamed(t *types.Named, u use) *model.Type {
+	switch kind := wellKnown[qualifiedName(t)]; {
+	case kind == model.Nullable:
+		return &model.Type{Kind: kind, Go: t, Elem: p.resolve(t.TypeArgs().At(0), u)}
+	case kind != model.Invalid:
+		return &model.Type{Kind: kind, Go: t}
+	case t.TypeParams().Len() > t.TypeArgs().Len():
+		return p.unfit(t, u, "is generic", "give it type arguments")
+	case u.result:
+		if delegated := p.resolveMarshaled(t); delegated != nil {
+			return delegated
+		}
+	}
+	declaration := p.declaration(t, u)
+	a := declaration.annotations
+	var resolved *model.Type
+	if as, ok := a.find("as"); ok && !u.result {
+		resolved = p.resolveAs(t, as, u)
+	} else if resolved = p.resolveUnmarshaled(t, u); resolved == nil {
+		resolved, a = p.resolveDeclared(t, a, u)
+	}
+	declaration.describe(resolved)
+	if !u.result {
+		p.apply(resolved, a)
+	}
+	return resolved
+}
+
+// resolveDeclared resolves a named type by its structure. It returns the
+// annotations that are still to be applied to this use.
+func (p *parser) resolveDeclared(t *types.Named, a annotations, u use) (*model.Type, annotations) {
+	underlying := t.Underlying()
+	_, isStruct := underlying.(*types.Struct)
+	_, isPointer := underlying.(*types.Pointer)
+	hasOwnFunctions := isStruct || isUnion(underlying) || containsItself(t)
+	switch {
+	case !p.canName(t) && !u.result:
+		return p.unfit(t, u, "cannot be named from package "+p.pkg.Source().Types.Name(), "export it, or mark the field skip"), nil
+	case isPointer && hasOwnFunctions:
+		return p.unfit(t, u, "points to itself", "use a struct"), nil
+	case !hasOwnFunctions || !p.canName(t):
+		resolved := p.resolveStructure(t, underlying, u)
+		if !u.result {
+			resolved.Validates = declaresMethod(t, "Validate") && !types.IsInterface(t)
+			p.findEnum(resolved, t)
+		}
+		return resolved, a
+	}
+	// Constraints go in the type's own function; notes differ from use to use.
+	isConstraint := func(s setting) bool { return findKeyword(s.key).fits != nil }
+	key := declKey{t.String(), u.result}
+	decl := p.decls[key]
+	if decl == nil {
+		decl = &model.Decl{Name: identifier(t), Body: &model.Type{Kind: containerKind(underlying), Go: t}}
+		p.decls[key] = decl
+		*decl.Body = *p.resolveStructure(t, underlying, u)
+		if !u.result {
+			decl.Body.Validates = declaresMethod(t, "Validate") && !types.IsInterface(t)
+			p.apply(decl.Body, slices.DeleteFunc(slices.Clone(a), func(s setting) bool { return !isConstraint(s) }))
+		}
+	}
+	return &model.Type{Kind: model.Ref, Go: t, Decl: decl}, slices.DeleteFunc(slices.Clone(a), isConstraint)
+}
+
+// containerKind says what a declaration will be, for the uses inside itself.
+func containerKind(underlying types.Type) model.Kind {
+	switch underlying.(type) {
+	case *types.Struct:
+		return model.Struct
+	case *types.Interface:
+		return model.Union
+	case *types.Map:
+		return model.Map
+	}
+	return model.List
+}
+
+// resolveStructure resolves t by its underlying type.
+func (p *parser) resolveStructure(t, underlying types.Type, u use) *model.Type {
+	switch underlying := underlying.(type) {
+	case *types.Basic:
+		if underlying.Kind() == types.Invalid {
+			if named, ok := t.(*types.Named); ok {
+				u.pos = p.program.Site(named.Obj()).Pos
+			}
+			p.errorf(u.pos, "%s: the type is not valid (%s); fix that first", u.chain, p.typeError(u.pos))
+			return &model.Type{Go: t}
+		}
+		if kind := basicKind(underlying); kind != model.Invalid {
+			return &model.Type{Kind: kind, Go: t}
+		}
+	case *types.Pointer:
+		u.depth++
+		return &model.Type{Kind: model.Pointer, Go: t, Elem: p.resolve(underlying.Elem(), u)}
+	case *types.Slice:
+		return p.resolveSlice(t, underlying.Elem(), u)
+	case *types.Array:
+		return &model.Type{Kind: model.Array, Go: t, Len: underlying.Len(), Elem: p.resolve(underlying.Elem(), u.into("[]"))}
+	case *types.Map:
+		return &model.Type{Kind: model.Map, Go: t, Key: p.resolveKey(underlying.Key(), u.into("[key]")), Elem: p.resolve(underlying.Elem(), u.into("[]"))}
+	case *types.Struct:
+		return p.resolveStruct(t, underlying, u)
+	case *types.Interface:
+		named, _ := t.(*types.Named)
+		switch {
+		case underlying.Empty():
+			return &model.Type{Kind: model.Any, Go: t}
+		case named != nil && isUnion(underlying):
+			return p.resolveUnion(named, u)
+		case qualifiedName(t) == "context.Context":
+			return p.unfit(t, u, "cannot come from a model", "make it the function's first parameter")
+		}
+		return p.unfit(t, u, "is an open interface, so its types are not known", "use a concrete type, give the interface an unexported method to make it a union, or mark the field skip")
+	}
+	return p.unfit(t, u, "has no form in JSON", `use another type, or leave the field out with json:"-" or //toolgen:schema skip`)
+}
+
+func (p *parser) resolveSlice(t, elem types.Type, u use) *model.Type {
+	if basic, ok := elem.Underlying().(*types.Basic); ok && basic.Kind() == types.Uint8 {
+		if types.Identical(elem, basic) {
+			return &model.Type{Kind: model.Bytes, Go: t}
+		}
+		if u.result && !hasMethod(elem, "MarshalJSON") && !hasMethod(elem, "MarshalText") {
+			return &model.Type{Kind: model.Raw, Go: t} // Base64 too, in encoding/json.
+		}
+	}
+	return &model.Type{Kind: model.List, Go: t, Elem: p.resolve(elem, u.into("[]"))}
+}
+
+func (p *parser) resolveKey(t types.Type, u use) *model.Type {
+	basic, _ := t.Underlying().(*types.Basic)
+	isInteger := basic != nil && basic.Info()&types.IsInteger != 0
+	if u.result {
+		if pointee, _ := deref(t); isInteger || basic != nil && basicKind(basic) == model.String || hasMethod(pointee, "MarshalText") {
+			return &model.Type{Kind: model.String, Go: t}
+		}
+	} else if key := p.resolve(t, u); key.Kind == model.Invalid || isInteger && key.JSONType() == "integer" ||
+		key.JSONType() == "string" && key.Kind != model.Pointer && key.Kind != model.Nullable {
+		key.Quoted, key.OrNull = key.JSONType() == "integer", false
+		return key
+	}
+	return p.unfit(t, u, "cannot be the key of a JSON object", "use a string, an integer, or a type with MarshalText and UnmarshalText")
+}
+
+// resolveAs resolves a type that travels as another.
+func (p *parser) resolveAs(t types.Type, as setting, u use) *model.Type {
+	u.depth++
+	if pointee, ok := deref(t); ok {
+		return &model.Type{Kind: model.Pointer, Go: t, Elem: p.resolveAs(pointee, as, u)}
+	}
+	if qualifiedName(t) == nullableName {
+		return &model.Type{Kind: model.Nullable, Go: t, Elem: p.resolveAs(types.Unalias(t).(*types.Named).TypeArgs().At(0), as, u)}
+	}
+	other, err := p.program.Eval(as.value, as.pos)
+	if err != nil {
+		p.errorf(as.pos, "as=%s is not a type here (%v); name one that this file can", as.value, err)
+		return &model.Type{Go: t}
+	}
+	u.pos = as.pos
+	if qualifiedName(other) != "" && qualifiedName(other) == qualifiedName(t) {
+		return p.unfit(t, u, "cannot travel as itself", "name the type that its JSON has, such as string")
+	}
+	resolved := &model.Type{Kind: model.As, Go: t, Elem: p.resolve(other, u), Validates: declaresMethod(t, "Validate")}
+	if want := unmarshaledFrom(t); resolved.Elem.Kind != model.Invalid && want != nil && !slices.Contains(want, resolved.JSONType()) {
+		return p.unfit(t, u, fmt.Sprintf("cannot be unmarshaled from the JSON of %s", as.value), "give it an UnmarshalJSON method, or change as=")
+	}
+	return resolved
+}

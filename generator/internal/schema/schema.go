@@ -1,0 +1,225 @@
+// Package schema makes the JSON Schemas of a tool from the model.
+package schema
+
+import (
+	"encoding/json"
+	"math/big"
+	"slices"
+	"strings"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// Parameters returns the schema of a tool's arguments, with a line for each property.
+func Parameters(tool *model.Tool) string {
+	b := &builder{names: map[*model.Decl]string{}}
+	return b.finish(b.root(tool.Args))
+}
+
+// Output returns the schema of a tool's result, or "" if that is not JSON. It
+// promises only what the encoder guarantees, so it has no enums or bounds.
+func Output(tool *model.Tool) string {
+	if tool.Returns != model.JSON {
+		return ""
+	}
+	b := &builder{names: map[*model.Decl]string{}, result: true}
+	if tool.Result.Shape().Kind == model.Struct && tool.Result.Core() == tool.Result {
+		return b.finish(b.root(tool.Result))
+	}
+	return b.finish(b.schema(tool.Result))
+}
+
+type builder struct {
+	result bool
+	names  map[*model.Decl]string // Of the recursive types, in defs.
+	defs   jsonschema.Definitions
+}
+
+// root returns a struct's schema in place, even if it is recursive, since
+// providers want an object at the root. The tool's description speaks for it.
+func (b *builder) root(t *model.Type) *jsonschema.Schema { return b.shape(t.Shape()) }
+
+func (b *builder) finish(root *jsonschema.Schema) string {
+	root.Definitions = b.defs
+	return render(root)
+}
+
+func (b *builder) schema(t *model.Type) *jsonschema.Schema {
+	core := t.Core()
+	s := b.shape(core)
+	if b.isNullable(t) && core.JSONType() != "" {
+		if s.AnyOf == nil {
+			s = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{s}}
+		}
+		s.AnyOf = append(s.AnyOf, &jsonschema.Schema{Type: "null"})
+	}
+	s.Title, s.Description = core.Title, b.description(core)
+	if core.Default != nil {
+		s.Default = json.RawMessage(core.Default.JSON)
+	}
+	for _, example := range core.Examples {
+		s.Examples = append(s.Examples, json.RawMessage(example.JSON))
+	}
+	return s
+}
+
+func (b *builder) isNullable(t *model.Type) bool {
+	if b.result {
+		return t.Core() != t || t.Shape().Kind == model.Union
+	}
+	return t.TakesNull()
+}
+
+// shape returns what limits a value, without the notes on it.
+func (b *builder) shape(t *model.Type) *jsonschema.Schema {
+	s := &jsonschema.Schema{Type: t.JSONType()}
+	for _, value := range t.Enum {
+		if t.Quoted {
+			value.JSON = model.Quote(value.JSON)
+		}
+		s.Enum = append(s.Enum, json.RawMessage(value.JSON))
+	}
+	if t.Quoted {
+		if _, quoting := t.Quoting(); s.Enum == nil && !b.result {
+			s.Pattern = quoting.Pattern.String()
+		}
+		return s // Its limits are in its description.
+	}
+	switch t.Kind {
+	case model.Ref:
+		s = b.reference(t.Decl)
+	case model.Bytes:
+		s.ContentEncoding = "base64"
+	case model.Time:
+		s.Format = "date-time"
+	case model.Array:
+		s.Items, s.MinItems, s.MaxItems = b.schema(t.Elem), new(uint64(t.Len)), new(uint64(t.Len))
+	case model.List:
+		s.Items = b.schema(t.Elem)
+	case model.Map:
+		s.Properties, s.AdditionalProperties = jsonschema.NewProperties(), b.schema(t.Elem)
+		if key := b.shape(t.Key.Core()); render(key) != render(&jsonschema.Schema{Type: "string"}) {
+			s.PropertyNames = key
+		}
+	case model.Opaque:
+		s.Properties = jsonschema.NewProperties()
+	case model.Struct:
+		b.addFields(s, t)
+	case model.Union:
+		s.Type = ""
+		for _, variant := range t.Variants {
+			s.AnyOf = append(s.AnyOf, b.variant(t.Tag, variant))
+		}
+	default:
+	}
+	if !b.result {
+		constrain(s, t)
+	}
+	return s
+}
+
+func (b *builder) reference(decl *model.Decl) *jsonschema.Schema {
+	name, known := b.names[decl]
+	if !known && !decl.Recursive() {
+		return b.shape(decl.Body)
+	}
+	if !known {
+		name = strings.Map(func(r rune) rune {
+			if r > '~' {
+				return '_' // A reference is a URI.
+			}
+			return r
+		}, decl.Name)
+		for b.defs[name] != nil {
+			name += "_"
+		}
+		if b.defs == nil {
+			b.defs = jsonschema.Definitions{}
+		}
+		b.names[decl], b.defs[name] = name, new(jsonschema.Schema)
+		b.defs[name] = b.shape(decl.Body)
+	}
+	return &jsonschema.Schema{Ref: "#/$defs/" + name}
+}
+
+func (b *builder) addFields(s *jsonschema.Schema, t *model.Type) {
+	s.Properties = jsonschema.NewProperties()
+	if !b.result {
+		s.AdditionalProperties = jsonschema.FalseSchema
+	}
+	for _, field := range t.Fields {
+		s.Properties.Set(field.Name, b.schema(field.Type))
+		mayBeOmitted := field.OmitEmpty || field.OmitZero ||
+			slices.ContainsFunc(field.Selector, func(step model.Step) bool { return step.Pointee != nil })
+		if field.Required || b.result && !mayBeOmitted {
+			s.Required = append(s.Required, field.Name)
+		}
+	}
+}
+
+// variant returns the variant's own object, with the tag as its first property.
+func (b *builder) variant(tag string, variant model.Variant) *jsonschema.Schema {
+	if variant.Type.Shape().Kind != model.Struct { // A marshaler writes it.
+		return &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), Required: []string{tag}}
+	}
+	s := b.shape(variant.Type.Shape())
+	s.Title, s.Description = variant.Type.Title, variant.Type.Description
+	s.Properties.Set(tag, &jsonschema.Schema{Type: "string", Enum: []any{variant.Name}})
+	_ = s.Properties.MoveToFront(tag) // It has just been set.
+	s.Required = slices.Insert(s.Required, 0, tag)
+	return s
+}
+
+// constrain sets each of t's constraints by its keyword.
+func constrain(s *jsonschema.Schema, t *model.Type) {
+	for _, c := range t.Constraints {
+		if err := json.Unmarshal([]byte(`{"`+c.Keyword+`":`+c.JSON+`}`), s); err != nil {
+			panic(err) // The parser has checked the value.
+		}
+	}
+	if t.Kind != model.Int && t.Kind != model.Uint {
+		return
+	}
+	// The type's own limits are stated where no bound is tighter, except for those
+	// of 64 bits, which models do not come near by accident.
+	lowest, highest := t.Limits()
+	least, greatest := t.Range()
+	if least.Cmp(lowest) == 0 && (t.Bits() < 64 || t.Kind == model.Uint) {
+		s.Minimum, s.ExclusiveMinimum = number(lowest), ""
+	}
+	if greatest.Cmp(highest) == 0 && t.Bits() < 64 {
+		s.Maximum, s.ExclusiveMaximum = number(highest), ""
+	}
+	if s.Enum != nil && len(t.Constraints) == 0 {
+		s.Minimum, s.Maximum = "", ""
+	}
+}
+
+func number(n *big.Int) json.Number { return json.Number(n.String()) }
+
+// description returns t's own, and whatever else the model needs that the other
+// keywords cannot say.
+func (b *builder) description(t *model.Type) string {
+	var lines []string
+	if t.Description != "" {
+		lines = append(lines, t.Description)
+	}
+	for _, value := range t.Enum {
+		if value.Description != "" {
+			lines = append(lines, "- "+model.Literal{JSON: value.JSON}.Text()+": "+value.Description)
+		}
+	}
+	if t.Kind == model.Duration && !b.result && t.Constraint("format") == nil {
+		lines = append(lines, `A duration with units, such as "90s" or "1h30m".`)
+	}
+	if t.Quoted && len(t.Constraints) > 0 {
+		var limits []string
+		for _, c := range t.Constraints {
+			limits = append(limits, c.Keyword+" "+c.JSON)
+		}
+		lines = append(lines, "The value in the string has "+strings.Join(limits, ", ")+".")
+	}
+	return strings.Join(lines, "\n")
+}
