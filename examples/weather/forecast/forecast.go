@@ -74,6 +74,15 @@ var samples = []sample{
 	{[]string{"Tokyo", "東京"}, 20, "clear"},
 }
 
+// Cities returns every name that there is sample data for.
+func Cities() []string {
+	var names []string
+	for _, s := range samples {
+		names = append(names, s.names...)
+	}
+	return names
+}
+
 // findSample takes a city as models write it: in any case, and perhaps with its
 // country after a comma.
 func findSample(city string) (sample, error) {
