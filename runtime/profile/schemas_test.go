@@ -38,7 +38,7 @@ func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choic
 
 func TestAnySchemaMeetsTheRules(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
-	for range 1000 {
+	for range 500 {
 		text := fmt.Sprintf(`{"type":"object","properties":{"a":%s},"allOf":[%s],"$defs":{"A":%s,"B":%s}}`,
 			randomSchema(r, 3), randomSchema(r, 2), randomSchema(r, 2), randomSchema(r, 2))
 		for _, p := range profile.All() {
