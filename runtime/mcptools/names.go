@@ -1,0 +1,73 @@
+package mcptools
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+)
+
+const maxNameLength = 64
+
+var (
+	illegalInName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+	illegalStart  = regexp.MustCompile(`^([0-9-]|$)`)
+	// Anthropic refuses a whole request over one parameter that does not match.
+	legalParameter = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
+)
+
+// legalNames returns, for each name, one that every service accepts. A legal name
+// is kept. A respelt one that is too long, or that another shares, ends in a hash
+// of the original, so the order of the list does not decide who gets which.
+func legalNames(originals []string) []string {
+	names, uses := make([]string, len(originals)), map[string]int{}
+	for i, original := range originals {
+		names[i] = illegalStart.ReplaceAllString(illegalInName.ReplaceAllString(original, "_"), "_$1")
+		uses[names[i]]++
+	}
+	for i, name := range names {
+		if len(name) > maxNameLength || name != originals[i] && uses[name] > 1 {
+			sum := sha256.Sum256([]byte(originals[i]))
+			suffix := fmt.Sprintf("_%x", sum[:4])
+			names[i] = name[:min(len(name), maxNameLength-len(suffix))] + suffix
+		}
+	}
+	return names
+}
+
+// adopt returns a tool's portable schema with legal names for its parameters,
+// and keeps what calls need from it.
+func (t *remoteTool) adopt(schema json.RawMessage) (_ json.RawMessage, err error) {
+	var originals, members []string
+	properties := gjson.GetBytes(schema, "properties")
+	for key := range properties.ForEach {
+		originals = append(originals, key.Str)
+	}
+	t.serverKeys = map[string]string{}
+	legal, localNames := legalNames(originals), map[string]string{}
+	for key, property := range properties.ForEach {
+		name := key.Str
+		if !legalParameter.MatchString(name) {
+			name = legal[len(members)]
+			t.serverKeys[name] = key.Raw
+		}
+		localNames[key.Str], members = name, append(members, `"`+name+`":`+property.Raw)
+	}
+	if len(t.serverKeys) > 0 {
+		required := []string{}
+		for _, name := range gjson.GetBytes(schema, "required").Array() {
+			required = append(required, localNames[name.Str])
+		}
+		if schema, err = sjson.SetBytes(schema, "required", required); err != nil {
+			return nil, err
+		}
+		if schema, err = sjson.SetRawBytes(schema, "properties", []byte("{"+strings.Join(members, ",")+"}")); err != nil {
+			return nil, err
+		}
+	}
+	return schema, json.Unmarshal(schema, &t.schema)
+}

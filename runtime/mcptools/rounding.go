@@ -1,0 +1,77 @@
+package mcptools
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+)
+
+// The SDK's client reads schemas and structured content into float64, which
+// turns 9007199254740993 into 9007199254740992. A model must not be shown such
+// a number as if it were exact.
+
+func mayBeRounded(v any) bool {
+	switch v := v.(type) {
+	case float64:
+		return math.Abs(v) >= 1<<53
+	case []any:
+		return slices.ContainsFunc(v, mayBeRounded)
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(v)), mayBeRounded)
+	}
+	return false
+}
+
+// withRoundingMarked returns v with words in place of each number that may have
+// been rounded.
+func withRoundingMarked(v any) any {
+	if number, ok := v.(float64); ok && mayBeRounded(number) {
+		return fmt.Sprintf("about %.6g; too large to read exactly", number)
+	}
+	return mapMembers(v, withRoundingMarked)
+}
+
+// withoutRoundedKeywords returns a schema less the keywords whose values may have
+// been rounded. The server still enforces them.
+func withoutRoundedKeywords(schema any) any {
+	keywords, ok := schema.(map[string]any)
+	if !ok {
+		return mapMembers(schema, withoutRoundedKeywords)
+	}
+	kept := make(map[string]any, len(keywords))
+	for keyword, v := range keywords {
+		_, isNumber := v.(float64)
+		switch {
+		case isNumber || slices.Contains([]string{"enum", "const", "default", "examples", "example"}, keyword):
+			if !mayBeRounded(v) {
+				kept[keyword] = v
+			}
+		case slices.Contains([]string{"properties", "patternProperties", "$defs", "definitions"}, keyword):
+			kept[keyword] = mapMembers(v, withoutRoundedKeywords)
+		default:
+			kept[keyword] = withoutRoundedKeywords(v)
+		}
+	}
+	return kept
+}
+
+// mapMembers returns a copy of a list or an object with change applied to each
+// member. Any other value is returned as it is.
+func mapMembers(v any, change func(any) any) any {
+	switch v := v.(type) {
+	case []any:
+		changed := make([]any, len(v))
+		for i, member := range v {
+			changed[i] = change(member)
+		}
+		return changed
+	case map[string]any:
+		changed := make(map[string]any, len(v))
+		for key, member := range v {
+			changed[key] = change(member)
+		}
+		return changed
+	}
+	return v
+}
