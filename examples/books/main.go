@@ -43,8 +43,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	}
 
 	tools := NewTools(&Gutendex{BaseURL: cmp.Or(*catalogue, "https://gutendex.com"), HTTP: http.DefaultClient})
-	model := cmp.Or(settings.Model, openai.ChatModelGPT4_1Mini)
-	answer, err := ask(ctx, settings.OpenAIClient(), model, tools.WithMiddleware(demo.ShowCalls(out)), settings.Question)
+	answer, err := ask(ctx, settings.OpenAIClient(), settings.ChatParams(), tools.WithMiddleware(demo.ShowCalls(out)), settings.Question)
 	if err == nil {
 		fmt.Fprintln(out, answer)
 	}
@@ -53,16 +52,13 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 
 const maxSteps = 10
 
-func ask(ctx context.Context, client openai.Client, model string, tools *runtime.Toolset, question string) (string, error) {
+func ask(ctx context.Context, client openai.Client, params openai.ChatCompletionNewParams, tools *runtime.Toolset, question string) (string, error) {
 	definitions, err := openaitools.ChatTools(tools)
 	if err != nil {
 		return "", err
 	}
-	params := openai.ChatCompletionNewParams{
-		Model:    model,
-		Tools:    definitions,
-		Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage(question)},
-	}
+	params.Tools = definitions
+	params.Messages = append(params.Messages, openai.UserMessage(question))
 	for range maxSteps {
 		completion, err := client.Chat.Completions.New(ctx, params)
 		if err != nil {

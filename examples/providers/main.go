@@ -76,7 +76,7 @@ func anthropicModel(_ context.Context, s demo.Settings) (runtime.Model, error) {
 	if s.BaseURL != "" {
 		options = append(options, option.WithBaseURL(s.BaseURL))
 	}
-	params := anthropic.MessageNewParams{Model: cmp.Or(anthropic.Model(s.Model), anthropic.ModelClaudeHaiku5_5), MaxTokens: 4096}
+	params := anthropic.MessageNewParams{Model: cmp.Or(s.Model, anthropic.ModelClaudeHaiku5_5), MaxTokens: 4096}
 	return anthropictools.Messages(anthropic.NewClient(options...), params), nil
 }
 

@@ -8,12 +8,9 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"flag"
 	"io"
-
-	"github.com/openai/openai-go/v3"
 
 	"github.com/toolgen/toolgen/examples/internal/demo"
 	"github.com/toolgen/toolgen/examples/weather/forecast"
@@ -33,8 +30,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	stop := settings.ScriptUnless(demo.OpenAIVariables, demo.WeatherScript, out)
 	defer stop()
 
-	client := settings.OpenAIClient()
-	params := openai.ChatCompletionNewParams{Model: cmp.Or(settings.Model, openai.ChatModelGPT4_1Mini)}
+	client, params := settings.OpenAIClient(), settings.ChatParams()
 	loop := runtime.Loop{
 		Model: openaitools.Chat(client, params),
 		Tools: forecast.NewTools().WithMiddleware(demo.ShowCalls(out)),

@@ -52,10 +52,11 @@ func (m *model) serviceWith(first option.RequestOption) *anthropic.MessageServic
 // findProvider learns where requests go. The SDK tells that only to middleware,
 // so this starts a request and ends it before anything else sees it.
 func (m *model) findProvider() error {
-	client := anthropic.Client{Options: m.serviceWith(option.WithMiddleware(func(request *http.Request, _ option.MiddlewareNext) (*http.Response, error) {
+	note := option.WithMiddleware(func(request *http.Request, _ option.MiddlewareNext) (*http.Response, error) {
 		m.target.Provider = adapter.Provider(request.URL)
 		return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, nil
-	})).Options}
+	})
+	client := anthropic.Client{Options: m.serviceWith(note).Options}
 	return client.Post(context.Background(), "v1/messages", nil, nil)
 }
 
@@ -112,14 +113,17 @@ func withContainer(body adapter.Object, turns []adapter.Turn) adapter.Object {
 
 func (m *model) post(ctx context.Context, body adapter.Object, reader *reader) error {
 	service := m.serviceWith(option.WithRequestBody("application/json", body.Bytes()))
+	var response *http.Response
 	if reader.Emit == nil {
-		message, err := service.New(ctx, m.typed)
-		if err != nil {
+		switch message, err := service.New(ctx, m.typed, option.WithResponseInto(&response)); {
+		case err == nil:
+			return adapter.ReadTyped(reader, message)
+		case response != nil && response.StatusCode == http.StatusOK:
+			return adapter.Broken(reader, err)
+		default:
 			return serviceError(err)
 		}
-		return adapter.ReadTyped(reader, message)
 	}
-	var response *http.Response
 	if err := service.NewStreaming(ctx, m.typed, option.WithResponseBodyInto(&response)).Err(); err != nil {
 		return serviceError(err)
 	}

@@ -71,6 +71,9 @@ func rawModels(client *genai.Client) (*genai.Models, error) {
 		// The SDK fills these from the environment, but refuses them when given.
 		config.Project, config.Location = "", ""
 	}
+	if config.APIKey != "" {
+		config.Credentials = nil // It refuses both as well, and the HTTP client is already made.
+	}
 	twin, err := genai.NewClient(context.Background(), &config)
 	if err != nil {
 		return nil, err

@@ -46,8 +46,10 @@ var (
 
 func TestResponsesAssemblesACall(t *testing.T) {
 	for name, reply := range responsesStreams {
-		turn, _, err := adaptertest.Ask(responsesOn(adaptertest.Replying(reply)), true)
+		deltas := ""
+		turn, _, err := responsesOn(adaptertest.Replying(reply)).Respond(t.Context(), runtime.Request{Emit: func(event runtime.Event) { deltas += event.Text }})
 		require.NoError(t, err, name)
+		assert.Equal(t, `{"n":1}`, deltas, name)
 		assert.Equal(t, []string{`a f {"n":1}`}, adaptertest.Calls(turn), name)
 	}
 }

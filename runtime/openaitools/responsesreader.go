@@ -17,6 +17,8 @@ type responsesReader struct {
 	items   []*outputItem
 	byIndex map[string]*outputItem
 	calls   int
+
+	streamedText, streamedArguments bool
 }
 
 // outputItem is an item as it was last sent, and the deltas that came for it.
@@ -30,13 +32,21 @@ type outputItem struct {
 }
 
 func (r *responsesReader) Whole(response gjson.Result) error {
-	err := r.end(response)
+	defer r.reportUnstreamed()
+	return r.end(response)
+}
+
+// reportUnstreamed gives a listener the text and arguments of a service that
+// sent no deltas for them.
+func (r *responsesReader) reportUnstreamed() {
 	for _, item := range r.items {
-		if r.Delta(runtime.TextDelta, responsesLayout.Text(item.value)); responsesLayout.IsCall(item.value) {
-			r.Arguments(item.position, item.id, item.name, item.value.Get("arguments").String())
+		if !r.streamedText {
+			r.Delta(runtime.TextDelta, responsesLayout.Text(item.value))
+		}
+		if !r.streamedArguments && responsesLayout.IsCall(item.value) {
+			r.Arguments(item.position, item.id, item.name, item.wholeArguments())
 		}
 	}
-	return err
 }
 
 func (r *responsesReader) Event(event gjson.Result) error {
@@ -51,18 +61,20 @@ func (r *responsesReader) Event(event gjson.Result) error {
 		}
 		item.value, item.done = value, true
 	case "response.output_text.delta":
+		r.streamedText = true
 		r.Delta(runtime.TextDelta, r.itemOf(event, "message").deltas.Add(event.Get("delta")))
 	case "response.reasoning_text.delta", "response.reasoning_summary_text.delta":
 		r.Delta(runtime.ReasoningDelta, event.Get("delta").Str)
 	case "response.function_call_arguments.delta":
 		item := r.itemOf(event, "function_call")
+		r.streamedArguments = true
 		r.Arguments(item.position, item.id, item.name, item.deltas.Add(event.Get("delta")))
 	case "response.function_call_arguments.done":
 		r.itemOf(event, "function_call").arguments = adapter.Exact(event.Get("arguments"))
 	case "response.refusal.done":
 		r.Fail(runtime.ErrRefused, event.Get("refusal").Str)
 	case "response.completed", "response.done", "response.incomplete", "response.failed", "response.cancelled":
-		err := r.end(event.Get("response"))
+		err := r.Whole(event.Get("response"))
 		r.Stop(strings.TrimPrefix(kind, "response."), "")
 		r.Closed = true
 		return err

@@ -15,3 +15,11 @@ func (s Settings) OpenAIClient() openai.Client {
 	}
 	return openai.NewClient(option.WithBaseURL(s.BaseURL))
 }
+
+// ChatParams returns the parameters for the chosen model on Chat Completions.
+func (s Settings) ChatParams() openai.ChatCompletionNewParams {
+	if s.Model == "" { // On this API, the default model calls tools only with reasoning off.
+		return openai.ChatCompletionNewParams{Model: openai.ChatModelGPT6Luna, ReasoningEffort: openai.ReasoningEffortNone}
+	}
+	return openai.ChatCompletionNewParams{Model: s.Model}
+}

@@ -32,7 +32,7 @@ func Answer(ctx context.Context, reader Reader, target Target, dispatch func(con
 	results := make([]runtime.Result, len(message.Calls))
 	for i := range message.Calls {
 		call := &message.Calls[i]
-		if id := reader.reply().ID; id != "" {
+		if id := reader.State().ID; id != "" {
 			// The content counts too, since some servers reuse response ids.
 			call.Key = digest(id, i, call.ID+" "+call.Name+" "+call.Arguments)
 		} else if call.ID == "" {

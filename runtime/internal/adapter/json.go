@@ -28,9 +28,13 @@ func Unmarshal[T any](j JSON) (T, error) {
 // Parse returns the value for reading.
 func (j JSON) Parse() gjson.Result { return gjson.Parse(string(j)) }
 
+// shortValue is the size up to which a value is put together on the stack.
+const shortValue = 256
+
 // Quote encodes text, with U+FFFD for each byte that is not UTF-8.
 func Quote(text string) JSON {
-	return JSON(gjson.AppendJSONString(make([]byte, 0, len(text)+len(text)/8+2), text))
+	var buffer [shortValue]byte
+	return JSON(gjson.AppendJSONString(slices.Grow(buffer[:0], len(text)+len(text)/8), text))
 }
 
 // Array encodes a list. An empty list gives no value, since services refuse one.
@@ -153,12 +157,20 @@ func (o Object) Without(names ...string) Object {
 }
 
 // Bytes encodes the object.
-func (o Object) Bytes() []byte {
+func (o Object) Bytes() []byte { return o.appendTo(nil) }
+
+// JSON encodes the object.
+func (o Object) JSON() JSON {
+	var buffer [shortValue]byte
+	return JSON(o.appendTo(buffer[:0]))
+}
+
+func (o Object) appendTo(empty []byte) []byte {
 	size := 2
 	for _, m := range o {
 		size += len(m.name) + len(m.value) + len(`"":,`)
 	}
-	data := append(make([]byte, 0, size), '{')
+	data := append(slices.Grow(empty, size), '{')
 	for _, m := range o {
 		if m.value == "" {
 			continue
@@ -170,9 +182,6 @@ func (o Object) Bytes() []byte {
 	}
 	return append(data, '}')
 }
-
-// JSON encodes the object.
-func (o Object) JSON() JSON { return JSON(o.Bytes()) }
 
 // valid reports whether text is JSON. The faster gjson recurses without a
 // limit, so it gets only texts too short to exhaust the stack.

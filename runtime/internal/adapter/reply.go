@@ -23,8 +23,8 @@ type Reader interface {
 	Event(event gjson.Result) error
 	// Message returns the turn so far, without its role and provider.
 	Message() runtime.Message
-
-	reply() *Reply
+	// State returns the embedded Reply.
+	State() *Reply
 }
 
 // Reply is the part of a reader's state that all APIs have.
@@ -38,7 +38,8 @@ type Reply struct {
 	failure runtime.TurnError
 }
 
-func (r *Reply) reply() *Reply { return r }
+// State returns r.
+func (r *Reply) State() *Reply { return r }
 
 // Delta reports a piece of text or reasoning.
 func (r *Reply) Delta(kind runtime.EventKind, text string) {
@@ -89,22 +90,22 @@ func Read(reader Reader, body io.Reader, frames Framer) error {
 	case errors.Is(err, io.EOF):
 		return nil
 	case err != nil:
-		return broken(reader, err)
+		return Broken(reader, err)
 	}
 	_ = buffered.UnreadRune() // It cannot fail after a rune was read.
 	if first == '{' || first == '[' || first == '<' {
 		data, err := io.ReadAll(buffered)
 		if err != nil {
-			return broken(reader, err)
+			return Broken(reader, err)
 		}
 		return ReadWhole(reader, string(data))
 	}
 	// The SDKs drop a last event that has no blank line after it.
 	for data, err := range frames(io.MultiReader(buffered, strings.NewReader("\n\n"))) {
 		if err != nil {
-			return broken(reader, err)
+			return Broken(reader, err)
 		}
-		if err := ReadEvent(reader, data); err != nil || reader.reply().Closed {
+		if err := ReadEvent(reader, data); err != nil || reader.State().Closed {
 			return err
 		}
 	}
@@ -113,7 +114,7 @@ func Read(reader Reader, body io.Reader, frames Framer) error {
 
 // ReadWhole gives reader a reply that was not streamed.
 func ReadWhole(reader Reader, body string) error {
-	reader.reply().Ended = true
+	reader.State().Ended = true
 	return take(reader, body, reader.Whole)
 }
 
@@ -148,7 +149,7 @@ const Done = "[DONE]"
 
 func take(reader Reader, data string, use func(gjson.Result) error) error {
 	if !valid(data) {
-		return broken(reader, fmt.Errorf("the service sent %s, which is not JSON", spell.Quote(data)))
+		return Broken(reader, fmt.Errorf("the service sent %s, which is not JSON", spell.Quote(data)))
 	}
 	value := gjson.Parse(data)
 	if err := use(value); err != nil {
@@ -160,13 +161,14 @@ func take(reader Reader, data string, use func(gjson.Result) error) error {
 	return nil
 }
 
-func broken(reader Reader, err error) error {
+// Broken returns the error of a reply that could not be read to its end.
+func Broken(reader Reader, err error) error {
 	return &runtime.TurnError{Err: fmt.Errorf("%w: %w", runtime.ErrBrokenTurn, err), Text: reader.Message().Text}
 }
 
 // Finish returns the turn that reader has assembled, given the error of reading it.
 func Finish(reader Reader, provider string, err error) (runtime.Message, runtime.Usage, error) {
-	reply := reader.reply()
+	reply := reader.State()
 	if err != nil {
 		return runtime.Message{}, reply.Usage, err
 	}

@@ -1,0 +1,194 @@
+package conformance
+
+import (
+	"testing"
+
+	"github.com/anthropics/anthropic-sdk-go/v2"
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/responses"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"google.golang.org/genai"
+
+	"github.com/toolgen/toolgen/examples/internal/scripted"
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/anthropictools"
+	"github.com/toolgen/toolgen/runtime/geminitools"
+	"github.com/toolgen/toolgen/runtime/openaitools"
+)
+
+func chatLoop(t *testing.T, url string, tools *runtime.Toolset) error {
+	definitions, err := openaitools.ChatTools(tools)
+	require.NoError(t, err)
+	client, params := openaiClient(url), openai.ChatCompletionNewParams{Model: "m", Tools: definitions}
+	for {
+		completion, err := client.Chat.Completions.New(t.Context(), params)
+		require.NoError(t, err)
+		messages, err := openaitools.ChatResults(t.Context(), tools, completion)
+		if err != nil || len(messages) == 0 {
+			return err
+		}
+		params.Messages = append(params.Messages, messages...)
+	}
+}
+
+func responsesLoop(t *testing.T, url string, tools *runtime.Toolset) error {
+	definitions, err := openaitools.ResponsesTools(tools)
+	require.NoError(t, err)
+	client, params := openaiClient(url), responses.ResponseNewParams{Model: "m", Tools: definitions}
+	for {
+		response, err := client.Responses.New(t.Context(), params)
+		require.NoError(t, err)
+		items, err := openaitools.ResponsesResults(t.Context(), tools, response)
+		if err != nil || len(items) == 0 {
+			return err
+		}
+		params.Input.OfInputItemList = append(params.Input.OfInputItemList, items...)
+	}
+}
+
+func anthropicLoop(t *testing.T, url string, tools *runtime.Toolset) error {
+	definitions, err := anthropictools.Tools(tools)
+	require.NoError(t, err)
+	client, params := anthropicClient(url), anthropic.MessageNewParams{Model: "m", MaxTokens: 100, Tools: definitions}
+	for {
+		message, err := client.Messages.New(t.Context(), params)
+		require.NoError(t, err)
+		messages, err := anthropictools.Results(t.Context(), tools, message)
+		if err != nil || len(messages) == 0 {
+			return err
+		}
+		params.Messages = append(params.Messages, messages...)
+	}
+}
+
+func geminiLoop(t *testing.T, url string, tools *runtime.Toolset) error {
+	config, err := geminitools.Config(nil, tools)
+	require.NoError(t, err)
+	client, history := geminiClient(t, url), genai.Text("Go.")
+	for {
+		response, err := client.Models.GenerateContent(t.Context(), "m", history, config)
+		require.NoError(t, err)
+		contents, err := geminitools.Results(t.Context(), tools, response)
+		if err != nil || len(contents) == 0 {
+			return err
+		}
+		history = append(history, contents...)
+	}
+}
+
+// byHand runs a scenario on a hand-written loop for each API.
+func byHand(t *testing.T, scenario func(t *testing.T, s *scene, play func(...scripted.Turn) error)) {
+	for _, api := range apis {
+		t.Run(api.name, func(t *testing.T) {
+			s := newScene(t, api, false)
+			scenario(t, s, func(turns ...scripted.Turn) error {
+				s.script(turns...)
+				return s.handLoop(t, s.url, s.loop.Tools)
+			})
+		})
+	}
+}
+
+func TestHandLoopAnswersEachCall(t *testing.T) {
+	byHand(t, func(t *testing.T, s *scene, play func(...scripted.Turn) error) {
+		first := thoughtful(call("a", "echo", `{"zebra":"Иркутск"}`), call("b", "fail", `{"apple":1}`), call("c", "draw", `{"apple":2}`), call("d", "refund", `{"apple":3}`))
+		require.NoError(t, play(first))
+		sent := s.last()
+		assert.Equal(t, first.Calls, sent.Calls)
+		assert.Equal(t, []scripted.Result{{ID: "a", Text: first.Calls[0].Arguments}, {ID: "b", Text: "Error: out of stock", IsError: s.flagsErrors}}, sent.Results[:2])
+		assert.Contains(t, sent.Results[3].Text, "needs approval")
+		for _, text := range []string{signature, first.Reasoning, first.Text, "cGljdHVyZQ==", "ZG9jdW1lbnQ=", `"zebra":{"type":"string"},"apple":`, "9007199254740993"} {
+			assert.Contains(t, sent.Body.Raw, text)
+		}
+	})
+}
+
+func TestHandLoopNeverRoundsAnInteger(t *testing.T) {
+	byHand(t, func(t *testing.T, s *scene, play func(...scripted.Turn) error) {
+		const largestSafe, huge = `{"apple":9007199254740991}`, `{"apple":-9007199254740993}`
+		require.NoError(t, play(calling(call("a", "echo", largestSafe), call("b", "echo", huge))))
+		if s.name == "gemini" {
+			assert.Equal(t, []string{largestSafe}, s.ran)
+			assert.Contains(t, s.last().Results[1].Text, "may have been rounded")
+			return
+		}
+		assert.Equal(t, []string{largestSafe, huge}, s.ran)
+		assert.Equal(t, huge, s.last().Calls[1].Arguments)
+	})
+}
+
+func TestHandLoopKeysDiffer(t *testing.T) {
+	byHand(t, func(t *testing.T, s *scene, play func(...scripted.Turn) error) {
+		same := call("call_0", "echo", `{}`)
+		require.NoError(t, play(calling(same, same), calling(same)))
+		require.Len(t, s.keys, 3)
+		assert.Len(t, map[string]bool{s.keys[0]: true, s.keys[1]: true, s.keys[2]: true}, 3)
+	})
+}
+
+func TestHandLoopRunsNothingOfAnImproperTurn(t *testing.T) {
+	byHand(t, func(t *testing.T, s *scene, play func(...scripted.Turn) error) {
+		calls := []scripted.Call{call("a", "echo", `{}`)}
+		require.ErrorIs(t, play(scripted.Turn{Calls: calls, End: scripted.CutOff}), runtime.ErrCutOff)
+		require.ErrorIs(t, play(scripted.Turn{Calls: calls, End: scripted.Refused}), runtime.ErrRefused)
+		require.ErrorIs(t, play(scripted.Turn{}), runtime.ErrEmptyTurn)
+		assert.Empty(t, s.ran)
+	})
+}
+
+func TestHandLoopStopsAtAnAbort(t *testing.T) {
+	byHand(t, func(t *testing.T, s *scene, play func(...scripted.Turn) error) {
+		require.ErrorIs(t, play(calling(call("a", "abort", `{}`), call("b", "echo", `{"apple":1}`))), runtime.ErrAborted)
+		assert.Equal(t, []string{`{}`}, s.ran)
+	})
+}
+
+// Each SDK's own way of collecting a stream can feed a hand-written loop, and a
+// stream that stopped must not pass for a whole turn.
+func TestHandLoopOnAStream(t *testing.T) {
+	collectors := map[string]func(*scene) (int, error){
+		"chat": func(s *scene) (int, error) {
+			var turn openai.ChatCompletionAccumulator
+			client := openaiClient(s.url)
+			for stream := client.Chat.Completions.NewStreaming(t.Context(), openai.ChatCompletionNewParams{}); stream.Next(); {
+				turn.AddChunk(stream.Current())
+			}
+			messages, err := openaitools.ChatResults(t.Context(), s.loop.Tools, &turn.ChatCompletion)
+			return len(messages), err
+		},
+		"anthropic": func(s *scene) (int, error) {
+			var turn anthropic.Message
+			client := anthropicClient(s.url)
+			for stream := client.Messages.NewStreaming(t.Context(), anthropic.MessageNewParams{}); stream.Next(); {
+				require.NoError(t, turn.Accumulate(stream.Current()))
+			}
+			require.NoError(t, turn.Accumulate(anthropic.MessageStreamEventUnion{Type: "message_stop"}))
+			messages, err := anthropictools.Results(t.Context(), s.loop.Tools, &turn)
+			return len(messages), err
+		},
+		"gemini": func(s *scene) (int, error) {
+			var chunks []*genai.GenerateContentResponse
+			for chunk, err := range geminiClient(t, s.url).Models.GenerateContentStream(t.Context(), "m", genai.Text("Go."), nil) {
+				require.NoError(t, err)
+				chunks = append(chunks, chunk)
+			}
+			contents, err := geminitools.Results(t.Context(), s.loop.Tools, chunks...)
+			return len(contents), err
+		},
+	}
+	for _, api := range apis {
+		collect, ok := collectors[api.name]
+		if !ok { // A stream of Responses ends with the whole response.
+			continue
+		}
+		s, calls := newScene(t, api, true), []scripted.Call{call("a", "echo", `{"zebra":"a long enough text"}`)}
+		s.script(scripted.Turn{Calls: calls, End: scripted.Dropped}, thoughtful(calls...))
+		_, err := collect(s)
+		require.ErrorIs(t, err, runtime.ErrBrokenTurn, api.name)
+		count, err := collect(s)
+		require.NoError(t, err, api.name)
+		assert.Equal(t, 2, count, api.name)
+		assert.Equal(t, []string{calls[0].Arguments}, s.ran, api.name)
+	}
+}

@@ -1,0 +1,70 @@
+package openaitools_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/responses"
+
+	"github.com/toolgen/toolgen/examples/weather/forecast"
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/openaitools"
+	"github.com/toolgen/toolgen/runtime/profile"
+)
+
+func ExampleChat() {
+	ctx, client := context.Background(), openai.NewClient()
+
+	params := openai.ChatCompletionNewParams{Model: openai.ChatModelGPT6Luna, ReasoningEffort: openai.ReasoningEffortNone}
+	loop := runtime.Loop{Model: openaitools.Chat(client, params), Tools: forecast.NewTools()}
+	run, err := loop.Run(ctx, runtime.User("Should I take an umbrella in Prague?"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(run.Text())
+}
+
+func ExampleResponses() {
+	client, params := openai.NewClient(), responses.ResponseNewParams{Model: openai.ChatModelGPT6Luna}
+
+	model := openaitools.Responses(client, params,
+		openaitools.WithProfile(profile.OpenAIStrict),
+		openaitools.WithLimits(200, 512<<10))
+	run, err := runtime.Loop{Model: model, Tools: forecast.NewTools()}.Run(context.Background(), runtime.User("Is it snowing in Иркутск?"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(run.Text())
+}
+
+func ExampleWithProfile() {
+	tools, err := profile.OpenAIStrict.Apply(forecast.NewTools().Definitions())
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, tool := range tools {
+		fmt.Println(tool.Name, tool.Strict, tool.Reason)
+	}
+	// Output: get_weather true
+}
+
+func ExampleChatResults() {
+	// In a program, the completion comes from client.Chat.Completions.New.
+	var completion openai.ChatCompletion
+	if err := json.Unmarshal([]byte(`{"choices": [{"finish_reason": "tool_calls", "message": {"role": "assistant", "tool_calls": [
+		{"id": "call_1", "type": "function", "function": {"name": "get_weather", "arguments": "{\"city\": \"Ankara\"}"}}
+	]}}]}`), &completion); err != nil {
+		log.Fatal(err)
+	}
+
+	messages, err := openaitools.ChatResults(context.Background(), forecast.NewTools(), &completion)
+	if err != nil {
+		log.Fatal(err)
+	}
+	result := messages[1].OfTool
+	fmt.Println(result.ToolCallID, result.Content.OfString.Value)
+	// Output: call_1 {"city":"Ankara","temperature":25,"units":"celsius","conditions":"sunny","source":"sample data, not a real observation"}
+}
