@@ -87,7 +87,11 @@ func firstRemarks(a, b []Remark) []Remark { return slices.Concat(a, b)[:min(len(
 // find returns the tool that a model means by name, or else the stranger.
 func (s *Toolset) find(name string) *tool {
 	s = s.orEmpty()
-	if t, ok := s.byName[name]; ok {
+	if len(s.names) <= 8 { // Comparing a few names is quicker than hashing one.
+		if i := slices.Index(s.names, name); i >= 0 {
+			return s.tools[i]
+		}
+	} else if t, ok := s.byName[name]; ok {
 		return t
 	}
 	return cmp.Or(s.byName[toolname.Bare(name)], &s.stranger)
@@ -113,7 +117,11 @@ func (j *job) run(ctx context.Context, result *Result) {
 		ctx, cancel = context.WithTimeout(ctx, j.tool.Timeout)
 		defer cancel()
 	}
-	if output, err := j.binding.Run(callctx.With(ctx, (*callctx.Call)(&j.call))); err != nil {
+	space := j.binding
+	if len(j.tool.middleware) > 0 {
+		space = nil // Middleware may run the tool again.
+	}
+	if output, err := j.binding.Run(callctx.With(ctx, (*callctx.Call)(&j.call), space)); err != nil {
 		*result = toolFailure(ctx, err)
 	} else {
 		result.Content, result.Media, result.Outcome, result.Err = output.Text, output.Media, Succeeded, nil

@@ -9,20 +9,22 @@ import (
 // appendString appends text as a JSON string, escaping only what JSON demands.
 func appendString(out []byte, text string) []byte {
 	out = append(out, '"')
-	for i := 0; ; {
-		end, ascii := plainRun(text, i)
-		if run := text[i:end]; ascii || utf8.ValidString(run) {
-			out = append(out, run...)
-		} else {
-			for _, r := range run { // Each invalid byte reads as U+FFFD.
-				out = utf8.AppendRune(out, r)
+	start := 0 // Of the text that can be copied as it is.
+	for i := plainEnd(text, 0); i < len(text); i = plainEnd(text, i) {
+		if text[i] < utf8.RuneSelf {
+			out = appendEscape(append(out, text[start:i]...), text[i])
+			i++
+			start = i
+		}
+		for i < len(text) && text[i] >= utf8.RuneSelf {
+			r, size := utf8.DecodeRuneInString(text[i:])
+			if size == 1 {
+				out, start = utf8.AppendRune(append(out, text[start:i]...), r), i+1
 			}
+			i += size
 		}
-		if end == len(text) {
-			return append(out, '"')
-		}
-		out, i = appendEscape(out, text[end]), end+1
 	}
+	return append(append(out, text[start:]...), '"')
 }
 
 var escapeLetters = [...]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
@@ -38,6 +40,20 @@ func appendEscape(out []byte, c byte) []byte {
 
 // appendFloat appends a finite number in the notation that encoding/json picks.
 func appendFloat(out []byte, v float64, bitSize int) []byte {
+	// Prices and measurements have few decimals. If a number of up to 15 digits
+	// reads back as v, no shorter one does, and the search for that can be spared.
+	if scaled := int64(math.Abs(v)*1e4 + 0.5); bitSize == 64 && v != 0 && math.Abs(v) < 1e11 && float64(scaled)/1e4 == math.Abs(v) {
+		if v < 0 {
+			out = append(out, '-')
+		}
+		out = strconv.AppendInt(out, scaled/1e4, 10)
+		if fraction := uint(scaled % 1e4); fraction != 0 {
+			for out = append(out, '.'); fraction != 0; fraction = fraction % 1000 * 10 {
+				out = append(out, '0'+byte(fraction/1000))
+			}
+		}
+		return out
+	}
 	small, large := 1e-6, 1e21
 	if bitSize == 32 {
 		small, large = float64(float32(small)), float64(float32(large))

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -9,19 +10,26 @@ import (
 
 // MinLength checks that the string just read has at least n code points.
 func (d *Decoder) MinLength(n int) {
-	if len(d.token) < n*utf8.UTFMax {
-		if got := utf8.RuneCountInString(d.token); got < n {
-			d.wrongSize("must have at least ", n, "character", got)
-		}
+	if !d.ascii || len(d.token) < n {
+		d.checkLength(n, math.MaxInt)
 	}
 }
 
 // MaxLength checks that the string just read has at most n code points.
 func (d *Decoder) MaxLength(n int) {
 	if len(d.token) > n {
-		if got := utf8.RuneCountInString(d.token); got > n {
-			d.wrongSize("must have at most ", n, "character", got)
-		}
+		d.checkLength(0, n)
+	}
+}
+
+func (d *Decoder) checkLength(least, most int) {
+	if len(d.token)/utf8.UTFMax >= least && len(d.token) <= most {
+		return
+	}
+	if got := utf8.RuneCountInString(d.token); got < least {
+		d.wrongSize("must have at least ", least, "character", got)
+	} else if got > most {
+		d.wrongSize("must have at most ", most, "character", got)
 	}
 }
 

@@ -24,18 +24,14 @@ func scanNumber(text string, pos int) (n numeral, end int) {
 		i++
 	}
 	first := i
-	for ; uint(i) < uint(len(text)) && text[i]-'0' <= 9; i++ {
-		n.mantissa = n.mantissa*10 + uint64(text[i]-'0')
-	}
+	i, n.mantissa = scanDigits(text, i, 0)
 	digits := i - first
 	if digits == 0 || digits > 1 && text[first] == '0' {
 		return n, pos
 	}
-	if i+1 < len(text) && text[i] == '.' && text[i+1]-'0' <= 9 {
-		for i++; uint(i) < uint(len(text)) && text[i]-'0' <= 9; i++ {
-			n.mantissa = n.mantissa*10 + uint64(text[i]-'0')
-			n.scale++
-		}
+	if point := i; i+1 < len(text) && text[i] == '.' && text[i+1]-'0' <= 9 {
+		i, n.mantissa = scanDigits(text, i+1, n.mantissa)
+		n.scale = i - point - 1
 	}
 	n.short = digits+n.scale <= 19
 	if i+1 < len(text) && text[i]|0x20 == 'e' {
@@ -48,6 +44,14 @@ func scanNumber(text string, pos int) (n numeral, end int) {
 		}
 	}
 	return n, i
+}
+
+// scanDigits appends the digits at text[i:] to value, and returns where they end.
+func scanDigits(text string, i int, value uint64) (int, uint64) {
+	for ; uint(i) < uint(len(text)) && text[i]-'0' <= 9; i++ {
+		value = value*10 + uint64(text[i]-'0')
+	}
+	return i, value
 }
 
 // decimal is a number of any size, exactly: digits × 10^exponent. The digits

@@ -34,6 +34,7 @@ type state struct {
 
 	token  string  // The last scalar: a string's content, or a literal as written.
 	float  float64 // The last number, for the checks of its bounds.
+	ascii  bool    // The last string is known to be ASCII.
 	single bool    // The last number was read as a float32.
 	size   int     // The number of items in the last container.
 
@@ -60,13 +61,32 @@ type source struct {
 
 // frame is an open object or list.
 type frame struct {
+	progress
+
+	// These are set before they are used, which spares each new frame from
+	// clearing pointers.
+	fields    *Fields
+	key       string              // The current member's key, if that is not a field's name.
+	seenLater []bool              // Which of the fields past the first 64 have been read.
+	later     map[uint64]struct{} // The digests of a unique list's items past the first few.
+}
+
+// progress is the part of a frame that starts afresh with each container.
+type progress struct {
 	closer byte
-	quoted bool   // The container is inside a string.
-	count  int    // The items begun so far.
-	key    string // The current member's key.
-	start  int    // Where a list's first item begins.
+	quoted bool // The container is inside a string.
+	count  int  // The items begun so far.
+	start  int  // Where a list's first item begins.
 	object
 	watched
+}
+
+// name returns the key of an object's current member.
+func (f *frame) name() string {
+	if f.next > 0 {
+		return f.fields.list[f.next-1].Name
+	}
+	return f.key
 }
 
 var decoders = sync.Pool{New: func() any { return new(Decoder) }}
@@ -190,8 +210,9 @@ func (d *Decoder) push(opener byte) *frame {
 	d.depth++
 	d.pos++
 	f := &d.frames[d.depth]
-	*f = frame{closer: opener + 2, quoted: d.entered} // In ASCII, each closer is two after its opener.
-	d.entered = false
+	f.progress = progress{}
+	f.closer = opener + 2 // In ASCII, each closer is two after its opener.
+	f.quoted, d.entered = d.entered, false
 	return f
 }
 

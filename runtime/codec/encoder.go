@@ -30,27 +30,26 @@ const maxNesting = 10000
 
 var encoders = sync.Pool{New: func() any { return new(Encoder) }}
 
-// encode calls run, and returns what it wrote.
-func encode(run func(*Encoder) error) (output runtime.Output, err error) {
-	e := encoders.Get().(*Encoder)
-	defer func() {
-		// Any other panic is the tool's, and goes on up with its stack intact.
-		if e.failure != nil && recover() != nil {
-			err = fmt.Errorf("the tool ran, but its result cannot be written as JSON: %w", e.failure)
-		}
-	}()
-	err = run(e)
-	switch output = e.output; {
+func newEncoder() *Encoder { return encoders.Get().(*Encoder) }
+
+// finish, when deferred, stores what was written and gives up the encoder.
+func (e *Encoder) finish(output *runtime.Output, err *error) {
+	switch {
+	case e.failure != nil && recover() != nil: // Any other panic is the tool's, and goes on up.
+		*err = fmt.Errorf("the tool ran, but its result cannot be written as JSON: %w", e.failure)
+		return
+	case e.depth > 0:
+		return // A marshaler has panicked.
 	case len(e.buffer) > 0:
-		output.Text = string(e.buffer[:len(e.buffer)-1])
-	case !e.isText && len(output.Media) == 0:
+		output.Text, e.buffer = string(e.buffer[:len(e.buffer)-1]), e.buffer[:0]
+	case e.isText || len(e.output.Media) > 0:
+		*output, e.output, e.isText = e.output, runtime.Output{}, false
+	default:
 		output.Text = "OK"
 	}
-	if cap(e.buffer) <= maxPooled {
-		*e = Encoder{buffer: e.buffer[:0]}
+	if cap(e.buffer) <= maxPooled && e.tag.key == "" {
 		encoders.Put(e)
 	}
-	return output, err
 }
 
 // fail stops the generated code, which would otherwise follow a cycle for ever.
@@ -102,16 +101,17 @@ func (e *Encoder) begin(opener byte) {
 
 func (e *Encoder) end(closer byte) {
 	e.depth--
-	text := e.buffer
-	if text[len(text)-1] == ',' {
-		text = text[:len(text)-1]
+	if last := len(e.buffer) - 1; e.buffer[last] == ',' {
+		e.buffer = e.buffer[:last]
 	}
-	e.buffer = append(text, closer, ',')
+	e.buffer = append(e.buffer, closer, ',')
 }
 
 // Key starts a member. The name must need no escapes.
 func (e *Encoder) Key(name string) *Encoder {
-	e.buffer = append(append(append(e.buffer, '"'), name...), '"', ':')
+	e.buffer = append(e.buffer, '"')
+	e.buffer = append(e.buffer, name...)
+	e.buffer = append(e.buffer, '"', ':')
 	return e
 }
 
@@ -150,7 +150,15 @@ func (e *Encoder) Bool(v bool) {
 }
 
 // String writes a string.
-func (e *Encoder) String(v string) { e.buffer = append(appendString(e.buffer, v), ',') }
+func (e *Encoder) String(v string) {
+	if plainEnd(v, 0) < len(v) {
+		e.buffer = append(appendString(e.buffer, v), ',')
+		return
+	}
+	e.buffer = append(e.buffer, '"')
+	e.buffer = append(e.buffer, v...)
+	e.buffer = append(e.buffer, '"', ',')
+}
 
 // Int writes an integer.
 func (e *Encoder) Int(v int64) { e.buffer = append(strconv.AppendInt(e.buffer, v, 10), ',') }

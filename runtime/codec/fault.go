@@ -18,20 +18,20 @@ func Nearest(word string, candidates []string) string { return spell.Nearest(wor
 
 // path returns the place of the current value, such as items[1].quantity.
 func (d *Decoder) path() string {
-	if d.depth == 1 && d.frames[1].closer == '}' && isPlainKey(d.frames[1].key) {
-		return d.frames[1].key
+	if f := &d.frames[1]; d.depth == 1 && f.closer == '}' && isPlainKey(f.name()) {
+		return f.name()
 	}
 	path := make([]byte, 0, 64)
 	for i := 1; i <= d.depth; i++ {
 		switch f := &d.frames[i]; {
 		case f.closer == ']':
 			path = append(strconv.AppendInt(append(path, '['), int64(f.count-1), 10), ']')
-		case !isPlainKey(f.key):
-			path = append(append(append(path, '['), spell.Quote(f.key)...), ']')
+		case !isPlainKey(f.name()):
+			path = append(append(append(path, '['), spell.Quote(f.name())...), ']')
 		case i > 1:
-			path = append(append(path, '.'), f.key...)
+			path = append(append(path, '.'), f.name()...)
 		default:
-			path = append(path, f.key...)
+			path = append(path, f.name()...)
 		}
 	}
 	return string(path)

@@ -65,6 +65,14 @@ func (d *Decoder) readInteger() (magnitude uint64, negative, fits, ok bool) {
 
 // Int reads an integer from lowest to highest.
 func (d *Decoder) Int(lowest, highest int64) int64 {
+	// Most are a few digits, and in range.
+	text, start := d.text, d.pos
+	end, digits := scanDigits(text, start, 0)
+	if plain := int64(digits); uint(end-start-1) < 18 && uint(end) < uint(len(text)) && text[end] != '.' && text[end]|0x20 != 'e' &&
+		(text[start] != '0' || end == start+1) && plain >= lowest && plain <= highest && d.watchers == 0 {
+		d.token, d.pos = text[start:end], end
+		return plain
+	}
 	magnitude, negative, fits, ok := d.readInteger()
 	value := int64(magnitude)
 	if negative {
@@ -99,7 +107,14 @@ func (d *Decoder) outOfRange(relation, bound string) {
 }
 
 // Float64 reads a number.
-func (d *Decoder) Float64() float64 { return d.readFloat(64) }
+func (d *Decoder) Float64() float64 {
+	n, end := scanNumber(d.text, d.pos)
+	if !n.isExact() || d.watchers > 0 {
+		return d.readFloat(64)
+	}
+	d.token, d.pos, d.float, d.single = d.text[d.pos:end], end, n.float(), false
+	return d.float
+}
 
 // Float32 reads a number within the range of a float32.
 func (d *Decoder) Float32() float32 { return float32(d.readFloat(32)) }
@@ -121,14 +136,22 @@ func (d *Decoder) readFloat(bitSize int) float64 {
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
 
+// isExact reports whether the mantissa and the scale are both exact as floats, so
+// that their quotient is correctly rounded.
+func (n numeral) isExact() bool { return n.short && n.mantissa < 1<<53 }
+
+func (n numeral) float() float64 {
+	value := float64(int64(n.mantissa)) / powersOfTen[n.scale]
+	if n.negative {
+		return -value
+	}
+	return value
+}
+
 // toFloat converts a number, and reports whether it is within the type's range.
 func toFloat(text string, n numeral, bitSize int) (value float64, inRange bool) {
-	if n.short && n.mantissa < 1<<53 && bitSize == 64 {
-		// Both operands are exact, so the quotient is correctly rounded.
-		if value = float64(n.mantissa) / powersOfTen[n.scale]; n.negative {
-			value = -value
-		}
-		return value, true
+	if n.isExact() && bitSize == 64 {
+		return n.float(), true
 	}
 	value, err := strconv.ParseFloat(text, bitSize)
 	return value, err == nil && (value != 0 || sameNumber(text, "0"))

@@ -2,79 +2,34 @@ package codec
 
 import (
 	"iter"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
-// Field describes a member of an object.
-type Field struct {
-	Name     string
-	Required bool
-	Nullable bool   // Null is a value. Otherwise it stands for an absent optional field.
-	Default  string // JSON to read in place of an absent value.
-	// HasDefaults marks a struct that is read as an empty object when absent, so
-	// that the defaults inside it apply.
-	HasDefaults bool
-}
-
-// Fields describes an object.
-type Fields struct {
-	list   []field
-	names  []string
-	index  map[string]int
-	needed uint64 // Which of the first 64 fields cannot simply be absent.
-}
-
-type field struct {
-	Field
-	label string // The key as compact JSON has it, up to the value.
-}
-
-func (f *Field) needed() bool { return f.Required || f.Default != "" || f.HasDefaults }
-
-// NewFields returns the description of an object with these members, listed in
-// the order of its schema.
-func NewFields(list []Field) *Fields {
-	fields := &Fields{index: make(map[string]int, len(list))}
-	for i, f := range list {
-		fields.list = append(fields.list, field{f, string(appendString(nil, f.Name)) + ":"})
-		fields.names = append(fields.names, f.Name)
-		fields.index[f.Name] = i
-		if f.needed() && i < 64 {
-			fields.needed |= 1 << i
-		}
-	}
-	return fields
-}
-
 // object is the part of a frame that only a struct's object uses.
 type object struct {
-	fields    *Fields
-	next      int    // The field expected next. Once ended, the next to check for absence.
+	next      int    // One more than the index of the current field; 0 for any other member.
 	seen      uint64 // Which of the first 64 fields have been read.
-	seenLater []bool // Which of the others have.
-	nulls     int    // Members that count as absent.
+	nulls     int32  // Members that count as absent.
+	unusual   bool   // One of the next two is set, or there are over 64 fields.
 	ended     bool   // The closing brace has been read.
 	inDefault bool   // The current value is not from the input.
 	implies   bool   // It stands for an absent struct.
 	tagged    bool   // The object is a variant of a union.
 }
 
-func (o *object) has(i int) bool {
+func (f *frame) has(i int) bool {
 	if i < 64 {
-		return o.seen&(1<<uint(i)) != 0
+		return f.seen&(1<<uint(i)) != 0
 	}
-	return o.seenLater[i-64]
+	return f.seenLater[i-64]
 }
 
-func (o *object) mark(i int) {
+func (f *frame) mark(i int) {
 	if i < 64 {
-		o.seen |= 1 << uint(i)
+		f.seen |= 1 << uint(i)
 	} else {
-		o.seenLater[i-64] = true
+		f.seenLater[i-64] = true
 	}
 }
 
@@ -82,8 +37,8 @@ func (o *object) mark(i int) {
 // has a default, and the loop's body reads that field's value.
 func (d *Decoder) Object(fields *Fields) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for f := d.openObject(fields); d.nextField(f); {
-			if !yield(f.key) {
+		for f := d.openObject(fields); ; {
+			if name := d.nextField(f); name == "" || !yield(name) {
 				return
 			}
 		}
@@ -92,57 +47,107 @@ func (d *Decoder) Object(fields *Fields) iter.Seq[string] {
 
 func (d *Decoder) openObject(fields *Fields) *frame {
 	f := d.open('{')
-	if f != nil {
-		f.fields, f.tagged, d.tagged = fields, d.tagged, false
-		if len(fields.list) > 64 {
-			f.seenLater = make([]bool, len(fields.list)-64)
-		}
+	if f == nil {
+		return nil
+	}
+	if f.fields != fields {
+		f.fields = fields
+	}
+	f.tagged, d.tagged = d.tagged, false
+	if len(fields.list) > 64 {
+		f.seenLater, f.unusual = make([]bool, len(fields.list)-64), true
 	}
 	return f
 }
 
-// nextField moves to the value of the next field, whose name is then f.key.
-func (d *Decoder) nextField(f *frame) bool {
+// nextField moves to the value of the next field and returns its name, or else
+// ends the object and returns "". It is a shortcut through anyNextField for the
+// members and the ends about which there is nothing to say.
+func (d *Decoder) nextField(f *frame) string {
+	text, pos := d.text, d.pos
+	if f == nil || f.unusual || uint(pos) >= uint(len(text)) {
+		return d.anyNextField(f)
+	}
+	if f.count > 0 {
+		if text[pos] != ',' {
+			if text[pos] != '}' || f.fields.needed&^f.seen != 0 || f.nulls > 0 {
+				return d.anyNextField(f)
+			}
+			d.pos++
+			d.close(f)
+			return ""
+		}
+		pos++
+	}
+	if pos = skipSpace(text, pos); uint(pos)+8 > uint(len(text)) {
+		return d.anyNextField(f)
+	}
+	// Models mostly keep to the schema's order, so the search starts at the next field.
+	head, list, i := word(text[pos:pos+8]), f.fields.list, f.next
+search:
+	for tries := len(list); tries > 0; tries, i = tries-1, i+1 {
+		if uint(i) >= uint(len(list)) {
+			i = 0
+		}
+		field := &list[i]
+		end := pos + len(field.label)
+		if head&field.mask != field.head || uint(end) >= uint(len(text)) {
+			continue
+		}
+		for label := field.label; len(label) > 8; label = label[:len(label)-8] {
+			if at := pos + len(label); word(text[at-8:at]) != word(label[len(label)-8:]) {
+				continue search
+			}
+		}
+		end = skipSpace(text, end)
+		bit := uint64(1) << (i & 63)
+		if f.seen&bit != 0 || uint(end) >= uint(len(text)) || text[end]|0x20 == 'n' {
+			break
+		}
+		d.pos, f.next = end, i+1
+		f.seen |= bit
+		f.count++
+		return field.Name
+	}
+	return d.anyNextField(f)
+}
+
+func (d *Decoder) anyNextField(f *frame) string {
 	if f == nil {
-		return false
+		return ""
 	}
 	if f.inDefault {
 		d.endDefault(f)
 	}
-	list := f.fields.list
 	for !f.ended {
 		if !d.more(&f.count, '}') {
-			f.ended, f.next = true, 0
+			f.ended, f.unusual, f.next = true, true, 0
 			break
 		}
-		// Models mostly keep to the schema's order, so try the next field first.
-		i := f.next
-		if uint(i) < uint(len(list)) && strings.HasPrefix(d.text[d.pos:], list[i].label) {
-			d.pos = skipSpace(d.text, d.pos+len(list[i].label))
-		} else if i = d.findField(f); i < 0 {
+		i := d.findField(f)
+		if i < 0 {
 			continue
 		}
-		field := &list[i]
-		f.key, f.next = field.Name, i+1
-		if f.has(i) {
+		if f.next = i + 1; f.has(i) {
 			d.repeatedKey()
 			continue
 		}
 		f.mark(i)
-		if d.peek()|0x20 != 'n' || field.Required || field.Nullable || d.lead() != 'n' || !d.literal("null") {
-			return true
+		field := &f.fields.list[i]
+		if field.Required || field.Nullable || d.lead() != 'n' || !d.literal("null") {
+			return field.Name
 		}
 		d.repair("must be left out, not null")
 		if f.nulls++; d.beginDefault(f, field) {
-			return true
+			return field.Name
 		}
 	}
-	if (f.fields.needed&^f.seen != 0 || len(list) > 64) && d.nextAbsent(f) {
-		return true
+	if d.nextAbsent(f) {
+		return f.name()
 	}
-	f.count -= f.nulls
+	f.count -= int(f.nulls)
 	d.close(f)
-	return false
+	return ""
 }
 
 func (d *Decoder) repeatedKey() {
@@ -160,7 +165,6 @@ func (d *Decoder) nextAbsent(f *frame) bool {
 		if f.has(i) {
 			continue
 		}
-		f.key = field.Name
 		if d.beginDefault(f, field) {
 			return true
 		}
@@ -184,7 +188,7 @@ func (d *Decoder) beginDefault(f *frame, field *field) bool {
 	default:
 		return false
 	}
-	f.inDefault = true
+	f.inDefault, f.unusual = true, true
 	return true
 }
 
@@ -192,7 +196,7 @@ func (d *Decoder) endDefault(f *frame) {
 	if f.implies {
 		d.implied--
 	}
-	f.inDefault, f.implies = false, false
+	f.inDefault, f.implies, f.unusual = false, false, f.ended || len(f.fields.list) > 64
 	d.resume()
 }
 
@@ -200,41 +204,22 @@ func (d *Decoder) endDefault(f *frame) {
 // deals with the whole member, and returns -1.
 func (d *Decoder) findField(f *frame) int {
 	key := d.readKey()
-	if i, ok := f.fields.find(key); ok {
-		return i
-	}
 	if f.tagged && SameName(key, d.tags[d.depth].key) {
 		d.readTag(f, key)
 		return -1
 	}
-	match, matches := -1, 0
-	for i, name := range f.fields.names {
-		if SameName(key, name) {
-			match, matches = i, matches+1
-		}
+	if i, ok := f.fields.index[key]; ok {
+		return i
 	}
-	if matches == 1 {
-		f.key = f.fields.names[match]
+	if i := f.fields.nearly(key); i >= 0 {
+		f.next = i + 1
 		d.misspeltKey(key)
-		return match
+		return i
 	}
-	if f.key = key; !d.unwrapArguments(f) {
+	if f.key, f.next = key, 0; !d.unwrapArguments(f) {
 		d.unknownKey(f)
 	}
 	return -1
-}
-
-func (fields *Fields) find(key string) (int, bool) {
-	if len(fields.names) > 12 {
-		i, ok := fields.index[key]
-		return i, ok
-	}
-	for i, name := range fields.names {
-		if len(name) == len(key) && name != "" && name[0] == key[0] && name == key {
-			return i, true
-		}
-	}
-	return 0, false
 }
 
 func (d *Decoder) misspeltKey(key string) {
@@ -254,25 +239,4 @@ func (d *Decoder) unknownKey(f *frame) {
 		d.fault("is not a known field; expected ", oneOf(names, true))
 	}
 	d.skip()
-}
-
-// SameName reports whether two keys are equal when case, "_" and "-" are ignored.
-func SameName(a, b string) bool {
-	for {
-		for a != "" && (a[0] == '_' || a[0] == '-') {
-			a = a[1:]
-		}
-		for b != "" && (b[0] == '_' || b[0] == '-') {
-			b = b[1:]
-		}
-		if a == "" || b == "" {
-			return a == b
-		}
-		x, sizeX := utf8.DecodeRuneInString(a)
-		y, sizeY := utf8.DecodeRuneInString(b)
-		if x != y && unicode.ToLower(x) != unicode.ToLower(y) {
-			return false
-		}
-		a, b = a[sizeX:], b[sizeY:]
-	}
 }

@@ -155,7 +155,7 @@ func mendString(out []byte, text string, i int, slips *slipSet) ([]byte, int) {
 	out = append(out, '"')
 	for i++; i < len(text); i++ {
 		if quote == '"' {
-			end, _ := plainRun(text, i)
+			end := plainEnd(text, i)
 			if out, i = append(out, text[i:end]...), end; i == len(text) {
 				break
 			}

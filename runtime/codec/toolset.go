@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/callctx"
 )
 
 // NewToolset returns the tools that bind decodes. It panics on an illegal or
@@ -48,19 +49,24 @@ func BindMethod[R, A any](d *Decoder, receiver R, decode func(*Decoder, *A), run
 	return call
 }
 
-// functionCall holds the arguments by value, so that binding allocates once.
+// functionCall holds the arguments and the tool's context by value, so that a
+// call allocates once.
 type functionCall[A any] struct {
+	callctx.Space
 	args A
 	run  func(context.Context, *Encoder, *A) error
 }
 
 func (c *functionCall[A]) Args() any { return &c.args }
 
-func (c *functionCall[A]) Run(ctx context.Context) (runtime.Output, error) {
-	return encode(func(e *Encoder) error { return c.run(ctx, e, &c.args) })
+func (c *functionCall[A]) Run(ctx context.Context) (output runtime.Output, err error) {
+	e := newEncoder()
+	defer e.finish(&output, &err)
+	return output, c.run(ctx, e, &c.args)
 }
 
 type methodCall[R, A any] struct {
+	callctx.Space
 	args     A
 	receiver R
 	run      func(context.Context, *Encoder, R, *A) error
@@ -68,8 +74,10 @@ type methodCall[R, A any] struct {
 
 func (c *methodCall[R, A]) Args() any { return &c.args }
 
-func (c *methodCall[R, A]) Run(ctx context.Context) (runtime.Output, error) {
-	return encode(func(e *Encoder) error { return c.run(ctx, e, c.receiver, &c.args) })
+func (c *methodCall[R, A]) Run(ctx context.Context) (output runtime.Output, err error) {
+	e := newEncoder()
+	defer e.finish(&output, &err)
+	return output, c.run(ctx, e, c.receiver, &c.args)
 }
 
 var noFields = NewFields(nil)

@@ -61,7 +61,7 @@ func (d *Decoder) seekMember(key string) bool {
 // readTag reads the tag, which Variant has checked, in its place in the object.
 func (d *Decoder) readTag(f *frame, key string) {
 	tag := &d.tags[d.depth]
-	if f.key = tag.key; tag.read {
+	if f.key, f.next = tag.key, 0; tag.read {
 		d.repeatedKey()
 		return
 	}

@@ -13,11 +13,13 @@ import (
 
 // Bool reads true or false.
 func (d *Decoder) Bool() bool {
-	switch d.lead(); {
+	switch {
 	case d.literal("true"):
 		d.token = "true"
 	case d.literal("false"):
 		d.token = "false"
+	case (d.peek() == 'T' || d.peek() == 'F') && d.mend():
+		return d.Bool()
 	case !d.unquoteScalar("true or false", func(text string) bool { return text == "true" || text == "false" }):
 		return false
 	}
@@ -51,8 +53,11 @@ func (d *Decoder) Enum(values ...string) string {
 		d.mismatch(oneOf(values, true))
 		return ""
 	}
-	d.token = d.readString()
-	i, exact := findValue(values, d.token)
+	watchers := d.watchers
+	d.watchers = 0 // What is watched is the value after any repair.
+	text := d.String()
+	d.watchers = watchers
+	i, exact := findValue(values, text)
 	if i < 0 {
 		hint := ""
 		if len(values) > maxListed {

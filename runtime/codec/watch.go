@@ -26,8 +26,7 @@ type watch struct {
 type watched struct {
 	digest  uint64
 	unique  bool
-	indexed int                 // How many of the decoder's digests are this list's.
-	later   map[uint64]struct{} // The digests of its other items.
+	indexed int // How many of the decoder's digests are this list's.
 }
 
 // fewItems is how many digests are quicker to search than to index.
@@ -87,7 +86,7 @@ func (d *Decoder) fold(digest uint64) {
 	switch f := &d.frames[d.depth]; {
 	case d.depth == 0 || f.inDefault:
 	case f.closer == '}':
-		f.digest += mix(maphash.String(seed, f.key), digest) // A sum ignores the order of members.
+		f.digest += mix(maphash.String(seed, f.name()), digest) // A sum ignores the order of members.
 	default:
 		if f.digest = mix(f.digest, digest); f.unique {
 			d.checkUnique(f, digest)
@@ -128,7 +127,7 @@ func (d *Decoder) label() []byte {
 		text = append(text, ',')
 	}
 	if f := &d.frames[d.depth]; f.closer == '}' {
-		text = append(appendString(text, f.key), ':')
+		text = append(appendString(text, f.name()), ':')
 	}
 	return text
 }

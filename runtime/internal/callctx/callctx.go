@@ -28,9 +28,22 @@ func (c *callContext) Value(key any) any {
 	return c.Context.Value(key)
 }
 
-// With returns a context that carries call.
-func With(ctx context.Context, call *Call) context.Context {
-	return &callContext{Context: ctx, call: *call}
+// Space is room for the context of one call. A binding that embeds it saves that
+// call an allocation.
+type Space struct{ context callContext }
+
+func (s *Space) room() *callContext { return &s.context }
+
+// With returns a context that carries call. If binding embeds a [Space], it must
+// not be given here again.
+func With(ctx context.Context, call *Call, binding any) context.Context {
+	holder, ok := binding.(interface{ room() *callContext })
+	if !ok {
+		holder = new(Space)
+	}
+	c := holder.room()
+	c.Context, c.call = ctx, *call
+	return c
 }
 
 // ID returns the id of the innermost call, or "" if there is none.

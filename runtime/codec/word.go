@@ -1,0 +1,58 @@
+package codec
+
+import "math/bits"
+
+// Text is scanned eight bytes at a time, as one little-endian word.
+const (
+	lowBits  = 0x0101010101010101
+	highBits = 0x8080808080808080
+)
+
+// word returns the first eight bytes of s. It compiles to one load.
+func word(s string) uint64 {
+	_ = s[7]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+// specials sets the high bit of the first byte of w that is a quote, a backslash,
+// a control character or not ASCII. Bits above that one mean nothing.
+func specials(w uint64) uint64 {
+	// Flipping bit 1 moves the quote to 0x20, next to the control characters.
+	return ((w ^ lowBits*0x02 - lowBits*0x21) | (w ^ lowBits*'\\' - lowBits) | w) & highBits
+}
+
+// plainEnd returns the position of the first special byte of text from i, or else
+// the length of text.
+func plainEnd(text string, i int) int {
+	for ; uint(i)+8 <= uint(len(text)); i += 8 {
+		if found := specials(word(text[i : i+8])); found != 0 {
+			return i + bits.TrailingZeros64(found)>>3
+		}
+	}
+	if len(text) >= 8 && i < len(text) {
+		// The zeros that the shift brings in are special too.
+		last := word(text[len(text)-8:]) >> (8 * (i - len(text)) & 63)
+		return i + bits.TrailingZeros64(specials(last))>>3
+	}
+	for i < len(text) && text[i]-' ' < 0x60 && text[i] != '"' && text[i] != '\\' {
+		i++
+	}
+	return i
+}
+
+// inspect reports whether text has a control character, and whether it is ASCII.
+func inspect(text string) (control, ascii bool) {
+	var below, all uint64
+	const spaces = lowBits * ' '
+	for ; len(text) >= 32; text = text[32:] {
+		a, b, c, d := word(text), word(text[8:16]), word(text[16:24]), word(text[24:32])
+		below |= (a-spaces)&^a | (b-spaces)&^b | (c-spaces)&^c | (d-spaces)&^d
+		all |= a | b | c | d
+	}
+	for _, c := range []byte(text) {
+		below |= uint64((c - ' ') &^ c)
+		all |= uint64(c)
+	}
+	return below&highBits != 0, all&highBits == 0
+}
