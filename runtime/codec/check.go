@@ -10,23 +10,23 @@ import (
 
 // MinLength checks that the string just read has at least n code points.
 func (d *Decoder) MinLength(n int) {
-	if !d.ascii || len(d.token) < n {
+	if !d.ascii || d.to-d.from < n {
 		d.checkLength(n, math.MaxInt)
 	}
 }
 
 // MaxLength checks that the string just read has at most n code points.
 func (d *Decoder) MaxLength(n int) {
-	if len(d.token) > n {
+	if !d.ascii || d.to-d.from > n {
 		d.checkLength(0, n)
 	}
 }
 
 func (d *Decoder) checkLength(least, most int) {
-	if len(d.token)/utf8.UTFMax >= least && len(d.token) <= most {
+	if len(d.token())/utf8.UTFMax >= least && len(d.token()) <= most {
 		return
 	}
-	if got := utf8.RuneCountInString(d.token); got < least {
+	if got := utf8.RuneCountInString(d.token()); got < least {
 		d.wrongSize("must have at least ", least, "character", got)
 	} else if got > most {
 		d.wrongSize("must have at most ", most, "character", got)
@@ -35,8 +35,8 @@ func (d *Decoder) checkLength(least, most int) {
 
 // Pattern checks that the string just read has a match of pattern.
 func (d *Decoder) Pattern(pattern *Pattern) {
-	if !pattern.matches(d.token) {
-		d.fault("must match ", pattern.String(), "; got ", spell.Quote(d.token))
+	if !pattern.matches(d.token()) {
+		d.fault("must match ", pattern.String(), "; got ", spell.Quote(d.token()))
 	}
 }
 
@@ -113,7 +113,7 @@ func (d *Decoder) pastBound(relation string, bound float64) {
 // is a multiple of 0.01.
 func (d *Decoder) MultipleOf(divisor string) {
 	var spaceX, spaceY [32]byte
-	if d.token != "" && !parseDecimal(d.token, spaceX[:]).multipleOf(parseDecimal(divisor, spaceY[:])) {
+	if d.token() != "" && !parseDecimal(d.token(), spaceX[:]).multipleOf(parseDecimal(divisor, spaceY[:])) {
 		d.outOfRange("a multiple of ", divisor)
 	}
 }
@@ -121,12 +121,12 @@ func (d *Decoder) MultipleOf(divisor string) {
 // OneOf checks that the number or boolean just read equals one of values, which
 // are JSON.
 func (d *Decoder) OneOf(values ...string) {
-	if d.token == "" || slices.Contains(values, d.token) {
+	if d.token() == "" || slices.Contains(values, d.token()) {
 		return
 	}
-	if _, end := scanNumber(d.token, 0); end > 0 {
+	if _, end := scanNumber(d.token(), 0); end > 0 {
 		for _, value := range values {
-			if sameNumber(value, d.token) {
+			if sameNumber(value, d.token()) {
 				return
 			}
 		}

@@ -113,7 +113,7 @@ func Map[M ~map[K]V, K comparable, V any](d *Decoder, m *M, readKey func(*Decode
 				d.skip()
 			} else if _, repeated := (*m)[entry.key]; repeated {
 				d.repeatedKey()
-			} else if f.key = d.token; yield(&entry.value) {
+			} else if f.key = d.token(); yield(&entry.value) {
 				(*m)[entry.key] = entry.value
 			} else {
 				return

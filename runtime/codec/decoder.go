@@ -20,37 +20,52 @@ const (
 // Decoder reads one call's arguments. Before each read it stands on the first
 // byte of a value.
 type Decoder struct {
+	source
 	state
+	suspended       []source // The texts around a default or a quoted value.
+	faults, repairs []runtime.Remark
+	otherToken      string   // The token, if it is not a part of the text.
+	buffer          []byte   // Holds a string while its escapes are undone.
+	digests         []uint64 // The first few items of each open unique list.
+	transcript      []byte   // The JSON of the value that As is reading.
+
 	frames [maxDepth + 1]frame    // frames[0] is the level outside the root.
 	tags   [maxDepth + 1]unionTag // For the frames that are tagged.
-	buffer []byte                 // Holds a string while its escapes are undone.
 }
 
-// state is the part of a Decoder that starts afresh with each call.
+// state is what changes with most reads. It holds no pointers, since storing
+// those is slow while the garbage collector runs.
 type state struct {
-	source
-	suspended []source // The texts around a default or a quoted value.
-	depth     int
+	depth int
 
-	token  string  // The last scalar: a string's content, or a literal as written.
-	float  float64 // The last number, for the checks of its bounds.
-	ascii  bool    // The last string is known to be ASCII.
-	single bool    // The last number was read as a float32.
-	size   int     // The number of items in the last container.
+	from, to int     // Where the token is in the text; to is 0 if it is not there.
+	ascii    bool    // The token is a string in the text, and is ASCII.
+	float    float64 // The last number, for the checks of its bounds.
+	single   bool    // That was read as a float32.
+	size     int     // The number of items in the last container.
 
-	faults, repairs []runtime.Remark
-	unreadFault     int  // How many faults there were after the last unreadable value.
-	halted          bool // Nothing more will be read.
-	mended          bool // The syntax repair has had its one turn.
-	unwrapped       bool // An outer "arguments" key has been removed.
-	inKey           bool // The value being read is a map's key.
-	implied         int  // Levels of absent structs, read only for their defaults.
-	quoting         int  // Levels of containers inside strings.
-	entered         bool // The container about to open is inside a string.
-	tagged          bool // The object about to open is a variant of a union.
+	unreadFault int  // How many faults there were after the last unreadable value.
+	implied     int  // Levels of absent structs, read only for their defaults.
+	quoting     int  // Levels of containers inside strings.
+	halted      bool // Nothing more will be read.
+	mended      bool // The syntax repair has had its one turn.
+	unwrapped   bool // An outer "arguments" key has been removed.
+	inKey       bool // The value being read is a map's key.
+	entered     bool // The container about to open is inside a string.
+	tagged      bool // The object about to open is a variant of a union.
 
 	watch
 }
+
+// token returns the last scalar: a string's content, or a literal as written.
+func (d *Decoder) token() string {
+	if d.to == 0 {
+		return d.otherToken
+	}
+	return d.text[d.from:d.to]
+}
+
+func (d *Decoder) setToken(text string) { d.otherToken, d.to, d.ascii = text, 0, false }
 
 // source is a text and a position in it.
 type source struct {
@@ -99,9 +114,11 @@ func (d *Decoder) finish() (repairs, faults []runtime.Remark) {
 		d.malformed(d.pos, "expected nothing after the value")
 	}
 	repairs, faults = d.repairs, d.faults
-	d.state = state{suspended: d.suspended[:0], watch: watch{digests: d.digests[:0]}}
-	if cap(d.buffer) > maxPooled {
-		d.buffer = nil
+	if d.state, d.text = (state{}), ""; repairs != nil || faults != nil || d.ends != nil || d.otherToken != "" {
+		d.repairs, d.faults, d.ends, d.otherToken, d.suspended = nil, nil, nil, "", nil
+	}
+	if cap(d.buffer)+cap(d.transcript) > maxPooled {
+		d.buffer, d.transcript = nil, nil
 	}
 	decoders.Put(d)
 	return repairs, faults
@@ -149,7 +166,7 @@ func (d *Decoder) seek(pos int) {
 // divert makes the decoder read text until resume is called.
 func (d *Decoder) divert(text string) {
 	if !d.halted {
-		d.suspended = append(d.suspended, d.source)
+		d.suspended, d.to, d.ascii = append(d.suspended, d.source), 0, false
 		d.source = source{text: text, pos: skipSpace(text, 0)}
 	}
 }
@@ -158,7 +175,7 @@ func (d *Decoder) resume() {
 	if !d.halted {
 		last := len(d.suspended) - 1
 		d.source, d.suspended[last] = d.suspended[last], source{}
-		d.suspended = d.suspended[:last]
+		d.suspended, d.to, d.ascii = d.suspended[:last], 0, false
 	}
 }
 
@@ -166,11 +183,12 @@ func (d *Decoder) resume() {
 // end without checking for errors.
 func (d *Decoder) halt() {
 	d.halted, d.source = true, source{}
+	d.setToken("")
 }
 
 // open starts to read the container that begins with opener, or returns nil.
 func (d *Decoder) open(opener byte) *frame {
-	if d.peek() != opener && !d.enter(opener) {
+	if d.peek() != opener && !d.enter(opener, "") {
 		return nil
 	}
 	if d.watchers > 0 {
@@ -181,7 +199,8 @@ func (d *Decoder) open(opener byte) *frame {
 
 // enter deals with a value that does not begin with opener. It reports whether
 // that is a string that holds such a container, which the decoder then stands on.
-func (d *Decoder) enter(opener byte) bool {
+// If it is not, detail ends the description of what was wanted.
+func (d *Decoder) enter(opener byte, detail string) bool {
 	want := "an array"
 	if opener == '{' {
 		want = "an object"
@@ -198,7 +217,7 @@ func (d *Decoder) enter(opener byte) bool {
 		}
 		d.seek(start)
 	}
-	d.mismatch(want)
+	d.mismatch(want + detail)
 	return false
 }
 

@@ -80,7 +80,8 @@ func (d *Decoder) fault(message ...string) {
 // unread is fault for a value that further checks should leave alone.
 func (d *Decoder) unread(message ...string) {
 	d.fault(message...)
-	d.unreadFault, d.token = len(d.faults), ""
+	d.unreadFault = len(d.faults)
+	d.setToken("")
 }
 
 // mismatch skips a value that is not what was wanted.

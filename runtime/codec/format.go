@@ -37,7 +37,7 @@ func Formats() []string {
 func (d *Decoder) Format(name string) {
 	for i := range formats {
 		if f := &formats[i]; f.name == name {
-			if !f.valid(d.token) {
+			if !f.valid(d.token()) {
 				d.expected(f.want)
 			}
 			return

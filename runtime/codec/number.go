@@ -8,11 +8,11 @@ import (
 	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
-// readNumber reads a number into d.token, or reports that want is missing.
+// readNumber reads a number as the token, or reports that want is missing.
 func (d *Decoder) readNumber(want string) (n numeral, ok bool) {
 	n, end := scanNumber(d.text, d.pos)
 	if end > d.pos {
-		d.token, d.pos = d.text[d.pos:end], end
+		d.from, d.to, d.pos = d.pos, end, end
 		return n, true
 	}
 	ok = d.unquoteScalar(want, func(text string) bool {
@@ -23,10 +23,10 @@ func (d *Decoder) readNumber(want string) (n numeral, ok bool) {
 }
 
 // unquoteScalar deals with a value that is not the wanted scalar. It reports
-// whether that is a string whose content is one, which is then d.token.
+// whether that is a string whose content is one, which is then the token.
 func (d *Decoder) unquoteScalar(want string, is func(string) bool) bool {
 	if start := d.pos; d.lead() == '"' {
-		if d.token = d.readString(); is(d.token) {
+		if d.setToken(d.readString()); is(d.token()) {
 			d.repair("must be ", want, ", not a string that holds one")
 			return true
 		}
@@ -45,9 +45,9 @@ func (d *Decoder) readInteger() (magnitude uint64, negative, fits, ok bool) {
 	}
 	if fits = true; !n.short || n.scale > 0 {
 		var space [32]byte
-		x := parseDecimal(d.token, space[:])
+		x := parseDecimal(d.token(), space[:])
 		if x.exponent < 0 {
-			d.unread("must be an integer; got ", spell.Short(d.token))
+			d.unread("must be an integer; got ", spell.Short(d.token()))
 			return 0, false, false, false
 		}
 		n.mantissa, fits = x.magnitude()
@@ -70,7 +70,7 @@ func (d *Decoder) Int(lowest, highest int64) int64 {
 	end, digits := scanDigits(text, start, 0)
 	if plain := int64(digits); uint(end-start-1) < 18 && uint(end) < uint(len(text)) && text[end] != '.' && text[end]|0x20 != 'e' &&
 		(text[start] != '0' || end == start+1) && plain >= lowest && plain <= highest && d.watchers == 0 {
-		d.token, d.pos = text[start:end], end
+		d.from, d.to, d.pos = start, end, end
 		return plain
 	}
 	magnitude, negative, fits, ok := d.readInteger()
@@ -103,7 +103,7 @@ func (d *Decoder) Uint(lowest, highest uint64) uint64 {
 }
 
 func (d *Decoder) outOfRange(relation, bound string) {
-	d.fault("must be ", relation, bound, "; got ", spell.Short(d.token))
+	d.fault("must be ", relation, bound, "; got ", spell.Short(d.token()))
 }
 
 // Float64 reads a number.
@@ -112,7 +112,7 @@ func (d *Decoder) Float64() float64 {
 	if !n.isExact() || d.watchers > 0 {
 		return d.readFloat(64)
 	}
-	d.token, d.pos, d.float, d.single = d.text[d.pos:end], end, n.float(), false
+	d.from, d.to, d.pos, d.float, d.single = d.pos, end, end, n.float(), false
 	return d.float
 }
 
@@ -125,10 +125,10 @@ func (d *Decoder) readFloat(bitSize int) float64 {
 		return 0
 	}
 	if d.watchers > 0 {
-		d.watchNumber(d.token)
+		d.watchNumber(d.token())
 	}
-	if d.float, ok = toFloat(d.token, n, bitSize); !ok {
-		d.unread("is too large or too close to zero; got ", spell.Short(d.token))
+	if d.float, ok = toFloat(d.token(), n, bitSize); !ok {
+		d.unread("is too large or too close to zero; got ", spell.Short(d.token()))
 	}
 	d.single = bitSize == 32
 	return d.float
@@ -164,13 +164,13 @@ func (d *Decoder) Number() json.Number {
 		return ""
 	}
 	if d.watchers > 0 {
-		d.watchNumber(d.token)
+		d.watchNumber(d.token())
 	}
-	d.float, ok = toFloat(d.token, n, 64)
+	d.float, ok = toFloat(d.token(), n, 64)
 	if d.single = false; !ok && d.float == 0 {
 		d.float = math.Copysign(math.SmallestNonzeroFloat64, d.float) // For the bounds, it is not zero.
 	}
-	return json.Number(d.token)
+	return json.Number(d.token())
 }
 
 // anyNumber reads a float64, unless that would change an integer or lose the
@@ -182,8 +182,8 @@ func (d *Decoder) anyNumber() any {
 		return d.float
 	}
 	// A large float is kept only if it prints as the number and also equals it.
-	if size > 1 && !math.IsInf(size, 0) && sameNumber(d.token, strconv.FormatFloat(d.float, 'e', -1, 64)) &&
-		sameNumber(d.token, strconv.FormatFloat(d.float, 'f', 0, 64)) {
+	if size > 1 && !math.IsInf(size, 0) && sameNumber(d.token(), strconv.FormatFloat(d.float, 'e', -1, 64)) &&
+		sameNumber(d.token(), strconv.FormatFloat(d.float, 'f', 0, 64)) {
 		return d.float
 	}
 	return number

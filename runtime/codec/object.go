@@ -233,10 +233,12 @@ func (d *Decoder) unknownKey(f *frame) {
 	switch nearest := spell.Nearest(f.key, names); {
 	case nearest != "":
 		d.fault(`is not a known field; did you mean "`, nearest, `"?`)
-	case len(names) == 0:
-		d.fault("is not a known field; there are none")
-	default:
+	case len(names) > 0:
 		d.fault("is not a known field; expected ", oneOf(names, true))
+	case f.tagged:
+		d.fault("is not a known field; ", spell.Quote(d.tags[d.depth].variant), " has no other fields")
+	default:
+		d.fault("is not a known field; there are none")
 	}
 	d.skip()
 }

@@ -10,26 +10,26 @@ func (d *Decoder) String() string {
 	if start := d.pos + 1; d.peek() == '"' && d.watchers == 0 {
 		// Most strings are ASCII and have no escapes.
 		if end, text := plainEnd(d.text, start), d.text; uint(end) < uint(len(text)) && text[end] == '"' {
-			d.pos, d.token, d.ascii = end+1, text[start:end], true
-			return d.token
+			d.pos, d.from, d.to, d.ascii = end+1, start, end, true
+			return text[start:end]
 		}
 	}
 	if !d.readToken("a string") {
 		return ""
 	}
 	if d.watchers > 0 {
-		d.watchString(d.token)
+		d.watchString(d.token())
 	}
-	return d.token
+	return d.token()
 }
 
-// readToken reads a string into d.token, or reports that want is missing.
+// readToken reads a string as the token, or reports that want is missing.
 func (d *Decoder) readToken(want string) bool {
 	if d.peek() != '"' && d.lead() != '"' {
 		d.mismatch(want)
 		return false
 	}
-	d.token, d.ascii = d.readString(), false
+	d.setToken(d.readString())
 	return !d.halted
 }
 
@@ -52,38 +52,51 @@ func (d *Decoder) scanString() (plain string, unescaped []byte) {
 		d.pos = rest + 1
 		return text[start:rest], nil
 	}
-	end := quoteFrom(text, rest)
-	if strings.IndexByte(text[rest:end], '\\') >= 0 {
-		if need := len(text) - start + utf8.UTFMax; len(d.buffer) < need {
-			d.buffer = make([]byte, max(need, 2*len(d.buffer)))
-		}
-		var n int
-		end, n = unescape(d.buffer, text, start, end)
-		unescaped = d.buffer[:n]
+	end := closingQuote(text, rest)
+	if end < 0 {
+		d.malformed(len(text), "")
+		return "", nil
 	}
+	plain = text[start:end]
 	switch control, ascii := inspect(text[rest:end]); {
 	case control && d.mend():
 		return d.scanString()
-	case end == len(text) || text[end] != '"' && quoteFrom(text, end) == len(text):
-		d.malformed(len(text), "")
-	case text[end] != '"':
-		d.malformed(end, `a string has a bad escape or half of a surrogate pair (write a backslash as \\)`)
 	case control:
-		d.malformed(rest+strings.IndexFunc(text[rest:], func(r rune) bool { return r < ' ' }), "a string has a control character that is not escaped")
-	case !ascii && !utf8.ValidString(text[rest:end]):
+		d.malformed(start+strings.IndexFunc(plain, func(r rune) bool { return r < ' ' }), "a string has a control character that is not escaped")
+	case !ascii && !utf8.ValidString(plain):
 		d.malformed(d.pos, "a string is not UTF-8")
-	default:
+	case strings.IndexByte(plain, '\\') < 0:
 		d.pos = end + 1
-		return text[start:end], unescaped
+		return plain, nil
+	default:
+		if len(d.buffer) < len(plain) {
+			d.buffer = make([]byte, max(len(plain), 2*len(d.buffer)))
+		}
+		read, written := unescape(d.buffer, plain)
+		if read == len(plain) {
+			d.pos = end + 1
+			return "", d.buffer[:written]
+		}
+		d.malformed(start+read, `a string has a bad escape or half of a surrogate pair (write a backslash as \\)`)
 	}
 	return "", nil
 }
 
-// quoteFrom returns the position of the first quote from i, escaped or not, or
-// else the length of text.
-func quoteFrom(text string, i int) int {
-	if offset := strings.IndexByte(text[i:], '"'); offset >= 0 {
-		return i + offset
+// closingQuote returns the position of the first quote from i that is not
+// escaped, or -1.
+func closingQuote(text string, i int) int {
+	for {
+		offset := strings.IndexByte(text[i:], '"')
+		if offset < 0 {
+			return -1
+		}
+		quote, backslashes := i+offset, 0
+		for text[quote-1-backslashes] == '\\' { // The opening quote ends this.
+			backslashes++
+		}
+		if backslashes%2 == 0 {
+			return quote
+		}
+		i = quote + 1
 	}
-	return len(text)
 }

@@ -25,11 +25,11 @@ func readParsed[T any](d *Decoder, want string, parse func(string) (T, bool)) (v
 	if !d.readToken(want) {
 		return value
 	}
-	value, ok := parse(d.token)
+	value, ok := parse(d.token())
 	if !ok {
 		d.expected(want)
 	} else if d.watchers > 0 {
-		d.watchString(d.token)
+		d.watchString(d.token())
 	}
 	return value
 }

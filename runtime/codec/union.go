@@ -1,5 +1,7 @@
 package codec
 
+import "github.com/toolgen/toolgen/runtime/internal/spell"
+
 // unionTag is the member that says which variant of a union an object is.
 type unionTag struct {
 	key, variant string
@@ -10,7 +12,7 @@ type unionTag struct {
 // value, which is one of variants. The caller then reads the object as that
 // variant. If there is no such member, Variant skips the object and returns "".
 func (d *Decoder) Variant(tag string, variants ...string) string {
-	if d.peek() != '{' && !d.enter('{') {
+	if d.peek() != '{' && !d.enter('{', " whose "+spell.Quote(tag)+" is "+oneOf(variants, true)) {
 		return ""
 	}
 	start := d.pos

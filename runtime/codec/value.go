@@ -13,20 +13,18 @@ import (
 
 // Bool reads true or false.
 func (d *Decoder) Bool() bool {
-	switch {
-	case d.literal("true"):
-		d.token = "true"
-	case d.literal("false"):
-		d.token = "false"
+	switch start := d.pos; {
+	case d.literal("true") || d.literal("false"):
+		d.from, d.to = start, d.pos
 	case (d.peek() == 'T' || d.peek() == 'F') && d.mend():
 		return d.Bool()
 	case !d.unquoteScalar("true or false", func(text string) bool { return text == "true" || text == "false" }):
 		return false
 	}
 	if d.watchers > 0 {
-		d.watchLiteral(d.token)
+		d.watchLiteral(d.token())
 	}
-	return d.token == "true"
+	return d.token() == "true"
 }
 
 // Null reads null if that comes next.
@@ -61,21 +59,21 @@ func (d *Decoder) Enum(values ...string) string {
 	if i < 0 {
 		hint := ""
 		if len(values) > maxListed {
-			if nearest := spell.Nearest(d.token, values); nearest != "" {
+			if nearest := spell.Nearest(d.token(), values); nearest != "" {
 				hint = "; did you mean " + strconv.Quote(nearest) + "?"
 			}
 		}
-		d.unread("must be ", oneOf(values, true), "; got ", spell.Quote(d.token), hint)
+		d.unread("must be ", oneOf(values, true), "; got ", spell.Quote(d.token()), hint)
 		return ""
 	}
 	if !exact {
-		d.token = values[i]
-		d.repair(`must be written "`, d.token, `"`)
+		d.setToken(values[i])
+		d.repair(`must be written "`, d.token(), `"`)
 	}
 	if d.watchers > 0 {
-		d.watchString(d.token)
+		d.watchString(d.token())
 	}
-	return d.token
+	return d.token()
 }
 
 // findValue returns the index of the value that text equals, or else of the only
@@ -102,7 +100,10 @@ func findValue(values []string, text string) (index int, exact bool) {
 const maxListed = 30
 
 func oneOf(values []string, quote bool) string {
-	text := append(make([]byte, 0, 128), "one of "...)
+	text := make([]byte, 0, 128)
+	if len(values) > 1 {
+		text = append(text, "one of "...)
+	}
 	for i, value := range values[:min(len(values), maxListed)] {
 		if i > 0 {
 			text = append(text, ", "...)
@@ -140,7 +141,7 @@ func (d *Decoder) URL() url.URL {
 
 // expected refuses the string just read.
 func (d *Decoder) expected(want string) {
-	d.unread("must be ", want, "; got ", spell.Quote(d.token))
+	d.unread("must be ", want, "; got ", spell.Quote(d.token()))
 }
 
 // Any reads any value, as encoding/json would into an empty interface, but for
@@ -205,17 +206,18 @@ func (d *Decoder) Quoted(kind Quoting, read func()) {
 	if !d.readToken(kind.want) {
 		return
 	}
-	if !kind.Pattern.matches(d.token) {
+	if !kind.Pattern.matches(d.token()) {
 		d.expected(kind.want)
 		return
 	}
 	if d.watchers > 0 {
-		d.watchString(d.token)
+		d.watchString(d.token())
 	}
-	watchers := d.watchers
+	text, watchers := d.token(), d.watchers
 	d.watchers = 0
-	d.divert(d.token)
+	d.divert(text)
 	read()
 	d.resume()
+	d.setToken(text)
 	d.watchers = watchers
 }

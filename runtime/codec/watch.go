@@ -15,11 +15,9 @@ import (
 
 // watch is the part of a decoder's state that follows the values.
 type watch struct {
-	watchers   int      // Open unique lists and transcripts.
-	uniqueNext bool     // The list about to open must not repeat an item.
-	digests    []uint64 // The first few items of each open unique list.
-	transcript []byte
-	recordFrom int // One more than the depth of the outermost As; 0 for none.
+	watchers   int  // Open unique lists and transcripts.
+	uniqueNext bool // The list about to open must not repeat an item.
+	recordFrom int  // One more than the depth of the outermost As; 0 for none.
 }
 
 // watched is the part of a frame that follows its items.

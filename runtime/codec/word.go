@@ -43,14 +43,18 @@ func plainEnd(text string, i int) int {
 
 // inspect reports whether text has a control character, and whether it is ASCII.
 func inspect(text string) (control, ascii bool) {
-	var below, all uint64
 	const spaces = lowBits * ' '
-	for ; len(text) >= 32; text = text[32:] {
-		a, b, c, d := word(text), word(text[8:16]), word(text[16:24]), word(text[24:32])
-		below |= (a-spaces)&^a | (b-spaces)&^b | (c-spaces)&^c | (d-spaces)&^d
-		all |= a | b | c | d
+	var below, all uint64
+	i := 0
+	for ; i+32 <= len(text); i += 32 {
+		block := text[i : i+32]
+		a, b, c, d := word(block), word(block[8:]), word(block[16:]), word(block[24:])
+		if ((a-spaces)|(b-spaces)|(c-spaces)|(d-spaces)|a|b|c|d)&highBits != 0 {
+			below |= (a-spaces)&^a | (b-spaces)&^b | (c-spaces)&^c | (d-spaces)&^d
+			all |= a | b | c | d
+		}
 	}
-	for _, c := range []byte(text) {
+	for _, c := range []byte(text[i:]) {
 		below |= uint64((c - ' ') &^ c)
 		all |= uint64(c)
 	}
