@@ -1,0 +1,12 @@
+package peers
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestAFlatCallAllocatesAtMostThreeTimes(t *testing.T) {
+	call, arguments := dispatcher(NewTools(), ToolWeather), compact(t, query)
+	require.LessOrEqual(t, testing.AllocsPerRun(1000, func() { _, _ = call(t.Context(), arguments) }), 3.0)
+}
