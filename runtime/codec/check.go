@@ -1,8 +1,10 @@
 package codec
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/runtime/internal/spell"
@@ -70,42 +72,36 @@ func (d *Decoder) MaxProperties(n int) {
 
 // Minimum checks that the float or [Decoder.Number] just read is at least bound.
 func (d *Decoder) Minimum(bound float64) {
-	if d.float < d.rounded(bound) {
-		d.pastBound("at least ", bound)
+	if d.float <= bound {
+		d.checkBound(bound, "at least ", 0, 1)
 	}
 }
 
 // Maximum checks that the float or [Decoder.Number] just read is at most bound.
 func (d *Decoder) Maximum(bound float64) {
-	if d.float > d.rounded(bound) {
-		d.pastBound("at most ", bound)
+	if d.float >= bound {
+		d.checkBound(bound, "at most ", -1, 0)
 	}
 }
 
 // ExclusiveMinimum checks that the float or [Decoder.Number] just read is above bound.
-func (d *Decoder) ExclusiveMinimum(bound float64) {
-	if d.float <= d.rounded(bound) {
-		d.pastBound("greater than ", bound)
-	}
-}
+func (d *Decoder) ExclusiveMinimum(bound float64) { d.checkBound(bound, "greater than ", 1, 1) }
 
 // ExclusiveMaximum checks that the float or [Decoder.Number] just read is below bound.
-func (d *Decoder) ExclusiveMaximum(bound float64) {
-	if d.float >= d.rounded(bound) {
-		d.pastBound("less than ", bound)
-	}
-}
+func (d *Decoder) ExclusiveMaximum(bound float64) { d.checkBound(bound, "less than ", -1, -1) }
 
-// rounded gives a bound the precision of the number that it is compared with.
-func (d *Decoder) rounded(bound float64) float64 {
-	if d.single {
-		return float64(float32(bound))
+// checkBound compares the number, as the tool will get it, with bound. The result
+// must be from least to most.
+func (d *Decoder) checkBound(bound float64, relation string, least, most int) {
+	order := cmp.Compare(d.float, bound)
+	if d.precision == 32 {
+		order = cmp.Compare(float32(d.float), float32(bound))
+	} else if d.precision == 0 && order == 0 && d.token() != "" {
+		order = compareNumbers(d.token(), strconv.FormatFloat(bound, 'e', -1, 64))
 	}
-	return bound
-}
-
-func (d *Decoder) pastBound(relation string, bound float64) {
-	d.outOfRange(relation, string(appendFloat(nil, bound, 64)))
+	if order < least || order > most {
+		d.outOfRange(relation, string(appendFloat(nil, bound, 64)))
+	}
 }
 
 // MultipleOf checks that the number just read is a whole multiple of divisor, a
@@ -126,7 +122,7 @@ func (d *Decoder) OneOf(values ...string) {
 	}
 	if _, end := scanNumber(d.token(), 0); end > 0 {
 		for _, value := range values {
-			if sameNumber(value, d.token()) {
+			if compareNumbers(value, d.token()) == 0 {
 				return
 			}
 		}

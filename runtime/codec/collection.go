@@ -2,6 +2,7 @@ package codec
 
 import (
 	"iter"
+	"reflect"
 	"slices"
 	"strconv"
 )
@@ -100,6 +101,11 @@ func Map[M ~map[K]V, K comparable, V any](d *Decoder, m *M, readKey func(*Decode
 			key   K
 			value V
 		}
+		// Equal keys that hold pointers, as times do, are not equal in Go.
+		var texts map[string]bool
+		if kind := reflect.TypeFor[K]().Kind(); kind == reflect.Struct || kind == reflect.Interface {
+			texts = map[string]bool{}
+		}
 		for d.more(&f.count, '}') {
 			start := d.pos
 			f.key, entry = d.readKey(), zero
@@ -111,10 +117,12 @@ func Map[M ~map[K]V, K comparable, V any](d *Decoder, m *M, readKey func(*Decode
 			d.seek(value)
 			if len(d.faults) > faults {
 				d.skip()
-			} else if _, repeated := (*m)[entry.key]; repeated {
+			} else if _, repeated := (*m)[entry.key]; repeated || texts[f.key] {
 				d.repeatedKey()
 			} else if f.key = d.token(); yield(&entry.value) {
-				(*m)[entry.key] = entry.value
+				if (*m)[entry.key] = entry.value; texts != nil {
+					texts[f.key] = true
+				}
 			} else {
 				return
 			}

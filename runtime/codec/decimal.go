@@ -2,6 +2,7 @@ package codec
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"math/bits"
 	"strings"
@@ -86,11 +87,21 @@ func parseDecimal(text string, space []byte) decimal {
 	return x
 }
 
-// sameNumber reports whether two JSON numbers have the same value.
-func sameNumber(a, b string) bool {
+// compareNumbers compares the values of two JSON numbers.
+func compareNumbers(a, b string) int {
 	var spaceA, spaceB [32]byte
 	x, y := parseDecimal(a, spaceA[:]), parseDecimal(b, spaceB[:])
-	return x.negative == y.negative && x.exponent == y.exponent && bytes.Equal(x.digits, y.digits)
+	if x.sign() != y.sign() {
+		return cmp.Compare(x.sign(), y.sign())
+	}
+	return x.sign() * cmp.Or(cmp.Compare(x.exponent+int64(len(x.digits)), y.exponent+int64(len(y.digits))), bytes.Compare(x.digits, y.digits))
+}
+
+func (x decimal) sign() int {
+	if x.negative {
+		return -1
+	}
+	return min(len(x.digits), 1)
 }
 
 // magnitude returns the absolute value of an integer, and whether it fits.

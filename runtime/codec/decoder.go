@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
 const (
@@ -38,21 +39,20 @@ type Decoder struct {
 type state struct {
 	depth int
 
-	from, to int     // Where the token is in the text; to is 0 if it is not there.
-	ascii    bool    // The token is a string in the text, and is ASCII.
-	float    float64 // The last number, for the checks of its bounds.
-	single   bool    // That was read as a float32.
-	size     int     // The number of items in the last container.
+	from, to  int     // Where the token is in the text; to is 0 if it is not there.
+	ascii     bool    // The token is a string in the text, and is ASCII.
+	float     float64 // The last number, for the checks of its bounds.
+	precision int     // Of that number: 32 or 64 bits, or 0 if it is kept as written.
+	size      int     // The number of items in the last container.
 
-	unreadFault int  // How many faults there were after the last unreadable value.
-	implied     int  // Levels of absent structs, read only for their defaults.
-	quoting     int  // Levels of containers inside strings.
-	halted      bool // Nothing more will be read.
-	mended      bool // The syntax repair has had its one turn.
-	unwrapped   bool // An outer "arguments" key has been removed.
-	inKey       bool // The value being read is a map's key.
-	entered     bool // The container about to open is inside a string.
-	tagged      bool // The object about to open is a variant of a union.
+	implied   int  // Levels of absent structs, read only for their defaults.
+	quoting   int  // Levels of containers inside strings.
+	halted    bool // Nothing more will be read.
+	mended    bool // The syntax repair has had its one turn.
+	unwrapped bool // An outer "arguments" key has been removed.
+	inKey     bool // The value being read is a map's key.
+	entered   bool // The container about to open is inside a string.
+	tagged    bool // The object about to open is a variant of a union.
 
 	watch
 }
@@ -92,8 +92,19 @@ type progress struct {
 	quoted bool // The container is inside a string.
 	count  int  // The items begun so far.
 	start  int  // Where a list's first item begins.
+
+	faulty int32 // The last item with a fault in it.
+	unread int32 // The last item that could not be read.
 	object
 	watched
+}
+
+// item returns a number, not zero, that tells the current item from the others.
+func (f *frame) item() int32 {
+	if f.ended {
+		return int32(-1 - f.next) // An absent field.
+	}
+	return int32(1 + f.count)
 }
 
 // name returns the key of an object's current member.
@@ -111,11 +122,12 @@ func newDecoder() *Decoder { return decoders.Get().(*Decoder) }
 // finish checks that nothing follows the value, and gives up the decoder.
 func (d *Decoder) finish() (repairs, faults []runtime.Remark) {
 	if d.pos = skipSpace(d.text, d.pos); d.pos < len(d.text) {
-		d.malformed(d.pos, "expected nothing after the value")
+		d.reject("the JSON is not valid: expected nothing after the value at " + spell.Quote(d.text[d.pos:]))
 	}
 	repairs, faults = d.repairs, d.faults
 	if d.state, d.text = (state{}), ""; repairs != nil || faults != nil || d.ends != nil || d.otherToken != "" {
 		d.repairs, d.faults, d.ends, d.otherToken, d.suspended = nil, nil, nil, "", nil
+		d.frames[0].progress = progress{}
 	}
 	if cap(d.buffer)+cap(d.transcript) > maxPooled {
 		d.buffer, d.transcript = nil, nil

@@ -25,8 +25,12 @@ type Encoder struct {
 	tag     unionTag // For the object about to be written.
 }
 
-// maxNesting is the depth at which a result is taken to contain itself.
-const maxNesting = 10000
+// A result is taken to contain itself if it is this deep, or if it is a tenth as
+// deep and already this long.
+const (
+	maxNesting    = 10000
+	maxDeepLength = 64 << 20
+)
 
 var encoders = sync.Pool{New: func() any { return new(Encoder) }}
 
@@ -90,10 +94,10 @@ func (e *Encoder) NoVariant(v any) {
 	e.Null()
 }
 
-var errCycle = errors.New("it contains itself")
+var errCycle = errors.New("it contains itself, or is nested too deeply")
 
 func (e *Encoder) begin(opener byte) {
-	if e.depth++; e.depth > maxNesting {
+	if e.depth++; e.depth > maxNesting/10 && (e.depth > maxNesting || len(e.buffer) > maxDeepLength) {
 		e.fail(errCycle)
 	}
 	e.buffer = append(e.buffer, opener)

@@ -37,14 +37,11 @@ func (d *Decoder) path() string {
 	return string(path)
 }
 
-// isPlainKey reports whether key can stand in a path without quotes.
+// isPlainKey reports whether key can stand in a path as it is.
 func isPlainKey(key string) bool {
-	for i := range len(key) {
-		if c := key[i]; c <= ' ' || c == '.' || c == '[' || c == ']' || c == '"' || c == 0x7f {
-			return false
-		}
-	}
-	return key != "" && len(spell.Short(key)) == len(key)
+	return key != "" && spell.IsShort(key) && !strings.ContainsFunc(key, func(r rune) bool {
+		return r <= ' ' || r == '.' || r == '[' || r == ']' || r == '"' || r == 0x7f
+	})
 }
 
 func (d *Decoder) remark(message []string) runtime.Remark {
@@ -65,14 +62,14 @@ func (d *Decoder) repair(message ...string) {
 
 // fault refuses the call because of the current value.
 func (d *Decoder) fault(message ...string) {
-	if d.halted {
+	// A check on a value that could not be read has nothing to add.
+	if f := &d.frames[d.depth]; d.halted || f.unread == f.item() {
 		return
 	}
-	fault := d.remark(message)
-	if n := len(d.faults); n > 0 && n == d.unreadFault && d.faults[n-1].Path == fault.Path {
-		return // A check on a value that could not be read has nothing to add.
+	for i := range d.depth + 1 {
+		d.frames[i].faulty = d.frames[i].item()
 	}
-	if d.faults = append(d.faults, fault); len(d.faults) == maxRemarks {
+	if d.faults = append(d.faults, d.remark(message)); len(d.faults) == maxRemarks {
 		d.halt()
 	}
 }
@@ -80,7 +77,11 @@ func (d *Decoder) fault(message ...string) {
 // unread is fault for a value that further checks should leave alone.
 func (d *Decoder) unread(message ...string) {
 	d.fault(message...)
-	d.unreadFault = len(d.faults)
+	d.giveUp()
+}
+
+func (d *Decoder) giveUp() {
+	d.frames[d.depth].unread = d.frames[d.depth].item()
 	d.setToken("")
 }
 
@@ -113,10 +114,12 @@ func (d *Decoder) tooDeep() {
 	d.reject("the arguments are nested more than " + strconv.Itoa(maxDepth) + " levels deep")
 }
 
+const cutOff = "the JSON is cut off; send the whole call again"
+
 // malformed refuses the call because the text at pos is not JSON.
 func (d *Decoder) malformed(pos int, problem string) {
-	if pos >= len(d.text) {
-		d.reject("the JSON is cut off; send the whole call again")
+	if pos >= len(d.text) || strings.Contains(d.text[:pos], "{") && !strings.Contains(d.text[pos:], "}") {
+		d.reject(cutOff)
 	} else {
 		d.reject("the JSON is not valid: " + problem + " at " + spell.Quote(d.text[pos:]))
 	}
@@ -124,12 +127,8 @@ func (d *Decoder) malformed(pos int, problem string) {
 
 // clean reports whether the current value, and all inside it, has no fault.
 func (d *Decoder) clean() bool {
-	if len(d.faults) == 0 || d.halted {
-		return !d.halted
-	}
-	path := d.path()
-	rest, inside := strings.CutPrefix(d.faults[len(d.faults)-1].Path, path)
-	return !inside || path != "" && rest != "" && rest[0] != '.' && rest[0] != '['
+	f := &d.frames[d.depth]
+	return !d.halted && f.faulty != f.item()
 }
 
 // Validate calls a Validate method of the value just read, if that is otherwise

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/toolgen/toolgen/runtime"
 )
@@ -142,7 +143,7 @@ func Entries[M ~map[K]V, K comparable, V any](e *Encoder, m M) iter.Seq[*V] {
 // keyName returns the name in JSON of the map key that pointer points to.
 func (e *Encoder) keyName(pointer any) string {
 	key := reflect.ValueOf(pointer).Elem()
-	if key.Kind() == reflect.Pointer {
+	if key.Kind() == reflect.Pointer || key.Kind() == reflect.Interface {
 		if key.IsNil() {
 			return ""
 		}
@@ -155,7 +156,9 @@ func (e *Encoder) keyName(pointer any) string {
 		}
 		return string(text)
 	}
-	switch {
+	switch duration, isDuration := pointer.(*time.Duration); {
+	case isDuration:
+		return duration.String()
 	case key.CanInt():
 		return strconv.FormatInt(key.Int(), 10)
 	case key.CanUint():

@@ -2,8 +2,10 @@ package codec
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
@@ -82,9 +84,9 @@ func (d *Decoder) Int(lowest, highest int64) int64 {
 	switch {
 	case !ok:
 	case fits && value < lowest || !fits && negative:
-		d.outOfRange("at least ", strconv.FormatInt(lowest, 10))
+		d.pastLimit("at least ", strconv.FormatInt(lowest, 10), fits)
 	case !fits || value > highest:
-		d.outOfRange("at most ", strconv.FormatInt(highest, 10))
+		d.pastLimit("at most ", strconv.FormatInt(highest, 10), fits)
 	}
 	return value
 }
@@ -95,11 +97,18 @@ func (d *Decoder) Uint(lowest, highest uint64) uint64 {
 	switch {
 	case !ok:
 	case negative || fits && value < lowest:
-		d.outOfRange("at least ", strconv.FormatUint(lowest, 10))
+		d.pastLimit("at least ", strconv.FormatUint(lowest, 10), fits)
 	case !fits || value > highest:
-		d.outOfRange("at most ", strconv.FormatUint(highest, 10))
+		d.pastLimit("at most ", strconv.FormatUint(highest, 10), fits)
 	}
 	return value
+}
+
+// pastLimit refuses an integer. One that does not even fit is checked no further.
+func (d *Decoder) pastLimit(relation, bound string, fits bool) {
+	if d.outOfRange(relation, bound); !fits {
+		d.giveUp()
+	}
 }
 
 func (d *Decoder) outOfRange(relation, bound string) {
@@ -112,7 +121,7 @@ func (d *Decoder) Float64() float64 {
 	if !n.isExact() || d.watchers > 0 {
 		return d.readFloat(64)
 	}
-	d.from, d.to, d.pos, d.float, d.single = d.pos, end, end, n.float(), false
+	d.from, d.to, d.pos, d.float, d.precision = d.pos, end, end, n.float(), 64
 	return d.float
 }
 
@@ -130,7 +139,7 @@ func (d *Decoder) readFloat(bitSize int) float64 {
 	if d.float, ok = toFloat(d.token(), n, bitSize); !ok {
 		d.unread("is too large or too close to zero; got ", spell.Short(d.token()))
 	}
-	d.single = bitSize == 32
+	d.precision = bitSize
 	return d.float
 }
 
@@ -153,8 +162,14 @@ func toFloat(text string, n numeral, bitSize int) (value float64, inRange bool) 
 	if n.isExact() && bitSize == 64 {
 		return n.float(), true
 	}
+	if len(text) > 1000 {
+		// ParseFloat caps the exponent, which so many digits could make up for.
+		x := parseDecimal(text, nil)
+		sign := text[:len(text)-len(strings.TrimPrefix(text, "-"))]
+		text = fmt.Sprintf("%s0.%s0e%d", sign, x.digits, x.exponent+int64(len(x.digits)))
+	}
 	value, err := strconv.ParseFloat(text, bitSize)
-	return value, err == nil && (value != 0 || sameNumber(text, "0"))
+	return value, err == nil && (value != 0 || compareNumbers(text, "0") == 0)
 }
 
 // Number reads a number as it was sent.
@@ -167,7 +182,7 @@ func (d *Decoder) Number() json.Number {
 		d.watchNumber(d.token())
 	}
 	d.float, ok = toFloat(d.token(), n, 64)
-	if d.single = false; !ok && d.float == 0 {
+	if d.precision = 0; !ok && d.float == 0 {
 		d.float = math.Copysign(math.SmallestNonzeroFloat64, d.float) // For the bounds, it is not zero.
 	}
 	return json.Number(d.token())
@@ -182,8 +197,8 @@ func (d *Decoder) anyNumber() any {
 		return d.float
 	}
 	// A large float is kept only if it prints as the number and also equals it.
-	if size > 1 && !math.IsInf(size, 0) && sameNumber(d.token(), strconv.FormatFloat(d.float, 'e', -1, 64)) &&
-		sameNumber(d.token(), strconv.FormatFloat(d.float, 'f', 0, 64)) {
+	if size > 1 && !math.IsInf(size, 0) && compareNumbers(d.token(), strconv.FormatFloat(d.float, 'e', -1, 64)) == 0 &&
+		compareNumbers(d.token(), strconv.FormatFloat(d.float, 'f', 0, 64)) == 0 {
 		return d.float
 	}
 	return number

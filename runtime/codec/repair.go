@@ -28,12 +28,15 @@ func (d *Decoder) startArguments(text string) {
 	} else if inner, ok := unfence(text); ok {
 		d.repair("the arguments must not be in a code fence")
 		text = inner
+	} else if strings.HasPrefix(text, "```") && strings.Count(text, "```") == 1 {
+		d.reject(cutOff)
+		return
 	}
 	d.source = source{text: text}
 	if d.peek() == '"' {
 		// Unlike a quoted object further in, this one may have other slips as well.
 		inner := strings.Trim(d.readString(), space)
-		if d.pos == len(text) && strings.HasPrefix(inner, "{") {
+		if d.pos == len(d.text) && strings.HasPrefix(inner, "{") {
 			d.repair("the arguments must be an object, not a string that holds one")
 			d.text, d.mended = inner, false
 		}
@@ -60,8 +63,8 @@ func (d *Decoder) unwrapArguments(f *frame) bool {
 		return false
 	}
 	d.unwrapped = true
-	start, inner := d.pos, ""
-	if d.lead() == '"' {
+	start, inner, quoted := d.pos, "", d.lead() == '"'
+	if quoted {
 		inner = strings.Trim(d.readString(), space)
 	} else if d.skip(); !d.halted {
 		inner = d.text[start:d.pos]
@@ -72,7 +75,8 @@ func (d *Decoder) unwrapArguments(f *frame) bool {
 		return false
 	}
 	d.repair("must be left out; send what is inside it as the arguments")
-	d.source, f.count = source{text: inner, pos: 1}, 0
+	d.source, d.mended, f.count = source{text: inner, pos: 1}, d.mended && !quoted, 0
+	d.setToken("")
 	return true
 }
 

@@ -90,16 +90,7 @@ func (d *Decoder) skipAt(depth int, remember bool) {
 func (d *Decoder) skipScalar() {
 	if _, end := scanNumber(d.text, d.pos); end > d.pos {
 		d.pos = end
-		return
+	} else if !d.literal("true") && !d.literal("false") && !d.literal("null") {
+		d.malformed(d.pos, "expected a value")
 	}
-	pos := d.pos
-	for _, word := range [...]string{"true", "false", "null", "-"} {
-		if word != "-" && d.literal(word) {
-			return
-		}
-		if strings.HasPrefix(word, d.text[d.pos:]) {
-			pos = len(d.text) // The text ends inside the word.
-		}
-	}
-	d.malformed(pos, "expected a value")
 }

@@ -1,7 +1,8 @@
 package codec
 
 import (
-	"math"
+	"math/big"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -9,17 +10,34 @@ import (
 const (
 	wantDateTime = `a date and time with an offset, such as "2006-01-02T15:04:05Z"`
 	wantDate     = `a date, such as "2006-01-02"`
-	wantDuration = `a duration with units, such as "1h30m" or "PT1H30M" (no years or months)`
+	wantDuration = `a duration with units, such as "1h30m" or "PT1H30M" (no years, months or parts of a nanosecond)`
 )
 
 // Time reads an RFC 3339 date and time.
-func (d *Decoder) Time() time.Time { return readParsed(d, wantDateTime, parseDateTime) }
+func (d *Decoder) Time() time.Time {
+	value := readParsed(d, wantDateTime, parseDateTime)
+	if text := d.token(); len(text) >= len("2006-01-02T15:04:05.1234567891Z") && tooFine.matches(text) {
+		d.expected("a time in whole nanoseconds")
+	}
+	return value
+}
 
 // Date reads a date, as midnight in UTC.
 func (d *Decoder) Date() time.Time { return readParsed(d, wantDate, parseDate) }
 
 // Duration reads a duration in Go's notation or in that of ISO 8601.
 func (d *Decoder) Duration() time.Duration { return readParsed(d, wantDuration, parseDuration) }
+
+// DurationWithin reads a duration from lowest to highest.
+func (d *Decoder) DurationWithin(lowest, highest time.Duration) time.Duration {
+	value := d.Duration()
+	if value < lowest {
+		d.expected("at least " + lowest.String())
+	} else if value > highest {
+		d.expected("at most " + highest.String())
+	}
+	return value
+}
 
 func readParsed[T any](d *Decoder, want string, parse func(string) (T, bool)) (value T) {
 	if !d.readToken(want) {
@@ -36,6 +54,9 @@ func readParsed[T any](d *Decoder, want string, parse func(string) (T, bool)) (v
 
 // dateTimeShape refuses what time.Parse takes beyond RFC 3339.
 var dateTimeShape = NewPattern(`^\d{4}-\d\d-\d\d[Tt]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]([01]\d|2[0-3]):[0-5]\d)$`)
+
+// tooFine matches a time that a time.Time would round.
+var tooFine = NewPattern(`\.\d{9}0*[1-9]`)
 
 func parseDateTime(text string) (time.Time, bool) {
 	if !dateTimeShape.matches(text) {
@@ -64,36 +85,40 @@ func parseDate(text string) (time.Time, bool) {
 	return parsed, err == nil
 }
 
-const isoAmount = `\d+([.,]\d+)?`
+const (
+	isoAmount = `\d+([.,]\d+)?`
+	// maxDurationLength is far more than any duration needs, and bounds the arithmetic.
+	maxDurationLength = 256
+)
 
-var isoDurationShape = NewPattern(`^-?P(` + isoAmount + `W)?(` + isoAmount + `D)?(T(` + isoAmount + `H)?(` + isoAmount + `M)?(` + isoAmount + `S)?)?$`)
+var (
+	isoDuration  = NewPattern(`^-?P(` + isoAmount + `W)?(` + isoAmount + `D)?(T(` + isoAmount + `H)?(` + isoAmount + `M)?(` + isoAmount + `S)?)?$`)
+	durationPart = regexp.MustCompile(`([\d.,]+)([^\d.,T]+)`)
 
-var isoUnits = map[byte]struct {
-	unit  string
-	times time.Duration
-}{'W': {"h", 7 * 24}, 'D': {"h", 24}, 'H': {"h", 1}, 'M': {"m", 1}, 'S': {"s", 1}}
+	durationUnits = map[string]time.Duration{
+		"W": 7 * 24 * time.Hour, "D": 24 * time.Hour, "H": time.Hour, "M": time.Minute, "S": time.Second,
+		"h": time.Hour, "m": time.Minute, "s": time.Second, "ms": time.Millisecond,
+		"us": time.Microsecond, "\u00b5s": time.Microsecond, "\u03bcs": time.Microsecond, "ns": time.Nanosecond,
+	}
+)
 
 func parseDuration(text string) (time.Duration, bool) {
-	if text == "" || strings.IndexByte("hmsWDHMS", text[len(text)-1]) < 0 {
+	if text == "" || len(text) > maxDurationLength || strings.IndexByte("hmsWDHMS", text[len(text)-1]) < 0 {
 		return 0, false // Go takes "0" without a unit.
 	}
-	if !isoDurationShape.matches(text) {
-		parsed, err := time.ParseDuration(text)
-		return parsed, err == nil
-	}
-	var total time.Duration
-	for rest := text; rest != ""; {
-		rest = strings.TrimLeft(rest, "-PT")
-		end := strings.IndexAny(rest, "WDHMS")
-		unit := isoUnits[rest[end]]
-		part, err := time.ParseDuration(strings.Replace(rest[:end], ",", ".", 1) + unit.unit)
-		if err != nil || part > (math.MaxInt64-total)/unit.times {
-			return 0, false
+	if !isoDuration.matches(text) {
+		if parsed, err := time.ParseDuration(text); err != nil || !strings.Contains(text, ".") {
+			return parsed, err == nil
 		}
-		total, rest = total+part*unit.times, rest[end+1:]
+	}
+	// Fractions are added up exactly, where ParseDuration would round them.
+	total := new(big.Rat)
+	for _, part := range durationPart.FindAllStringSubmatch(text, -1) {
+		amount, _ := new(big.Rat).SetString(strings.Replace(part[1], ",", ".", 1))
+		total.Add(total, amount.Mul(amount, big.NewRat(int64(durationUnits[part[2]]), 1)))
 	}
 	if text[0] == '-' {
-		total = -total
+		total.Neg(total)
 	}
-	return total, true
+	return time.Duration(total.Num().Int64()), total.IsInt() && total.Num().IsInt64()
 }

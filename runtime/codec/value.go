@@ -206,7 +206,7 @@ func (d *Decoder) Quoted(kind Quoting, read func()) {
 	if !d.readToken(kind.want) {
 		return
 	}
-	if !kind.Pattern.matches(d.token()) {
+	if !kind.Pattern.matches(d.token()) || kind == QuotedString && !wellFormed(d.token()) {
 		d.expected(kind.want)
 		return
 	}

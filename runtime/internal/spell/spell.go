@@ -70,9 +70,12 @@ func Cut(text string, n int) string {
 	return text[:n]
 }
 
+// IsShort reports whether [Short] leaves text as it is.
+func IsShort(text string) bool { return len(text) <= shortLength }
+
 // Short returns text, or its start and an ellipsis if it is long.
 func Short(text string) string {
-	if len(text) <= shortLength {
+	if IsShort(text) {
 		return text
 	}
 	return Cut(text, shortLength) + "…"
