@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/toolgen/toolgen/runtime/internal/digest"
 	"github.com/toolgen/toolgen/runtime/internal/ledger"
@@ -68,6 +69,16 @@ func (r *Run) Supply(key string, output Output, err error) error {
 		result = errorResult(Failed, err)
 	}
 	return cmp.Or(r.turn, new(turn)).Settle(key, ledger.Supplied, "", &result)
+}
+
+// Abandon closes an open turn without running it or claiming it, and records the
+// outcome of each call as unknown. It is for a run whose claim was taken by a
+// process that then died, which nothing else can continue.
+func (r *Run) Abandon() {
+	if r.turn != nil {
+		results := slices.Repeat([]Result{errorResult(Interrupted, errStopped)}, len(r.turn.Entries))
+		r.Messages, r.turn = slices.Concat(r.Messages, []Message{r.turn.Message, {Role: RoleTool, Results: results}}), nil
+	}
 }
 
 // Claimer lets one of all the copies of a paused run resume.

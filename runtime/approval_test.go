@@ -2,6 +2,7 @@ package runtime_test
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"testing"
 
@@ -232,4 +233,33 @@ func TestCancelledResumeKeepsItsClaim(t *testing.T) {
 	require.ErrorIs(t, loop.Continue(ctx, run), context.Canceled)
 	require.NoError(t, loop.Continue(t.Context(), run))
 	assert.Len(t, b.ran(), 1)
+}
+
+func TestAbandonFreesARunWhoseClaimWasLost(t *testing.T) {
+	b := withRefund(t)
+	loop := looping(b.Toolset, calls("refund 1"))
+	run, keys := pause(t, loop)
+	require.NoError(t, run.Approve(keys[0]))
+	stranded := load(t, save(t, run))
+	require.NoError(t, loop.Continue(t.Context(), run))
+	assert.False(t, run.Paused())
+	require.ErrorIs(t, loop.Continue(t.Context(), stranded), runtime.ErrClaimed)
+	assert.True(t, stranded.Paused())
+
+	stranded.Abandon()
+	assert.False(t, stranded.Paused())
+	require.NoError(t, loop.Continue(t.Context(), stranded))
+	assert.Equal(t, []string{"refund 1"}, b.ran())
+	assert.Equal(t, []runtime.Result{{
+		Content: "Error: the run stopped\nThe tool was interrupted; whether it took effect is unknown.", Outcome: runtime.Interrupted,
+	}}, results(load(t, save(t, stranded))))
+}
+
+func TestAnUnknownEffectIsReportedAsInterrupted(t *testing.T) {
+	loop := looping(withRefund(t).Toolset, calls("refund 1"))
+	run, keys := pause(t, loop)
+	require.NoError(t, run.Supply(keys[0], runtime.Output{}, fmt.Errorf("the bank hung up: %w", runtime.ErrInterrupted)))
+	require.NoError(t, loop.Continue(t.Context(), run))
+	assert.Equal(t, runtime.Interrupted, results(run)[0].Outcome)
+	assert.Contains(t, results(run)[0].Content, "whether it took effect is unknown")
 }

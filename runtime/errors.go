@@ -17,6 +17,10 @@ var (
 	ErrResultLimit = errors.New("result size limit reached") // See [CutError].
 )
 
+// ErrInterrupted is for a tool to wrap when it cannot tell whether it took
+// effect, as after a broken connection. The outcome is then [Interrupted].
+var ErrInterrupted = errors.New("interrupted")
+
 // Reasons why a [Loop] stopped, for [errors.Is].
 var (
 	ErrPaused      = errors.New("the run waits for approval")

@@ -14,7 +14,7 @@ import (
 // why a run was aborted.
 func errorResult(outcome Outcome, err error) Result {
 	_, panicked := errors.AsType[*PanicError](err)
-	if panicked && outcome == Failed {
+	if outcome == Failed && (panicked || errors.Is(err, ErrInterrupted)) {
 		outcome = Interrupted
 	}
 	var text string

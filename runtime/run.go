@@ -39,6 +39,9 @@ func (r *Run) Done() bool {
 	return last.Role == RoleAssistant && len(last.Calls) == 0 && !last.Unfinished
 }
 
+// Paused reports whether the run has stopped for approval, and not yet gone on.
+func (r *Run) Paused() bool { return r.turn != nil && r.turn.Paused() }
+
 // Text returns the model's answer, or "" if the run is not done.
 func (r *Run) Text() string {
 	if !r.Done() {

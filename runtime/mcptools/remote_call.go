@@ -55,7 +55,7 @@ func callError(err error) error {
 	if ok {
 		text += " (" + reported.Message + ")"
 	}
-	return &maskedError{text + "; whether it took effect is unknown", err}
+	return &maskedError{text, errors.Join(runtime.ErrInterrupted, err)}
 }
 
 func outputOf(result *mcp.CallToolResult) (output runtime.Output, err error) {
