@@ -91,31 +91,44 @@ func Generate(ctx context.Context, config Config) (Result, error) {
 		return Result{}, err
 	}
 	var result Result
+	reported := map[model.Diagnostic]bool{}
 	for _, pkg := range program.Roots {
 		if !pkg.MentionsToolgen() {
 			continue
 		}
-		if err := cmp.Or(ctx.Err(), result.add(program, pkg)); err != nil {
+		tools, diagnostics := parse.Package(program, pkg)
+		for _, d := range diagnostics {
+			result.report(d, reported)
+		}
+		if err := cmp.Or(ctx.Err(), result.add(pkg.Dir(), tools)); err != nil {
 			return Result{}, err
 		}
 	}
 	slices.SortStableFunc(result.Diagnostics, func(a, b Diagnostic) int {
 		x, y := a.Position, b.Position
-		return cmp.Or(cmp.Compare(x.Filename, y.Filename), x.Line-y.Line, x.Column-y.Column, cmp.Compare(a.Message, b.Message))
+		return cmp.Or(cmp.Compare(x.Filename, y.Filename), x.Line-y.Line, x.Column-y.Column)
 	})
-	if result.Diagnostics = slices.Compact(result.Diagnostics); result.Failed() {
+	if result.Failed() {
 		result.Files = nil
 	}
 	return result, nil
 }
 
-// add generates one package.
-func (r *Result) add(program *load.Program, pkg *load.Package) (err error) {
-	tools, diagnostics := parse.Package(program, pkg)
-	for _, d := range diagnostics {
-		r.Diagnostics = append(r.Diagnostics, Diagnostic{d.Pos, d.Message, d.Warning})
+// report adds a mistake once, by the first of the ways that tools reach it.
+func (r *Result) report(d model.Diagnostic, reported map[model.Diagnostic]bool) {
+	message := d.Message
+	if d.Chain != "" {
+		message, d.Chain = d.Chain+": "+message, ""
 	}
-	file := File{Path: filepath.Join(pkg.Dir(), model.OutputFile)}
+	if !reported[d] {
+		reported[d] = true
+		r.Diagnostics = append(r.Diagnostics, Diagnostic{d.Pos, message, d.Warning})
+	}
+}
+
+// add generates the file of the package in dir.
+func (r *Result) add(dir string, tools *model.Package) (err error) {
+	file := File{Path: filepath.Join(dir, model.OutputFile)}
 	if file.Existing, err = os.ReadFile(file.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

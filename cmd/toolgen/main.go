@@ -25,9 +25,11 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/generator"
+	"github.com/toolgen/toolgen/runtime/profile"
 )
 
 const usage = `Toolgen turns annotated Go functions into tools for language models.
@@ -113,6 +115,8 @@ func parseArgs(args []string) (o options, flags *flag.FlagSet, err error) {
 		err = errors.New("-check does not go with " + o.command)
 	case o.profile != "" && o.command != "schema":
 		err = errors.New("-profile goes only with schema")
+	case o.profile != "" && !slices.Contains(profile.All(), profile.Profile(o.profile)):
+		err = fmt.Errorf("unknown profile %q; the profiles are %s", o.profile, profileNames())
 	case o.set != "" && o.command == "":
 		err = errors.New("-set goes only with schema or list")
 	}
@@ -129,8 +133,10 @@ func execute(ctx context.Context, o options, stdout, stderr io.Writer) error {
 		fmt.Fprintln(stderr, diagnostic)
 	}
 	switch {
+	case result.Failed() && o.command == "" && !o.check:
+		return errors.New("there are mistakes, so nothing was written")
 	case result.Failed():
-		return errors.New("nothing was written")
+		return errors.New("there are mistakes")
 	case o.check:
 		return check(result.Files, stdout)
 	case o.command == "":

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/dave/jennifer/jen"
 
@@ -59,8 +60,8 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 		quoting, _ := t.Quoting()
 		return []jen.Code{e.d("Quoted", e.codec(quoting), jen.Func().Params().Block(e.decode(&inner, at)...))}
 	}
-	if value := e.read(t, at); value != nil {
-		return append([]jen.Code{at.value().Op("=").Add(value)}, e.checks(t, at)...)
+	if t.IsScalar() {
+		return append([]jen.Code{at.value().Op("=").Add(e.read(t, at))}, e.checks(t, at)...)
 	}
 	var code []jen.Code
 	if t.Constraint("uniqueItems") != nil {
@@ -68,17 +69,20 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 	}
 	switch t.Kind {
 	case model.Pointer:
-		if t.Elem.Quoted || !isScalar(t.Elem) {
-			return append([]jen.Code{at.value().Op("=").New(e.goType(t.Elem.Go))}, e.decode(t.Elem, at.pointee())...)
+		if t.Elem.Quoted || !t.Elem.IsScalar() {
+			return append([]jen.Code{at.value().Op("=").New(e.goType(t.Elem.Go))}, e.decode(t.Elem, at.pointee(t.Go))...)
 		}
-		return append([]jen.Code{at.value().Op("=").New(e.read(t.Elem, at))}, e.checks(t.Elem, at.pointee())...)
+		return append([]jen.Code{at.value().Op("=").New(e.read(t.Elem, at))}, e.checks(t.Elem, at.pointee(t.Go))...)
 	case model.Text:
 		return e.decodeText(t, at)
 	case model.Nullable:
 		code = append(code, jen.If(e.codec("HasValue").Call(e.id("d"), at.address())).Block(e.decode(t.Elem, at.field("Value"))...))
 	case model.As:
 		wire := e.nested("wire", at.loops)
-		body := append([]jen.Code{jen.Id(wire).Op(":=").New(e.goType(t.Elem.Go))}, e.decode(t.Elem, pointedAt(wire, at.label, at.loops+1))...)
+		body := e.decode(t.Elem, pointedAt(wire, at.label, at.loops+1))
+		if !isHollow(t.Elem, false) {
+			body = slices.Insert(body, 0, jen.Code(jen.Id(wire).Op(":=").New(e.goType(t.Elem.Go))))
+		}
 		code = append(code, e.d("As", at.address(), jen.Func().Params().Block(body...)))
 	case model.Ref:
 		code = append(code, jen.Id(e.decoder(t.Decl)).Call(e.id("d"), at.address()))
@@ -99,11 +103,7 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 // decodeEach returns a loop that reads each element of a container.
 func (e *emitter) decodeEach(name string, container jen.Code, elem *model.Type, at place) jen.Code {
 	name = e.nested(name, at.loops)
-	body := e.decode(elem, pointedAt(name, at.label, at.loops+1))
-	if elem.Kind == model.Struct && len(elem.Fields) == 0 && len(elem.Validators) == 0 {
-		return jen.For(jen.Range().Add(container)).Block(body...)
-	}
-	return jen.For(jen.Id(name).Op(":=").Range().Add(container)).Block(body...)
+	return loop(name, !isHollow(elem, false), container, e.decode(elem, pointedAt(name, at.label, at.loops+1)))
 }
 
 func (e *emitter) keyReader(key *model.Type, at place) jen.Code {
@@ -126,12 +126,16 @@ func (e *emitter) decodeText(t *model.Type, at place) []jen.Code {
 func (e *emitter) decodeUnion(t *model.Type, at place) jen.Code {
 	var cases []jen.Code
 	for _, variant := range t.Variants {
-		value := jen.Op("*").Add(e.id("variant"))
+		held := place{code: e.id("variant"), label: at.label, loops: at.loops}
+		value := held.value()
 		if variant.ByPointer {
-			value = e.id("variant")
+			value = held.address()
 		}
-		body := append([]jen.Code{e.id("variant").Op(":=").New(e.goType(variant.Type.Go))}, e.decode(variant.Type, pointedAt(e.local("variant"), at.label, at.loops))...)
-		cases = append(cases, jen.Case(text(variant.Name)).Block(append(body, at.value().Op("=").Add(value))...))
+		cases = append(cases, jen.Case(text(variant.Name)).Block(slices.Concat(
+			[]jen.Code{jen.Var().Add(held.code, e.goType(variant.Type.Go))},
+			e.decode(variant.Type, held),
+			[]jen.Code{at.value().Op("=").Add(value)},
+		)...))
 	}
 	return jen.Switch(e.d("Variant", append([]jen.Code{text(t.Tag)}, e.values(t.Names(), at.label+"Variants")...)...)).Block(cases...)
 }

@@ -4,8 +4,8 @@ package emit
 import (
 	"bytes"
 	"fmt"
-
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,6 +32,9 @@ type emitter struct {
 	encoders map[*model.Decl]string
 	patterns map[string]string
 	lists    map[string]string
+	// Several tools that return one type share the variable of its schema.
+	outputUses map[string]int
+	outputs    map[string]string
 }
 
 // File returns the generated file.
@@ -40,11 +43,13 @@ func File(pkg *model.Package, schemas map[*model.Tool]Schemas) ([]byte, error) {
 	e := &emitter{
 		names: newNames(pkg, file), file: file,
 		decoders: map[*model.Decl]string{}, encoders: map[*model.Decl]string{}, patterns: map[string]string{}, lists: map[string]string{},
+		outputUses: map[string]int{}, outputs: map[string]string{},
 	}
-	file.HeaderComment(model.Header)
+	header := model.Header
 	if pkg.Constraint != "" {
-		file.HeaderComment("//go:build " + pkg.Constraint)
+		header += "\n\n//go:build " + pkg.Constraint
 	}
+	file.HeaderComment(header)
 	file.Comment("If this does not compile, run: go get " + strings.TrimSuffix(model.RuntimePath, "/runtime") + "@latest")
 	file.Const().Id("_").Op("=").Add(e.codec("IsAtLeastVersion1"))
 
@@ -52,6 +57,7 @@ func File(pkg *model.Package, schemas map[*model.Tool]Schemas) ([]byte, error) {
 	sets := map[string][]*tool{}
 	for _, t := range pkg.Tools {
 		e.reserve(model.Constructor(t.Set))
+		e.outputUses[schemas[t].Output]++
 	}
 	for _, t := range pkg.Tools {
 		named := e.nameTool(t)
@@ -113,10 +119,12 @@ func text(value string) *jen.Statement {
 // maxLine is the length at which a long text is wrapped.
 const maxLine = 90
 
+var lineOfText = regexp.MustCompile(`.+\n*`)
+
 // wrapped returns a string literal in pieces of about a line each.
 func wrapped(value string) *jen.Statement {
 	var pieces []string
-	for line := range strings.SplitAfterSeq(value, "\n\n") {
+	for _, line := range lineOfText.FindAllString(value, -1) {
 		piece := ""
 		for word := range strings.SplitAfterSeq(line, " ") {
 			if piece != "" && utf8.RuneCountInString(piece+word) > maxLine {
@@ -134,7 +142,7 @@ func wrapped(value string) *jen.Statement {
 }
 
 // rawJSON returns indented JSON as a raw string, which cannot hold a backquote.
-func rawJSON(json string) *jen.Statement {
-	json = strings.ReplaceAll(json, "\n", "\n\t")
+func rawJSON(json string, indent int) *jen.Statement {
+	json = strings.ReplaceAll(json, "\n", "\n"+strings.Repeat("\t", indent))
 	return jen.Op("`" + strings.ReplaceAll(json, "`", "` + \"`\" + `") + "`")
 }

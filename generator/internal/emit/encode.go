@@ -36,8 +36,11 @@ func (e *emitter) encode(t *model.Type, at place, to jen.Code) []jen.Code {
 	}
 	switch t.Kind {
 	case model.Time:
-		return write("Time", at.value())
+		return write("Time", e.convert(baseType(t), t.Go, at.value()))
 	case model.Duration:
+		if t.Base != nil {
+			return write("String", e.convert(t.Base, t.Go, at.value()).Dot("String").Call())
+		}
 		return write("String", at.operand().Dot("String").Call())
 	case model.URL:
 		return write("String", at.operand().Dot("Redacted").Call())
@@ -48,7 +51,7 @@ func (e *emitter) encode(t *model.Type, at place, to jen.Code) []jen.Code {
 	case model.Ref:
 		return []jen.Code{jen.Id(e.encoder(t.Decl)).Call(to, at.address())}
 	case model.Pointer:
-		return []jen.Code{jen.If(at.value().Op("==").Nil()).Block(write("Null")...).Else().Block(e.encode(t.Elem, at.pointee(), to)...)}
+		return []jen.Code{orNull(at, to, e.encode(t.Elem, at.pointee(t.Go), to))}
 	case model.Nullable:
 		hasValue := at.field("Present").value().Op("&&").Op("!").Add(at.field("Null").value())
 		return []jen.Code{jen.If(hasValue).Block(e.encode(t.Elem, at.field("Value"), to)...).Else().Block(write("Null")...)}
@@ -72,45 +75,71 @@ func (e *emitter) encode(t *model.Type, at place, to jen.Code) []jen.Code {
 	}
 }
 
+// orNull returns the statement that writes null for a nil pointer, and else runs body.
+func orNull(pointer place, to jen.Code, body []jen.Code) jen.Code {
+	return jen.If(pointer.value().Op("==").Nil()).Block(jen.Add(to).Dot("Null").Call()).Else().Block(body...)
+}
+
 func (e *emitter) encodeEach(name string, container jen.Code, elem *model.Type, at place) []jen.Code {
 	name = e.nested(name, at.loops)
-	body := e.encode(elem, pointedAt(name, "", at.loops+1), e.id("e"))
-	if elem.Kind == model.Struct && len(elem.Fields) == 0 {
-		return []jen.Code{jen.For(jen.Range().Add(container)).Block(body...)}
-	}
-	return []jen.Code{jen.For(jen.Id(name).Op(":=").Range().Add(container)).Block(body...)}
+	return []jen.Code{loop(name, !isHollow(elem, true), container, e.encode(elem, pointedAt(name, "", at.loops+1), e.id("e")))}
 }
 
 func (e *emitter) encodeField(field *model.Field, at place) []jen.Code {
 	at, pointers := at.follow(field.Selector)
-	t, conditions := field.Type, notNil(pointers)
-	_, isPointer := t.Go.Underlying().(*types.Pointer)
-	if field.OmitEmpty || field.OmitZero && isPointer {
-		if condition := notEmpty(t.Go, at); condition != nil {
-			conditions = append(conditions, condition)
-		}
-	}
-	if field.OmitZero {
-		conditions = append(conditions, e.notZero(t.Go, at)...)
-	}
+	t, conditions := field.Type, append(notNil(pointers), e.notOmitted(field, at)...)
 	if t.Kind == model.Pointer && (field.OmitEmpty || field.OmitZero) {
-		t, at = t.Elem, at.pointee() // It cannot be nil here.
+		t, at = t.Elem, at.pointee(t.Go) // It cannot be nil here.
 	}
 	return ifAll(conditions, e.encode(t, at, e.id("e").Dot("Key").Call(text(field.Name)))...)
 }
 
-// notEmpty returns the condition under which omitempty writes a value, or nil if
-// it always does.
-func notEmpty(t types.Type, at place) jen.Code {
+// notOmitted returns the conditions under which omitempty and omitzero let a field
+// be written. None is given twice, since go vet objects to that.
+func (e *emitter) notOmitted(field *model.Field, at place) (conditions []jen.Code) {
+	t := field.Type.Go
+	_, isPointer := t.Underlying().(*types.Pointer)
+	_, isBasic := t.Underlying().(*types.Basic)
+	_, isStruct := t.Underlying().(*types.Struct)
+	hasMethod := field.OmitZero && hasIsZero(t)
+	zeroIsEmpty := isPointer || isBasic && !hasMethod
+	if field.OmitEmpty && !isStruct || field.OmitZero && zeroIsEmpty {
+		conditions = append(conditions, e.notEmpty(t, at))
+	}
+	switch {
+	case hasMethod:
+		return append(conditions, jen.Op("!").Add(at.operand()).Dot("IsZero").Call())
+	case !field.OmitZero || zeroIsEmpty:
+		return conditions
+	case isSliceOrMap(t.Underlying()):
+		return append(conditions, at.value().Op("!=").Nil())
+	}
+	return append(conditions, jen.Op("!").Add(e.codec("IsZero")).Call(at.address()))
+}
+
+func isSliceOrMap(t types.Type) bool {
+	_, isSlice := t.(*types.Slice)
+	_, isMap := t.(*types.Map)
+	return isSlice || isMap
+}
+
+// hasIsZero reports whether omitzero asks a concrete type's own method.
+func hasIsZero(t types.Type) bool {
+	obj, _, _ := types.LookupFieldOrMethod(t, true, nil, "IsZero")
+	method, ok := obj.(*types.Func)
+	return ok && !types.IsInterface(t) && method.Signature().Params().Len() == 0 && method.Signature().Results().Len() == 1 &&
+		types.Identical(method.Signature().Results().At(0).Type(), types.Typ[types.Bool])
+}
+
+// notEmpty returns the condition under which omitempty writes anything but a struct.
+func (e *emitter) notEmpty(t types.Type, at place) jen.Code {
 	switch underlying := t.Underlying().(type) {
-	case *types.Struct:
-		return nil
 	case *types.Slice, *types.Map, *types.Array:
 		return jen.Len(at.value()).Op(">").Lit(0)
 	case *types.Basic:
 		switch {
 		case underlying.Info()&types.IsBoolean != 0:
-			return at.value()
+			return e.convert(underlying, t, at.value())
 		case underlying.Info()&types.IsString != 0:
 			return at.value().Op("!=").Lit("")
 		}
@@ -119,38 +148,18 @@ func notEmpty(t types.Type, at place) jen.Code {
 	return at.value().Op("!=").Nil()
 }
 
-// notZero returns the conditions under which omitzero writes a value, given that
-// it is not a nil pointer.
-func (e *emitter) notZero(t types.Type, at place) []jen.Code {
-	obj, _, _ := types.LookupFieldOrMethod(t, true, nil, "IsZero")
-	method, hasMethod := obj.(*types.Func)
-	hasMethod = hasMethod && method.Signature().Params().Len() == 0 && method.Signature().Results().Len() == 1 &&
-		types.Identical(method.Signature().Results().At(0).Type(), types.Typ[types.Bool])
-	if hasMethod && !types.IsInterface(t) {
-		return []jen.Code{jen.Op("!").Add(at.operand()).Dot("IsZero").Call()}
-	}
-	switch t.Underlying().(type) {
-	case *types.Pointer:
-		return nil
-	case *types.Basic:
-		return []jen.Code{notEmpty(t, at)}
-	case *types.Slice, *types.Map:
-		return []jen.Code{at.value().Op("!=").Nil()}
-	}
-	return []jen.Code{jen.Op("!").Add(e.codec("IsZero")).Call(at.address())}
-}
-
 func (e *emitter) encodeUnion(t *model.Type, at place, to jen.Code) []jen.Code {
 	var cases []jen.Code
 	held := place{code: e.id("variant"), loops: at.loops}
 	for _, variant := range t.Variants {
 		tagged := jen.Add(to).Dot("Tag").Call(text(t.Tag), text(variant.Name))
-		pointer := &model.Type{Kind: model.Pointer, Elem: variant.Type}
 		if !variant.ByPointer {
 			cases = append(cases, jen.Case(e.goType(variant.Type.Go)).Block(e.encode(variant.Type, held, tagged)...))
 		}
-		cases = append(cases, jen.Case(jen.Op("*").Add(e.goType(variant.Type.Go))).Block(e.encode(pointer, held, tagged)...))
+		cases = append(cases, jen.Case(jen.Op("*").Add(e.goType(variant.Type.Go))).Block(
+			orNull(held, to, e.encode(variant.Type, pointedAt(e.local("variant"), "", at.loops), tagged)),
+		))
 	}
 	cases = append(cases, jen.Default().Block(jen.Add(to).Dot("NoVariant").Call(e.id("variant"))))
-	return []jen.Code{jen.Switch(e.id("variant").Op(":=").Add(at.pointee().operand()).Assert(jen.Type())).Block(cases...)}
+	return []jen.Code{jen.Switch(e.id("variant").Op(":=").Add(at.itself()).Assert(jen.Type())).Block(cases...)}
 }

@@ -37,7 +37,7 @@ func newNames(pkg *model.Package, file *jen.File) names {
 func (n *names) reserve(name string) { n.taken[name] = true }
 
 func (n *names) isFree(name string) bool {
-	return !n.taken[name] && !n.locals[name] && !n.pkg.Declared[name] && !token.IsKeyword(name) && types.Universe.Lookup(name) == nil
+	return !n.taken[name] && !n.locals[name] && !n.pkg.Declared[name].IsValid() && !token.IsKeyword(name) && types.Universe.Lookup(name) == nil
 }
 
 // global returns the first of the candidates that is free at the top level.
@@ -124,11 +124,13 @@ func (n *names) runtime(name string) *jen.Statement {
 
 // goType spells a type that the parser has found to be nameable.
 func (n *names) goType(t types.Type) *jen.Statement {
+	if len(n.pkg.Aliases) > 0 && n.pkg.Aliases[t.String()] != nil {
+		t = n.pkg.Aliases[t.String()]
+	} else if t == types.Universe.Lookup("any").Type() {
+		t = t.Underlying()
+	}
 	switch t := t.(type) {
-	case interface {
-		Obj() *types.TypeName
-		TypeArgs() *types.TypeList
-	}:
+	case model.Declared:
 		code := jen.Id(t.Obj().Name())
 		if pkg := t.Obj().Pkg(); pkg != nil {
 			code = n.qualified(pkg.Path(), pkg.Name(), t.Obj().Name())
@@ -162,6 +164,9 @@ func (n *names) goType(t types.Type) *jen.Statement {
 			}
 		})
 	case *types.Interface:
+		if n.pkg.Declared["any"].IsValid() {
+			return jen.Interface()
+		}
 		return jen.Any()
 	}
 	return jen.Id(t.String())

@@ -1,6 +1,9 @@
 package emit
 
 import (
+	"go/types"
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
@@ -47,9 +50,37 @@ func (p place) field(name string) place {
 	return place{code: p.operand().Dot(name), label: p.label, loops: p.loops}
 }
 
-// pointee returns the place that the pointer in p points to.
-func (p place) pointee() place {
-	return place{code: p.value(), indirect: true, starred: p.indirect, label: p.label, loops: p.loops}
+// pointee returns the place that the pointer in p, of type t, points to.
+func (p place) pointee(t types.Type) place {
+	if _, isNamed := types.Unalias(t).(*types.Named); isNamed {
+		// Such a pointer does not have the methods of what it points to.
+		return place{code: jen.Op("*").Add(p.value()), starred: true, label: p.label, loops: p.loops}
+	}
+	return place{code: p.value(), indirect: true, starred: p.indirect || p.starred, label: p.label, loops: p.loops}
+}
+
+// itself returns the value, and not a pointer to it, ready for a type assertion.
+func (p place) itself() *jen.Statement {
+	if p.indirect || p.starred {
+		return jen.Parens(p.value())
+	}
+	return p.value()
+}
+
+// isHollow reports whether the code that reads or writes t never mentions its
+// place, as for struct{}. Go refuses a variable that is not used.
+func isHollow(t *model.Type, writing bool) bool {
+	return t.Kind == model.Struct && !t.Validates && len(t.Validators) == 0 && !slices.ContainsFunc(t.Fields, func(f *model.Field) bool {
+		return writing && f.OmitZero || f.Selector.HasPointer() || !isHollow(f.Type, writing)
+	})
+}
+
+// loop returns a loop over a container's elements, each in the named variable.
+func loop(name string, isUsed bool, container jen.Code, body []jen.Code) jen.Code {
+	if !isUsed {
+		return jen.For(jen.Range().Add(container)).Block(body...)
+	}
+	return jen.For(jen.Id(name).Op(":=").Range().Add(container)).Block(body...)
 }
 
 // follow returns the place at the end of a selector, and the embedded pointers on

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"go/types"
 	"math/big"
 	"strconv"
@@ -11,30 +12,18 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// readers has the decoder's method for each kind that needs no conversion.
+// readers has the decoder's method for each type that it returns as it is.
 var readers = map[model.Kind]string{
 	model.Number: "Number", model.Time: "Time", model.Duration: "Duration", model.URL: "URL", model.Raw: "Raw",
 }
 
-// isScalar reports whether t is read by one expression.
-func isScalar(t *model.Type) bool {
-	switch t.Kind {
-	case model.Bool, model.Int, model.Uint, model.Float, model.String, model.Bytes, model.Any:
-		return true
-	default:
-		return readers[t.Kind] != ""
-	}
-}
-
-// read returns the expression that reads a scalar, or nil for any other type.
+// read returns the expression that reads a scalar.
 func (e *emitter) read(t *model.Type, at place) *jen.Statement {
 	switch {
-	case !isScalar(t):
-		return nil
 	case t.Kind == model.Time && t.IsDate():
-		return e.d("Date")
+		return e.convert(t.Go, baseType(t), e.d("Date"))
 	case readers[t.Kind] != "":
-		return e.d(readers[t.Kind])
+		return e.convert(t.Go, baseType(t), e.d(readers[t.Kind]))
 	case t.Kind == model.String:
 		return e.convert(t.Go, types.Typ[types.String], e.readString(t, at))
 	case t.Kind == model.Int || t.Kind == model.Uint:
@@ -44,6 +33,9 @@ func (e *emitter) read(t *model.Type, at place) *jen.Statement {
 	method, goType := codecMethod(t)
 	return e.convert(t.Go, goType, e.d(method))
 }
+
+// baseType returns the type of the standard library that t is, or is defined from.
+func baseType(t *model.Type) types.Type { return cmp.Or(t.Base, t.Go) }
 
 // codecMethod returns the name that a scalar's method has on both the decoder and
 // the encoder, and the Go type that it deals in.

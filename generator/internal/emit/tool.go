@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/types"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dave/jennifer/jen"
@@ -42,7 +43,7 @@ func (e *emitter) nameTool(t *model.Tool) *tool {
 		run:        e.global("run"+plain, "run"+qualified, "run"+qualified+"Tool"),
 	}
 	switch {
-	case t.Args.Kind == model.Ref:
+	case t.Args.Kind == model.Ref && len(t.Args.Constraints) == 0:
 		named.decode = jen.Id(e.decoder(t.Args.Decl))
 	case t.Args.Go != nil:
 		named.decode = jen.Id(e.decodeFunc(plain+"Args", func() jen.Code { return e.goType(t.Args.Go) }, t.Args))
@@ -121,15 +122,11 @@ func (e *emitter) constructor(set string, tools []*tool) {
 
 // tool writes a tool's name, its definition, its arguments and the call to it.
 func (e *emitter) tool(t *tool, schemas Schemas) {
-	link := t.Func
-	if t.Receiver != nil {
-		link = t.Receiver.Name() + "." + link
-	}
-	e.declare(fmt.Sprintf("%s is the name of the tool that calls [%s].", t.constant, link)).
+	e.declare(fmt.Sprintf("%s is the name of the tool that calls [%s].", t.constant, t.GoName())).
 		Const().Id(t.constant).Op("=").Lit(t.Name)
 	e.declare().Var().Id(t.definition).Op("=").Add(e.runtime("Definition"), onePerLine("{", "}", e.definition(t, schemas)...))
 	if t.argsType != "" {
-		e.declare(fmt.Sprintf("%s holds the arguments of [%s].", t.argsType, link)).
+		e.declare(fmt.Sprintf("%s holds the arguments of [%s].", t.argsType, t.GoName())).
 			Type().Id(t.argsType).StructFunc(func(fields *jen.Group) {
 			for _, argument := range t.Arguments {
 				fields.Id(argument.Field).Add(e.goType(argument.Go)).Tag(map[string]string{"json": jsonTag(argument.Member)})
@@ -164,11 +161,25 @@ func (e *emitter) definition(t *tool, schemas Schemas) []jen.Code {
 	if t.Timeout > 0 {
 		add("Timeout", e.duration(t.Timeout))
 	}
-	add("Parameters", e.codec("Schema").Call(rawJSON(schemas.Parameters)))
+	add("Parameters", e.codec("Schema").Call(rawJSON(schemas.Parameters, 1)))
 	if schemas.Output != "" {
-		add("Output", e.codec("Schema").Call(rawJSON(schemas.Output)))
+		add("Output", e.output(t.Result, schemas.Output))
 	}
 	return fields
+}
+
+// output returns the schema of a result. One that has lines of its own and that
+// several tools return is written once.
+func (e *emitter) output(result *model.Type, schema string) jen.Code {
+	if e.outputUses[schema] == 1 || !strings.Contains(schema, "\n") {
+		return e.codec("Schema").Call(rawJSON(schema, 1))
+	}
+	if e.outputs[schema] == "" {
+		label := model.Unexported(model.Identifier(result.Go))
+		e.outputs[schema] = e.global(label+"Schema", label+"OutputSchema")
+		e.declare().Var().Id(e.outputs[schema]).Op("=").Add(e.codec("Schema")).Call(rawJSON(schema, 0))
+	}
+	return jen.Id(e.outputs[schema])
 }
 
 func (e *emitter) duration(d time.Duration) jen.Code {
@@ -207,6 +218,7 @@ func (e *emitter) runFunc(t *tool) {
 	}
 	call.Call(e.arguments(t)...)
 
+	keepsResult := t.Returns != model.JSON || !isHollow(t.Result, true)
 	var body []jen.Code
 	switch {
 	case t.Returns == model.Nothing && t.ReturnsError:
@@ -215,12 +227,15 @@ func (e *emitter) runFunc(t *tool) {
 		body = []jen.Code{call, jen.Return(jen.Nil())}
 	case t.ReturnsError:
 		body = []jen.Code{
-			jen.List(e.id("result"), e.id("err")).Op(":=").Add(call),
+			jen.List(named("result", keepsResult), e.id("err")).Op(":=").Add(call),
 			jen.If(e.id("err").Op("==").Nil()).Block(e.result(t)...),
 			jen.Return(e.id("err")),
 		}
 	default:
-		body = slices.Concat([]jen.Code{e.id("result").Op(":=").Add(call)}, e.result(t), []jen.Code{jen.Return(jen.Nil())})
+		if keepsResult {
+			call = e.id("result").Op(":=").Add(call)
+		}
+		body = slices.Concat([]jen.Code{call}, e.result(t), []jen.Code{jen.Return(jen.Nil())})
 	}
 	e.declare().Func().Id(t.run).Params(parameters...).Error().Block(body...)
 }

@@ -13,6 +13,7 @@ import (
 	"go/token"
 	"go/types"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,6 +27,7 @@ type Program struct {
 	Roots []*Package // Sorted by path.
 
 	byPath     map[string]*Package
+	byFile     map[*token.File]*Package // Of the files parsed so far.
 	exported   map[string]*types.Package
 	typeErrors []types.Error
 }
@@ -41,14 +43,17 @@ func Load(ctx context.Context, dir string, patterns, tags []string) (*Program, e
 	if len(tags) > 0 {
 		config.BuildFlags = []string{"-tags=" + strings.Join(tags, ",")}
 	}
-	roots, err := packages.Load(config, patterns...)
+	roots, err := packages.Load(config, wholePackages(dir, patterns)...)
 	if err != nil {
 		return nil, err
 	}
 	if len(roots) == 0 {
 		return nil, fmt.Errorf("no packages match %s; run toolgen inside a Go module", strings.Join(patterns, " "))
 	}
-	program := &Program{Fset: token.NewFileSet(), byPath: map[string]*Package{}, exported: map[string]*types.Package{}}
+	program := &Program{
+		Fset:   token.NewFileSet(),
+		byPath: map[string]*Package{}, byFile: map[*token.File]*Package{}, exported: map[string]*types.Package{},
+	}
 	for listed := range packages.Postorder(roots) {
 		program.byPath[listed.PkgPath] = &Package{program: program, listed: listed}
 	}
@@ -58,12 +63,32 @@ func Load(ctx context.Context, dir string, patterns, tags []string) (*Program, e
 		if len(root.GoFiles) == 0 && len(root.Errors) > 0 {
 			unusable = append(unusable, errors.New(root.Errors[0].Msg))
 		} else if len(root.GoFiles) > 0 {
-			program.Roots = append(program.Roots, program.byPath[root.PkgPath])
+			pkg := program.byPath[root.PkgPath]
+			pkg.isRoot, program.Roots = true, append(program.Roots, pkg)
 		}
 	}
 	slices.SortFunc(program.Roots, func(a, b *Package) int { return strings.Compare(a.Path(), b.Path()) })
 	return program, errors.Join(unusable...)
 }
+
+// wholePackages replaces each Go file among the patterns with its directory. The
+// go command would make a package of the file alone, without its other tools.
+func wholePackages(dir string, patterns []string) []string {
+	patterns = slices.Clone(patterns)
+	for i, pattern := range patterns {
+		path, folder := pattern, filepath.Dir(pattern)
+		if !filepath.IsAbs(pattern) {
+			path, folder = filepath.Join(dir, pattern), "./"+filepath.ToSlash(folder)
+		}
+		if info, err := os.Stat(path); err == nil && !info.IsDir() && strings.HasSuffix(pattern, ".go") {
+			patterns[i] = folder
+		}
+	}
+	return patterns
+}
+
+// PackageAt returns the package whose source holds pos, or nil.
+func (p *Program) PackageAt(pos token.Pos) *Package { return p.byFile[p.Fset.File(pos)] }
 
 // Package returns the package that declares obj, or nil for a predeclared one.
 func (p *Program) Package(obj types.Object) *Package {

@@ -24,6 +24,7 @@ type Package struct {
 	program *Program
 	listed  *packages.Package
 	source  *Source
+	isRoot  bool
 }
 
 // Source is a package as read from its files, less the file that toolgen wrote.
@@ -33,9 +34,8 @@ type Source struct {
 	Info         *types.Info
 	SyntaxErrors scanner.ErrorList
 
-	sites        map[siteKey]Site
-	declarations []types.Object
-	constants    map[string][]*types.Const // By the name of their type.
+	sites sites
+	scope scope
 }
 
 // Path returns the import path.
@@ -46,7 +46,7 @@ func (p *Package) Dir() string { return filepath.Dir(p.listed.GoFiles[0]) }
 
 // IsUsers reports whether the package is in the user's module or workspace.
 func (p *Package) IsUsers() bool {
-	return p.listed.Module != nil && p.listed.Module.Main || slices.Contains(p.program.Roots, p)
+	return p.listed.Module != nil && p.listed.Module.Main || p.isRoot
 }
 
 // IsStandard reports whether the package is in the standard library.
@@ -57,7 +57,8 @@ var header = regexp.MustCompile(`(?m)^\x{FEFF}?` + regexp.QuoteMeta(model.Header
 
 // IsGenerated reports whether toolgen may replace an output file with this content.
 func IsGenerated(content []byte) bool {
-	return header.Match(content) || len(bytes.TrimSpace(content)) == 0
+	top, _, _ := bytes.Cut(content, []byte("\npackage "))
+	return header.Match(top) && !bytes.HasPrefix(top, []byte("package ")) || len(bytes.TrimSpace(content)) == 0
 }
 
 // MentionsToolgen reports whether a file of the package could hold a directive.
@@ -92,7 +93,7 @@ func (p *Package) Source() *Source {
 		},
 	}
 	_ = types.NewChecker(config, p.program.Fset, source.Types, source.Info).Files(source.Files) // See config.Error.
-	source.sites = indexSites(p.program.Fset, source.Files)
+	source.sites, source.scope = indexSites(p.program.Fset, source.Files), indexScope(source.Types)
 	return source
 }
 
@@ -134,7 +135,7 @@ func (p *Package) parse(paths []string) (files []*ast.File, problems scanner.Err
 			problems = append(problems, list...)
 		}
 		if file.Name.Name != "" {
-			files = append(files, file)
+			files, p.program.byFile[p.program.Fset.File(file.FileStart)] = append(files, file), p
 		}
 	}
 	return files, problems

@@ -9,56 +9,85 @@ import (
 	"slices"
 )
 
-// Declarations returns all that the package of obj declares, in the order of its
-// source. Export data would leave out some.
-func (p *Program) Declarations(obj types.Object) []types.Object {
-	pkg := p.Package(obj)
-	if pkg == nil {
-		return nil
+// scope is what a package declares, in the order of its source. Export data would
+// leave out some.
+type scope struct {
+	constants map[string][]*types.Const // By the name of their type.
+	receivers map[string][]*types.Named // By the names of their own methods.
+	aliases   []*types.Alias
+}
+
+func indexScope(pkg *types.Package) scope {
+	var objects []types.Object
+	for _, name := range pkg.Scope().Names() {
+		objects = append(objects, pkg.Scope().Lookup(name))
 	}
-	source := pkg.Source()
-	if source.declarations == nil {
-		for _, name := range source.Types.Scope().Names() {
-			source.declarations = append(source.declarations, source.Types.Scope().Lookup(name))
+	slices.SortFunc(objects, func(a, b types.Object) int { return cmp.Compare(a.Pos(), b.Pos()) })
+	index := scope{constants: map[string][]*types.Const{}, receivers: map[string][]*types.Named{}}
+	for _, obj := range objects {
+		named, isNamed := types.Unalias(obj.Type()).(*types.Named)
+		switch obj := obj.(type) {
+		case *types.Const:
+			if isNamed && named.Obj().Pkg() == pkg && obj.Val().Kind() != constant.Unknown {
+				index.constants[named.Obj().Name()] = append(index.constants[named.Obj().Name()], obj)
+			}
+		case *types.TypeName:
+			if alias, isAlias := obj.Type().(*types.Alias); isAlias {
+				index.aliases = append(index.aliases, alias)
+			} else if isNamed {
+				for method := range named.Methods() {
+					index.receivers[method.Name()] = append(index.receivers[method.Name()], named)
+				}
+			}
 		}
-		slices.SortFunc(source.declarations, func(a, b types.Object) int { return cmp.Compare(a.Pos(), b.Pos()) })
 	}
-	return source.declarations
+	return index
+}
+
+// scopeOf returns the scope of obj's package, which is empty for a predeclared one.
+func (p *Program) scopeOf(obj types.Object) scope {
+	if pkg := p.Package(obj); pkg != nil {
+		return pkg.Source().scope
+	}
+	return scope{}
 }
 
 // Constants returns the constants of a named type that its own package declares.
 func (p *Program) Constants(name *types.TypeName) []*types.Const {
-	pkg := p.Package(name)
-	if pkg == nil {
-		return nil
+	return p.scopeOf(name).constants[name.Name()]
+}
+
+// Receivers returns the types of a method's package that declare one of its name.
+func (p *Program) Receivers(method *types.Func) []*types.Named {
+	return p.scopeOf(method).receivers[method.Name()]
+}
+
+// Aliases returns the aliases that the package of obj declares.
+func (p *Program) Aliases(obj types.Object) []*types.Alias { return p.scopeOf(obj).aliases }
+
+// FromSource returns t as its package's source has it. To go/types, that is not
+// the same type as the one from export data.
+func (p *Program) FromSource(t *types.Named) types.Type {
+	obj := p.Package(t.Obj()).Source().Types.Scope().Lookup(t.Obj().Name())
+	if obj == nil {
+		return t
 	}
-	source := pkg.Source()
-	if source.constants == nil {
-		source.constants = map[string][]*types.Const{}
-		for _, obj := range p.Declarations(name) {
-			c, isConst := obj.(*types.Const)
-			named, isNamed := types.Unalias(obj.Type()).(*types.Named)
-			if isConst && isNamed && named.Obj().Pkg() == source.Types && c.Val().Kind() != constant.Unknown {
-				source.constants[named.Obj().Name()] = append(source.constants[named.Obj().Name()], c)
-			}
-		}
+	if t.TypeArgs().Len() == 0 {
+		return obj.Type()
 	}
-	return source.constants[name.Name()]
+	instance, _ := types.Instantiate(nil, obj.Type(), slices.Collect(t.TypeArgs().Types()), false) // Only validation fails.
+	return instance
 }
 
 // Eval returns the type that expr means in the source file that holds pos.
 func (p *Program) Eval(expr string, pos token.Pos) (types.Type, error) {
-	for _, pkg := range p.byPath {
-		if pkg.source == nil || pkg.source.Types.Scope().Innermost(pos) == nil {
-			continue
-		}
-		value, err := types.Eval(p.Fset, pkg.source.Types, pos, expr)
+	if pkg := p.PackageAt(pos); pkg != nil {
+		value, err := types.Eval(p.Fset, pkg.Source().Types, pos, expr)
 		if typeError, ok := errors.AsType[types.Error](err); ok {
 			return nil, errors.New(typeError.Msg)
-		} else if err != nil || !value.IsType() {
-			break
+		} else if err == nil && value.IsType() {
+			return value.Type, nil
 		}
-		return value.Type, nil
 	}
 	return nil, errors.New("it is not a Go type")
 }

@@ -16,35 +16,51 @@ type Site struct {
 	Type     ast.Expr            // The right-hand side of a type declaration.
 }
 
-// siteKey has what an object from export data shares with its source.
-type siteKey struct {
-	file string
-	line int
-	name string
+// sites is a package's declarations.
+type sites struct {
+	byPos  map[token.Pos]Site
+	byLine map[lineKey]Site
 }
 
-func keyAt(fset *token.FileSet, pos token.Pos, name string) siteKey {
+// lineKey has what an object from export data shares with its source.
+type lineKey struct {
+	file    string
+	line    int
+	name    string
+	isField bool
+}
+
+func keyAt(fset *token.FileSet, pos token.Pos, name string, isField bool) lineKey {
 	position := fset.Position(pos)
-	return siteKey{filepath.Base(position.Filename), position.Line, name}
+	return lineKey{filepath.Base(position.Filename), position.Line, name, isField}
 }
 
 // Site returns where obj is declared. Only Pos is set if that cannot be found.
 func (p *Program) Site(obj types.Object) Site {
 	if pkg := p.Package(obj); pkg != nil {
-		if site, ok := pkg.Source().sites[keyAt(p.Fset, obj.Pos(), obj.Name())]; ok {
+		index := pkg.Source().sites
+		if site, ok := index.byPos[obj.Pos()]; ok {
+			return site
+		}
+		_, isField := obj.(*types.Var)
+		if site, ok := index.byLine[keyAt(p.Fset, obj.Pos(), obj.Name(), isField)]; ok {
 			return site
 		}
 	}
 	return Site{Pos: obj.Pos()}
 }
 
-func indexSites(fset *token.FileSet, files []*ast.File) map[siteKey]Site {
-	sites := map[siteKey]Site{}
-	add := func(names []*ast.Ident, site Site, comments ...*ast.CommentGroup) {
+func indexSites(fset *token.FileSet, files []*ast.File) sites {
+	index := sites{map[token.Pos]Site{}, map[lineKey]Site{}}
+	add := func(names []*ast.Ident, isField bool, site Site, comments ...*ast.CommentGroup) {
 		site.Comments = slices.DeleteFunc(comments, func(group *ast.CommentGroup) bool { return group == nil })
 		for _, name := range names {
 			site.Pos = name.Pos()
-			sites[keyAt(fset, name.Pos(), name.Name)] = site
+			index.byPos[site.Pos] = site
+			// Of namesakes on one line, only the outermost can have a comment.
+			if key := keyAt(fset, site.Pos, name.Name, isField); !index.byLine[key].Pos.IsValid() {
+				index.byLine[key] = site
+			}
 		}
 	}
 	visit := func(node ast.Node) bool {
@@ -59,9 +75,9 @@ func indexSites(fset *token.FileSet, files []*ast.File) map[siteKey]Site {
 			for _, spec := range node.Specs {
 				switch spec := spec.(type) {
 				case *ast.TypeSpec:
-					add([]*ast.Ident{spec.Name}, Site{Type: spec.Type}, shared, spec.Doc, spec.Comment)
+					add([]*ast.Ident{spec.Name}, false, Site{Type: spec.Type}, shared, spec.Doc, spec.Comment)
 				case *ast.ValueSpec:
-					add(spec.Names, Site{}, shared, spec.Doc, spec.Comment)
+					add(spec.Names, false, Site{}, shared, spec.Doc, spec.Comment)
 				}
 			}
 		case *ast.StructType:
@@ -71,10 +87,10 @@ func indexSites(fset *token.FileSet, files []*ast.File) map[siteKey]Site {
 					site.Tag = field.Tag.Pos()
 				}
 				names := field.Names
-				if len(names) == 0 {
-					names = embeddedName(field.Type)
+				if embedded := BaseName(field.Type); len(names) == 0 && embedded != nil {
+					names = []*ast.Ident{embedded}
 				}
-				add(names, site, field.Doc, field.Comment)
+				add(names, true, site, field.Doc, field.Comment)
 			}
 		}
 		return true
@@ -82,15 +98,7 @@ func indexSites(fset *token.FileSet, files []*ast.File) map[siteKey]Site {
 	for _, file := range files {
 		ast.Inspect(file, visit)
 	}
-	return sites
-}
-
-// embeddedName returns the name that an embedded type gives its field.
-func embeddedName(expr ast.Expr) []*ast.Ident {
-	if name := BaseName(expr); name != nil {
-		return []*ast.Ident{name}
-	}
-	return nil
+	return index
 }
 
 // BaseName returns the T of a type such as *pkg.T[X], or nil if it has none.

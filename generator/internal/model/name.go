@@ -1,6 +1,7 @@
 package model
 
 import (
+	"go/types"
 	"slices"
 	"strings"
 	"unicode"
@@ -59,9 +60,38 @@ func Exported(name string) string {
 
 // Unexported returns a Go name with its first word in lower case.
 func Unexported(name string) string {
-	if name = strings.TrimLeft(name, "_"); name == "" {
-		return "x"
+	name = strings.TrimLeft(name, "_")
+	if first, _ := utf8.DecodeRuneInString(name); !unicode.IsLetter(first) {
+		return "x" + name
 	}
 	size := len(Words(name)[0])
 	return strings.ToLower(name[:size]) + name[size:]
+}
+
+// Declared is a named type or an alias.
+type Declared interface {
+	types.Type
+	Obj() *types.TypeName
+	TypeArgs() *types.TypeList
+}
+
+// Identifier returns a type's name and those of its type arguments, as one word.
+func Identifier(t types.Type) string {
+	switch t := t.(type) {
+	case Declared:
+		name := Capital(t.Obj().Name())
+		for arg := range t.TypeArgs().Types() {
+			name += "Of" + Identifier(arg)
+		}
+		return name
+	case *types.Basic:
+		return Capital(t.Name())
+	case *types.Pointer:
+		return Identifier(t.Elem())
+	case *types.Map:
+		return Identifier(t.Elem()) + "Map"
+	case interface{ Elem() types.Type }:
+		return Identifier(t.Elem()) + "List"
+	}
+	return "Value"
 }

@@ -9,6 +9,16 @@ import (
 	"github.com/toolgen/toolgen/runtime/codec"
 )
 
+// IsScalar reports whether t is read by one call to the decoder.
+func (t *Type) IsScalar() bool {
+	switch t.Kind {
+	case Bool, Int, Uint, Float, Number, String, Bytes, Time, Duration, URL, Any, Raw:
+		return true
+	default:
+		return false
+	}
+}
+
 // Basic returns the kind of Go type under a scalar.
 func (t *Type) Basic() types.BasicKind {
 	if basic, ok := t.Go.Underlying().(*types.Basic); ok {

@@ -24,10 +24,12 @@ const (
 // Package is a Go package and its tools.
 type Package struct {
 	Name, Path string
-	Tools      []*Tool         // In the order of the source.
-	Constraint string          // The build constraint that the tools need, if any.
-	Declared   map[string]bool // The package-level names, in any build.
-	Imported   map[string]bool // The names that some file's imports take.
+	Tools      []*Tool              // In the order of the source.
+	Constraint string               // The build constraint that the tools need, if any.
+	Declared   map[string]token.Pos // The package-level names, in any build.
+	Imported   map[string]bool      // The names that some file's imports take.
+	// Aliases stand in for the types that generated code cannot name, by their text.
+	Aliases map[string]*types.Alias
 	// HasOtherTools means that files outside this build have tools.
 	HasOtherTools bool
 }
@@ -48,6 +50,14 @@ type Tool struct {
 	Returns      Returns
 	Result       *Type // Nil if it returns nothing.
 	ReturnsError bool
+}
+
+// GoName returns the function's name, after its receiver's if it has one.
+func (t *Tool) GoName() string {
+	if t.Receiver != nil {
+		return t.Receiver.Name() + "." + t.Func
+	}
+	return t.Func
 }
 
 // Argument is a plain parameter, kept in a field of a generated struct.
@@ -85,6 +95,7 @@ const (
 // Diagnostic is a mistake in the user's code.
 type Diagnostic struct {
 	Pos     token.Position
+	Chain   string // The way from a tool to the mistake, if it is in a type.
 	Message string // What is wrong; what to do.
 	Warning bool
 }
@@ -92,9 +103,12 @@ type Diagnostic struct {
 // Flags returns the names of the tool's flags that are set.
 func (t *Tool) Flags() []string {
 	var flags []string
-	for i, set := range []bool{t.ReadOnly, t.Idempotent, t.Destructive, t.Approve, t.Parallel} {
-		if set {
-			flags = append(flags, []string{"ReadOnly", "Idempotent", "Destructive", "Approve", "Parallel"}[i])
+	for _, flag := range []struct {
+		name  string
+		isSet bool
+	}{{"ReadOnly", t.ReadOnly}, {"Idempotent", t.Idempotent}, {"Destructive", t.Destructive}, {"Approve", t.Approve}, {"Parallel", t.Parallel}} {
+		if flag.isSet {
+			flags = append(flags, flag.name)
 		}
 	}
 	return flags

@@ -3,7 +3,6 @@ package model
 import (
 	"go/token"
 	"go/types"
-	"iter"
 	"slices"
 
 	"github.com/toolgen/toolgen/runtime/codec"
@@ -49,6 +48,7 @@ const (
 type Type struct {
 	Kind Kind
 	Go   types.Type
+	Base types.Type // Of a Time or a Duration that Go is defined from.
 
 	Elem *Type // Of a List, Array, Map, Pointer, Nullable or As.
 	Key  *Type // Of a Map.
@@ -70,9 +70,13 @@ type Type struct {
 // Notes is what a schema says of a value without limiting it.
 type Notes struct {
 	Title, Description string
+	IsTypesOwn         bool // The description is from the type's declaration.
 	Default            *Literal
 	Examples           []Literal
 }
+
+// Describe gives one use of a type a description of its own.
+func (n *Notes) Describe(description string) { n.Description, n.IsTypesOwn = description, false }
 
 // Literal is a JSON value from the user's annotations.
 type Literal struct {
@@ -95,8 +99,10 @@ type Constraint struct {
 // Decl is a named type that gets functions of its own: a struct, a union, or a
 // list or map that contains itself.
 type Decl struct {
-	Name string // In Go, with any type arguments, as one identifier.
-	Body *Type
+	Name        string // In Go, with any type arguments, as one identifier.
+	Description string
+	Body        *Type
+	Recursive   bool // It contains itself.
 }
 
 // Object is the members of a Struct.
@@ -120,6 +126,11 @@ type Field struct {
 
 // Selector is the way from a struct to a field, through any embedded ones.
 type Selector []Step
+
+// HasPointer reports whether the way leads through an embedded pointer.
+func (s Selector) HasPointer() bool {
+	return slices.ContainsFunc(s, func(step Step) bool { return step.Pointee != nil })
+}
 
 // Step is a field on the way.
 type Step struct {
@@ -223,8 +234,8 @@ func (c *Choice) Names() []string {
 	return names
 }
 
-// parts returns the types directly inside t.
-func (t *Type) parts() iter.Seq[*Type] {
+// Parts returns the types directly inside t.
+func (t *Type) Parts() []*Type {
 	parts := []*Type{t.Elem, t.Key}
 	if t.Decl != nil {
 		parts = append(parts, t.Decl.Body)
@@ -239,25 +250,5 @@ func (t *Type) parts() iter.Seq[*Type] {
 			parts = append(parts, variant.Type)
 		}
 	}
-	return slices.Values(slices.DeleteFunc(parts, func(part *Type) bool { return part == nil }))
-}
-
-// Recursive reports whether the declaration contains itself.
-func (d *Decl) Recursive() bool {
-	visited := map[*Type]bool{}
-	var reaches func(*Type) bool
-	reaches = func(t *Type) bool {
-		for part := range t.parts() {
-			if part == d.Body {
-				return true
-			}
-			if !visited[part] {
-				if visited[part] = true; reaches(part) {
-					return true
-				}
-			}
-		}
-		return false
-	}
-	return reaches(d.Body)
+	return slices.DeleteFunc(parts, func(part *Type) bool { return part == nil })
 }

@@ -39,7 +39,8 @@ func (a annotations) all(key string) annotations {
 func (p *parser) schemaSettings(comments []*ast.CommentGroup) []setting {
 	var settings []setting
 	for _, d := range directives("schema", comments...) {
-		settings = append(settings, p.settings(d)...)
+		more, _ := p.settings(d)
+		settings = append(settings, more...)
 	}
 	return settings
 }
@@ -77,6 +78,9 @@ func (p *parser) recognize(settings []setting, where place) annotations {
 			}
 		}
 	}
+	if s, ok := kept.find("pattern"); ok && goOnlySyntax(s.value) != "" {
+		p.warnf(s.pos, "JSON Schema's patterns do not have Go's %s, so a provider may refuse or misread this one; rewrite it without", goOnlySyntax(s.value))
+	}
 	for _, pair := range opposites {
 		if s, ok := kept.find(pair[1]); ok && kept.has(pair[0]) {
 			p.errorf(s.pos, "%s contradicts %s; remove one", pair[1], pair[0])
@@ -104,16 +108,18 @@ func suggestKeyword(s setting) string {
 	for i, k := range keywords {
 		names[i] = k.name
 	}
-	fallback := "toolgen -h lists the keywords"
+	return suggest(cmp.Or(synonyms[s.key], s.key), names, unknownHint(s, "keywords"))
+}
+
+// unknownHint says what to do about a word that is like none of those known.
+func unknownHint(s setting, known string) string {
 	switch {
-	case synonyms[s.key] != "":
-		s.key = synonyms[s.key]
-	case s.fromTag && !s.hasValue:
-		fallback = `for a description write description=, and for a comma in a value write \\,`
-	case !s.hasValue:
-		fallback = "put quotes around a value with spaces, or see toolgen -h for the keywords"
+	case s.hasValue:
+		return "toolgen -h lists the " + known
+	case s.fromTag:
+		return `for a description write description=, and for a comma in a value write \\,`
 	}
-	return suggest(s.key, names, fallback)
+	return "put quotes around a value with spaces, or see toolgen -h for the " + known
 }
 
 // checkValue says what is wrong with a keyword's value, if anything.
@@ -140,6 +146,21 @@ func checkValue(k *keyword, s setting) string {
 	case s.key == "discriminator" || s.key == "variant":
 		if s.value == "" {
 			return fmt.Sprintf("%s is empty; give a name", s.key)
+		}
+	}
+	return ""
+}
+
+var (
+	patternPart = regexp.MustCompile(`\\[pP]\{|\\.|\[(\\.|\[:\^?\w+:\]|[^\]])+\]|\(\?.`)
+	goOnlyPart  = regexp.MustCompile(`^\\[AzQpP]$|^\(\?[^:<]|\[:\^?\w+:\]`)
+)
+
+// goOnlySyntax returns the first part of a pattern that ECMA-262 lacks, or "".
+func goOnlySyntax(pattern string) string {
+	for _, part := range patternPart.FindAllString(pattern, -1) {
+		if found := goOnlyPart.FindString(part); found != "" {
+			return found
 		}
 	}
 	return ""

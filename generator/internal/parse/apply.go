@@ -36,7 +36,7 @@ func (p *parser) apply(t *model.Type, a annotations) {
 		case s.key == "example":
 			p.applyExample(t, s, first)
 		case s.key == "description":
-			core.Description = s.value
+			core.Describe(s.value)
 		case s.key == "title":
 			core.Title = s.value
 		case s.key == "nullable":

@@ -5,6 +5,7 @@ import (
 	"go/build"
 	"go/build/constraint"
 	"go/token"
+	"go/version"
 	"io"
 	"path/filepath"
 	"slices"
@@ -14,16 +15,16 @@ import (
 // constraints is the build constraints under which all the tools exist.
 type constraints []constraint.Expr
 
-// add requires what a function's file requires, unless another build has its
-// own version of the function.
-func (c *constraints) add(fset *token.FileSet, file *ast.File, function function, others []*ast.File) {
-	for _, expr := range fileConstraints(fset, file) {
-		known := slices.ContainsFunc(*c, func(other constraint.Expr) bool { return other.String() == expr.String() })
-		if !known && !slices.ContainsFunc(others, func(other *ast.File) bool { return slices.Contains(topLevelNames(other), function.declares) }) {
+func (c *constraints) add(exprs []constraint.Expr) {
+	for _, expr := range exprs {
+		if !slices.ContainsFunc(*c, func(other constraint.Expr) bool { return other.String() == expr.String() }) {
 			*c = append(*c, expr)
 		}
 	}
 }
+
+// language is the version of Go that generated code is written in.
+const language = "go1.26"
 
 // String returns the expression for a go:build line, or "".
 func (c constraints) String() string {
@@ -34,10 +35,15 @@ func (c constraints) String() string {
 	for _, expr := range c[1:] {
 		all = &constraint.AndExpr{X: all, Y: expr}
 	}
+	// A version in the line would become that of the file's language.
+	if least := constraint.GoVersion(all); least != "" && version.Compare(least, language) < 0 {
+		all = &constraint.AndExpr{X: all, Y: &constraint.TagExpr{Tag: language}}
+	}
 	return all.String()
 }
 
-// fileConstraints returns a file's go:build line and the platform in its name.
+// fileConstraints returns a file's go:build line, its need for cgo, and the
+// platform in its name.
 func fileConstraints(fset *token.FileSet, file *ast.File) []constraint.Expr {
 	var exprs []constraint.Expr
 	for _, group := range file.Comments {
@@ -49,6 +55,9 @@ func fileConstraints(fset *token.FileSet, file *ast.File) []constraint.Expr {
 				exprs = append(exprs, expr)
 			}
 		}
+	}
+	if slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` }) {
+		exprs = append(exprs, &constraint.TagExpr{Tag: "cgo"})
 	}
 	name := filepath.Base(fset.File(file.Package).Name())
 	if buildsWith(name) {
@@ -77,18 +86,14 @@ func buildsWith(name string, tags ...string) bool {
 
 // warnOfOtherTools reports the tools in files that this build leaves out, and
 // whether another build could have them.
-func (p *parser) warnOfOtherTools(others []*ast.File) (found bool) {
-	var visible []string
-	for _, file := range p.pkg.Source().Files {
-		visible = append(visible, topLevelNames(file)...)
-	}
+func (p *parser) warnOfOtherTools(others []*ast.File, visible map[string]token.Pos) (found bool) {
 	for _, file := range others {
 		isTest := strings.HasSuffix(p.program.Fset.File(file.Package).Name(), "_test.go")
 		for _, function := range functions(file) {
 			for _, directive := range directives("tool", function.comments...) {
 				if isTest {
 					p.errorf(directive.pos, "a tool cannot be in a test file, since the generated file is not one; move %s", function.declares)
-				} else if !slices.Contains(visible, function.declares) {
+				} else if !visible[function.declares].IsValid() {
 					p.warnf(directive.pos, "%s is not generated, since build constraints exclude its file; pass -tags, or set GOOS", function.declares)
 					found = true
 				}

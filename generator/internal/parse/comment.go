@@ -83,32 +83,57 @@ func rename(text, goName, wireName string) string {
 	return wireName + rest
 }
 
-// parameterComments returns the comments on each of a function's parameter
-// groups, which the syntax tree does not attach. A comment belongs to the group
-// that it follows on its line, or else to the next one.
-func (p *parser) parameterComments(function function) map[*ast.Field][]*ast.CommentGroup {
-	found := map[*ast.Field][]*ast.CommentGroup{}
-	params := function.syntax.Params
-	comments := function.file.Comments
+// parameterComments returns the comments on a function's parameters, which the
+// syntax tree does not attach, by the positions of their names. A comment belongs
+// to the parameter that it follows on its line, unless the next one is nearer.
+func (p *parser) parameterComments(function function) map[token.Pos][]*ast.CommentGroup {
+	found := map[token.Pos][]*ast.CommentGroup{}
+	params, comments := function.syntax.Params, function.file.Comments
+	runs := p.parameterRuns(params)
 	first, _ := slices.BinarySearchFunc(comments, params.Opening, func(group *ast.CommentGroup, pos token.Pos) int { return int(group.Pos() - pos) })
 	for _, group := range comments[first:] {
-		if group.Pos() > params.Closing {
+		if group.Pos() > params.Closing || len(runs) == 0 {
 			break
 		}
-		var before, after *ast.Field
-		for _, field := range params.List {
-			if field.Pos() < group.Pos() {
-				before = field
-			} else if after == nil {
-				after = field
+		next, _ := slices.BinarySearchFunc(runs, group.Pos(), func(run parameterRun, pos token.Pos) int { return int(run.start - pos) })
+		owner := min(next, len(runs)-1)
+		if next > 0 {
+			before := runs[next-1]
+			if before.typeStart < group.Pos() && group.Pos() < before.end {
+				continue // It is inside the parameter's type.
+			}
+			isNextNearer := p.line(runs[owner].start) == p.line(group.End()) && runs[owner].start-group.End() < group.Pos()-before.end
+			if p.line(before.end) == p.line(group.Pos()) && !isNextNearer {
+				owner = next - 1
 			}
 		}
-		line := p.position(group.Pos()).Line
-		owner := after
-		if before != nil && (after == nil || p.position(before.End()).Line >= line) {
-			owner = before
+		for _, name := range runs[owner].names {
+			found[name] = append(found[name], group)
 		}
-		found[owner] = append(found[owner], group)
 	}
 	return found
 }
+
+// parameterRun is the parameters that share a type and a line, and so a comment.
+type parameterRun struct {
+	start, typeStart, end token.Pos
+	names                 []token.Pos
+}
+
+func (p *parser) parameterRuns(params *ast.FieldList) []parameterRun {
+	var runs []parameterRun
+	for _, field := range params.List {
+		runs = append(runs, parameterRun{start: field.Pos()})
+		for _, name := range field.Names {
+			if p.line(name.Pos()) != p.line(runs[len(runs)-1].start) {
+				runs = append(runs, parameterRun{start: name.Pos()})
+			}
+			run := &runs[len(runs)-1]
+			run.end, run.names = name.End(), append(run.names, name.Pos())
+		}
+		runs[len(runs)-1].typeStart, runs[len(runs)-1].end = field.Type.Pos(), field.End()
+	}
+	return runs
+}
+
+func (p *parser) line(pos token.Pos) int { return p.position(pos).Line }

@@ -17,9 +17,9 @@ type declaration struct {
 	annotations annotations
 }
 
-// declaration reads the comment on t. A type defined from another of the user's,
-// as in `type Priority Level`, keeps the keywords that it does not give itself.
-func (p *parser) declaration(t declared, u use) declaration {
+// declaration reads the comment on t. A type defined from another, as in
+// `type Priority Level`, keeps the keywords that it does not give itself.
+func (p *parser) declaration(t model.Declared, u use) declaration {
 	obj := t.Obj()
 	pkg := p.program.Package(obj)
 	if pkg == nil || wellKnown[qualifiedName(t)] != model.Invalid && !pkg.IsUsers() {
@@ -35,53 +35,77 @@ func (p *parser) declaration(t declared, u use) declaration {
 		d.description = given.value
 	}
 	if origin := p.definedFrom(t); origin != nil {
-		own := d.annotations
-		inherited := slices.DeleteFunc(p.declaration(origin, u).annotations, func(s setting) bool {
-			return own.has(s.key) || slices.Contains([]string{"as", "variant", "description"}, s.key)
-		})
-		d.annotations = append(inherited, own...)
+		own, inherited := d.annotations, p.declaration(origin, u).annotations
+		// Methods are not kept, so one of the two may be text while the other is not.
+		basic, _ := t.Underlying().(*types.Basic)
+		travelsAlike := basic != nil && basic.Kind() == types.String || hasMethod(t, "UnmarshalText") == hasMethod(origin, "UnmarshalText")
+		if travelsAlike && !own.has("as") && !inherited.has("as") {
+			d.annotations = append(slices.DeleteFunc(inherited, func(s setting) bool {
+				return own.has(s.key) || s.key == "variant" || s.key == "description"
+			}), own...)
+		}
 	}
 	return d
 }
 
 func (d declaration) describe(t *model.Type) {
-	t.Core().Description = cmp.Or(d.description, t.Core().Description)
+	if d.description != "" {
+		t.Core().Describe(d.description)
+	}
 }
 
-// definedFrom returns the B of `type A B`, if that is one of the user's types.
+// definedFrom returns the B of the user's `type A B`, or nil.
 func (p *parser) definedFrom(t types.Type) *types.Named {
 	named, ok := t.(*types.Named)
 	if !ok || !p.isUsers(named.Obj()) || named.Underlying() == types.Typ[types.Invalid] {
 		return nil
 	}
 	info := p.program.Package(named.Obj()).Source().Info
-	origin, ok := types.Unalias(info.Types[p.program.Site(named.Obj()).Type].Type).(*types.Named)
-	if !ok || !p.isUsers(origin.Obj()) {
-		return nil
-	}
+	origin, _ := types.Unalias(info.Types[p.program.Site(named.Obj()).Type].Type).(*types.Named)
 	return origin
+}
+
+// timeUnder returns the time.Time or time.Duration that t is defined from, or nil.
+// Such a type would otherwise be an empty object, or nanoseconds without a unit.
+func (p *parser) timeUnder(t *types.Named) types.Type {
+	for origin := p.definedFrom(t); origin != nil; origin = p.definedFrom(origin) {
+		if kind := wellKnown[qualifiedName(origin)]; kind == model.Time || kind == model.Duration {
+			return origin
+		}
+	}
+	return nil
 }
 
 // findEnum makes an enum of a string type of the user's that has several constants.
 func (p *parser) findEnum(t *model.Type, named *types.Named) {
-	if t.Kind == model.String && p.isUsers(named.Obj()) {
+	if t.Kind != model.String {
+		return
+	}
+	if owner := p.ownerOfConstants(named); owner != nil && p.isUsers(owner) {
 		if values := p.constants(t); len(values) > 1 {
 			t.Enum = values
 		}
 	}
 }
 
-// constants returns the distinct values of the constants that are declared with
-// t's type, or else with the type that it is defined from.
+// ownerOfConstants returns t if it has constants, or else the type with some that
+// it is defined from, or nil.
+func (p *parser) ownerOfConstants(t types.Type) *types.TypeName {
+	for named, _ := types.Unalias(t).(*types.Named); named != nil; named = p.definedFrom(named) {
+		if len(p.program.Constants(named.Obj())) > 0 {
+			return named.Obj()
+		}
+	}
+	return nil
+}
+
+// constants returns the distinct values of the constants of t's type.
 func (p *parser) constants(t *model.Type) []model.EnumValue {
-	named, _ := types.Unalias(t.Go).(*types.Named)
-	if t.Kind == model.Text && t.Basic() != types.String {
-		return nil // Only MarshalText knows how they are written.
+	owner := p.ownerOfConstants(t.Go)
+	if owner == nil || t.Kind == model.Text && t.Basic() != types.String {
+		return nil // For text, only MarshalText knows how they are written.
 	}
-	var found []*types.Const
-	for ; named != nil && len(found) == 0; named = p.definedFrom(named) {
-		found = p.program.Constants(named.Obj())
-	}
+	found := p.program.Constants(owner)
 	if slices.ContainsFunc(found, (*types.Const).Exported) {
 		found = slices.DeleteFunc(slices.Clone(found), func(c *types.Const) bool { return !c.Exported() })
 	}

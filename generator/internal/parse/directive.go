@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/token"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -22,9 +23,16 @@ type directive struct {
 
 func asDirective(comment *ast.Comment) (directive, bool) {
 	rest, ok := strings.CutPrefix(comment.Text, "//"+directivePrefix)
-	end := strings.IndexFunc(rest+" ", unicode.IsSpace)
+	end := len(firstWord(rest))
 	argsPos := comment.Pos() + token.Pos(len(comment.Text)-len(rest)+end)
 	return directive{comment.Pos(), rest[:end], rest[end:], argsPos}, ok
+}
+
+func firstWord(text string) string {
+	if end := strings.IndexFunc(text, unicode.IsSpace); end >= 0 {
+		return text[:end]
+	}
+	return text
 }
 
 // directives returns those with this name in the comments.
@@ -52,13 +60,13 @@ type setting struct {
 	fromTag  bool
 }
 
-// settings returns what a directive says.
-func (p *parser) settings(d directive) []setting {
+// settings returns what a directive says, and whether that is all of it.
+func (p *parser) settings(d directive) (settings []setting, whole bool) {
 	settings, offset, err := splitDirective(d.args, d.argsPos)
 	if err != nil {
 		p.errorf(d.argsPos+token.Pos(offset), "%v", err)
 	}
-	return settings
+	return settings, err == nil
 }
 
 // splitDirective reads the arguments of a directive, which start at pos. After a
@@ -69,10 +77,11 @@ func splitDirective(text string, pos token.Pos) (settings []setting, offset int,
 		if offset = len(text) - len(rest); rest == "" || strings.HasPrefix(rest, "//") {
 			return settings, 0, nil
 		}
-		word := rest[:strings.IndexFunc(rest+" ", unicode.IsSpace)]
+		word := firstWord(rest)
 		s := setting{pos: pos + token.Pos(offset)}
 		if s.key, s.value, s.hasValue = strings.Cut(word, "="); s.key == "" {
-			return settings, offset, errors.New(`"=" has no keyword before it; write key=value without spaces`)
+			// The word before it is that keyword.
+			return settings[:max(len(settings)-1, 0)], offset, errors.New(`"=" has no keyword before it; write key=value without spaces`)
 		}
 		switch {
 		case s.hasValue && s.value == "":
@@ -89,6 +98,10 @@ func splitDirective(text string, pos token.Pos) (settings []setting, offset int,
 			}
 		case strings.HasPrefix(s.value, "“") || strings.HasPrefix(s.value, "„") || strings.HasPrefix(s.value, "'"):
 			return settings, offset, fmt.Errorf(`the value of %s is not in Go's quotes; write %s="..."`, s.key, s.key)
+		case s.key == "enum" && strings.ContainsAny(s.value, ",|"):
+			return settings, offset, fmt.Errorf(`%s is one value; repeat the keyword, as in enum=a enum=b, or put the value in quotes`, word)
+		case strings.HasSuffix(word, ",") || slices.ContainsFunc(strings.Split(word, ",")[1:], isSetting):
+			return settings, offset, fmt.Errorf(`a comma does not end %s in a directive; separate keywords with spaces, or put the value in quotes`, strings.Split(word, ",")[0])
 		}
 		settings, rest = append(settings, s), rest[len(word):]
 	}

@@ -94,71 +94,9 @@ func deref(t types.Type) (types.Type, bool) {
 	return t, false
 }
 
-// declared is a named type or an alias.
-type declared interface {
-	types.Type
-	Obj() *types.TypeName
-	TypeArgs() *types.TypeList
-}
-
 func (p *parser) isUsers(obj types.Object) bool {
 	pkg := p.program.Package(obj)
 	return pkg != nil && pkg.IsUsers()
-}
-
-// canSelect reports whether generated code can write the name of a field.
-func (p *parser) canSelect(obj types.Object) bool {
-	return obj.Pkg() == nil || obj.Exported() || obj.Pkg().Path() == p.pkg.Path()
-}
-
-// canName reports whether generated code can write t.
-func (p *parser) canName(t types.Type) bool {
-	switch t := t.(type) {
-	case declared:
-		return p.canSelect(t.Obj()) && p.canImport(t.Obj().Pkg()) &&
-			!slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), func(arg types.Type) bool { return !p.canName(arg) })
-	case *types.Map:
-		return p.canName(t.Key()) && p.canName(t.Elem())
-	case *types.Chan, *types.Signature:
-		return false
-	case interface{ Elem() types.Type }:
-		return p.canName(t.Elem())
-	case *types.Struct:
-		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !p.canSelect(f) || !p.canName(f.Type()) })
-	case *types.Interface:
-		return t.Empty()
-	}
-	return true
-}
-
-func (p *parser) canImport(pkg *types.Package) bool {
-	if pkg == nil {
-		return true
-	}
-	path := "/" + pkg.Path() + "/"
-	end := strings.LastIndex(path, "/internal/")
-	return end < 0 || end > 0 && strings.HasPrefix("/"+p.pkg.Path()+"/", path[:end+1])
-}
-
-// identifier returns a type's name and those of its type arguments, as one word.
-func identifier(t types.Type) string {
-	switch t := t.(type) {
-	case declared:
-		name := model.Capital(t.Obj().Name())
-		for arg := range t.TypeArgs().Types() {
-			name += "Of" + identifier(arg)
-		}
-		return name
-	case *types.Basic:
-		return model.Capital(t.Name())
-	case *types.Pointer:
-		return identifier(t.Elem())
-	case *types.Map:
-		return identifier(t.Elem()) + "Map"
-	case interface{ Elem() types.Type }:
-		return identifier(t.Elem()) + "List"
-	}
-	return "Value"
 }
 
 // containsItself reports whether a named type reaches itself other than through
@@ -191,10 +129,10 @@ func containsItself(t types.Type) bool {
 // typeError returns the compiler's complaint about the line of pos, or else its
 // first about an import of the package.
 func (p *parser) typeError(pos token.Pos) string {
-	at, message := p.position(pos), "it does not compile"
+	at, message := p.position(pos), "it does not compile, or is a C type"
 	for _, err := range slices.Backward(p.program.TypeErrors()) {
 		if where := p.position(err.Pos); where.Filename == at.Filename && where.Line == at.Line {
-			return err.Msg
+			return strings.Join(strings.Fields(err.Msg), " ")
 		} else if where.Filename == at.Filename && strings.HasPrefix(err.Msg, "could not import") {
 			message = err.Msg
 		}

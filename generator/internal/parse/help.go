@@ -12,9 +12,6 @@ import (
 func Reference() string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	usage := func(name string, takes valueKind) string {
-		return strings.TrimSuffix(name+"="+string(takes), "=")
-	}
 	fmt.Fprintln(table, "Directives:")
 	for _, d := range directiveSpecs {
 		fmt.Fprintf(table, "  //%s%s %s\t%s\n", directivePrefix, d.name, d.takes, d.place)
@@ -38,4 +35,8 @@ func Reference() string {
 	fmt.Fprintln(table, "A value is a bare word or a Go string literal.")
 	_ = table.Flush() // A strings.Builder does not fail.
 	return text.String()
+}
+
+func usage(name string, takes valueKind) string {
+	return strings.TrimSuffix(name+"="+string(takes), "=")
 }

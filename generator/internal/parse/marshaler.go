@@ -35,7 +35,7 @@ func (p *parser) resolveUnmarshaled(t types.Type, u use) *model.Type {
 	const remedy = "say which Go type its JSON has, as in //toolgen:schema as=string"
 	switch {
 	case hasMethod(t, "UnmarshalText"):
-		return &model.Type{Kind: model.Text, Go: t, Validates: declaresMethod(t, "Validate")}
+		return &model.Type{Kind: model.Text, Go: t, Validates: hasMethod(t, "Validate")}
 	case hasMethod(t, "UnmarshalJSON"):
 		return p.unfit(t, u, "has an UnmarshalJSON method, so its schema is not known", remedy)
 	case hasMethod(t, "JSONSchema"):

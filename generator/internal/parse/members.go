@@ -67,6 +67,9 @@ func (p *parser) member(fields *types.Struct, i int, outer member, u use) (membe
 		site:  p.program.Site(field),
 		tag:   reflect.StructTag(fields.Tag(i)),
 	}
+	if !p.parses(p.program.Package(field)) {
+		return m, false
+	}
 	tagPos := cmp.Or(m.site.Tag, m.site.Pos)
 	m.json = p.jsonTag(m.tag, tagPos)
 	settings := p.schemaSettings(m.site.Comments)

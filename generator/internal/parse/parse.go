@@ -4,10 +4,9 @@ package parse
 
 import (
 	"fmt"
-	"go/ast"
 	"go/token"
 	"go/types"
-	"strings"
+	"maps"
 
 	"github.com/toolgen/toolgen/generator/internal/load"
 	"github.com/toolgen/toolgen/generator/internal/model"
@@ -20,7 +19,9 @@ type parser struct {
 	pkg         *load.Package
 	diagnostics []model.Diagnostic
 	decls       map[declKey]*model.Decl
-	endless     bool // A type has proved to have no end, so no more are resolved.
+	cycles      cycles
+	aliases     map[string]*types.Alias // See [model.Package].
+	endless     bool                    // A type has proved to have no end, so no more are resolved.
 	// later has the checks that need every type to be complete.
 	later []func()
 }
@@ -28,24 +29,25 @@ type parser struct {
 // Package returns the tools of pkg. The model is fit for use only if every
 // diagnostic is a warning. A diagnostic may be repeated.
 func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.Diagnostic) {
-	p := &parser{program: program, pkg: pkg, decls: map[declKey]*model.Decl{}}
+	p := &parser{program: program, pkg: pkg, decls: map[declKey]*model.Decl{}, aliases: map[string]*types.Alias{}}
 	source := pkg.Source()
-	result := &model.Package{Name: source.Types.Name(), Path: pkg.Path()}
-	for _, problem := range source.SyntaxErrors {
-		p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: problem.Pos, Message: problem.Msg + "; fix the syntax first"})
-	}
-	if len(p.diagnostics) > 0 {
+	result := &model.Package{Name: source.Types.Name(), Path: pkg.Path(), Aliases: p.aliases}
+	if !p.parses(pkg) {
 		return result, p.diagnostics
 	}
 	others := pkg.OtherFiles()
-	result.Declared, result.Imported = declaredNames(source, others)
-	result.HasOtherTools = p.warnOfOtherTools(others)
+	here, elsewhere := topLevelNames(result.Name, source.Files), topLevelNames(result.Name, others)
+	result.HasOtherTools = p.warnOfOtherTools(others, here)
 	var needs constraints
 	for _, file := range source.Files {
+		required := fileConstraints(program.Fset, file)
 		for _, function := range p.annotatedFunctions(file) {
 			if tool := p.tool(function); tool != nil {
 				result.Tools = append(result.Tools, tool)
-				needs.add(program.Fset, file, function, others)
+			}
+			// A function that other builds have their own version of needs nothing.
+			if !elsewhere[function.declares].IsValid() {
+				needs.add(required)
 			}
 		}
 	}
@@ -53,8 +55,22 @@ func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.
 	for _, check := range p.later {
 		check()
 	}
+	maps.Copy(elsewhere, here)
+	result.Declared, result.Imported = elsewhere, importedNames(source, others)
 	p.checkNames(result)
 	return result, p.diagnostics
+}
+
+// parses reports whether a package is free of syntax errors, and those that it has.
+// A type in one that is not might have lost some of its fields.
+func (p *parser) parses(pkg *load.Package) bool {
+	if pkg == nil || pkg.IsStandard() {
+		return true
+	}
+	for _, problem := range pkg.Source().SyntaxErrors {
+		p.errorAt(problem.Pos, "%s; fix the syntax first", problem.Msg)
+	}
+	return len(pkg.Source().SyntaxErrors) == 0
 }
 
 func (p *parser) position(pos token.Pos) token.Position { return p.program.Fset.Position(pos) }
@@ -67,9 +83,16 @@ func (p *parser) errorAt(pos token.Position, format string, args ...any) {
 	p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: pos, Message: fmt.Sprintf(format, args...)})
 }
 
+// errorIn reports a mistake in a type, with the way that a tool reaches it.
+func (p *parser) errorIn(u use, format string, args ...any) {
+	p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: p.position(u.pos), Chain: u.chain, Message: fmt.Sprintf(format, args...)})
+}
+
+// warnf is silent about another module's source, which the user cannot change.
 func (p *parser) warnf(pos token.Pos, format string, args ...any) {
-	p.errorf(pos, format, args...)
-	p.diagnostics[len(p.diagnostics)-1].Warning = true
+	if pkg := p.program.PackageAt(pos); pkg == nil || pkg.IsUsers() {
+		p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: p.position(pos), Message: fmt.Sprintf(format, args...), Warning: true})
+	}
 }
 
 // suggest ends a message about an unknown word with the nearest known one, or
@@ -89,91 +112,4 @@ func (p *parser) typeString(t types.Type) string {
 		}
 		return pkg.Name()
 	})
-}
-
-// builtins are the predeclared names that generated code may use.
-var builtins = strings.Fields("any bool error float32 float64 int int64 len new nil string true uint64")
-
-func (p *parser) checkNames(pkg *model.Package) {
-	scope := p.pkg.Source().Types.Scope()
-	first := map[[2]string]*model.Tool{}
-	for _, tool := range pkg.Tools {
-		key := [2]string{tool.Set, tool.Name}
-		if other := first[key]; other != nil {
-			p.errorAt(tool.Pos, "the tool name %q is taken by %s; rename one with name=, or move one to another set with set=", tool.Name, goName(other))
-		} else {
-			first[key] = tool
-		}
-		if constructor := model.Constructor(tool.Set); pkg.Declared[constructor] {
-			pos := tool.Pos
-			if obj := scope.Lookup(constructor); obj != nil {
-				pos = p.position(obj.Pos())
-			}
-			p.errorAt(pos, "the package declares %s, which toolgen generates; rename it, or put the tools in another set with set=", constructor)
-		}
-	}
-	for _, name := range builtins {
-		if obj := scope.Lookup(name); obj != nil && len(pkg.Tools) > 0 {
-			p.errorf(obj.Pos(), "this hides the predeclared %s, which generated code needs; rename it", name)
-		}
-	}
-}
-
-func goName(tool *model.Tool) string {
-	if tool.Receiver != nil {
-		return tool.Receiver.Name() + "." + tool.Func
-	}
-	return tool.Func
-}
-
-// declaredNames returns the names that generated code must leave alone.
-func declaredNames(source *load.Source, others []*ast.File) (declared, imported map[string]bool) {
-	declared, imported = map[string]bool{}, map[string]bool{}
-	for _, name := range source.Types.Scope().Names() {
-		declared[name] = true
-	}
-	for fileScope := range source.Types.Scope().Children() {
-		for _, name := range fileScope.Names() {
-			imported[name] = true
-		}
-	}
-	for _, file := range others {
-		if file.Name.Name != source.Types.Name() {
-			continue
-		}
-		for _, name := range topLevelNames(file) {
-			declared[name] = true
-		}
-	}
-	return declared, imported
-}
-
-// topLevelNames returns what a file declares, with methods as Type.Method.
-func topLevelNames(file *ast.File) []string {
-	var names []string
-	for _, decl := range file.Decls {
-		switch decl := decl.(type) {
-		case *ast.FuncDecl:
-			names = append(names, funcName(decl))
-		case *ast.GenDecl:
-			for _, spec := range decl.Specs {
-				switch spec := spec.(type) {
-				case *ast.TypeSpec:
-					names = append(names, spec.Name.Name)
-				case *ast.ValueSpec:
-					for _, name := range spec.Names {
-						names = append(names, name.Name)
-					}
-				}
-			}
-		}
-	}
-	return names
-}
-
-func funcName(decl *ast.FuncDecl) string {
-	if decl.Recv.NumFields() == 0 {
-		return decl.Name.Name
-	}
-	return load.BaseName(decl.Recv.List[0].Type).String() + "." + decl.Name.Name
 }

@@ -67,8 +67,8 @@ func (p *parser) annotatedFunctions(file *ast.File) []function {
 	placeSchema := func(where place, comments ...*ast.CommentGroup) {
 		for _, d := range directives("schema", comments...) {
 			placed[d.pos] = true
-			p.recognize(p.settings(d), where) // Even if no tool reaches it.
 		}
+		p.recognize(p.schemaSettings(comments), where) // Even if no tool reaches it.
 	}
 	ast.Inspect(file, func(node ast.Node) bool {
 		switch node := node.(type) {
@@ -80,9 +80,11 @@ func (p *parser) annotatedFunctions(file *ast.File) []function {
 			}
 		case *ast.TypeSpec:
 			placeSchema(onType, node.Doc, node.Comment)
+			p.reportTrailing(node.Comment)
 		case *ast.StructType:
 			for _, field := range node.Fields.List {
 				placeSchema(onField, field.Doc, field.Comment)
+				p.reportTrailing(field.Comment)
 			}
 		}
 		return true
@@ -110,10 +112,26 @@ var directiveSpecs = []directiveSpec{
 
 // nearDirective matches a comment that may be meant as a directive. An indented
 // one is an example in a doc comment.
-var nearDirective = regexp.MustCompile(`(?i)^(?:/{2,3} ?|/\*\s*)(?:go:)?toolgen\s*:(\s*)(\w*)(.*)`)
+var nearDirective = regexp.MustCompile(`(?i)^(?:/{2,3}\p{Zs}?|/\*\s*)(?:go:|[+@])?toolgen\s*[:：](\s*)(\w*)(.*)`)
+
+// colonless matches a directive that has lost its colon, and trailing one that
+// follows the text of a comment.
+var (
+	colonless = regexp.MustCompile(`^//toolgen[ ._-](tool|param|schema)\b`)
+	trailing  = regexp.MustCompile(`\s//\s?toolgen:schema\s`)
+)
+
+func (p *parser) reportTrailing(group *ast.CommentGroup) {
+	if group == nil {
+		return
+	}
+	if comment := group.List[0]; !strings.HasPrefix(comment.Text, "//"+directivePrefix) && trailing.MatchString(comment.Text) {
+		p.errorf(comment.Pos(), "//toolgen:schema has no effect after other text; give it a line of its own")
+	}
+}
 
 func (p *parser) reportStray(comment *ast.Comment) {
-	match := nearDirective.FindStringSubmatch(comment.Text)
+	match := nearDirective.FindStringSubmatch(colonless.ReplaceAllString(comment.Text, "//toolgen:$1"))
 	if match == nil {
 		return
 	}
@@ -127,6 +145,8 @@ func (p *parser) reportStray(comment *ast.Comment) {
 	switch i := slices.Index(names, d.name); {
 	case exact && i >= 0:
 		p.errorf(d.pos, "//toolgen:%s has no effect here; put it %s, with no blank line in between", d.name, directiveSpecs[i].place)
+	case exact && slices.Contains(names, match[2]) && match[1] == "":
+		p.errorf(d.pos, "this is not a directive; put a space after //toolgen:%s", match[2])
 	case nearest != "" && !isProse:
 		p.errorf(comment.Pos(), "this is not a directive; did you mean //toolgen:%s, in lower case and without spaces?", nearest)
 	case exact:

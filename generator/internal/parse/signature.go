@@ -1,7 +1,6 @@
 package parse
 
 import (
-	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
@@ -26,16 +25,11 @@ func (p *parser) parameters(tool *model.Tool, function function, signature *type
 	if signature.Variadic() {
 		tool.Passing = model.Variadic
 	}
-	comments := map[token.Pos][]*ast.CommentGroup{}
-	for field, groups := range p.parameterComments(function) {
-		for i := 0; field != nil && i < len(field.Names); i++ {
-			comments[field.Names[i].Pos()] = groups
-		}
-	}
+	comments := p.parameterComments(function)
 	object, taken := new(model.Object), map[string]bool{}
 	for i, param := range params {
 		a := p.recognize(settings[param], onParam)
-		u := use{pos: param.Pos(), chain: goName(tool) + "(" + param.Name() + ")", name: model.Snake(param.Name())}
+		u := use{pos: param.Pos(), chain: tool.GoName() + "(" + param.Name() + ")", name: model.Snake(param.Name())}
 		goField := model.Exported(param.Name())
 		for taken[goField] {
 			goField += "_"
@@ -43,16 +37,15 @@ func (p *parser) parameters(tool *model.Tool, function function, signature *type
 		argument := model.Argument{Field: goField, Go: param.Type()}
 		switch taken[goField] = true; {
 		case a.has("skip"):
-			if !p.canName(param.Type()) {
-				p.unfit(param.Type(), u, "cannot be skipped, since generated code cannot name it", "declare a type for it")
-			}
+			p.spelled(&model.Type{Kind: model.Any, Go: param.Type()}, u)
 		case u.name == "":
-			p.errorf(param.Pos(), "a parameter of %s has no name; name it, since the model needs one", goName(tool))
+			p.errorf(param.Pos(), "a parameter of %s has no name; name it, since the model needs one", tool.GoName())
 		case slices.ContainsFunc(object.Fields, func(f *model.Field) bool { return f.Name == u.name }):
-			p.errorf(param.Pos(), "two parameters of %s are named %q in snake_case; rename one", goName(tool), u.name)
+			p.errorf(param.Pos(), "two parameters of %s are named %q in snake_case; rename one", tool.GoName(), u.name)
 		default:
 			isVariadic := signature.Variadic() && i == len(params)-1
 			field := p.field(param.Type(), a, rename(prose(comments[param.Pos()]...), param.Name(), u.name), u, jsonTag{omitEmpty: isVariadic})
+			field.Type = p.spelled(field.Type, u)
 			field.Selector, argument.Member = model.Selector{{Name: goField}}, field
 			object.Fields = append(object.Fields, field)
 		}
@@ -68,10 +61,12 @@ func (p *parser) takesStruct(tool *model.Tool, param *types.Var) bool {
 	if _, isStruct := t.Underlying().(*types.Struct); !isStruct || wellKnown[qualifiedName(t)] != model.Invalid {
 		return false
 	}
-	args := p.resolve(t, use{pos: param.Pos(), chain: goName(tool) + "(" + param.Name() + ")"})
+	u := use{pos: param.Pos(), chain: tool.GoName() + "(" + param.Name() + ")"}
+	args := p.spelled(p.resolve(t, u), u)
 	if kind := args.Shape().Kind; args.Kind == model.As || kind != model.Struct && kind != model.Invalid {
 		return false
 	}
+	args.OrNull = false // The arguments are always an object.
 	if tool.Args, tool.Passing = args, model.Value; isPointer {
 		tool.Passing = model.Address
 	}
@@ -86,7 +81,10 @@ func (p *parser) parameterSettings(function function, params []*types.Var) map[*
 		names = append(names, param.Name())
 	}
 	for _, d := range directives("param", function.comments...) {
-		settings := p.settings(d)
+		settings, whole := p.settings(d)
+		if !whole && len(settings) < 2 {
+			continue
+		}
 		if len(settings) == 0 || settings[0].hasValue {
 			p.errorf(d.pos, "//toolgen:param does not name a parameter; write //toolgen:param NAME KEYWORDS")
 			continue
@@ -109,7 +107,8 @@ func (p *parser) parameterSettings(function function, params []*types.Var) map[*
 // results reads what a tool returns.
 func (p *parser) results(tool *model.Tool, signature *types.Signature, pos token.Pos) {
 	results := slices.Collect(signature.Results().Variables())
-	isError := func(v *types.Var) bool { return types.Identical(v.Type(), types.Universe.Lookup("error").Type()) }
+	errorType := types.Universe.Lookup("error").Type()
+	isError := func(v *types.Var) bool { return types.Identical(v.Type(), errorType) }
 	if n := len(results); n > 0 && isError(results[n-1]) {
 		tool.ReturnsError, results = true, results[:n-1]
 	}
@@ -117,15 +116,18 @@ func (p *parser) results(tool *model.Tool, signature *types.Signature, pos token
 		return
 	}
 	if len(results) > 1 || isError(results[0]) {
-		p.errorf(pos, "%s has results that a tool cannot have; return nothing, error, T, or (T, error)", goName(tool))
+		p.errorf(pos, "%s has results that a tool cannot have; return nothing, error, T, or (T, error)", tool.GoName())
 		return
 	}
 	t := results[0].Type()
+	if !tool.ReturnsError && t.Underlying() != types.Typ[types.Invalid] && types.AssignableTo(t, errorType) {
+		p.warnf(results[0].Pos(), "%s is a result, so the model takes it for a success; return error to report a failure", p.typeString(t))
+	}
 	if isMedia(t) {
 		tool.Returns, tool.Result = model.Dynamic, &model.Type{Kind: model.Any, Go: t}
 		return
 	}
-	tool.Result = p.resolve(t, use{pos: results[0].Pos(), chain: "the result of " + goName(tool), result: true})
+	tool.Result = p.resolve(t, use{pos: results[0].Pos(), chain: "the result of " + tool.GoName(), result: true})
 	switch tool.Result.Kind {
 	case model.String:
 		tool.Returns = model.PlainText

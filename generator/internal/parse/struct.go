@@ -29,14 +29,30 @@ func (p *parser) resolveStruct(t types.Type, fields *types.Struct, u use) *model
 		object.Fields = append(object.Fields, p.structField(t, m, u))
 	}
 	for _, m := range embedded {
-		if at := slices.IndexFunc(m.annotations, func(s setting) bool { return s.key != "description" && s.key != "writeOnly" && s.key != "readOnly" }); at >= 0 {
-			p.errorf(m.annotations[at].pos, "%s has no effect on an embedded struct, whose fields stand in its place; put it on those, or give the field a JSON name", m.annotations[at].key)
-		}
+		p.checkEmbedded(m, u)
 		if pointee, _ := deref(m.field().Type()); !u.result && declaresMethod(pointee, "Validate") {
 			object.Validators = append(object.Validators, p.validator(t, m, u))
 		}
 	}
 	return &model.Type{Kind: model.Struct, Go: t, Object: object}
+}
+
+// checkEmbedded reports the keywords that an embedded struct cannot honour, since
+// its fields stand in its place.
+func (p *parser) checkEmbedded(m member, u use) {
+	for _, s := range m.annotations {
+		if !slices.Contains([]string{"description", "writeOnly", "readOnly"}, s.key) {
+			p.errorf(s.pos, "%s has no effect on an embedded struct, whose fields stand in its place; put it on those, or give the field a JSON name", s.key)
+		}
+	}
+	pointee, _ := deref(m.field().Type())
+	if embedded, ok := pointee.(model.Declared); ok && !u.result {
+		for _, s := range p.declaration(embedded, u).annotations {
+			if findKeyword(s.key).enforce != nil {
+				p.warnf(m.site.Pos, "the %s of %s is not enforced where it is embedded; give the field a JSON name, or use a Validate method", s.key, p.typeString(embedded))
+			}
+		}
+	}
 }
 
 // isSealed reports whether a struct has state, and none of it is exported.
@@ -73,7 +89,7 @@ func (p *parser) field(t types.Type, a annotations, comment string, u use, tag j
 	field.Type = p.resolveAnnotated(t, a, u)
 	core := field.Type.Core()
 	if comment != "" && !a.has("description") {
-		core.Description = comment
+		core.Describe(comment)
 	}
 	if u.result {
 		return field
@@ -89,7 +105,7 @@ func (p *parser) field(t types.Type, a annotations, comment string, u use, tag j
 // quote applies the string option, which encoding/json honours on a scalar or a
 // pointer to one.
 func quote(t *model.Type) {
-	if t.Kind == model.Pointer {
+	if _, isPlainPointer := deref(t.Go); isPlainPointer && t.Kind == model.Pointer {
 		t = t.Elem
 	}
 	if !slices.Contains([]model.Kind{model.Bool, model.Int, model.Uint, model.Float, model.Number, model.String}, t.Kind) {
@@ -117,7 +133,7 @@ func (p *parser) selector(t types.Type, m member, target types.Object, u use) mo
 		switch {
 		case field != target && step.Pointee == nil && promoted == target:
 		case !p.canSelect(field) || step.Pointee != nil && !u.result && !p.canName(step.Pointee):
-			p.errorf(u.pos, "%s: generated code cannot reach it through the unexported %s of another package; export that, or mark it skip", u.chain, field.Name())
+			p.errorIn(u, "generated code cannot reach it through the unexported %s of another package; export that, or mark it skip", field.Name())
 		default:
 			selector = append(selector, step)
 		}

@@ -3,6 +3,7 @@ package parse
 import (
 	"go/token"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -12,10 +13,10 @@ import (
 func (p *parser) tagSettings(tag reflect.StructTag, pos token.Pos) []setting {
 	var settings []setting
 	for _, key := range []string{"jsonschema_description", "jsonschema"} {
-		text, ok := tag.Lookup(key)
+		text := tag.Get(key)
 		switch {
-		case !ok && strings.Contains(" "+string(tag), " "+key+":"):
-			p.errorf(pos, `the %s tag is malformed, so Go ignores it; quote its value, and write each backslash as \\`, key)
+		case isMalformed(tag, key):
+			p.errorf(pos, `the %s tag is malformed, so Go ignores it; quote its value, put a space between tags, and write each backslash as \\`, key)
 		case text == "":
 		case key == "jsonschema":
 			settings = append(settings, splitTag(text)...)
@@ -27,6 +28,15 @@ func (p *parser) tagSettings(tag reflect.StructTag, pos token.Pos) []setting {
 		settings[i].pos, settings[i].fromTag = pos, true
 	}
 	return settings
+}
+
+// tagKey matches what is meant as a key of a tag, or else a quoted value.
+var tagKey = regexp.MustCompile(`(\w+)\s*:|"(?:\\.|[^"])*"`)
+
+// isMalformed reports whether a tag has the key, in a form that Go cannot read.
+func isMalformed(tag reflect.StructTag, key string) bool {
+	_, ok := tag.Lookup(key)
+	return !ok && slices.ContainsFunc(tagKey.FindAllStringSubmatch(string(tag), -1), func(match []string) bool { return match[1] == key })
 }
 
 // splitTag reads a jsonschema tag: keywords in invopop's grammar, or prose.
@@ -97,6 +107,9 @@ type jsonTag struct {
 }
 
 func (p *parser) jsonTag(tag reflect.StructTag, pos token.Pos) jsonTag {
+	if isMalformed(tag, "json") {
+		p.warnf(pos, `the json tag is malformed, so Go ignores it; write json:"name", with a space between tags`)
+	}
 	text := tag.Get("json")
 	if text == "-" {
 		return jsonTag{ignored: true}

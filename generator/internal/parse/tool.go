@@ -83,19 +83,24 @@ func (p *parser) tool(function function) *model.Tool {
 			p.errorf(pos, "the receiver of %s is not a defined type; declare one for it", obj.Name())
 			return nil
 		}
+		if methods, ok := named.Underlying().(*types.Interface); ok && !methods.IsMethodSet() {
+			p.errorf(pos, "%s is a constraint, so no value has this method; annotate that of a concrete type", named.Obj().Name())
+			return nil
+		}
 		tool.Receiver, isGeneric = named.Obj(), named.TypeParams().Len() > 0
 	}
 	if isGeneric {
-		p.errorf(pos, "%s is generic, so its types are not known; annotate a function that calls it with concrete types", goName(tool))
+		p.errorf(pos, "%s is generic, so its types are not known; annotate a function that calls it with concrete types", tool.GoName())
 		return nil
 	}
 	tool.TakesContext = signature.Params().Len() > 0 && qualifiedName(signature.Params().At(0).Type()) == "context.Context"
 	p.applyOptions(tool, function)
 	if tool.Description = rename(prose(function.comments...), obj.Name(), tool.Name); tool.Description == "" {
-		p.errorf(pos, "%s has no description; write a doc comment that tells the model what it does and when to use it", goName(tool))
+		p.errorf(pos, "%s has no description; write a doc comment that tells the model what it does and when to use it", tool.GoName())
 	}
 	p.parameters(tool, function, signature)
 	p.results(tool, signature, pos)
+	p.later = append(p.later, func() { p.checkSize(tool) })
 	return tool
 }
 
@@ -106,7 +111,8 @@ func (p *parser) applyOptions(tool *model.Tool, function function) {
 	}
 	given := map[string]token.Pos{}
 	for _, d := range directives("tool", function.comments...) {
-		for _, s := range p.settings(d) {
+		settings, _ := p.settings(d)
+		for _, s := range settings {
 			i := slices.Index(names, s.key)
 			switch {
 			case s.key == "description":
@@ -114,7 +120,7 @@ func (p *parser) applyOptions(tool *model.Tool, function function) {
 			case i < 0 && findKeyword(s.key) != nil && s.key != "readOnly":
 				p.errorf(s.pos, "%s is a keyword for a value, not an option of a tool; put it in //toolgen:param NAME", s.key)
 			case i < 0:
-				p.errorf(s.pos, "unknown option %q; %s", s.key, suggest(s.key, names, "toolgen -h lists the options"))
+				p.errorf(s.pos, "unknown option %q; %s", s.key, suggest(s.key, names, unknownHint(s, "options")))
 			case given[s.key].IsValid():
 				p.errorf(s.pos, "%s is given twice; remove one", s.key)
 			default:
@@ -131,8 +137,7 @@ func (p *parser) applyOptions(tool *model.Tool, function function) {
 		p.errorf(given["destructive"], "destructive contradicts readonly; remove one")
 	}
 	// The runtime is the judge of names.
-	unused := func(_, _ string) (_ runtime.Binding, _, _ []runtime.Remark) { return }
-	if _, err := runtime.NewToolset([]runtime.Definition{tool.Definition}, unused); err != nil {
+	if _, err := runtime.NewToolset([]runtime.Definition{tool.Definition}, nil); err != nil {
 		p.errorf(cmp.Or(given["name"], function.name.Pos()), "%v; choose one that does with name=", err)
 	}
 }

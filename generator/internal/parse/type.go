@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
@@ -36,7 +35,7 @@ type declKey struct {
 
 // unfit reports a type that cannot travel.
 func (p *parser) unfit(t types.Type, u use, problem, remedy string) *model.Type {
-	p.errorf(u.pos, "%s: %s %s; %s", u.chain, p.typeString(t), problem, remedy)
+	p.errorIn(u, "%s %s; %s", p.typeString(t), problem, remedy)
 	return &model.Type{Go: t}
 }
 
@@ -46,24 +45,23 @@ func (p *parser) resolve(t types.Type, u use) *model.Type {
 		return &model.Type{Go: t}
 	}
 	if p.endless = u.depth > maxDepth; p.endless {
-		u.chain = u.chain[:strings.IndexByte(u.chain+".", '.')]
+		u.chain = "" // It is as long as the limit.
 		return p.unfit(t, u, "never ends", "name the part that repeats, as an exported struct")
 	}
-	var resolved *model.Type
 	switch t := t.(type) {
 	case *types.Alias:
+		p.noteAliases(t)
 		declaration := p.declaration(t, u)
-		resolved = p.resolveAnnotated(t.Rhs(), declaration.annotations, u)
+		resolved := p.resolveAnnotated(t.Rhs(), declaration.annotations, u)
 		declaration.describe(resolved)
 		if p.canName(t) {
 			resolved.Go = t
 		}
+		return resolved
 	case *types.Named:
-		resolved = p.resolveNamed(t, u)
-	default:
-		resolved = p.resolveStructure(t, t, u)
+		return p.resolveNamed(t, u)
 	}
-	return resolved
+	return p.resolveStructure(t, t, u)
 }
 
 // resolveAnnotated is resolve with the annotations of a field, a parameter or an alias.
@@ -85,7 +83,7 @@ func (p *parser) resolveAnnotated(t types.Type, a annotations, u use) *model.Typ
 			p.checkNotesLater(resolved) // The type's own may break the new limits.
 		}
 	} else if description, ok := a.find("description"); ok {
-		core.Description = description.value
+		core.Describe(description.value)
 	}
 	return resolved
 }
@@ -98,6 +96,8 @@ func (p *parser) resolveNamed(t *types.Named, u use) *model.Type {
 		return &model.Type{Kind: kind, Go: t}
 	case t.TypeParams().Len() > t.TypeArgs().Len():
 		return p.unfit(t, u, "is generic", "give it type arguments")
+	case !p.parses(p.program.Package(t.Obj())):
+		return &model.Type{Go: t}
 	case u.result:
 		if delegated := p.resolveMarshaled(t); delegated != nil {
 			return delegated
@@ -115,6 +115,7 @@ func (p *parser) resolveNamed(t *types.Named, u use) *model.Type {
 	if !u.result {
 		p.apply(resolved, a)
 	}
+	resolved.IsTypesOwn = resolved.Kind == model.Ref
 	return resolved
 }
 
@@ -126,14 +127,17 @@ func (p *parser) resolveDeclared(t *types.Named, a annotations, u use) (*model.T
 	_, isPointer := underlying.(*types.Pointer)
 	hasOwnFunctions := isStruct || isUnion(underlying) || containsItself(t)
 	switch {
-	case !p.canName(t) && !u.result:
-		return p.unfit(t, u, "cannot be named from package "+p.pkg.Source().Types.Name(), "export it, or mark the field skip"), nil
 	case isPointer && hasOwnFunctions:
 		return p.unfit(t, u, "points to itself", "use a struct"), nil
+	case p.timeUnder(t) != nil:
+		base := p.timeUnder(t)
+		return p.spelled(&model.Type{Kind: wellKnown[qualifiedName(base)], Go: t, Base: base, Validates: hasMethod(t, "Validate")}, u), a
 	case !hasOwnFunctions || !p.canName(t):
-		resolved := p.resolveStructure(t, underlying, u)
+		resolved := p.resolveBody(t, u)
+		if resolved.IsScalar() {
+			resolved = p.spelled(resolved, u) // For its conversion.
+		}
 		if !u.result {
-			resolved.Validates = declaresMethod(t, "Validate") && !types.IsInterface(t)
 			p.findEnum(resolved, t)
 		}
 		return resolved, a
@@ -142,16 +146,23 @@ func (p *parser) resolveDeclared(t *types.Named, a annotations, u use) (*model.T
 	isConstraint := func(s setting) bool { return findKeyword(s.key).fits != nil }
 	key := declKey{t.String(), u.result}
 	decl := p.decls[key]
-	if decl == nil {
-		decl = &model.Decl{Name: identifier(t), Body: &model.Type{Kind: containerKind(underlying), Go: t}}
+	if decl != nil {
+		p.cycles.reach(decl)
+	} else {
+		decl = &model.Decl{Name: model.Identifier(t), Description: p.declaration(t, use{}).description, Body: &model.Type{Kind: containerKind(underlying), Go: t}}
 		p.decls[key] = decl
-		*decl.Body = *p.resolveStructure(t, underlying, u)
+		p.cycles.define(decl, func() { *decl.Body = *p.resolveBody(t, u) })
 		if !u.result {
-			decl.Body.Validates = declaresMethod(t, "Validate") && !types.IsInterface(t)
 			p.apply(decl.Body, slices.DeleteFunc(slices.Clone(a), func(s setting) bool { return !isConstraint(s) }))
 		}
 	}
 	return &model.Type{Kind: model.Ref, Go: t, Decl: decl}, slices.DeleteFunc(slices.Clone(a), isConstraint)
+}
+
+func (p *parser) resolveBody(t *types.Named, u use) *model.Type {
+	body := p.resolveStructure(t, t.Underlying(), u)
+	body.Validates = !u.result && declaresMethod(t, "Validate") && !types.IsInterface(t)
+	return body
 }
 
 // containerKind says what a declaration will be, for the uses inside itself.
@@ -175,7 +186,7 @@ func (p *parser) resolveStructure(t, underlying types.Type, u use) *model.Type {
 			if named, ok := t.(*types.Named); ok {
 				u.pos = p.program.Site(named.Obj()).Pos
 			}
-			p.errorf(u.pos, "%s: the type is not valid (%s); fix that first", u.chain, p.typeError(u.pos))
+			p.errorIn(u, "the type is not valid (%s); fix that first", p.typeError(u.pos))
 			return &model.Type{Go: t}
 		}
 		if kind := basicKind(underlying); kind != model.Invalid {
@@ -183,7 +194,7 @@ func (p *parser) resolveStructure(t, underlying types.Type, u use) *model.Type {
 		}
 	case *types.Pointer:
 		u.depth++
-		return &model.Type{Kind: model.Pointer, Go: t, Elem: p.resolve(underlying.Elem(), u)}
+		return &model.Type{Kind: model.Pointer, Go: t, Elem: p.spelled(p.resolve(underlying.Elem(), u), u)}
 	case *types.Slice:
 		return p.resolveSlice(t, underlying.Elem(), u)
 	case *types.Array:
@@ -221,15 +232,16 @@ func (p *parser) resolveSlice(t, elem types.Type, u use) *model.Type {
 
 func (p *parser) resolveKey(t types.Type, u use) *model.Type {
 	basic, _ := t.Underlying().(*types.Basic)
-	isInteger := basic != nil && basic.Info()&types.IsInteger != 0
 	if u.result {
-		if pointee, _ := deref(t); isInteger || basic != nil && basicKind(basic) == model.String || hasMethod(pointee, "MarshalText") {
+		if pointee, _ := deref(t); basic != nil && basic.Info()&(types.IsInteger|types.IsString) != 0 || hasMethod(pointee, "MarshalText") {
 			return &model.Type{Kind: model.String, Go: t}
 		}
-	} else if key := p.resolve(t, u); key.Kind == model.Invalid || isInteger && key.JSONType() == "integer" ||
-		key.JSONType() == "string" && key.Kind != model.Pointer && key.Kind != model.Nullable {
-		key.Quoted, key.OrNull = key.JSONType() == "integer", false
-		return key
+	} else {
+		key := p.resolve(t, u)
+		key.Quoted, key.OrNull = key.Kind == model.Int || key.Kind == model.Uint, false
+		if key.Core().Kind == model.Invalid || key.JSONType() == "string" && key.Kind != model.Pointer && key.Kind != model.Nullable {
+			return p.spelled(key, u)
+		}
 	}
 	return p.unfit(t, u, "cannot be the key of a JSON object", "use a string, an integer, or a type with MarshalText and UnmarshalText")
 }
@@ -238,7 +250,7 @@ func (p *parser) resolveKey(t types.Type, u use) *model.Type {
 func (p *parser) resolveAs(t types.Type, as setting, u use) *model.Type {
 	u.depth++
 	if pointee, ok := deref(t); ok {
-		return &model.Type{Kind: model.Pointer, Go: t, Elem: p.resolveAs(pointee, as, u)}
+		return &model.Type{Kind: model.Pointer, Go: t, Elem: p.spelled(p.resolveAs(pointee, as, u), u)}
 	}
 	if qualifiedName(t) == nullableName {
 		return &model.Type{Kind: model.Nullable, Go: t, Elem: p.resolveAs(types.Unalias(t).(*types.Named).TypeArgs().At(0), as, u)}
@@ -252,7 +264,7 @@ func (p *parser) resolveAs(t types.Type, as setting, u use) *model.Type {
 	if qualifiedName(other) != "" && qualifiedName(other) == qualifiedName(t) {
 		return p.unfit(t, u, "cannot travel as itself", "name the type that its JSON has, such as string")
 	}
-	resolved := &model.Type{Kind: model.As, Go: t, Elem: p.resolve(other, u), Validates: declaresMethod(t, "Validate")}
+	resolved := &model.Type{Kind: model.As, Go: t, Elem: p.spelled(p.resolve(other, u), u), Validates: hasMethod(t, "Validate")}
 	if want := unmarshaledFrom(t); resolved.Elem.Kind != model.Invalid && want != nil && !slices.Contains(want, resolved.JSONType()) {
 		return p.unfit(t, u, fmt.Sprintf("cannot be unmarshaled from the JSON of %s", as.value), "give it an UnmarshalJSON method, or change as=")
 	}

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 
@@ -25,13 +26,18 @@ func (p *parser) resolveUnion(t *types.Named, u use) *model.Type {
 	if given, ok := p.declaration(t, u).annotations.find("discriminator"); ok {
 		choice.Tag = given.value
 	}
-	for _, obj := range p.program.Declarations(markers(t.Underlying())[0]) {
-		named, ok := obj.Type().(*types.Named)
-		if !ok || named.Obj() != obj || types.IsInterface(named) {
-			continue
-		}
-		if byPointer, ok := implementsItself(named, t.Underlying().(*types.Interface)); ok {
-			p.addVariant(choice, named, byPointer, u)
+	union := p.program.FromSource(t).Underlying().(*types.Interface)
+	var candidates []*types.Named
+	for _, marker := range markers(union) {
+		candidates = append(candidates, p.program.Receivers(marker)...)
+	}
+	slices.SortFunc(candidates, func(a, b *types.Named) int { return cmp.Compare(a.Obj().Pos(), b.Obj().Pos()) })
+	for _, named := range slices.Compact(candidates) {
+		at := u.into(".(" + named.Obj().Name() + ")")
+		if at.pos = named.Obj().Pos(); named.TypeParams().Len() > 0 {
+			p.unfit(named, at, "is a generic variant, so its types are not known", "declare the method on a concrete type")
+		} else if types.Implements(types.NewPointer(named), union) {
+			p.addVariant(choice, named, !types.Implements(named, union), at)
 		}
 	}
 	if len(choice.Variants) == 0 {
@@ -40,36 +46,8 @@ func (p *parser) resolveUnion(t *types.Named, u use) *model.Type {
 	return &model.Type{Kind: model.Union, Go: t, Choice: choice}
 }
 
-// implementsItself reports whether t has all of a union's methods, and declares
-// one of the unexported ones. Signatures are compared as text, since the two may
-// have been loaded apart.
-func implementsItself(t *types.Named, union *types.Interface) (byPointer, ok bool) {
-	for wanted := range union.Methods() {
-		obj, index, _ := types.LookupFieldOrMethod(t, true, wanted.Pkg(), wanted.Name())
-		found, isMethod := obj.(*types.Func)
-		if !isMethod || signatureText(found) != signatureText(wanted) {
-			return false, false
-		}
-		onValue, _, _ := types.LookupFieldOrMethod(t, false, wanted.Pkg(), wanted.Name())
-		byPointer, ok = byPointer || onValue == nil, ok || !wanted.Exported() && len(index) == 1
-	}
-	return byPointer, ok
-}
-
-func signatureText(function *types.Func) (text string) {
-	for _, tuple := range []*types.Tuple{function.Signature().Params(), function.Signature().Results()} {
-		for v := range tuple.Variables() {
-			text += types.Unalias(v.Type()).String() + ","
-		}
-		text += ";"
-	}
-	return text
-}
-
 func (p *parser) addVariant(choice *model.Choice, t *types.Named, byPointer bool, u use) {
 	variant := model.Variant{Name: model.Snake(t.Obj().Name()), ByPointer: byPointer}
-	u = u.into(".(" + t.Obj().Name() + ")")
-	u.pos = t.Obj().Pos()
 	if given, ok := p.declaration(t, u).annotations.find("variant"); ok {
 		variant.Name = given.value
 	}
@@ -79,8 +57,8 @@ func (p *parser) addVariant(choice *model.Choice, t *types.Named, byPointer bool
 	} else {
 		variant.Type = p.resolve(t, u)
 	}
-	if slices.Contains(choice.Names(), variant.Name) {
-		p.errorf(u.pos, "%s: two variants are named %q; rename one with //toolgen:schema variant=", u.chain, variant.Name)
+	if slices.ContainsFunc(choice.Variants, func(other model.Variant) bool { return other.Name == variant.Name }) {
+		p.errorIn(u, "two variants are named %q; rename one with //toolgen:schema variant=", variant.Name)
 	}
 	choice.Variants = append(choice.Variants, variant)
 	// The variant may be in the middle of being resolved.
@@ -96,7 +74,7 @@ func (p *parser) checkVariant(tag string, t *model.Type, u use) {
 	default:
 		for _, field := range shape.Fields {
 			if codec.SameName(field.Name, tag) {
-				p.errorAt(field.Pos, "%s: the field %q clashes with the union's tag; rename it, or choose another tag with //toolgen:schema discriminator= on the interface", u.chain, field.Name)
+				p.errorAt(field.Pos, "the field %q clashes with the tag of a union that has %s; rename it, or choose another tag with //toolgen:schema discriminator= on the interface", field.Name, p.typeString(t.Go))
 			}
 		}
 	}

@@ -17,7 +17,9 @@ import (
 
 // leading has the keywords that a reader wants first. The others follow by name,
 // and then those that hold schemas.
-var leading = []string{"$ref", "type", "title", "description", "enum", "format", "minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"}
+var leading = strings.Fields(`$ref type title description enum format pattern
+	minimum exclusiveMinimum maximum exclusiveMaximum multipleOf
+	minLength maxLength minItems maxItems uniqueItems minProperties maxProperties`)
 
 // render writes a schema with a line for each property and each alternative, so
 // that a change to one field is a change to one line. The library's own output

@@ -39,7 +39,11 @@ type builder struct {
 
 // root returns a struct's schema in place, even if it is recursive, since
 // providers want an object at the root. The tool's description speaks for it.
-func (b *builder) root(t *model.Type) *jsonschema.Schema { return b.shape(t.Shape()) }
+func (b *builder) root(t *model.Type) *jsonschema.Schema {
+	s := b.shape(t.Shape())
+	constrain(s, t) // An alias may add its own.
+	return s
+}
 
 func (b *builder) finish(root *jsonschema.Schema) string {
 	root.Definitions = b.defs
@@ -56,6 +60,9 @@ func (b *builder) schema(t *model.Type) *jsonschema.Schema {
 		s.AnyOf = append(s.AnyOf, &jsonschema.Schema{Type: "null"})
 	}
 	s.Title, s.Description = core.Title, b.description(core)
+	if core.Kind == model.Ref && core.Decl.Recursive && core.IsTypesOwn {
+		s.Description = "" // It is given once, in $defs.
+	}
 	if core.Default != nil {
 		s.Default = json.RawMessage(core.Default.JSON)
 	}
@@ -122,7 +129,7 @@ func (b *builder) shape(t *model.Type) *jsonschema.Schema {
 
 func (b *builder) reference(decl *model.Decl) *jsonschema.Schema {
 	name, known := b.names[decl]
-	if !known && !decl.Recursive() {
+	if !known && !decl.Recursive {
 		return b.shape(decl.Body)
 	}
 	if !known {
@@ -140,6 +147,7 @@ func (b *builder) reference(decl *model.Decl) *jsonschema.Schema {
 		}
 		b.names[decl], b.defs[name] = name, new(jsonschema.Schema)
 		b.defs[name] = b.shape(decl.Body)
+		b.defs[name].Description = decl.Description
 	}
 	return &jsonschema.Schema{Ref: "#/$defs/" + name}
 }
@@ -151,8 +159,7 @@ func (b *builder) addFields(s *jsonschema.Schema, t *model.Type) {
 	}
 	for _, field := range t.Fields {
 		s.Properties.Set(field.Name, b.schema(field.Type))
-		mayBeOmitted := field.OmitEmpty || field.OmitZero ||
-			slices.ContainsFunc(field.Selector, func(step model.Step) bool { return step.Pointee != nil })
+		mayBeOmitted := field.OmitEmpty || field.OmitZero || field.Selector.HasPointer()
 		if field.Required || b.result && !mayBeOmitted {
 			s.Required = append(s.Required, field.Name)
 		}

@@ -1,0 +1,90 @@
+package generator_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+)
+
+// manyTools returns a package of n tools, each with an enum, a union and structs
+// of its own.
+func manyTools(n int) string {
+	const tool = `
+// State# is where an order is.
+type State# string
+
+const Open#, Closed# State# = "open#", "closed#"
+
+type Action# interface{ isAction#() }
+
+type Cancel# struct{ Reason string }
+
+func (Cancel#) isAction#() {}
+
+type Order# struct {
+	ID     int //toolgen:schema minimum=1
+	State  State# //toolgen:schema default=open#
+	Action Action#
+	Parts  []Order#
+}
+
+// Update# changes an order.
+//
+//toolgen:tool
+func (s *Server) Update#(order Order#, note string) (*Order#, error) { return &order, nil }
+`
+	var source strings.Builder
+	source.WriteString("package tools\n\nimport \"net/http\"\n\ntype Server struct{ client http.Client }\n")
+	for i := range n {
+		source.WriteString(strings.ReplaceAll(tool, "#", fmt.Sprint(i)))
+	}
+	return source.String()
+}
+
+// generated returns a module with n tools, generated and in the build cache.
+func generated(b *testing.B, n int) module {
+	app := newApp(b)
+	app.write(b, "tools.go", manyTools(n))
+	result := app.generate(b)
+	require.Len(b, toolNames(result), n)
+	app.save(b, result)
+	app.goCommand(b, "", "list", "-export", "-deps")
+	return app
+}
+
+// compare runs two jobs in turn, and reports how many times longer the first takes.
+func compare(b *testing.B, unit string, job, baseline func()) {
+	var times [2]time.Duration
+	for b.Loop() {
+		for i, run := range []func(){job, baseline} {
+			start := time.Now()
+			run()
+			times[i] += time.Since(start)
+		}
+	}
+	b.ReportMetric(times[0].Seconds()/float64(b.N), "s/run")
+	b.ReportMetric(float64(times[0])/float64(times[1]), unit)
+}
+
+func BenchmarkTenTimesTheTools(b *testing.B) {
+	large, small := generated(b, 1000), generated(b, 100)
+	compare(b, "x-100-tools", func() { large.generate(b) }, func() { small.generate(b) })
+}
+
+func BenchmarkAgainstGoList(b *testing.B) {
+	app := generated(b, 10)
+	compare(b, "x-go-list", func() { app.generate(b) }, func() { app.goCommand(b, "", "list", "-export", "-deps") })
+}
+
+func BenchmarkTenTimesThePackages(b *testing.B) {
+	app := newApp(b)
+	for i := range 10 {
+		app.write(b, fmt.Sprintf("p%d/tools.go", i), manyTools(10))
+	}
+	app.save(b, app.generate(b, "./..."))
+	require.Len(b, app.generate(b, "./...").Files, 10)
+	compare(b, "x-one-package", func() { app.generate(b, "./...") }, func() { app.generate(b, "./p0") })
+}

@@ -1,0 +1,27 @@
+package generator_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"path/filepath"
+
+	"github.com/toolgen/toolgen/generator"
+)
+
+func ExampleGenerate() {
+	result, err := generator.Generate(context.Background(), generator.Config{
+		Dir:      "../examples/weather",
+		Patterns: []string{"./..."},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, diagnostic := range result.Diagnostics {
+		fmt.Println(diagnostic)
+	}
+	for _, file := range result.Files { // None if result.Failed().
+		fmt.Println(filepath.Base(file.Path), "defines", file.Tools[0].Name)
+	}
+	// Output: tools_gen.go defines get_weather
+}

@@ -1,0 +1,148 @@
+package parse
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/load"
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// This file is about the names that generated code declares, and those it can write.
+
+// builtins are the predeclared names that generated code cannot do without.
+var builtins = strings.Fields("bool error float32 float64 int int64 len new nil string true uint64")
+
+func (p *parser) checkNames(pkg *model.Package) {
+	first := map[[2]string]*model.Tool{}
+	for _, tool := range pkg.Tools {
+		key := [2]string{tool.Set, tool.Name}
+		if other := first[key]; other != nil {
+			p.errorAt(tool.Pos, "the tool name %q is taken by %s; rename one with name=, or move one to another set with set=", tool.Name, other.GoName())
+		} else {
+			first[key] = tool
+		}
+		if pos := pkg.Declared[model.Constructor(tool.Set)]; pos.IsValid() {
+			p.errorf(pos, "the package declares %s, which toolgen generates; rename it, or put the tools in another set with set=", model.Constructor(tool.Set))
+		}
+	}
+	for _, name := range builtins {
+		if pos := pkg.Declared[name]; pos.IsValid() && len(pkg.Tools) > 0 {
+			p.errorf(pos, "this hides the predeclared %s, which generated code needs; rename it", name)
+		}
+	}
+}
+
+// topLevelNames returns what the files of the named package declare, with methods
+// as Type.Method.
+func topLevelNames(pkg string, files []*ast.File) map[string]token.Pos {
+	names := map[string]token.Pos{}
+	for _, file := range files {
+		if file.Name.Name != pkg {
+			continue
+		}
+		ast.Inspect(file, func(node ast.Node) bool {
+			switch node := node.(type) {
+			case *ast.File, *ast.GenDecl:
+				return true
+			case *ast.FuncDecl:
+				names[funcName(node)] = node.Name.Pos()
+			case *ast.TypeSpec:
+				names[node.Name.Name] = node.Name.Pos()
+			case *ast.ValueSpec:
+				for _, name := range node.Names {
+					names[name.Name] = name.Pos()
+				}
+			}
+			return false
+		})
+	}
+	return names
+}
+
+func funcName(decl *ast.FuncDecl) string {
+	if decl.Recv.NumFields() == 0 {
+		return decl.Name.Name
+	}
+	return load.BaseName(decl.Recv.List[0].Type).String() + "." + decl.Name.Name
+}
+
+// importedNames returns the names that the files' imports take.
+func importedNames(source *load.Source, others []*ast.File) map[string]bool {
+	names := map[string]bool{}
+	for fileScope := range source.Types.Scope().Children() {
+		for _, name := range fileScope.Names() {
+			names[name] = true
+		}
+	}
+	for _, file := range others {
+		for _, spec := range file.Imports {
+			if spec.Name != nil {
+				names[spec.Name.Name] = true
+			}
+		}
+	}
+	return names
+}
+
+// canSelect reports whether generated code can write the name of a field.
+func (p *parser) canSelect(obj types.Object) bool {
+	return obj.Pkg() == nil || obj.Exported() || obj.Pkg().Path() == p.pkg.Path()
+}
+
+// canName reports whether generated code can write t.
+func (p *parser) canName(t types.Type) bool {
+	switch t := t.(type) {
+	case model.Declared:
+		return p.canSelect(t.Obj()) && p.canImport(t.Obj().Pkg()) &&
+			!slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), func(arg types.Type) bool { return !p.canName(arg) }) ||
+			p.aliases[t.String()] != nil
+	case *types.Map:
+		return p.canName(t.Key()) && p.canName(t.Elem())
+	case *types.Chan, *types.Signature:
+		return false
+	case interface{ Elem() types.Type }:
+		return p.canName(t.Elem())
+	case *types.Struct:
+		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !p.canSelect(f) || !p.canName(f.Type()) })
+	case *types.Interface:
+		return t.Empty()
+	}
+	return true
+}
+
+func (p *parser) canImport(pkg *types.Package) bool {
+	if pkg == nil {
+		return true
+	}
+	path := "/" + pkg.Path() + "/"
+	end := strings.LastIndex(path, "/internal/")
+	return end < 0 || end > 0 && strings.HasPrefix("/"+p.pkg.Path()+"/", path[:end+1])
+}
+
+// noteAliases lets generated code name the hidden types that the package of alias
+// publishes, as in `type Order = internal.Order`.
+func (p *parser) noteAliases(alias *types.Alias) {
+	if p.canName(types.Unalias(alias)) {
+		return
+	}
+	for _, other := range p.program.Aliases(alias.Obj()) {
+		if hidden, ok := types.Unalias(other).(*types.Named); ok && other.TypeParams().Len() == 0 && !p.canName(hidden) && p.canName(other) {
+			p.aliases[hidden.String()] = other
+		}
+	}
+}
+
+// spelled returns t, which generated code is to write the type of, if it can.
+func (p *parser) spelled(t *model.Type, u use) *model.Type {
+	if u.result || t.Core().Kind == model.Invalid || p.canName(t.Go) {
+		return t
+	}
+	if _, isDeclared := t.Go.(model.Declared); isDeclared {
+		return p.unfit(t.Go, u, "cannot be named from package "+p.pkg.Source().Types.Name(), "export it, or mark the field skip")
+	}
+	return p.unfit(t.Go, u, "cannot be spelled by generated code", "declare a type for it")
+}
