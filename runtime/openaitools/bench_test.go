@@ -77,12 +77,21 @@ func BenchmarkRun(b *testing.B) {
 				`"role":"assistant","tool_calls":[{"id":"call_%d","type":"function","function":{"name":"tool_7","arguments":"{\"city\":\"Prague\",\"days\":3}"}}]`, i)))
 		}
 		transport.Replies = append(transport.Replies, whole(`"role":"assistant","content":"Done."`))
+		run := func(b *testing.B, model runtime.Model) {
+			transport.Requests, transport.Bodies = nil, nil
+			run, err := runtime.Loop{Model: model, Tools: tools, MaxSteps: steps}.Run(b.Context(), runtime.User("Go."))
+			require.NoError(b, err)
+			require.Len(b, run.Messages, 2*steps)
+		}
 		b.Run(fmt.Sprintf("steps=%d/with=toolgen", steps), func(b *testing.B) {
+			model := chatOn(transport)
 			for b.Loop() {
-				transport.Requests, transport.Bodies = nil, nil
-				run, err := runtime.Loop{Model: chatOn(transport), Tools: tools, MaxSteps: steps}.Run(b.Context(), runtime.User("Go."))
-				require.NoError(b, err)
-				require.Len(b, run.Messages, 2*steps)
+				run(b, model)
+			}
+		})
+		b.Run(fmt.Sprintf("steps=%d/with=toolgen-new-model", steps), func(b *testing.B) { // Each run applies the profile again.
+			for b.Loop() {
+				run(b, chatOn(transport))
 			}
 		})
 		b.Run(fmt.Sprintf("steps=%d/with=sdk", steps), func(b *testing.B) {

@@ -36,6 +36,7 @@ func (t *Transport) Last() gjson.Result { return t.Bodies[len(t.Bodies)-1] }
 func (t *Transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	var body strings.Builder
 	if request.Body != nil {
+		body.Grow(int(max(request.ContentLength, 0)))
 		if _, err := io.Copy(&body, request.Body); err != nil {
 			return nil, err
 		}
