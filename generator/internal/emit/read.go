@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/dave/jennifer/jen"
 
@@ -22,6 +23,8 @@ func (e *emitter) read(t *model.Type, at place) *jen.Statement {
 	switch {
 	case t.Kind == model.Time && t.IsDate():
 		return e.convert(t.Go, baseType(t), e.d("Date"))
+	case t.Kind == model.Duration && t.IsBounded():
+		return e.convert(t.Go, baseType(t), e.d("DurationWithin", e.bounds(t)...))
 	case readers[t.Kind] != "":
 		return e.convert(t.Go, baseType(t), e.d(readers[t.Kind]))
 	case t.Kind == model.String:
@@ -65,12 +68,15 @@ func (e *emitter) readString(t *model.Type, at place) *jen.Statement {
 	return e.d("Enum", e.values(t.EnumTexts(), at.label+"Values")...)
 }
 
-// bounds returns an integer's range, naming the limits of its type.
+// bounds returns an integer's or a duration's range, naming the limits of its type.
 func (e *emitter) bounds(t *model.Type) []jen.Code {
 	typeName := model.Capital(strings.TrimSuffix(types.Typ[t.Basic()].Name(), "ptr"))
 	bound := func(value, limit *big.Int, prefix string) jen.Code {
 		if value.Cmp(limit) == 0 && limit.Sign() != 0 {
 			return e.std("math", prefix+typeName)
+		}
+		if t.Kind == model.Duration && value.Sign() != 0 {
+			return e.duration(time.Duration(value.Int64()))
 		}
 		return jen.Op(value.String())
 	}

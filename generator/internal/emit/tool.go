@@ -182,14 +182,19 @@ func (e *emitter) output(result *model.Type, schema string) jen.Code {
 	return jen.Id(e.outputs[schema])
 }
 
+var timeUnits = map[time.Duration]string{
+	time.Nanosecond: "Nanosecond", time.Millisecond: "Millisecond", time.Second: "Second", time.Minute: "Minute", time.Hour: "Hour",
+}
+
+// duration returns d as a multiple of the largest unit that divides it.
 func (e *emitter) duration(d time.Duration) jen.Code {
-	unit, name := time.Nanosecond, "Nanosecond"
-	for i, larger := range []time.Duration{time.Millisecond, time.Second, time.Minute, time.Hour} {
+	unit := time.Nanosecond
+	for larger := range timeUnits {
 		if d%larger == 0 {
-			unit, name = larger, []string{"Millisecond", "Second", "Minute", "Hour"}[i]
+			unit = max(unit, larger)
 		}
 	}
-	return jen.Op(fmt.Sprint(int64(d / unit))).Op("*").Add(e.std("time", name))
+	return jen.Op(fmt.Sprint(int64(d / unit))).Op("*").Add(e.std("time", timeUnits[unit]))
 }
 
 // runFunc writes the function that calls the tool and encodes its result.

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"go/types"
 	"math/big"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/toolgen/toolgen/runtime/codec"
 )
@@ -32,11 +34,12 @@ func (t *Type) Bits() int {
 	return 8 * int(types.SizesFor("gc", "amd64").Sizeof(types.Typ[t.Basic()]))
 }
 
-// Limits returns the least and the greatest value of an integer's Go type.
+// Limits returns the least and the greatest value of an integer's or a
+// duration's Go type.
 func (t *Type) Limits() (lowest, highest *big.Int) {
 	one := big.NewInt(1)
 	lowest, highest = new(big.Int), new(big.Int).Lsh(one, uint(t.Bits()))
-	if t.Kind == Int {
+	if t.Kind != Uint {
 		lowest.Neg(highest.Rsh(highest, 1))
 	}
 	return lowest, highest.Sub(highest, one)
@@ -75,12 +78,16 @@ func (t *Type) Range() (lowest, highest *big.Int) {
 // IsBound reports whether the constraint is a minimum or a maximum of a number.
 func (c Constraint) IsBound() bool { return strings.HasSuffix(c.Keyword, "imum") }
 
+// IsBounded reports whether t has a minimum or a maximum.
+func (t *Type) IsBounded() bool { return slices.ContainsFunc(t.Constraints, Constraint.IsBound) }
+
 // Checks returns the constraints that the decoder checks after it has read the
-// value. An integer's bounds are part of its read, and uniqueItems comes before.
+// value. The bounds of an integer or a duration are part of its read, and
+// uniqueItems comes before.
 func (t *Type) Checks() []Constraint {
 	var checks []Constraint
 	for _, c := range t.Constraints {
-		isRead := c.IsBound() && (t.Kind == Int || t.Kind == Uint) || c.Keyword == "format" && t.Kind == Time
+		isRead := c.IsBound() && (t.Kind == Int || t.Kind == Uint || t.Kind == Duration) || c.Keyword == "format" && t.Kind == Time
 		if !isRead && c.Keyword != "uniqueItems" {
 			checks = append(checks, c)
 		}
@@ -120,8 +127,17 @@ func (t *Type) Quoting() (name string, quoting codec.Quoting) {
 	}
 }
 
-// Rat returns the value of a number.
+// ParseDuration reads a duration as the decoder does.
+func ParseDuration(text string) (value time.Duration, ok bool) {
+	faults := codec.Check(Quote(text), func(d *codec.Decoder) { value = d.Duration() })
+	return value, len(faults) == 0
+}
+
+// Rat returns the value of a number, or a duration's in nanoseconds.
 func (l Literal) Rat() *big.Rat {
+	if duration, ok := ParseDuration(l.Text()); ok {
+		return big.NewRat(int64(duration), 1)
+	}
 	value, _ := new(big.Rat).SetString(l.JSON)
 	return value
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/runtime/codec"
 )
 
@@ -136,7 +137,9 @@ func checkValue(k *keyword, s setting) string {
 			return fmt.Sprintf("%s=%s is not a count; give a whole number of zero or more", s.key, s.value)
 		}
 	case k.takes == number:
-		return checkNumber(s)
+		if _, isDuration := model.ParseDuration(s.value); !isDuration || k.fits != amounts {
+			return checkNumber(s)
+		}
 	case s.key == "pattern":
 		if _, err := regexp.Compile(s.value); err != nil || s.value == "" {
 			return fmt.Sprintf("the pattern does not compile (%v); use the syntax of Go's regexp package, which has no lookaround", cmp.Or(err, errors.New("it is empty")))
@@ -169,7 +172,7 @@ func goOnlySyntax(pattern string) string {
 func checkNumber(s setting) string {
 	faults := codec.Check(s.value, func(d *codec.Decoder) { d.Float64() })
 	if _, exact := new(big.Rat).SetString(s.value); len(faults) > 0 || !exact {
-		return fmt.Sprintf("%s=%s is not a number; write one as JSON does, such as 10 or 0.5", s.key, s.value)
+		return fmt.Sprintf("%s=%s is not a number; write one as JSON does, such as 10 or 0.5, or for a duration 90s", s.key, s.value)
 	}
 	mantissa, _, _ := strings.Cut(strings.ToLower(s.value), "e")
 	digits := strings.Trim(strings.Replace(mantissa, ".", "", 1), "0")

@@ -60,7 +60,8 @@ func (p *parser) fit(t *model.Type, k *keyword, s setting) *model.Type {
 	}
 	hint := "remove it"
 	for _, other := range keywords {
-		if len(s.key) > 3 && strings.HasPrefix(other.name, s.key[:3]) && other.fits != nil && slices.Contains(other.fits.kinds, t.Shape().Kind) {
+		// Such as minItems for minLength.
+		if strings.HasPrefix(other.name, s.key[:3]) && other.fits != nil && slices.Contains(other.fits.kinds, t.Shape().Kind) {
 			hint = "did you mean " + other.name + "?"
 		}
 	}
@@ -73,14 +74,16 @@ func (p *parser) fit(t *model.Type, k *keyword, s setting) *model.Type {
 
 func (p *parser) constrain(t *model.Type, k *keyword, s setting) {
 	c := model.Constraint{Keyword: s.key, Literal: model.Literal{JSON: s.value, Pos: p.position(s.pos)}}
-	switch k.takes {
-	case flag:
+	_, hasUnit := model.ParseDuration(s.value)
+	if k.takes == flag {
 		c.JSON = "true"
-	case anyText:
+	} else if k.takes == anyText || hasUnit {
 		c.JSON = model.Quote(s.value)
-	default:
 	}
 	switch {
+	case c.IsBound() && hasUnit != (t.Kind == model.Duration):
+		p.errorf(s.pos, "%s=%s does not fit %s; give a duration's bound with its unit, as in 90s, and a number's without", s.key, s.value, p.typeString(t.Go))
+		return
 	case t.Kind == model.Ref && (t.Decl.Body.Constraint(s.key) != nil || s.key == "uniqueItems"):
 		p.errorf(s.pos, "%s cannot be changed for one use of %s; give it on the type alone", s.key, p.typeString(t.Go))
 		return

@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"math/big"
 	"strings"
+	"time"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/runtime/codec"
@@ -22,7 +23,7 @@ func (p *parser) checkBounds(t *model.Type) {
 			continue
 		}
 		if order := low.Rat().Cmp(high.Rat()); order > 0 || order == 0 && strings.Contains(pair[0]+pair[1], "exclusive") {
-			p.errorAt(high.Pos, "%s=%s contradicts %s=%s; no value meets both", high.Keyword, high.JSON, low.Keyword, low.JSON)
+			p.errorAt(high.Pos, "%s=%s contradicts %s=%s; no value meets both", high.Keyword, high.Text(), low.Keyword, low.Text())
 			return
 		}
 	}
@@ -186,7 +187,8 @@ func readScalar(d *codec.Decoder, t *model.Type) {
 			d.Time()
 		}
 	case model.Duration:
-		d.Duration()
+		lowest, highest := t.Range()
+		d.DurationWithin(time.Duration(lowest.Int64()), time.Duration(highest.Int64()))
 	case model.URL:
 		d.URL()
 	case model.Any:

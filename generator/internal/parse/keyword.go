@@ -53,6 +53,7 @@ type class struct {
 var (
 	texts    = &class{"strings", []model.Kind{model.String, model.Bytes, model.Time, model.Duration, model.URL, model.Text}, true}
 	numbers  = &class{"numbers", []model.Kind{model.Int, model.Uint, model.Float, model.Number}, true}
+	amounts  = &class{"numbers and durations", append([]model.Kind{model.Duration}, numbers.kinds...), true}
 	scalars  = &class{"strings, numbers and booleans", append([]model.Kind{model.String, model.Text, model.Bool}, numbers.kinds...), true}
 	growable = &class{"slices", []model.Kind{model.List}, false}
 	lists    = &class{"slices and arrays", []model.Kind{model.List, model.Array}, false}
@@ -68,10 +69,10 @@ var keywords = []keyword{
 	{name: "example", takes: ownValue, repeats: true, help: "A value to show the model."},
 	{name: "enum", takes: ownValue, repeats: true, fits: scalars, help: "An allowed value. Without one: the type's constants."},
 	{name: "open", fits: scalars, help: "Any value is allowed, although the type has constants."},
-	{name: "minimum", takes: number, fits: numbers, enforce: withNumber((*codec.Decoder).Minimum), help: "The least value."},
-	{name: "maximum", takes: number, fits: numbers, enforce: withNumber((*codec.Decoder).Maximum), help: "The greatest value."},
-	{name: "exclusiveMinimum", takes: number, fits: numbers, enforce: withNumber((*codec.Decoder).ExclusiveMinimum), help: "The value is above this."},
-	{name: "exclusiveMaximum", takes: number, fits: numbers, enforce: withNumber((*codec.Decoder).ExclusiveMaximum), help: "The value is below this."},
+	{name: "minimum", takes: number, fits: amounts, enforce: withNumber((*codec.Decoder).Minimum), help: "The least value."},
+	{name: "maximum", takes: number, fits: amounts, enforce: withNumber((*codec.Decoder).Maximum), help: "The greatest value."},
+	{name: "exclusiveMinimum", takes: number, fits: amounts, enforce: withNumber((*codec.Decoder).ExclusiveMinimum), help: "The value is above this."},
+	{name: "exclusiveMaximum", takes: number, fits: amounts, enforce: withNumber((*codec.Decoder).ExclusiveMaximum), help: "The value is below this."},
 	{name: "multipleOf", takes: number, fits: numbers, enforce: (*codec.Decoder).MultipleOf, help: "The value is a whole multiple of this."},
 	{name: "minLength", takes: count, fits: texts, enforce: withCount((*codec.Decoder).MinLength), help: "The fewest code points."},
 	{name: "maxLength", takes: count, fits: texts, enforce: withCount((*codec.Decoder).MaxLength), help: "The most code points."},

@@ -182,6 +182,9 @@ func (b *builder) variant(tag string, variant model.Variant) *jsonschema.Schema 
 // constrain sets each of t's constraints by its keyword.
 func constrain(s *jsonschema.Schema, t *model.Type) {
 	for _, c := range t.Constraints {
+		if c.IsBound() && t.Kind == model.Duration {
+			continue // A string has no bounds, so they are in its description.
+		}
 		if err := json.Unmarshal([]byte(`{"`+c.Keyword+`":`+c.JSON+`}`), s); err != nil {
 			panic(err) // The parser has checked the value.
 		}
@@ -221,11 +224,13 @@ func (b *builder) description(t *model.Type) string {
 	if t.Kind == model.Duration && !b.result && t.Constraint("format") == nil {
 		lines = append(lines, `A duration with units, such as "90s" or "1h30m".`)
 	}
-	if t.Quoted && len(t.Constraints) > 0 {
-		var limits []string
-		for _, c := range t.Constraints {
-			limits = append(limits, c.Keyword+" "+c.JSON)
+	var limits []string
+	for _, c := range t.Constraints {
+		if t.Quoted || c.IsBound() && t.Kind == model.Duration {
+			limits = append(limits, c.Keyword+" "+c.Text())
 		}
+	}
+	if len(limits) > 0 {
 		lines = append(lines, "The value in the string has "+strings.Join(limits, ", ")+".")
 	}
 	return strings.Join(lines, "\n")
