@@ -44,14 +44,13 @@ func (s *Server) Update#(order Order#, note string) (*Order#, error) { return &o
 	return source.String()
 }
 
-// generated returns a module with n tools, generated and in the build cache.
+// generated returns a module with n tools, generated.
 func generated(b *testing.B, n int) module {
 	app := newApp(b)
 	app.write(b, "tools.go", manyTools(n))
 	result := app.generate(b)
 	require.Len(b, toolNames(result), n)
 	app.save(b, result)
-	app.goCommand(b, "", "list", "-export", "-deps")
 	return app
 }
 
@@ -76,7 +75,9 @@ func BenchmarkTenTimesTheTools(b *testing.B) {
 
 func BenchmarkAgainstGoList(b *testing.B) {
 	app := generated(b, 10)
-	compare(b, "x-go-list", func() { app.generate(b) }, func() { app.goCommand(b, "", "list", "-export", "-deps") })
+	list := func() { app.goCommand(b, "", "list", "-export", "-deps") }
+	list() // To warm the build cache.
+	compare(b, "x-go-list", func() { app.generate(b) }, list)
 }
 
 func BenchmarkTenTimesThePackages(b *testing.B) {

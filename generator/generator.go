@@ -93,9 +93,6 @@ func Generate(ctx context.Context, config Config) (Result, error) {
 	var result Result
 	reported := map[model.Diagnostic]bool{}
 	for _, pkg := range program.Roots {
-		if !pkg.MentionsToolgen() {
-			continue
-		}
 		tools, diagnostics := parse.Package(program, pkg)
 		for _, d := range diagnostics {
 			result.report(d, reported)

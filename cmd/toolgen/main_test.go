@@ -181,7 +181,7 @@ func TestOutsideAModule(t *testing.T) {
 	enter(t)
 	require.NoError(t, os.Remove("go.mod"))
 	_, stderr := toolgen(t, failed)
-	assert.Contains(t, stderr, "run toolgen inside a Go module")
+	assert.Regexp(t, `^toolgen: go: go.mod file not found.*\n$`, stderr)
 }
 
 func TestHelpAndVersion(t *testing.T) {

@@ -29,7 +29,7 @@ func (e *emitter) read(t *model.Type, at place) *jen.Statement {
 		return e.convert(t.Go, baseType(t), e.d(readers[t.Kind]))
 	case t.Kind == model.String:
 		return e.convert(t.Go, types.Typ[types.String], e.readString(t, at))
-	case t.Kind == model.Int || t.Kind == model.Uint:
+	case t.IsInteger():
 		method, goType := codecMethod(t)
 		return e.convert(t.Go, goType, e.d(method, e.bounds(t)...))
 	}

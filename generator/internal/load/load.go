@@ -1,9 +1,13 @@
 // Package load finds packages with go/packages, and gives their types and
 // comments.
 //
-// One run of the go command lists everything. Imports are then read from export
-// data, which is quick but has no comments and leaves out what is unexported, so
-// a package is read from source when a tool reaches one of its declarations.
+// The go command runs twice, however many packages there are: to find their files,
+// and to give export data for what those that mention toolgen import. Asking for
+// both at once would compile every package, with the code that is to be replaced.
+//
+// Export data is quick to read, but has no comments and leaves out what is
+// unexported, so a package is read from source when a tool reaches one of its
+// declarations.
 package load
 
 import (
@@ -12,9 +16,11 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/gcexportdata"
@@ -24,7 +30,7 @@ import (
 // Program is the packages that some patterns match, and all that they import.
 type Program struct {
 	Fset  *token.FileSet
-	Roots []*Package // Sorted by path.
+	Roots []*Package // Those matched that mention toolgen, sorted by path.
 
 	byPath     map[string]*Package
 	byFile     map[*token.File]*Package // Of the files parsed so far.
@@ -34,41 +40,71 @@ type Program struct {
 
 // Load lists the packages that patterns match, seen from dir with the build tags.
 func Load(ctx context.Context, dir string, patterns, tags []string) (*Program, error) {
-	config := &packages.Config{
-		Context: ctx,
-		Dir:     dir,
-		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps |
-			packages.NeedExportFile | packages.NeedModule | packages.NeedTypesSizes,
-	}
+	config := packages.Config{Context: ctx, Dir: dir, Mode: packages.NeedName | packages.NeedFiles | packages.NeedModule | packages.NeedTypesSizes}
 	if len(tags) > 0 {
 		config.BuildFlags = []string{"-tags=" + strings.Join(tags, ",")}
 	}
-	roots, err := packages.Load(config, wholePackages(dir, patterns)...)
+	matched, err := list(config, wholePackages(dir, patterns))
 	if err != nil {
 		return nil, err
 	}
-	if len(roots) == 0 {
-		return nil, fmt.Errorf("no packages match %s; run toolgen inside a Go module", strings.Join(patterns, " "))
+	if len(matched) == 0 {
+		return nil, fmt.Errorf("no packages match %s", strings.Join(patterns, " "))
 	}
 	program := &Program{
 		Fset:   token.NewFileSet(),
 		byPath: map[string]*Package{}, byFile: map[*token.File]*Package{}, exported: map[string]*types.Package{},
 	}
-	for listed := range packages.Postorder(roots) {
-		program.byPath[listed.PkgPath] = &Package{program: program, listed: listed}
-	}
 	var unusable []error
-	for _, root := range roots {
-		// Other errors are expected: the package may not compile until it is generated.
-		if len(root.GoFiles) == 0 && len(root.Errors) > 0 {
-			unusable = append(unusable, errors.New(root.Errors[0].Msg))
-		} else if len(root.GoFiles) > 0 {
-			pkg := program.byPath[root.PkgPath]
-			pkg.isRoot, program.Roots = true, append(program.Roots, pkg)
+	for _, listed := range matched {
+		pkg := &Package{program: program, listed: listed, isMatched: true}
+		program.byPath[listed.PkgPath] = pkg
+		if len(listed.GoFiles) > 0 && pkg.mentionsToolgen() {
+			program.Roots = append(program.Roots, pkg)
 		}
+		unusable = append(unusable, pkg.unusable())
+	}
+	if err := errors.Join(unusable...); err != nil {
+		return nil, err
 	}
 	slices.SortFunc(program.Roots, func(a, b *Package) int { return strings.Compare(a.Path(), b.Path()) })
-	return program, errors.Join(unusable...)
+	return program, program.listImports(config)
+}
+
+// list runs the go command, whose own words are enough if it fails.
+func list(config packages.Config, patterns []string) ([]*packages.Package, error) {
+	listed, err := packages.Load(&config, patterns...)
+	if _, words, ok := strings.Cut(fmt.Sprint(err), "stderr: "); ok {
+		err = errors.New(strings.TrimSpace(words))
+	}
+	return listed, err
+}
+
+// listImports adds all that the roots import, with its export data.
+func (p *Program) listImports(config packages.Config) error {
+	patterns := map[string]bool{}
+	for _, root := range p.Roots {
+		for _, file := range root.parsed().Files {
+			for _, spec := range file.Imports {
+				if path, _ := strconv.Unquote(spec.Path.Value); path != "C" && path != "" {
+					patterns["pattern="+path] = true
+				}
+			}
+		}
+	}
+	if len(patterns) == 0 {
+		return nil
+	}
+	config.Mode |= packages.NeedImports | packages.NeedDeps | packages.NeedExportFile
+	imported, err := list(config, slices.Sorted(maps.Keys(patterns)))
+	for listed := range packages.Postorder(imported) {
+		if pkg := p.byPath[listed.PkgPath]; pkg != nil {
+			pkg.listed = listed
+		} else {
+			p.byPath[listed.PkgPath] = &Package{program: p, listed: listed}
+		}
+	}
+	return err
 }
 
 // wholePackages replaces each Go file among the patterns with its directory. The
@@ -100,17 +136,18 @@ func (p *Program) Package(obj types.Object) *Package {
 
 // Import returns the types of a package that this one imports.
 func (p *Package) Import(path string) (*types.Package, error) {
-	listed := p.listed.Imports[path]
-	switch {
+	if listed := p.listed.Imports[path]; listed != nil {
+		path = listed.PkgPath // The standard library vendors some.
+	}
+	imported := p.program.byPath[path]
+	switch found := p.program.exported[path]; {
 	case path == "unsafe":
 		return types.Unsafe, nil
-	case listed == nil:
+	case imported == nil:
 		return nil, errors.New("the go command did not find it")
-	case len(listed.GoFiles) == 0 && len(listed.Errors) > 0:
-		return nil, errors.New(listed.Errors[0].Msg)
-	}
-	imported := p.program.byPath[listed.PkgPath]
-	if found := p.program.exported[listed.PkgPath]; found != nil && found.Complete() {
+	case imported.unusable() != nil:
+		return nil, imported.unusable()
+	case found != nil && found.Complete():
 		return found, nil
 	}
 	// A package has no export data if it does not compile, as when its own tools

@@ -21,10 +21,10 @@ import (
 
 // Package is one package of a [Program].
 type Package struct {
-	program *Program
-	listed  *packages.Package
-	source  *Source
-	isRoot  bool
+	program   *Program
+	listed    *packages.Package
+	source    *Source
+	isMatched bool // By one of the patterns.
 }
 
 // Source is a package as read from its files, less the file that toolgen wrote.
@@ -46,11 +46,20 @@ func (p *Package) Dir() string { return filepath.Dir(p.listed.GoFiles[0]) }
 
 // IsUsers reports whether the package is in the user's module or workspace.
 func (p *Package) IsUsers() bool {
-	return p.listed.Module != nil && p.listed.Module.Main || p.isRoot
+	return p.listed.Module != nil && p.listed.Module.Main || p.isMatched
 }
 
 // IsStandard reports whether the package is in the standard library.
 func (p *Package) IsStandard() bool { return p.listed.Module == nil && !p.IsUsers() }
+
+// unusable returns why the package has no source, if that is so. Other errors are
+// expected: it may not compile until it is generated.
+func (p *Package) unusable() error {
+	if len(p.listed.GoFiles) == 0 && len(p.listed.Errors) > 0 {
+		return errors.New(p.listed.Errors[0].Msg)
+	}
+	return nil
+}
 
 // The header may follow a byte order mark, a licence or a conflict marker.
 var header = regexp.MustCompile(`(?m)^\x{FEFF}?` + regexp.QuoteMeta(model.Header) + `\r?$`)
@@ -61,26 +70,32 @@ func IsGenerated(content []byte) bool {
 	return header.Match(top) && !bytes.HasPrefix(top, []byte("package ")) || len(bytes.TrimSpace(content)) == 0
 }
 
-// MentionsToolgen reports whether a file of the package could hold a directive.
+// mentionsToolgen reports whether a file of the package could hold a directive.
 // It spares the others from being parsed.
-func (p *Package) MentionsToolgen() bool {
+func (p *Package) mentionsToolgen() bool {
 	return slices.ContainsFunc(append(p.otherPaths(), p.listed.GoFiles...), func(path string) bool {
 		content, err := os.ReadFile(path)
 		return err != nil || bytes.Contains(bytes.ToLower(content), []byte("toolgen"))
 	})
 }
 
+// parsed returns the package's source, which may not have its types yet.
+func (p *Package) parsed() *Source {
+	if p.source == nil {
+		p.source = new(Source)
+		p.source.Files, p.source.SyntaxErrors = p.parse(p.listed.GoFiles)
+	}
+	return p.source
+}
+
 // Source parses and type-checks the package, once.
 func (p *Package) Source() *Source {
-	if p.source != nil {
-		return p.source
+	source := p.parsed()
+	if source.Types != nil {
+		return source
 	}
-	source := &Source{
-		Types: types.NewPackage(p.Path(), ""),
-		Info:  &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}},
-	}
-	p.source = source
-	source.Files, source.SyntaxErrors = p.parse(p.listed.GoFiles)
+	source.Types = types.NewPackage(p.Path(), "")
+	source.Info = &types.Info{Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}}
 	config := &types.Config{
 		Importer:         p,
 		IgnoreFuncBodies: true,

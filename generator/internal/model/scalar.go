@@ -21,6 +21,9 @@ func (t *Type) IsScalar() bool {
 	}
 }
 
+// IsInteger reports whether t is an Int or a Uint.
+func (t *Type) IsInteger() bool { return t.Kind == Int || t.Kind == Uint }
+
 // Basic returns the kind of Go type under a scalar.
 func (t *Type) Basic() types.BasicKind {
 	if basic, ok := t.Go.Underlying().(*types.Basic); ok {
@@ -87,7 +90,7 @@ func (t *Type) IsBounded() bool { return slices.ContainsFunc(t.Constraints, Cons
 func (t *Type) Checks() []Constraint {
 	var checks []Constraint
 	for _, c := range t.Constraints {
-		isRead := c.IsBound() && (t.Kind == Int || t.Kind == Uint || t.Kind == Duration) || c.Keyword == "format" && t.Kind == Time
+		isRead := c.IsBound() && (t.IsInteger() || t.Kind == Duration) || c.Keyword == "format" && t.Kind == Time
 		if !isRead && c.Keyword != "uniqueItems" {
 			checks = append(checks, c)
 		}

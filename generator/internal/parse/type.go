@@ -238,7 +238,7 @@ func (p *parser) resolveKey(t types.Type, u use) *model.Type {
 		}
 	} else {
 		key := p.resolve(t, u)
-		key.Quoted, key.OrNull = key.Kind == model.Int || key.Kind == model.Uint, false
+		key.Quoted, key.OrNull = key.IsInteger(), false
 		if key.Core().Kind == model.Invalid || key.JSONType() == "string" && key.Kind != model.Pointer && key.Kind != model.Nullable {
 			return p.spelled(key, u)
 		}

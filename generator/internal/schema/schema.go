@@ -107,7 +107,8 @@ func (b *builder) shape(t *model.Type) *jsonschema.Schema {
 		s.Items = b.schema(t.Elem)
 	case model.Map:
 		s.Properties, s.AdditionalProperties = jsonschema.NewProperties(), b.schema(t.Elem)
-		if key := b.shape(t.Key.Core()); render(key) != render(&jsonschema.Schema{Type: "string"}) {
+		key := b.schema(t.Key)
+		if key.Default = nil; render(key) != render(&jsonschema.Schema{Type: "string"}) {
 			s.PropertyNames = key
 		}
 	case model.Opaque:
@@ -189,7 +190,7 @@ func constrain(s *jsonschema.Schema, t *model.Type) {
 			panic(err) // The parser has checked the value.
 		}
 	}
-	if t.Kind != model.Int && t.Kind != model.Uint {
+	if !t.IsInteger() {
 		return
 	}
 	// The type's own limits are stated where no bound is tighter, except for those
@@ -224,14 +225,24 @@ func (b *builder) description(t *model.Type) string {
 	if t.Kind == model.Duration && !b.result && t.Constraint("format") == nil {
 		lines = append(lines, `A duration with units, such as "90s" or "1h30m".`)
 	}
-	var limits []string
-	for _, c := range t.Constraints {
-		if t.Quoted || c.IsBound() && t.Kind == model.Duration {
-			limits = append(limits, c.Keyword+" "+c.Text())
-		}
-	}
-	if len(limits) > 0 {
+	if limits := unstatedLimits(t); len(limits) > 0 && !b.result {
 		lines = append(lines, "The value in the string has "+strings.Join(limits, ", ")+".")
 	}
 	return strings.Join(lines, "\n")
+}
+
+// unstatedLimits returns those of a value that travels inside a string, where the
+// keywords for numbers do not reach.
+func unstatedLimits(t *model.Type) (limits []string) {
+	isNarrow := t.Quoted && t.IsInteger() && t.Bits() < 64 && t.Enum == nil
+	if isNarrow {
+		least, greatest := t.Range()
+		limits = []string{"minimum " + least.String(), "maximum " + greatest.String()}
+	}
+	for _, c := range t.Constraints {
+		if c.IsBound() && t.Kind == model.Duration || t.Quoted && (!isNarrow || !c.IsBound()) {
+			limits = append(limits, c.Keyword+" "+c.Text())
+		}
+	}
+	return limits
 }
