@@ -115,7 +115,6 @@ type Object struct {
 
 // Field is a member of a Struct.
 type Field struct {
-	Pos      token.Position
 	Name     string // On the wire.
 	Type     *Type
 	Selector Selector

@@ -22,6 +22,8 @@ type parser struct {
 	cycles      cycles
 	aliases     map[string]*types.Alias // See [model.Package].
 	endless     bool                    // A type has proved to have no end, so no more are resolved.
+	// leadsToForeign has the places that a mistake in another module was reported at.
+	leadsToForeign map[token.Pos]bool
 	// later has the checks that need every type to be complete.
 	later []func()
 }
@@ -29,7 +31,10 @@ type parser struct {
 // Package returns the tools of pkg. The model is fit for use only if every
 // diagnostic is a warning. A diagnostic may be repeated.
 func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.Diagnostic) {
-	p := &parser{program: program, pkg: pkg, decls: map[declKey]*model.Decl{}, aliases: map[string]*types.Alias{}}
+	p := &parser{
+		program: program, pkg: pkg,
+		decls: map[declKey]*model.Decl{}, aliases: map[string]*types.Alias{}, leadsToForeign: map[token.Pos]bool{},
+	}
 	source := pkg.Source()
 	result := &model.Package{Name: source.Types.Name(), Path: pkg.Path(), Aliases: p.aliases}
 	if !p.parses(pkg) {
@@ -83,9 +88,17 @@ func (p *parser) errorAt(pos token.Position, format string, args ...any) {
 	p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: pos, Message: fmt.Sprintf(format, args...)})
 }
 
-// errorIn reports a mistake in a type, with the way that a tool reaches it.
-func (p *parser) errorIn(u use, format string, args ...any) {
-	p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: p.position(u.pos), Chain: u.chain, Message: fmt.Sprintf(format, args...)})
+// errorIn reports a mistake in a type, with the way that a tool reaches it. What
+// is inside another module has one remedy, so one mistake there is enough.
+func (p *parser) errorIn(u use, problem, remedy string) {
+	if u.isForeign {
+		if p.leadsToForeign[u.pos] {
+			return
+		}
+		p.leadsToForeign[u.pos] = true
+		remedy = "that is in another module, so use a type of your own here, or add skip or as="
+	}
+	p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: p.position(u.pos), Chain: u.chain, Message: problem + "; " + remedy})
 }
 
 // warnf is silent about another module's source, which the user cannot change.

@@ -117,8 +117,8 @@ func TestSplitTag(t *testing.T) {
 		`the city, such as Prague`:        `description:the city, such as Prague`,
 		`required, the city`:              `required: the city:`,
 		`город`:                           `description:город`,
-		`requried`:                        `requried:`,
-		`requried,description=Some words`: `requried: description:Some words`,
+		`reqiured`:                        `reqiured:`,
+		`reqiured,description=Some words`: `reqiured: description:Some words`,
 	} {
 		var got []string
 		for _, s := range splitTag(text) {

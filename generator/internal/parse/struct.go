@@ -62,11 +62,8 @@ func isSealed(fields *types.Struct) bool {
 }
 
 func (p *parser) structField(t types.Type, m member, u use) *model.Field {
-	at := u.into("." + m.field().Name())
+	at := p.enter(u, "."+m.field().Name(), m.field())
 	at.name = m.name()
-	if p.isUsers(m.field()) {
-		at.pos = m.site.Pos // In another module, the user's own field is the place to act.
-	}
 	goType := m.field().Type()
 	field := p.field(goType, m.annotations, rename(prose(m.site.Comments...), m.field().Name(), at.name), at, m.json)
 	field.Selector = p.selector(t, m, m.field(), at)
@@ -84,7 +81,7 @@ var portableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,63}$`)
 
 // field resolves a struct's field or a plain parameter.
 func (p *parser) field(t types.Type, a annotations, comment string, u use, tag jsonTag) *model.Field {
-	field := &model.Field{Pos: p.position(u.pos), Name: u.name, OmitEmpty: tag.omitEmpty, OmitZero: tag.omitZero}
+	field := &model.Field{Name: u.name, OmitEmpty: tag.omitEmpty, OmitZero: tag.omitZero}
 	u.quoted = tag.quoted
 	field.Type = p.resolveAnnotated(t, a, u)
 	core := field.Type.Core()
@@ -133,7 +130,7 @@ func (p *parser) selector(t types.Type, m member, target types.Object, u use) mo
 		switch {
 		case field != target && step.Pointee == nil && promoted == target:
 		case !p.canSelect(field) || step.Pointee != nil && !u.result && !p.canName(step.Pointee):
-			p.errorIn(u, "generated code cannot reach it through the unexported %s of another package; export that, or mark it skip", field.Name())
+			p.errorIn(u, "generated code cannot reach it through the unexported "+field.Name()+" of another package", "export that, or mark it skip")
 		default:
 			selector = append(selector, step)
 		}

@@ -16,7 +16,10 @@ type use struct {
 	name   string // The wire name, which a type's comment may take.
 	result bool   // It is written, not read.
 	quoted bool   // The field has the string option.
-	depth  int
+	// isForeign means that the use is inside another module's type. Then pos is that
+	// of the user's own field or parameter, which is the place to act.
+	isForeign bool
+	depth     int
 }
 
 // maxDepth stops the expansion of a recursive type that cannot have functions of
@@ -25,7 +28,16 @@ const maxDepth = 500
 
 // into returns the use of a part of the type.
 func (u use) into(step string) use {
-	return use{pos: u.pos, chain: u.chain + step, result: u.result, depth: u.depth + 1}
+	return use{pos: u.pos, chain: u.chain + step, result: u.result, isForeign: u.isForeign, depth: u.depth + 1}
+}
+
+// enter returns the use of a field or a variant, which obj declares.
+func (p *parser) enter(u use, step string, obj types.Object) use {
+	u = u.into(step)
+	if u.isForeign = !p.isUsers(obj); !u.isForeign {
+		u.pos = p.program.Site(obj).Pos
+	}
+	return u
 }
 
 type declKey struct {
@@ -35,7 +47,7 @@ type declKey struct {
 
 // unfit reports a type that cannot travel.
 func (p *parser) unfit(t types.Type, u use, problem, remedy string) *model.Type {
-	p.errorIn(u, "%s %s; %s", p.typeString(t), problem, remedy)
+	p.errorIn(u, p.typeString(t)+" "+problem, remedy)
 	return &model.Type{Go: t}
 }
 
@@ -186,7 +198,7 @@ func (p *parser) resolveStructure(t, underlying types.Type, u use) *model.Type {
 			if named, ok := t.(*types.Named); ok {
 				u.pos = p.program.Site(named.Obj()).Pos
 			}
-			p.errorIn(u, "the type is not valid (%s); fix that first", p.typeError(u.pos))
+			p.errorIn(u, "the type is not valid ("+p.typeError(u.pos)+")", "fix that first")
 			return &model.Type{Go: t}
 		}
 		if kind := basicKind(underlying); kind != model.Invalid {

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"cmp"
+	"fmt"
 	"go/types"
 	"slices"
 
@@ -33,8 +34,8 @@ func (p *parser) resolveUnion(t *types.Named, u use) *model.Type {
 	}
 	slices.SortFunc(candidates, func(a, b *types.Named) int { return cmp.Compare(a.Obj().Pos(), b.Obj().Pos()) })
 	for _, named := range slices.Compact(candidates) {
-		at := u.into(".(" + named.Obj().Name() + ")")
-		if at.pos = named.Obj().Pos(); named.TypeParams().Len() > 0 {
+		at := p.enter(u, ".("+named.Obj().Name()+")", named.Obj())
+		if named.TypeParams().Len() > 0 {
 			p.unfit(named, at, "is a generic variant, so its types are not known", "declare the method on a concrete type")
 		} else if types.Implements(types.NewPointer(named), union) {
 			p.addVariant(choice, named, !types.Implements(named, union), at)
@@ -58,7 +59,7 @@ func (p *parser) addVariant(choice *model.Choice, t *types.Named, byPointer bool
 		variant.Type = p.resolve(t, u)
 	}
 	if slices.ContainsFunc(choice.Variants, func(other model.Variant) bool { return other.Name == variant.Name }) {
-		p.errorIn(u, "two variants are named %q; rename one with //toolgen:schema variant=", variant.Name)
+		p.errorIn(u, fmt.Sprintf("two variants are named %q", variant.Name), "rename one with //toolgen:schema variant=")
 	}
 	choice.Variants = append(choice.Variants, variant)
 	// The variant may be in the middle of being resolved.
@@ -74,7 +75,7 @@ func (p *parser) checkVariant(tag string, t *model.Type, u use) {
 	default:
 		for _, field := range shape.Fields {
 			if codec.SameName(field.Name, tag) {
-				p.errorAt(field.Pos, "the field %q clashes with the tag of a union that has %s; rename it, or choose another tag with //toolgen:schema discriminator= on the interface", field.Name, p.typeString(t.Go))
+				p.errorIn(u, fmt.Sprintf("its field %q clashes with the union's tag", field.Name), "rename it, or choose another tag with //toolgen:schema discriminator= on the interface")
 			}
 		}
 	}
