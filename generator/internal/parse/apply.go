@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
@@ -84,6 +85,9 @@ func (p *parser) constrain(t *model.Type, k *keyword, s setting) {
 	case c.IsBound() && hasUnit != (t.Kind == model.Duration):
 		p.errorf(s.pos, "%s=%s does not fit %s; give a duration's bound with its unit, as in 90s, and a number's without", s.key, s.value, p.typeString(t.Go))
 		return
+	case c.IsBound() && t.Kind == model.Number && !survivesFloat(c.Literal):
+		p.errorf(s.pos, "%s=%s has too many digits to be enforced exactly on %s; round it to 15 digits, or use an integer type", s.key, s.value, p.typeString(t.Go))
+		return
 	case t.Kind == model.Ref && (t.Decl.Body.Constraint(s.key) != nil || s.key == "uniqueItems"):
 		p.errorf(s.pos, "%s cannot be changed for one use of %s; give it on the type alone", s.key, p.typeString(t.Go))
 		return
@@ -100,6 +104,13 @@ func (p *parser) constrain(t *model.Type, k *keyword, s setting) {
 	} else {
 		t.Constraints = append(t.Constraints, c)
 	}
+}
+
+// survivesFloat reports whether a number is still itself as a float64's shortest
+// text, which is what the decoder compares a json.Number with.
+func survivesFloat(number model.Literal) bool {
+	nearest, _ := number.Rat().Float64()
+	return model.Literal{JSON: strconv.FormatFloat(nearest, 'e', -1, 64)}.Rat().Cmp(number.Rat()) == 0
 }
 
 // literal returns a keyword's value as JSON for t.

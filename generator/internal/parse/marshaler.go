@@ -124,6 +124,8 @@ func (p *parser) holdsUsersType(t types.Type) bool {
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
 		return p.isUsers(t.Obj()) || slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), p.holdsUsersType)
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return p.isUsers(f) })
 	case interface{ Elem() types.Type }:
 		return p.holdsUsersType(t.Elem())
 	}
