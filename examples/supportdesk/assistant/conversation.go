@@ -103,7 +103,7 @@ func (a *Assistant) load(ctx context.Context, id int64) (*Conversation, error) {
 
 // save stores c, unless it was changed since it was loaded.
 func (a *Assistant) save(ctx context.Context, c *Conversation) error {
-	if len(a.Pending(c)) > 0 {
+	if c.Run.Paused() {
 		c.State = SupervisorsTurn
 	} else if c.Run.Done() {
 		c.State = CustomersTurn

@@ -32,18 +32,15 @@ func (a SetPriority) statement(ticketID int64) (string, []any) {
 // ScheduleCallback books a phone call from the staff, in place of any earlier one.
 type ScheduleCallback struct {
 	At time.Time `json:"at"` // The earliest time to call.
-	// How long the customer can be reached, from 15 minutes to 8 hours.
+	// How long the customer can be reached.
 	//
-	//toolgen:schema default=1h
+	//toolgen:schema minimum=15m maximum=8h default=1h
 	Window time.Duration `json:"window"`
 }
 
 // Validate reports a call that the staff could not make.
 func (a ScheduleCallback) Validate() error {
-	switch {
-	case a.Window < 15*time.Minute || a.Window > 8*time.Hour:
-		return errors.New("window must be from 15m to 8h")
-	case a.At.Before(time.Now()):
+	if a.At.Before(time.Now()) {
 		return errors.New("at must be in the future")
 	}
 	return nil

@@ -166,7 +166,7 @@ func TestInvalidCallsDoNotRun(t *testing.T) {
 		{ToolOpenTicket, `{"order_id":1,"subject":"Ugly","items":[{"sku":"MUG-210","problems":["ugly"]}]}`, "items[0].problems[0]"},
 		{ToolUpdateTicket, `{"ticket_id":1,"actions":[{"type":"delete"}]}`, "actions[0].type"},
 		{ToolUpdateTicket, callback(`"at":"2999-01-01T10:00:00Z","window":3600`), "actions[0].window"},
-		{ToolUpdateTicket, callback(`"at":"2999-01-01T10:00:00Z","window":"9h"`), "actions[0]"},
+		{ToolUpdateTicket, callback(`"at":"2999-01-01T10:00:00Z","window":"9h"`), "actions[0].window"},
 		{ToolUpdateTicket, callback(`"at":"2001-01-01T10:00:00Z"`), "actions[0]"},
 		{ToolUpdateContact, `{"phone":"555 0101"}`, "phone"},
 	} {

@@ -702,7 +702,7 @@ var updateTicketTool = runtime.Definition{
 			{"type": "object", "description": "schedule_callback books a phone call from the staff, in place of any earlier one.", "properties": {
 				"type": {"type": "string", "enum": ["schedule_callback"]},
 				"at": {"type": "string", "description": "The earliest time to call.", "format": "date-time"},
-				"window": {"type": "string", "description": "How long the customer can be reached, from 15 minutes to 8 hours.\nA duration with units, such as \"90s\" or \"1h30m\".", "default": "1h"}
+				"window": {"type": "string", "description": "How long the customer can be reached.\nA duration with units, such as \"90s\" or \"1h30m\".\nThe value in the string has minimum 15m, maximum 8h.", "default": "1h"}
 			}, "required": ["type", "at"], "additionalProperties": false},
 			{"type": "object", "description": "Close ends the ticket for good.", "properties": {
 				"type": {"type": "string", "enum": ["close"]}
@@ -806,7 +806,7 @@ func decodeScheduleCallback(d *codec.Decoder, v *ScheduleCallback) {
 		case "at":
 			v.At = d.Time()
 		case "window":
-			v.Window = d.Duration()
+			v.Window = d.DurationWithin(15*time.Minute, 8*time.Hour)
 		}
 	}
 	d.Validate(v.Validate)
