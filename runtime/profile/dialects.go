@@ -26,10 +26,8 @@ type dialect struct {
 
 func (d dialect) strict() bool { return d.overLimit != nil }
 
-var portable = dialect{keeps: keptByAll}
-
 var dialects = map[Profile]dialect{
-	Portable:        portable,
+	Portable:        {keeps: keptByAll},
 	OpenAIStrict:    {keeps: keptByOpenAI, overLimit: overOpenAILimit, bareRefs: true, requiresAll: true},
 	AnthropicStrict: {keeps: keptByAnthropic, overLimit: overAnthropicBudget, inlinesRefs: true},
 	Gemini:          {keeps: keptByGemini, bareRefs: true, optionalLoops: true, listsOrder: true},

@@ -53,31 +53,29 @@ type Tool struct {
 // it. Apply fails on an unknown profile, and on parameters that are not the
 // schema of an object.
 func (p Profile) Apply(definitions []runtime.Definition) ([]Tool, error) {
-	target, ok := dialects[cmp.Or(p, Portable)]
+	p = cmp.Or(p, Portable)
+	target, ok := dialects[p]
 	if !ok {
 		return nil, fmt.Errorf("unknown schema profile %q; the profiles are %v", string(p), All())
 	}
 	tools := make([]Tool, len(definitions))
 	var spent usage
 	for i, definition := range definitions {
-		source, err := normalize(definition.Parameters)
+		tool := Tool{Definition: definition}
+		schema, err := rewrites.get(p, definition.Parameters)
+		if err == nil && target.strict() {
+			tool.Reason = cmp.Or(schema.obstacle, target.overLimit(schema.usage, spent))
+			if tool.Strict = tool.Reason == ""; tool.Strict {
+				spent.add(schema.usage)
+			} else {
+				schema, err = rewrites.get(Portable, definition.Parameters)
+			}
+		}
 		if err != nil {
 			return nil, fmt.Errorf("parameters of tool %q: %w", definition.Name, err)
 		}
-		tool := Tool{Definition: definition}
-		w := rewrite(source, target)
-		if target.strict() {
-			tool.Reason = cmp.Or(w.obstacle, target.overLimit(w.usage, spent))
-			if tool.Strict = tool.Reason == ""; tool.Strict {
-				spent.add(w.usage)
-			} else {
-				w = rewrite(source, portable)
-			}
-		}
 		// Some servers discard the description of a schema's root.
-		tool.Description = withNotes(tool.Description, w.root.notes)
-		w.root.notes = nil
-		tool.Parameters = appendJSON(nil, w.root)
+		tool.Description, tool.Parameters = withNotes(tool.Description, schema.rootNotes), []byte(schema.text)
 		tools[i] = tool
 	}
 	return tools, nil

@@ -16,7 +16,6 @@ type writer struct {
 	dialect
 	source *document
 
-	root     *object
 	defs     *object
 	usage    usage
 	obstacle string // The first thing that a strict mode cannot express.
@@ -43,12 +42,27 @@ func (p place) element(suffix string) place {
 	return place{path: p.path + suffix, depth: p.depth + 1, refs: p.refs, inProperty: p.inProperty, bareElement: !p.inProperty}
 }
 
-func rewrite(source *document, target dialect) *writer {
-	w := &writer{dialect: target, source: source, defs: new(object), firstUse: map[string]string{}}
-	if w.root = w.schema(source.root, place{}); w.defs.len() > 0 {
-		w.root.set("$defs", w.defs)
+// rewritten is a schema in one dialect.
+type rewritten struct {
+	text      string
+	rootNotes []string
+	usage     usage
+	obstacle  string
+}
+
+func rewrite(schema []byte, target dialect) (rewritten, error) {
+	source, err := normalize(schema)
+	if err != nil {
+		return rewritten{}, err
 	}
-	return w
+	w := &writer{dialect: target, source: source, defs: new(object), firstUse: map[string]string{}}
+	root := w.schema(source.root, place{})
+	if w.defs.len() > 0 {
+		root.set("$defs", w.defs)
+	}
+	notes := root.notes
+	root.notes = nil
+	return rewritten{jsonText(root), notes, w.usage, w.obstacle}, nil
 }
 
 func (w *writer) notStrict(at place, why string) {
