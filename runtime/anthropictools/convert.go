@@ -42,7 +42,7 @@ func Results(ctx context.Context, tools *runtime.Toolset, message *anthropic.Mes
 		return nil, err
 	}
 	reader.Ended = reader.stopReason != "" // Without one, it was put together from a stream that stopped.
-	turns, stopped := adapter.Answer(ctx, reader, target, tools.Dispatch)
+	turns, stopped := adapter.Answer(ctx, reader, adapter.UsualTarget, tools.Dispatch)
 	_, encoded := encodeTurns(turns)
 	messages, err := adapter.Convert(encoded, func(encoded adapter.JSON) (anthropic.MessageParam, error) {
 		message := encoded.Parse()

@@ -3,6 +3,11 @@ package anthropictools_test
 import (
 	"encoding/json"
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"sync/atomic"
 	"testing"
 	"unicode/utf8"
 
@@ -10,6 +15,11 @@ import (
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/attribute"
+	sdktrace "go.opentelemetry.io/otel/sdk/trace"
+	"go.opentelemetry.io/otel/sdk/trace/tracetest"
+	"go.opentelemetry.io/otel/trace/noop"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/anthropictools"
@@ -57,7 +67,7 @@ func TestBlocksGoBackInOrder(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []string{"a f {}", `b f {"cut":`}, adaptertest.Calls(turn))
 	assert.Equal(t, runtime.Usage{Input: 7, Cached: 4, Output: 9}, usage)
-	assert.Equal(t, "127.0.0.1/v1/messages", turn.Echo.Provider)
+	assert.Equal(t, "127.0.0.1/v1/messages m", turn.Echo.Provider)
 
 	_, _, err = adaptertest.Ask(modelOn(transport), true, adaptertest.Answered(turn)...)
 	require.NoError(t, err)
@@ -88,8 +98,9 @@ func TestImproperTurns(t *testing.T) {
 		stop("model_context_window_exceeded"): "cut off (model_context_window_exceeded)",
 		`{"type":"message_delta","delta":{"stop_reason":"refusal","stop_details":{"explanation":"Not that."}}}`:                           "refused or filtered (refusal: Not that.)",
 		`{"type":"error","error":{"type":"rate_limit_error","message":"Spent.","details":{"error_code":"enforced_spend_limit_reached"}}}`: "enforced_spend_limit_reached: Spent.",
-		delta(7, "input_json", `"partial_json":"{}"`):       "a block that had not started",
-		`{"type":"message_start","message":{"id":"other"}}`: "a second message started",
+		delta(0, "input_json", `"partial_json":"{"`) + "\n\ndata: " + start(0, callBlock):                                                 "a call started twice",
+		delta(7, "input_json", `"partial_json":"{}"`):                                                                                     "a block that had not started",
+		`{"type":"message_start","message":{"id":"other"}}`:                                                                               "a second message started",
 	} {
 		_, _, err := adaptertest.Ask(modelOn(adaptertest.Replying(adaptertest.Stream(start(0, callBlock), last, stop("tool_use")))), true)
 		require.ErrorContains(t, err, want)
@@ -119,6 +130,45 @@ func TestTheClientAndTheParametersApply(t *testing.T) {
 		_, _, err := adaptertest.Ask(anthropictools.Messages(clientOn(adaptertest.Replying("")), anthropic.MessageNewParams{MaxTokens: maxTokens}), false)
 		require.ErrorContains(t, err, want)
 	}
+}
+
+func TestARepeatedStartIsOneCall(t *testing.T) {
+	reply := adaptertest.Stream(start(0, callBlock), start(0, callBlock), delta(0, "input_json", `"partial_json":"{\"n\":1}"`), stop("tool_use"))
+	turn, _, err := adaptertest.Ask(modelOn(adaptertest.Replying(reply)), true)
+	require.NoError(t, err)
+	assert.Equal(t, []string{`a f {"n":1}`}, adaptertest.Calls(turn))
+}
+
+func TestASystemPromptSetAsTextIsKept(t *testing.T) {
+	params, transport := anthropic.MessageNewParams{MaxTokens: 100}, adaptertest.Replying(`{"content":[]}`)
+	params.SetExtraFields(map[string]any{"system": "First."})
+	_, _, err := adaptertest.Ask(anthropictools.Messages(clientOn(transport), params), false, runtime.System("Second."))
+	require.NoError(t, err)
+	assert.JSONEq(t, `["First.","Second."]`, transport.Last().Get("system.#.text").Raw)
+}
+
+func TestAReplyThatBreaksOffIsRetried(t *testing.T) {
+	const reply = `{"stop_reason":"end_turn","content":[{"type":"text","text":"Hi"}]}`
+	var attempts atomic.Int32
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Length", strconv.Itoa(len(reply)))
+		_, _ = io.WriteString(w, reply[:len(reply)*int(attempts.Add(1))/2])
+	}))
+	defer server.Close()
+	client := anthropic.NewClient(option.WithBaseURL(server.URL), option.WithAPIKey("test"), option.WithMaxRetries(1))
+	turn, _, err := adaptertest.Ask(anthropictools.Messages(client, anthropic.MessageNewParams{MaxTokens: 100}), false)
+	require.NoError(t, err)
+	assert.Equal(t, "Hi", turn.Text)
+}
+
+func TestTheSDKsSpanHasThePlainTurnsUsage(t *testing.T) {
+	spans := tracetest.NewSpanRecorder()
+	otel.SetTracerProvider(sdktrace.NewTracerProvider(sdktrace.WithSpanProcessor(spans)))
+	defer otel.SetTracerProvider(noop.NewTracerProvider())
+	_, _, err := adaptertest.Ask(modelOn(adaptertest.Replying(`{"content":[],"usage":{"output_tokens":9}}`)), false)
+	require.NoError(t, err)
+	require.Len(t, spans.Ended(), 1)
+	assert.Contains(t, spans.Ended()[0].Attributes(), attribute.Int("gen_ai.usage.output_tokens", 9))
 }
 
 // FuzzReplies checks that whatever the reader accepts can be sent back.

@@ -7,7 +7,9 @@ import (
 
 // Option changes how tools are sent. The options of all the adapters are
 // interchangeable.
-type Option = adapter.Option
+type Option = func(*settings)
+
+type settings = adapter.Tools
 
 // WithProfile chooses the form of the schemas; the default is [profile.Portable].
 // A strict profile sends a tool non-strict if it cannot be strict, and

@@ -53,8 +53,18 @@ func (r *reader) Event(event gjson.Result) error {
 		if len(r.blocks) == 0 {
 			return r.Whole(event.Get("message"))
 		}
+	case "message": // The whole reply as one event.
+		if len(r.blocks) == 0 {
+			return r.Whole(event)
+		}
 	case "content_block_start":
-		r.open(event.Get("index").Raw, event.Get("content_block"))
+		index, start := event.Get("index").Raw, event.Get("content_block")
+		switch b := r.byIndex[index]; {
+		case b == nil || !b.isCall || b.id == "" || b.id != start.Get("id").Str:
+			r.open(index, start)
+		case b.input.String() != "": // Taken as a second call, it would run twice.
+			r.Fail(runtime.ErrBrokenTurn, "a call started twice in the stream")
+		}
 	case "content_block_delta":
 		if b := r.byIndex[event.Get("index").Raw]; b != nil {
 			r.add(b, event.Get("delta"))

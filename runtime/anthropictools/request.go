@@ -11,8 +11,6 @@ import (
 	"github.com/toolgen/toolgen/runtime/profile"
 )
 
-var target = adapter.Target{ForeignID: adapter.PortableID, UserMedia: adapter.ImageOrPDF, ToolMedia: adapter.ImageOrPDF}
-
 var layout = adapter.Layout{
 	List: "content",
 	Text: func(block gjson.Result) string {

@@ -19,18 +19,18 @@ import (
 // step after each message from the user. A turn that ends in CONTINUATION counts
 // as cut off, unless config sets AutomaticContinuation.
 func GenerateContent(client *genai.Client, name string, config *genai.GenerateContentConfig, options ...Option) runtime.Model {
-	m := &model{name: name, config: ownConfig(config), target: target}
-	m.err = m.connect(client, options)
-	return m
+	m := &model{name: name, config: ownConfig(config)}
+	if err := m.connect(client, options); err != nil {
+		return &adapter.Model{Err: err}
+	}
+	return &m.Model
 }
 
 type model struct {
+	adapter.Model
 	models *genai.Models
 	name   string
 	config *genai.GenerateContentConfig
-	tools  *adapter.Tools
-	target adapter.Target
-	err    error // Why no request can be made.
 }
 
 func (m *model) connect(client *genai.Client, options []Option) (err error) {
@@ -40,7 +40,7 @@ func (m *model) connect(client *genai.Client, options []Option) (err error) {
 	if m.config.CandidateCount > 1 {
 		return errors.New("the parameter CandidateCount cannot be above 1: a loop follows one candidate")
 	}
-	if m.tools, err = newTools(m.config, options); err != nil {
+	if m.Tools, err = newTools(m.config, options); err != nil {
 		return err
 	}
 	given, own := client.ClientConfig().HTTPOptions, m.config.HTTPOptions
@@ -51,60 +51,43 @@ func (m *model) connect(client *genai.Client, options []Option) (err error) {
 	if err != nil {
 		return err
 	}
-	m.target.Provider = adapter.Provider(base.JoinPath("/")) + "generateContent"
+	m.Target, m.Send = target, m.send
+	m.Target.Provider = adapter.Provider(base.JoinPath("/"), "") + "generateContent"
 	m.models, err = rawModels(client)
 	return err
 }
 
-func (m *model) Respond(ctx context.Context, request runtime.Request) (runtime.Message, runtime.Usage, error) {
-	reader := &reader{Reply: adapter.Reply{Emit: request.Emit}}
-	config, err := m.configFor(request)
-	if err != nil {
-		return runtime.Message{}, runtime.Usage{}, err
-	}
-	reader.resumes = config.AutomaticContinuation != nil && *config.AutomaticContinuation
+func (m *model) send(ctx context.Context, step adapter.Step) (adapter.Reader, error) {
+	config := m.configFor(step)
+	reader := &reader{Reply: adapter.Reply{Emit: step.Emit}, resumes: config.AutomaticContinuation != nil && *config.AutomaticContinuation}
 	for {
-		if err = m.post(ctx, config, reader); err != nil {
-			break
-		}
-		if config.ContinuationToken = reader.resume(); len(config.ContinuationToken) == 0 {
-			break
+		err := m.post(ctx, config, reader)
+		if config.ContinuationToken = reader.resume(); err != nil || len(config.ContinuationToken) == 0 {
+			return reader, err
 		}
 	}
-	return adapter.Finish(reader, m.target.Provider, err)
 }
 
 // configFor returns a configuration that writes the history and the tools into
 // the body after the SDK has converted the rest.
-func (m *model) configFor(request runtime.Request) (*genai.GenerateContentConfig, error) {
-	if m.err != nil {
-		return nil, m.err
-	}
-	tools, err := m.tools.Encode(request.Tools)
-	if err != nil {
-		return nil, err
-	}
-	turns, err := m.target.Tidy(request.Messages)
-	if err != nil {
-		return nil, err
-	}
+func (m *model) configFor(step adapter.Step) *genai.GenerateContentConfig {
 	config := ownConfig(m.config)
-	system, contents := encodeTurns(turns)
+	system, contents := encodeTurns(step.Turns)
 	for _, text := range system {
 		config.SystemInstruction = cmp.Or(config.SystemInstruction, new(genai.Content))
 		config.SystemInstruction.Parts = append(slices.Clip(config.SystemInstruction.Parts), genai.NewPartFromText(text))
 	}
-	if !adapter.FirstStep(request.Messages) {
+	if !step.First {
 		config.ToolConfig = unforced(config.ToolConfig)
 	}
 	editBody(config, func(body map[string]any) {
 		body["contents"] = appendEncoded(listOf(body["contents"]), contents...)
-		if len(tools) > 0 {
-			declarations := adapter.Object{}.With("functionDeclarations", adapter.Array(tools...))
+		if len(step.Tools) > 0 {
+			declarations := adapter.Object{}.With("functionDeclarations", adapter.Array(step.Tools...))
 			body["tools"] = appendEncoded(listOf(body["tools"]), declarations.JSON())
 		}
 	})
-	return config, nil
+	return config
 }
 
 // unforced returns a tool configuration that lets the model answer. One allowed
@@ -132,8 +115,8 @@ func (m *model) post(ctx context.Context, config *genai.GenerateContentConfig, r
 			err = cmp.Or(err, streamErr)
 		}
 	}
-	if failure, ok := errors.AsType[genai.APIError](err); ok {
-		return &runtime.ServiceError{Status: call.status, Code: failure.Status, Message: failure.Message, Err: err}
+	if _, ok := errors.AsType[genai.APIError](err); ok {
+		return adapter.ServiceError(call.status, call.errorBody.String(), err)
 	}
 	return cmp.Or(call.err, err)
 }

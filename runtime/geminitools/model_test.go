@@ -78,6 +78,22 @@ func TestVertexStreamsArguments(t *testing.T) {
 	assert.Contains(t, transport.Requests[0].URL.Path, "/projects/p/locations/l/publishers/google/models/m:streamGenerateContent")
 }
 
+func TestOnlyTheFirstCandidateCounts(t *testing.T) {
+	const reply = `{"candidates":[{"index":1,"content":{"parts":[{"text":"B"}]},"finishReason":"SAFETY"},{"content":{"parts":[{"text":"A"}]},"finishReason":"STOP"}]}`
+	turn, _, err := adaptertest.Ask(modelOn(t, adaptertest.Replying(reply), nil), true)
+	require.NoError(t, err)
+	assert.Equal(t, "A", turn.Text)
+}
+
+func TestAStreamSentAsAList(t *testing.T) {
+	chunks := "[" + parts(`{"text":"H"}`) + ",\r\n" + parts(`{"text":"i"}`)
+	turn, _, err := adaptertest.Ask(modelOn(t, adaptertest.Replying(chunks+","+finish("STOP")+"]"), nil), true)
+	require.NoError(t, err)
+	assert.Equal(t, "Hi", turn.Text)
+	_, _, err = adaptertest.Ask(modelOn(t, adaptertest.Replying(chunks+"]"), nil), true)
+	require.ErrorIs(t, err, runtime.ErrBrokenTurn)
+}
+
 func TestImproperTurns(t *testing.T) {
 	call, closing := parts(`{"functionCall":{"name":"f"}}`), parts(`{"functionCall":{}}`)
 	for reply, want := range map[string]string{
@@ -113,10 +129,11 @@ func TestContinuation(t *testing.T) {
 	assert.Equal(t, "bW9yZQ==", transport.Last().Get("continuationToken").Str)
 }
 
-func TestResultsAreValuesUnlessThatWouldRoundThem(t *testing.T) {
+func TestResultsAreValuesUnlessThatWouldHarmThem(t *testing.T) {
 	for content, want := range map[string]string{
 		`{"id":"9007199254740993","n":-1.5}`: `{"id":"9007199254740993","n":-1.5}`,
 		`[{"id":9007199254740993}]`:          `"[{\"id\":9007199254740993}]"`,
+		`{"items":{"$ref":"#/$defs/Row"}}`:   `"{\"items\":{\"$ref\":\"#/$defs/Row\"}}"`,
 		`12`:                                 `"12"`,
 		`[note] text`:                        `"[note] text"`,
 	} {

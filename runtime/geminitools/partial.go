@@ -36,6 +36,8 @@ const maxPathSteps = 128
 // pathStep matches .name, [0], ['name'] or ["name"].
 var pathStep = regexp.MustCompile(`^(?:\.([^.\[]+)|\[(\d+)\]|\['((?:[^'\\]|\\.)*)'\]|\[("(?:[^"\\]|\\.)*")\])`)
 
+var unescapeStep = strings.NewReplacer(`\'`, `'`, `\\`, `\`)
+
 func (c *partialCall) add(whole, pieces gjson.Result) error {
 	if whole.Type != gjson.Null {
 		c.whole = whole.Raw
@@ -68,7 +70,7 @@ func (n *node) find(path string) *node {
 		if step == nil || steps == maxPathSteps {
 			return nil
 		}
-		kind, name := byte('{'), step[1]+strings.NewReplacer(`\'`, `'`, `\\`, `\`).Replace(step[3])+gjson.Parse(step[4]).Str
+		kind, name := byte('{'), step[1]+unescapeStep.Replace(step[3])+gjson.Parse(step[4]).Str
 		if step[2] != "" {
 			kind, name = '[', step[2]
 		}

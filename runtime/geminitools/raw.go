@@ -5,6 +5,7 @@ package geminitools
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -86,8 +87,10 @@ type exchangeKey struct{}
 // exchange is one request's reader, and what came of it.
 type exchange struct {
 	reader *reader
-	status int
-	err    error
+	err    error // From reading a successful reply.
+
+	status    int
+	errorBody strings.Builder
 }
 
 type tap struct{ next http.RoundTripper }
@@ -101,6 +104,11 @@ func (t tap) RoundTrip(request *http.Request) (*http.Response, error) {
 		return response, err
 	}
 	if call.status = response.StatusCode; call.status/100 != 2 {
+		call.errorBody.Reset()
+		response.Body = struct {
+			io.Reader
+			io.Closer
+		}{io.TeeReader(response.Body, &call.errorBody), response.Body}
 		return response, nil
 	}
 	defer response.Body.Close() //nolint:errcheck // The reply has been read.
@@ -112,25 +120,29 @@ func (t tap) RoundTrip(request *http.Request) (*http.Response, error) {
 
 // frames cuts a stream at its blank lines, since the SDK does not export its own
 // reader. Gemini sends an error as bare JSON, which is an event here too.
-func frames(stream io.Reader) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
+func frames(stream io.Reader) iter.Seq2[adapter.Frame, error] {
+	return func(yield func(adapter.Frame, error) bool) {
 		lines := bufio.NewScanner(stream)
 		lines.Buffer(nil, 256<<20) // The SDK's limit.
-		var data strings.Builder
+		var frame adapter.Frame
 		for lines.Scan() {
-			line := lines.Text()
-			switch field, value, _ := strings.Cut(line, ":"); {
-			case line == "":
-				if !yield(data.String(), nil) {
+			line := lines.Bytes()
+			switch field, value, _ := bytes.Cut(line, []byte(":")); string(field) {
+			case "data":
+				frame.Data = append(frame.Data, value...)
+			case "event":
+				frame.Type = string(bytes.TrimSpace(value))
+			case "", "id", "retry":
+			default:
+				frame.Data = append(frame.Data, line...)
+			}
+			if len(line) == 0 {
+				if !yield(frame, nil) {
 					return
 				}
-				data.Reset()
-			case field == "data":
-				data.WriteString(value)
-			case field != "" && field != "event" && field != "id" && field != "retry":
-				data.WriteString(line)
+				frame = adapter.Frame{Data: frame.Data[:0]}
 			}
 		}
-		yield("", lines.Err())
+		yield(adapter.Frame{}, lines.Err())
 	}
 }

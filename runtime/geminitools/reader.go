@@ -32,15 +32,29 @@ type part struct {
 func (r *reader) Whole(body gjson.Result) error { return r.Event(body) }
 
 func (r *reader) Event(chunk gjson.Result) error {
-	r.ID = cmp.Or(r.ID, chunk.Get("responseId").Str)
-	r.usage(chunk.Get("usageMetadata"))
-	if feedback := chunk.Get("promptFeedback"); feedback.Get("blockReason").Str != "" {
-		r.Fail(runtime.ErrRefused, "the prompt was blocked: "+cmp.Or(feedback.Get("blockReasonMessage").Str, feedback.Get("blockReason").Str))
+	for name, value := range adapter.Members(chunk) {
+		switch name {
+		case "responseId":
+			r.ID = cmp.Or(r.ID, value.Str)
+		case "usageMetadata":
+			r.usage(value)
+		case "promptFeedback":
+			if reason := value.Get("blockReason").Str; reason != "" {
+				r.Fail(runtime.ErrRefused, "the prompt was blocked: "+cmp.Or(value.Get("blockReasonMessage").Str, reason))
+			}
+		case "candidates":
+			for candidate := range adapter.Elements(value) {
+				if candidate.Get("index").Int() == 0 {
+					r.candidate(candidate)
+					break
+				}
+			}
+		}
 	}
-	candidate := chunk.Get("candidates.0")
-	if candidate.Get("index").Int() != 0 {
-		return nil
-	}
+	return nil
+}
+
+func (r *reader) candidate(candidate gjson.Result) {
 	for value := range adapter.Elements(candidate.Get("content.parts")) {
 		if layout.IsCall(value) {
 			r.addCall(value)
@@ -52,13 +66,12 @@ func (r *reader) Event(chunk gjson.Result) error {
 	if reason == "CONTINUATION" && r.resumes {
 		if token, err := base64.StdEncoding.DecodeString(candidate.Get("continuationToken").Str); err == nil && len(token) > 0 {
 			r.token = token
-			return nil
+			return
 		}
 	}
-	if reason != "FINISH_REASON_UNSPECIFIED" {
+	if reason != "" && reason != "FINISH_REASON_UNSPECIFIED" {
 		r.Stop(reason, candidate.Get("finishMessage").Str)
 	}
-	return nil
 }
 
 // resume prepares for the next request of this turn and returns its token, if
@@ -71,16 +84,23 @@ func (r *reader) resume() []byte {
 	return token
 }
 
+// usage reads the request's counts so far. A chunk may have the object and none in it.
 func (r *reader) usage(usage gjson.Result) {
-	if !usage.Get("promptTokenCount").Exists() && !usage.Get("candidatesTokenCount").Exists() {
-		return
+	sum := r.earlier
+	for name, count := range adapter.Members(usage) {
+		switch name {
+		case "promptTokenCount", "toolUsePromptTokenCount":
+			sum.Input += count.Int()
+		case "cachedContentTokenCount":
+			sum.Cached += count.Int()
+		case "candidatesTokenCount":
+			sum.Output += count.Int()
+		case "thoughtsTokenCount":
+			sum.Output, sum.Reasoning = sum.Output+count.Int(), sum.Reasoning+count.Int()
+		}
 	}
-	thoughts := usage.Get("thoughtsTokenCount").Int()
-	r.Usage = runtime.Usage{
-		Input:     r.earlier.Input + usage.Get("promptTokenCount").Int() + usage.Get("toolUsePromptTokenCount").Int(),
-		Output:    r.earlier.Output + usage.Get("candidatesTokenCount").Int() + thoughts,
-		Cached:    r.earlier.Cached + usage.Get("cachedContentTokenCount").Int(),
-		Reasoning: r.earlier.Reasoning + thoughts,
+	if sum != r.earlier {
+		r.Usage = sum
 	}
 }
 

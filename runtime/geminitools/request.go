@@ -118,17 +118,22 @@ func modelParts(turn adapter.Turn) []adapter.JSON {
 	return parts
 }
 
-// resultPart sends a JSON result as a value, unless it holds a number that the
-// API's doubles could round. That one goes as text.
 func resultPart(result adapter.Result) adapter.JSON {
 	name, value := "output", adapter.Quote(result.Text)
 	if result.IsError {
 		name = "error"
-	} else if strings.ContainsAny(result.Text[:1], "{[") && adapter.Sendable(result.Text) && !hasHugeNumber(result.Text) {
+	} else if survivesAsValue(result.Text) {
 		value = adapter.JSON(result.Text)
 	}
 	response := identify(result.Call).With("response", adapter.Object{}.With(name, value).JSON())
 	return adapter.Object{}.With("functionResponse", response.With("parts", adapter.Array(mediaParts(result.Media)...)).JSON()).JSON()
+}
+
+// survivesAsValue reports whether a result is JSON that can go as a value instead
+// of as text. The API's doubles could round a huge number, and it takes "$ref" for
+// the name of an attached file and refuses the request when there is none.
+func survivesAsValue(text string) bool {
+	return strings.ContainsAny(text[:1], "{[") && adapter.Sendable(text) && !hasHugeNumber(text) && !strings.Contains(text, `"$ref"`)
 }
 
 // hasHugeNumber reports whether valid JSON holds a number of 2^53 or more, where

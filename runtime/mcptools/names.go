@@ -9,16 +9,12 @@ import (
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
+
+	"github.com/toolgen/toolgen/runtime/internal/toolname"
 )
 
-const maxNameLength = 64
-
-var (
-	illegalInName = regexp.MustCompile(`[^A-Za-z0-9_-]`)
-	illegalStart  = regexp.MustCompile(`^([0-9-]|$)`)
-	// Anthropic refuses a whole request over one parameter that does not match.
-	legalParameter = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
-)
+// Anthropic refuses a whole request over one parameter that does not match.
+var legalParameter = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
 
 // legalNames returns, for each name, one that every service accepts. A legal name
 // is kept. A respelt one that is too long, or that another shares, ends in a hash
@@ -26,14 +22,14 @@ var (
 func legalNames(originals []string) []string {
 	names, uses := make([]string, len(originals)), map[string]int{}
 	for i, original := range originals {
-		names[i] = illegalStart.ReplaceAllString(illegalInName.ReplaceAllString(original, "_"), "_$1")
+		names[i] = toolname.Respell(original)
 		uses[names[i]]++
 	}
 	for i, name := range names {
-		if len(name) > maxNameLength || name != originals[i] && uses[name] > 1 {
+		if len(name) > toolname.MaxLength || name != originals[i] && uses[name] > 1 {
 			sum := sha256.Sum256([]byte(originals[i]))
 			suffix := fmt.Sprintf("_%x", sum[:4])
-			names[i] = name[:min(len(name), maxNameLength-len(suffix))] + suffix
+			names[i] = name[:min(len(name), toolname.MaxLength-len(suffix))] + suffix
 		}
 	}
 	return names

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/openai/openai-go/v3"
 	"github.com/stretchr/testify/require"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -16,7 +15,7 @@ import (
 
 const envelope = `"id":"chatcmpl-0123456789abcdefghijklmnopqrs","object":"chat.completion.chunk","created":1700000000,"model":"m-2026-01-01","service_tier":"default","system_fingerprint":"fp_0123456789"`
 
-func BenchmarkStreamedCall(b *testing.B) {
+func BenchmarkStreamGrowth(b *testing.B) {
 	chunk := func(call, reason string) string {
 		return `{` + envelope + `,"choices":[{"index":0,"delta":{"tool_calls":[{"index":0,` + call + `}]},"logprobs":null,"finish_reason":` + reason + `}],"usage":null}`
 	}
@@ -26,22 +25,12 @@ func BenchmarkStreamedCall(b *testing.B) {
 			slices.Repeat([]string{chunk(`"function":{"arguments":" word"}`, "null")}, count),
 			[]string{chunk(`"function":{"arguments":"\"}"}`, `"tool_calls"`), "[DONE]"})
 		transport, size := adaptertest.Replying(adaptertest.Stream(chunks...)), len(`{"s":""}`)+count*len(" word")
-		b.Run(fmt.Sprintf("chunks=%d/with=toolgen", count), func(b *testing.B) {
+		b.Run(fmt.Sprint("chunks=", count), func(b *testing.B) {
 			model := chatOn(transport)
 			for b.Loop() {
 				turn, _, err := adaptertest.Ask(model, true)
 				require.NoError(b, err)
 				require.Len(b, turn.Calls[0].Arguments, size)
-			}
-		})
-		b.Run(fmt.Sprintf("chunks=%d/with=sdk", count), func(b *testing.B) {
-			client := clientOn(transport)
-			for b.Loop() {
-				var turn openai.ChatCompletionAccumulator
-				for stream := client.Chat.Completions.NewStreaming(b.Context(), openai.ChatCompletionNewParams{}); stream.Next(); {
-					turn.AddChunk(stream.Current())
-				}
-				require.Len(b, turn.Choices[0].Message.ToolCalls[0].Function.Arguments, size)
 			}
 		})
 	}
@@ -54,17 +43,13 @@ func (e echo) Run(context.Context) (runtime.Output, error) {
 	return runtime.Output{Text: string(e)}, nil
 }
 
-func BenchmarkRun(b *testing.B) {
+func BenchmarkRunGrowth(b *testing.B) {
 	const schema = `{"type":"object","properties":{"city":{"type":"string","description":"The name of a city."},` +
 		`"days":{"type":"integer","minimum":1,"maximum":14},"units":{"type":"string","enum":["celsius","fahrenheit"]}},"required":["city"],"additionalProperties":false}`
 	var definitions []runtime.Definition
-	var typed []openai.ChatCompletionToolUnionParam
 	for i := range 50 {
 		name, description := fmt.Sprint("tool_", i), "Returns the forecast for a city. Use it for any question about the weather."
 		definitions = append(definitions, runtime.Definition{Name: name, Description: description, Parameters: json.RawMessage(schema)})
-		function := openai.FunctionDefinitionParam{Name: name, Description: openai.String(description)}
-		require.NoError(b, json.Unmarshal([]byte(schema), &function.Parameters))
-		typed = append(typed, openai.ChatCompletionFunctionTool(function))
 	}
 	tools, err := runtime.NewToolset(definitions, func(_, arguments string) (runtime.Binding, []runtime.Remark, []runtime.Remark) {
 		return echo(arguments), nil, nil
@@ -77,44 +62,13 @@ func BenchmarkRun(b *testing.B) {
 				`"role":"assistant","tool_calls":[{"id":"call_%d","type":"function","function":{"name":"tool_7","arguments":"{\"city\":\"Prague\",\"days\":3}"}}]`, i)))
 		}
 		transport.Replies = append(transport.Replies, whole(`"role":"assistant","content":"Done."`))
-		run := func(b *testing.B, model runtime.Model) {
-			transport.Requests, transport.Bodies = nil, nil
-			run, err := runtime.Loop{Model: model, Tools: tools, MaxSteps: steps}.Run(b.Context(), runtime.User("Go."))
-			require.NoError(b, err)
-			require.Len(b, run.Messages, 2*steps)
-		}
-		b.Run(fmt.Sprintf("steps=%d/with=toolgen", steps), func(b *testing.B) {
-			model := chatOn(transport)
-			for b.Loop() {
-				run(b, model)
-			}
-		})
-		b.Run(fmt.Sprintf("steps=%d/with=toolgen-new-model", steps), func(b *testing.B) { // Each run applies the profile again.
-			for b.Loop() {
-				run(b, chatOn(transport))
-			}
-		})
-		b.Run(fmt.Sprintf("steps=%d/with=sdk", steps), func(b *testing.B) {
+		b.Run(fmt.Sprint("steps=", steps), func(b *testing.B) {
 			for b.Loop() {
 				transport.Requests, transport.Bodies = nil, nil
-				require.Len(b, typedLoop(b, clientOn(transport), typed, tools), 2*steps)
+				run, err := runtime.Loop{Model: chatOn(transport), Tools: tools, MaxSteps: steps}.Run(b.Context(), runtime.User("Go."))
+				require.NoError(b, err)
+				require.Len(b, run.Messages, 2*steps)
 			}
 		})
-	}
-}
-
-func typedLoop(b *testing.B, client openai.Client, typed []openai.ChatCompletionToolUnionParam, tools *runtime.Toolset) []openai.ChatCompletionMessageParamUnion {
-	params := openai.ChatCompletionNewParams{Model: "m", Tools: typed, Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage("Go.")}}
-	for {
-		completion, err := client.Chat.Completions.New(b.Context(), params)
-		require.NoError(b, err)
-		message := completion.Choices[0].Message
-		if params.Messages = append(params.Messages, message.ToParam()); len(message.ToolCalls) == 0 {
-			return params.Messages
-		}
-		for _, call := range message.ToolCalls {
-			result := tools.Dispatch(b.Context(), runtime.Call{ID: call.ID, Name: call.Function.Name, Arguments: call.Function.Arguments})
-			params.Messages = append(params.Messages, openai.ToolMessage(result.Content, call.ID))
-		}
 	}
 }

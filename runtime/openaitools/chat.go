@@ -22,28 +22,29 @@ import (
 // A forced tool choice holds for the first step after each message from the user.
 // Parameters that a loop cannot honour make each request fail before it is sent.
 func Chat(client openai.Client, params openai.ChatCompletionNewParams, options ...Option) runtime.Model {
-	m := &chatModel{endpoint: func(ctx context.Context, first, last option.RequestOption) error {
+	send := endpoint(func(ctx context.Context, first, last option.RequestOption) error {
 		service := client.Chat.Completions
 		service.Options = slices.Concat([]option.RequestOption{first}, service.Options)
 		_, err := service.New(ctx, openai.ChatCompletionNewParams{}, last)
 		return err
-	}}
-	encoded, err := adapter.Marshal(params)
-	m.params = adapter.ObjectOf(encoded.Parse())
-	m.tools = adapter.NewTools(profile.Portable, chatTool, adapter.Items(m.params.Get("tools")), options)
-	address, addressErr := m.endpoint.address()
-	if m.err = cmp.Or(err, addressErr, checkChatParams(m.params)); m.err == nil {
-		m.service = chatServiceAt(address)
+	})
+	body, err := adapter.MarshalObject(params)
+	address, addressErr := send.address()
+	if err := cmp.Or(err, addressErr, checkChatParams(body)); err != nil {
+		return &adapter.Model{Err: err}
 	}
-	return m
-}
-
-type chatModel struct {
-	endpoint endpoint
-	params   adapter.Object
-	tools    *adapter.Tools
-	service  chatService
-	err      error // Why no request can be made.
+	service := chatServiceAt(address, body.Get("model").Str)
+	if stream := adapter.ObjectOf(body.Get("stream_options")); service.askForUsage && !stream.Get("include_usage").Exists() {
+		body = body.With("stream_options", stream.With("include_usage", "true").JSON())
+	}
+	return &adapter.Model{
+		Tools:  adapter.NewTools(profile.Portable, chatTool, adapter.Items(body.Get("tools")), options),
+		Target: service.Target,
+		Send: func(ctx context.Context, step adapter.Step) (adapter.Reader, error) {
+			reader := &chatReader{Reply: adapter.Reply{Emit: step.Emit}}
+			return reader, send.post(ctx, withStep(body, step).WithMore("messages", service.messages(step.Turns)...), reader)
+		},
+	}
 }
 
 func checkChatParams(params adapter.Object) error {
@@ -51,34 +52,6 @@ func checkChatParams(params adapter.Object) error {
 		return errors.New("the parameter n cannot be above 1: a loop follows one choice")
 	}
 	return refuseParams(params, "tools and tool_choice have replaced it", "functions", "function_call")
-}
-
-func (m *chatModel) Respond(ctx context.Context, request runtime.Request) (runtime.Message, runtime.Usage, error) {
-	reader := &chatReader{Reply: adapter.Reply{Emit: request.Emit}}
-	body, err := m.body(request)
-	if err == nil {
-		err = m.endpoint.post(ctx, body, reader)
-	}
-	return adapter.Finish(reader, m.service.Provider, err)
-}
-
-func (m *chatModel) body(request runtime.Request) (adapter.Object, error) {
-	if m.err != nil {
-		return nil, m.err
-	}
-	tools, err := m.tools.Encode(request.Tools)
-	if err != nil {
-		return nil, err
-	}
-	turns, err := m.service.Tidy(request.Messages)
-	if err != nil {
-		return nil, err
-	}
-	body := m.params.WithMore("tools", tools...).WithMore("messages", m.service.messages(turns)...)
-	if stream := adapter.ObjectOf(body.Get("stream_options")); m.service.askForUsage && !stream.Get("include_usage").Exists() {
-		body = body.With("stream_options", stream.With("include_usage", "true").JSON())
-	}
-	return withStep(body, request), nil
 }
 
 func chatTool(tool profile.Tool) (adapter.JSON, error) {
@@ -94,16 +67,13 @@ type chatService struct {
 }
 
 var (
-	anyChatService = chatService{
-		Target:      adapter.Target{ForeignID: adapter.PortableID, UserMedia: adapter.ImageOrPDF, ToolMedia: adapter.ImageOrPDF},
-		askForUsage: true,
-	}
-	mistralID = regexp.MustCompile(`^[A-Za-z0-9]{9}$`)
+	anyChatService = chatService{Target: adapter.UsualTarget, askForUsage: true}
+	mistralID      = regexp.MustCompile(`^[A-Za-z0-9]{9}$`)
 )
 
-func chatServiceAt(address *url.URL) chatService {
+func chatServiceAt(address *url.URL, model string) chatService {
 	s := anyChatService
-	s.Provider = adapter.Provider(address)
+	s.Provider = adapter.Provider(address, model)
 	switch host := "." + strings.ToLower(address.Hostname()); {
 	case strings.HasSuffix(host, ".mistral.ai"): // It refuses stream_options, and sends usage unasked.
 		s.askForUsage, s.ForeignID = false, mistralID

@@ -44,6 +44,13 @@ func piece(members, name, arguments string) string {
 	return delta(fmt.Sprintf(`"tool_calls":[{%s"function":{"name":%q,"arguments":"%s"}}]`, members, name, arguments))
 }
 
+// inChoice moves a chunk to another choice.
+func inChoice(index int, chunk string) string {
+	return strings.Replace(chunk, `"choices":[{`, fmt.Sprintf(`"choices":[{"index":%d,`, index), 1)
+}
+
+const oneCall = `"tool_calls":[{"id":"a","function":{"name":"f","arguments":"{}"}}]`
+
 func ended(chunks ...string) string {
 	return adaptertest.Stream(append(chunks, finish("stop"), "[DONE]")...)
 }
@@ -52,27 +59,35 @@ var chatCalls = map[string]struct {
 	reply string
 	want  []string
 }{
-	"interleaved":      {ended(piece(`"index":0,"id":"a"`, "f", "{"), piece(`"index":1,"id":"b"`, "g", "["), piece(`"index":0`, "", "}"), piece(`"index":1`, "", "]")), []string{"a f {}", "b g []"}},
-	"no index":         {ended(piece(`"id":"a"`, "f", "{"), piece(`"id":"b"`, "f", "["), piece(`"id":"a"`, "", "}"), piece(`"id":"b"`, "", "1"), piece("", "", "]")), []string{"a f {}", "b f [1]"}},
-	"one index":        {ended(piece(`"index":0,"id":"a"`, "f", "{}"), piece(`"index":0,"id":"b"`, "f", "{"), piece(`"index":0`, "", "}")), []string{"a f {}", "b f {}"}},
-	"odd indexes":      {ended(piece(`"index":-1,"id":"a"`, "f", "{}"), piece(`"index":900000000000,"id":"b"`, "g", "{}")), []string{"a f {}", "b g {}"}},
-	"one id":           {ended(piece(`"index":0,"id":"a"`, "f", "{}"), piece(`"index":1,"id":"a"`, "f", "{}")), []string{"a f {}", "a f {}"}},
-	"no index or id":   {ended(piece("", "f", `{\"n\":1}`), piece("", "f", `{\"n\":2}`), piece("", "g", "")), []string{`f {"n":1}`, `f {"n":2}`, "g"}},
-	"name repeated":    {ended(piece(`"index":0,"id":"a"`, "f", `{\"s\":\"}`), piece(`"index":0`, "f", `{\"}`), piece(`"index":0,"id":"a"`, "f", "")), []string{`a f {"s":"}{"}`}},
-	"call repeated":    {ended(piece(`"index":0,"id":"a"`, "f", "{"), piece(`"index":0`, "", "}"), piece(`"index":0,"id":"a"`, "f", "{}")), []string{"a f {}"}},
-	"fresh ids":        {ended(piece(`"index":0,"id":"a"`, "f", "{"), piece(`"index":0,"id":"b"`, "", "}")), []string{"a f {}"}},
-	"late name and id": {ended(piece(`"index":0`, "", "{"), piece(`"index":0,"id":"a"`, "f", "}")), []string{"a f {}"}},
-	"empty entry":      {ended(piece(`"index":0,"id":"a"`, "f", "{}"), piece(`"index":1`, "", "")), []string{"a f {}"}},
-	"empty chunks":     {ended(`{"choices":[]}`, `{"choices":[{"delta":null}],"error":null}`, piece(`"id":"a"`, "f", "{}")), []string{"a f {}"}},
-	"no finish reason": {adaptertest.Stream(piece(`"id":"a"`, "f", "{}"), "[DONE]"), []string{"a f {}"}},
-	"unknown reason":   {adaptertest.Stream(piece(`"id":"a"`, "f", "{}"), finish("eos"), finish("eos")), []string{"a f {}"}},
-	"untidy framing":   {"\uFEFFdata:" + piece(`"id":"a"`, "f", "{}") + "\r\n\r\n: waiting\r\n\r\ndata: " + finish("stop"), []string{"a f {}"}},
-	"split pair":       {ended(piece(`"id":"a"`, "f", `\ud83d`), piece("", "", ""), piece("", "", `\ude42`)), []string{"a f 🙂"}},
-	"split character":  {ended(piece(`"id":"a"`, "f", "\xd0"), piece("", "", "\x98")), []string{"a f И"}},
-	"object":           {whole(`"tool_calls":[{"id":7,"function":{"name":"f","arguments":{"n":9007199254740993}}}]`), []string{`7 f {"n":9007199254740993}`}},
-	"equal and whole":  {whole(`"tool_calls":[{"function":{"name":"f"}},{"function":{"name":"f"}}]`), []string{"f", "f"}},
-	"old form":         {whole(`"function_call":{"name":"f","arguments":"{}"}`), []string{"f {}"}},
-	"empty old form":   {whole(`"content":"Hi","function_call":{"name":"","arguments":""}`), nil},
+	"interleaved":          {ended(piece(`"index":0,"id":"a"`, "f", "{"), piece(`"index":1,"id":"b"`, "g", "["), piece(`"index":0`, "", "}"), piece(`"index":1`, "", "]")), []string{"a f {}", "b g []"}},
+	"no index":             {ended(piece(`"id":"a"`, "f", "{"), piece(`"id":"b"`, "f", "["), piece(`"id":"a"`, "", "}"), piece(`"id":"b"`, "", "1"), piece("", "", "]")), []string{"a f {}", "b f [1]"}},
+	"one index":            {ended(piece(`"index":0,"id":"a"`, "f", "{}"), piece(`"index":0,"id":"b"`, "f", "{"), piece(`"index":0`, "", "}")), []string{"a f {}", "b f {}"}},
+	"odd indexes":          {ended(piece(`"index":-1,"id":"a"`, "f", "{}"), piece(`"index":900000000000,"id":"b"`, "g", "{}")), []string{"a f {}", "b g {}"}},
+	"one id":               {ended(piece(`"index":0,"id":"a"`, "f", "{}"), piece(`"index":1,"id":"a"`, "f", "{}")), []string{"a f {}", "a f {}"}},
+	"no index or id":       {ended(piece("", "f", `{\"n\":1}`), piece("", "f", `{\"n\":2}`), piece("", "g", "")), []string{`f {"n":1}`, `f {"n":2}`, "g"}},
+	"name repeated":        {ended(piece(`"index":0,"id":"a"`, "f", `{\"s\":\"}`), piece(`"index":0`, "f", `{\"}`), piece(`"index":0,"id":"a"`, "f", "")), []string{`a f {"s":"}{"}`}},
+	"call repeated":        {ended(piece(`"index":0,"id":"a"`, "f", "{"), piece(`"index":0`, "", "}"), piece(`"index":0,"id":"a"`, "f", "{}")), []string{"a f {}"}},
+	"fresh ids":            {ended(piece(`"index":0,"id":"a"`, "f", "{"), piece(`"index":0,"id":"b"`, "", "}")), []string{"a f {}"}},
+	"late name and id":     {ended(piece(`"index":0`, "", "{"), piece(`"index":0,"id":"a"`, "f", "}")), []string{"a f {}"}},
+	"name in pieces":       {ended(piece(`"index":0,"id":"a"`, "delete", ""), piece(`"index":0`, "_draft", "{"), piece(`"index":0`, "", "}")), []string{"a delete_draft {}"}},
+	"two choices":          {ended(piece(`"id":"a"`, "f", "{"), inChoice(1, piece(`"id":"b"`, "f", "[")), piece("", "", "}"), inChoice(1, finish("length"))), []string{"a f {}"}},
+	"two whole choices":    {`{"choices":[{"finish_reason":"stop","message":{"content":"No."}},{"index":1,"message":{` + oneCall + `}}]}`, nil},
+	"split into choices":   {`{"choices":[{"finish_reason":"tool_calls","message":{"content":"Wait."}},{"message":{` + oneCall + `}}]}`, []string{"a f {}"}},
+	"calls in choice 1":    {adaptertest.Stream(delta(`"content":"Wait."`), inChoice(1, delta(oneCall)), finish("tool_calls")), []string{"a f {}"}},
+	"end in choice 1":      {adaptertest.Stream(delta(`"content":"Wait."`), inChoice(1, delta(oneCall)), inChoice(1, finish("tool_calls")), "[DONE]"), []string{"a f {}"}},
+	"message after deltas": {ended(delta(oneCall), whole(oneCall)), []string{"a f {}"}},
+	"nulls":                {`{"error":null,"usage":null,"choices":[{"index":null,"delta":null,"finish_reason":null,"message":{"content":null,"refusal":null,"function_call":null,` + oneCall + `}}]}`, []string{"a f {}"}},
+	"empty entry":          {ended(piece(`"index":0,"id":"a"`, "f", "{}"), piece(`"index":1`, "", "")), []string{"a f {}"}},
+	"empty chunks":         {ended(`{"choices":[]}`, `{"choices":[{"delta":null}],"error":null}`, piece(`"id":"a"`, "f", "{}")), []string{"a f {}"}},
+	"no finish reason":     {adaptertest.Stream(piece(`"id":"a"`, "f", "{}"), "[DONE]"), []string{"a f {}"}},
+	"unknown reason":       {adaptertest.Stream(piece(`"id":"a"`, "f", "{}"), finish("eos"), finish("eos")), []string{"a f {}"}},
+	"untidy framing":       {"\uFEFFdata:" + piece(`"id":"a"`, "f", "{}") + "\r\n\r\n: waiting\r\n\r\ndata: " + finish("stop"), []string{"a f {}"}},
+	"split pair":           {ended(piece(`"id":"a"`, "f", `\ud83d`), piece("", "", ""), piece("", "", `\ude42`)), []string{"a f 🙂"}},
+	"split character":      {ended(piece(`"id":"a"`, "f", "\xd0"), piece("", "", "\x98")), []string{"a f И"}},
+	"object":               {whole(`"tool_calls":[{"id":7,"function":{"name":"f","arguments":{"n":9007199254740993}}}]`), []string{`7 f {"n":9007199254740993}`}},
+	"equal and whole":      {whole(`"tool_calls":[{"function":{"name":"f"}},{"function":{"name":"f"}}]`), []string{"f", "f"}},
+	"old form":             {whole(`"function_call":{"name":"f","arguments":"{}"}`), []string{"f {}"}},
+	"empty old form":       {whole(`"content":"Hi","function_call":{"name":"","arguments":""}`), nil},
 }
 
 func TestChatAssemblesCalls(t *testing.T) {
@@ -112,20 +127,22 @@ func TestChatReadsAHugeEvent(t *testing.T) {
 func TestChatImproperTurns(t *testing.T) {
 	call := piece(`"id":"a"`, "f", "{}")
 	for reply, want := range map[string]error{
-		ended(call, finish("length")):                                                        runtime.ErrCutOff,
-		ended(call, finish("model_length")):                                                  runtime.ErrCutOff,
-		ended(call, finish("content_filter: OTHER")):                                         runtime.ErrRefused,
-		ended(call, delta(`"refusal":"No."`)):                                                runtime.ErrRefused,
-		ended(call, finish("error")):                                                         runtime.ErrBrokenTurn,
-		ended(call, finish("insufficient_system_resource")):                                  runtime.ErrBrokenTurn,
-		ended(call, finish("aborted")):                                                       runtime.ErrBrokenTurn,
-		ended(call, `{"choices":[{"native_finish_reason":"MALFORMED_FUNCTION_CALL"}]}`):      runtime.ErrBrokenTurn,
-		ended(call, `{"choices":[{"del`):                                                     runtime.ErrBrokenTurn,
-		ended(call, strings.Repeat("[", 1<<20)):                                              runtime.ErrBrokenTurn,
-		whole(`"tool_calls":[{"id":"a","type":"custom","custom":{"name":"f","input":"x"}}]`): runtime.ErrBrokenTurn,
-		adaptertest.Stream(call):                                                             runtime.ErrBrokenTurn,
-		"<html>Sign in</html>":                                                               runtime.ErrBrokenTurn,
-		"":                                                                                   runtime.ErrBrokenTurn,
+		ended(call, finish("length")):                                                             runtime.ErrCutOff,
+		ended(call, finish("model_length")):                                                       runtime.ErrCutOff,
+		ended(call, finish("content_filter: OTHER")):                                              runtime.ErrRefused,
+		ended(call, delta(`"refusal":"No."`)):                                                     runtime.ErrRefused,
+		ended(call, finish("error")):                                                              runtime.ErrBrokenTurn,
+		ended(call, finish("insufficient_system_resource")):                                       runtime.ErrBrokenTurn,
+		ended(call, finish("aborted")):                                                            runtime.ErrBrokenTurn,
+		ended(call, `{"choices":[{"native_finish_reason":"MALFORMED_FUNCTION_CALL"}]}`):           runtime.ErrBrokenTurn,
+		ended(call, `{"choices":[{"del`):                                                          runtime.ErrBrokenTurn,
+		ended(call, strings.Repeat("[", 1<<20)):                                                   runtime.ErrBrokenTurn,
+		whole(`"tool_calls":[{"id":"a","type":"custom","custom":{"name":"f","input":"x"}}]`):      runtime.ErrBrokenTurn,
+		adaptertest.Stream(call):                                                                  runtime.ErrBrokenTurn,
+		ended(whole(`"content":"H"`), whole(`"content":"i"`)):                                     runtime.ErrBrokenTurn,
+		adaptertest.Stream(delta(`"content":"H"`), inChoice(1, delta(`"content":"i"`)), "[DONE]"): runtime.ErrBrokenTurn,
+		"<html>Sign in</html>":                                                                    runtime.ErrBrokenTurn,
+		"":                                                                                        runtime.ErrBrokenTurn,
 	} {
 		turn, _, err := adaptertest.Ask(chatOn(adaptertest.Replying(reply)), true)
 		require.ErrorIs(t, err, want, "%.200s", reply)
@@ -196,7 +213,7 @@ func TestChatEcho(t *testing.T) {
 		transport := adaptertest.Replying(reply)
 		turn, _, err := adaptertest.Ask(chatOn(transport), true)
 		require.NoError(t, err)
-		assert.Equal(t, "127.0.0.1/v1/chat/completions", turn.Echo.Provider)
+		assert.Equal(t, "127.0.0.1/v1/chat/completions m", turn.Echo.Provider)
 		_, _, err = adaptertest.Ask(chatOn(transport), true, adaptertest.Answered(turn)...)
 		require.NoError(t, err)
 		assert.JSONEq(t, `{"role":"assistant",`+want+`}`, transport.Last().Get("messages.1").Raw)
@@ -221,6 +238,20 @@ func TestChatFitsAForeignHistoryToTheService(t *testing.T) {
 		for path, pattern := range want {
 			assert.Regexp(t, pattern, transport.Last().Get(path).Raw, "%s %s", host, path)
 		}
+	}
+}
+
+func TestChatEchoStaysWithTheModelsFamily(t *testing.T) {
+	transport := adaptertest.Replying(whole(`"content":"Hi","reasoning_content":"Hm"`))
+	model := func(name string) runtime.Model {
+		return openaitools.Chat(clientOn(transport), openai.ChatCompletionNewParams{Model: name})
+	}
+	turn, _, err := adaptertest.Ask(model("deepseek-reasoner"), false)
+	require.NoError(t, err)
+	for name, want := range map[string]string{"deepseek-chat": "Hm", "mistral-large": ""} {
+		_, _, err = adaptertest.Ask(model(name), false, turn, runtime.User("More."))
+		require.NoError(t, err)
+		assert.Equal(t, want, transport.Last().Get("messages.1.reasoning_content").Str, name)
 	}
 }
 

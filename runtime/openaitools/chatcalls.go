@@ -75,7 +75,9 @@ func (c *chatCalls) add(piece callPiece, whole bool) (*chatCall, string) {
 		c.early[piece.index] = cmp.Or(piece.extra, c.early[piece.index])
 		return nil, ""
 	}
-	if call == nil || call.endsAt(piece) {
+	if call != nil && call.nameGoesOnIn(piece) {
+		call.name += piece.name
+	} else if call == nil || call.endsAt(piece) {
 		call = &chatCall{position: len(c.list), extra: c.early[piece.index]}
 		c.list = append(c.list, call)
 		delete(c.early, piece.index)
@@ -109,6 +111,13 @@ func (c *chatCalls) find(piece callPiece) *chatCall {
 		return c.latest
 	}
 	return c.byIndex[piece.index]
+}
+
+// nameGoesOnIn reports whether a piece holds the next part of the call's name.
+// Taken as a new call, it would leave the first part to run as a tool.
+func (c *chatCall) nameGoesOnIn(piece callPiece) bool {
+	sameCall := piece.index != "" && c.id != "" && (piece.id == "" || piece.id == c.id)
+	return sameCall && piece.name != "" && piece.name != c.name && c.arguments.String() == ""
 }
 
 // endsAt reports whether a piece that was matched to the call opens the next one.

@@ -18,25 +18,27 @@ type chatReader struct {
 	text, refusal adapter.Text
 	calls         chatCalls
 	reasoning     chatReasoning
+	started       bool // Text, reasoning or a call has come.
+	tookWhole     bool // It came in a message, and not in deltas.
+
+	choiceIndex  string // Of the choice that is followed, which is the first to come.
+	wantsCalls   bool   // Its finish reason says that there are calls.
+	sawOthers    bool
+	otherCalls   chatCalls
+	otherReasons []string
 }
 
 func (r *chatReader) Whole(body gjson.Result) error {
 	r.ID = body.Get("id").Str
-	if body.Get("object").Str == "error" {
-		return adapter.ServiceError(http.StatusOK, body.Raw, nil)
-	}
-	r.usage(body.Get("usage"))
-	return r.choice(body.Get("choices.0"), "message")
+	return r.Event(body)
 }
 
 func (r *chatReader) Event(chunk gjson.Result) error {
 	for name, value := range adapter.Members(chunk) {
 		switch name {
 		case "choices":
-			for choice := range adapter.Elements(value) {
-				if err := r.choice(choice, "delta"); err != nil {
-					return err
-				}
+			if err := r.choices(value); err != nil {
+				return err
 			}
 		case "usage":
 			r.usage(value)
@@ -44,12 +46,11 @@ func (r *chatReader) Event(chunk gjson.Result) error {
 			if r.usage(value.Get("usage")); adapter.IsError(value.Get("error")) {
 				return adapter.ServiceError(http.StatusOK, value.Raw, nil)
 			}
-		case "type", "object":
-			switch value.Str {
-			case adapter.Done: // Some servers give no finish reason.
-				r.Ended, r.Closed = true, true
-			case "error":
-				return adapter.ServiceError(http.StatusOK, chunk.Raw, nil)
+		case "type":
+			if value.Str == adapter.Done {
+				// Some servers give no finish reason, but then there must be no
+				// doubt that the followed choice was the whole turn.
+				r.Ended, r.Closed = r.Ended || !r.sawOthers, true
 			}
 		}
 	}
@@ -58,25 +59,6 @@ func (r *chatReader) Event(chunk gjson.Result) error {
 
 func (r *chatReader) usage(usage gjson.Result) {
 	r.Usage = cmp.Or(readUsage(usage, "prompt", "completion"), r.Usage)
-}
-
-// choice reads a choice whose message is under the given name.
-func (r *chatReader) choice(choice gjson.Result, message string) error {
-	for name, value := range adapter.Members(choice) {
-		switch name {
-		case message:
-			r.message(value, message == "message")
-		case "finish_reason", "native_finish_reason":
-			r.Stop(value.Str, "")
-		case "usage":
-			r.usage(value)
-		case "error":
-			if adapter.IsError(value) {
-				return adapter.ServiceError(http.StatusOK, choice.Raw, nil)
-			}
-		}
-	}
-	return nil
 }
 
 func (r *chatReader) message(message gjson.Result, whole bool) {
@@ -106,6 +88,7 @@ func (r *chatReader) message(message gjson.Result, whole bool) {
 	for call := range adapter.Elements(calls) {
 		r.call(call, whole)
 	}
+	r.started = r.started || text != "" || reasoning != "" || len(r.calls.list) > 0
 }
 
 // content reads a string or a list of parts.
@@ -144,6 +127,7 @@ func (r *chatReader) Message() runtime.Message {
 	message, echo := runtime.Message{Text: r.text.String()}, r.reasoning.echo()
 	var extras []adapter.JSON
 	anyExtra := false
+	r.joinSplitTurn()
 	r.calls.leftover()
 	for _, call := range r.calls.list {
 		message.Calls = append(message.Calls, runtime.Call{ID: call.id, Name: call.name, Arguments: call.arguments.String()})

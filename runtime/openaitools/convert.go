@@ -80,7 +80,7 @@ func ResponsesResults(ctx context.Context, tools *runtime.Toolset, response *res
 	if err := adapter.ReadTyped(reader, response); err != nil {
 		return nil, err
 	}
-	turns, stopped := adapter.Answer(ctx, reader, responsesTarget, tools.Dispatch)
+	turns, stopped := adapter.Answer(ctx, reader, adapter.UsualTarget, tools.Dispatch)
 	items, err := adapter.Convert(inputItems(turns), func(encoded adapter.JSON) (responses.ResponseInputItemUnionParam, error) {
 		if encoded.Parse().Get("type").Str != "function_call_output" {
 			return param.Override[responses.ResponseInputItemUnionParam](json.RawMessage(encoded)), nil

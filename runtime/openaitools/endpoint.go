@@ -5,8 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
-	"iter"
 	"net/http"
 	"net/url"
 
@@ -43,24 +41,14 @@ func (e endpoint) post(ctx context.Context, body adapter.Object, reader adapter.
 	return adapter.Read(reader, response.Body, frames)
 }
 
-func frames(stream io.Reader) iter.Seq2[string, error] {
-	return func(yield func(string, error) bool) {
-		events := ssestream.NewDecoder(&http.Response{Body: io.NopCloser(stream)})
-		for events.Next() {
-			if !yield(string(events.Event().Data), nil) {
-				return
-			}
-		}
-		yield("", events.Err())
-	}
-}
+var frames = adapter.FramerOf[ssestream.Event](ssestream.NewDecoder)
 
 // withStep sets the members that both APIs change from step to step.
-func withStep(body adapter.Object, request runtime.Request) adapter.Object {
-	if !adapter.FirstStep(request.Messages) {
+func withStep(body adapter.Object, step adapter.Step) adapter.Object {
+	if body = body.WithMore("tools", step.Tools...); !step.First {
 		body = body.With("tool_choice", unforced(body.Get("tool_choice")))
 	}
-	if request.Emit == nil {
+	if step.Emit == nil {
 		return body.Without("stream", "stream_options")
 	}
 	return body.With("stream", "true")

@@ -23,60 +23,36 @@ import (
 // first step after each message from the user. Parameters that a loop cannot
 // honour make each request fail before it is sent.
 func Responses(client openai.Client, params responses.ResponseNewParams, options ...Option) runtime.Model {
-	m := &responsesModel{target: responsesTarget, endpoint: func(ctx context.Context, first, last option.RequestOption) error {
+	send := endpoint(func(ctx context.Context, first, last option.RequestOption) error {
 		service := client.Responses
 		service.Options = slices.Concat([]option.RequestOption{first}, service.Options)
 		_, err := service.New(ctx, responses.ResponseNewParams{}, last)
 		return err
-	}}
-	encoded, err := adapter.Marshal(params)
-	m.params = adapter.ObjectOf(encoded.Parse())
-	if input := m.params.Get("input"); input.Type == gjson.String {
-		m.params = m.params.With("input", adapter.Array(inputMessage("user", input.Str, nil)))
+	})
+	body, err := adapter.MarshalObject(params)
+	address, addressErr := send.address()
+	if err := cmp.Or(err, addressErr, checkResponsesParams(body)); err != nil {
+		return &adapter.Model{Err: err}
 	}
-	m.tools = adapter.NewTools(profile.Portable, responsesTool, adapter.Items(m.params.Get("tools")), options)
-	address, addressErr := m.endpoint.address()
-	m.err = cmp.Or(err, addressErr,
-		refuseParams(m.params, "the loop sends the whole history, which the service would add to it again on each step", "conversation"),
-		refuseParams(m.params, "the loop needs each turn in the reply to its request", "background"))
-	if m.err == nil {
-		m.target.Provider = adapter.Provider(address)
+	if input := body.Get("input"); input.Type == gjson.String {
+		body = body.With("input", adapter.Array(inputMessage("user", input.Str, nil)))
 	}
-	return m
+	target := adapter.UsualTarget
+	target.Provider = adapter.Provider(address, body.Get("model").Str)
+	return &adapter.Model{
+		Tools:  adapter.NewTools(profile.Portable, responsesTool, adapter.Items(body.Get("tools")), options),
+		Target: target,
+		Send: func(ctx context.Context, step adapter.Step) (adapter.Reader, error) {
+			reader := &responsesReader{Reply: adapter.Reply{Emit: step.Emit}}
+			return reader, send.post(ctx, withStep(body, step).WithMore("input", inputItems(step.Turns)...), reader)
+		},
+	}
 }
 
-type responsesModel struct {
-	endpoint endpoint
-	params   adapter.Object
-	tools    *adapter.Tools
-	target   adapter.Target
-	err      error // Why no request can be made.
-}
-
-var responsesTarget = adapter.Target{ForeignID: adapter.PortableID, UserMedia: adapter.ImageOrPDF, ToolMedia: adapter.ImageOrPDF}
-
-func (m *responsesModel) Respond(ctx context.Context, request runtime.Request) (runtime.Message, runtime.Usage, error) {
-	reader := &responsesReader{Reply: adapter.Reply{Emit: request.Emit}}
-	body, err := m.body(request)
-	if err == nil {
-		err = m.endpoint.post(ctx, body, reader)
-	}
-	return adapter.Finish(reader, m.target.Provider, err)
-}
-
-func (m *responsesModel) body(request runtime.Request) (adapter.Object, error) {
-	if m.err != nil {
-		return nil, m.err
-	}
-	tools, err := m.tools.Encode(request.Tools)
-	if err != nil {
-		return nil, err
-	}
-	turns, err := m.target.Tidy(request.Messages)
-	if err != nil {
-		return nil, err
-	}
-	return withStep(m.params.WithMore("tools", tools...).WithMore("input", inputItems(turns)...), request), nil
+func checkResponsesParams(params adapter.Object) error {
+	return cmp.Or(
+		refuseParams(params, "the loop sends the whole history, which the service would add to it again on each step", "conversation"),
+		refuseParams(params, "the loop needs each turn in the reply to its request", "background"))
 }
 
 // responsesTool always sends strict, since the API would otherwise try strict

@@ -1,6 +1,7 @@
 package openaitools_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/openai/openai-go/v3"
@@ -39,6 +40,8 @@ var (
 		"only the end":       adaptertest.Stream(completed(wholeCall)),
 		"only the item":      adaptertest.Stream(callDone, completed("")),
 		"the item twice":     adaptertest.Stream(callAdded, callDone, callDone, completed(wholeCall)),
+		"announced twice":    adaptertest.Stream(callAdded, callAdded, callDone, completed("")),
+		"finished twice":     adaptertest.Stream(callDone, strings.Replace(callDone, `"id"`, `"status":"completed","id"`, 1), completed("")),
 		"only deltas":        adaptertest.Stream(callAdded, event("function_call_arguments.delta", `"delta":"{\"n\""`), event("function_call_arguments.delta", `"delta":":1}"`), completed("")),
 		"only the arguments": adaptertest.Stream(callAdded, event("function_call_arguments.done", `"arguments":"{\"n\":1}"`), event("output_item.done", `"item":`+emptyCall), completed(emptyCall)),
 	}
@@ -54,13 +57,28 @@ func TestResponsesAssemblesACall(t *testing.T) {
 	}
 }
 
+func TestResponsesKeepsInterleavedCallsApart(t *testing.T) {
+	second := strings.NewReplacer("fc_1", "fc_2", `"a"`, `"b"`, ":1}", ":2}").Replace
+	head := event("function_call_arguments.delta", `"item_id":"fc_1","delta":"{\"n\""`)
+	tail := event("function_call_arguments.delta", `"item_id":"fc_1","delta":":1}"`)
+	deltas := []string{callAdded, second(callAdded), head, second(head), tail, second(tail)}
+	for _, ending := range [][]string{{completed("")}, {callDone, second(callDone), completed(wholeCall + "," + second(wholeCall))}} {
+		oneIndex := adaptertest.Stream(append(deltas, ending...)...)
+		for _, reply := range []string{oneIndex, strings.ReplaceAll(oneIndex, `"output_index":0,`, "")} {
+			turn, _, err := adaptertest.Ask(responsesOn(adaptertest.Replying(reply)), true)
+			require.NoError(t, err)
+			assert.Equal(t, []string{`a f {"n":1}`, `b f {"n":2}`}, adaptertest.Calls(turn))
+		}
+	}
+}
+
 func TestResponsesEchoesItemsInOrder(t *testing.T) {
 	const before = `{"type":"reasoning","id":"rs_1","summary":[],"encrypted_content":"whole"},{"type":"web_search_call","id":"ws_1","status":"completed"},` +
 		`{"type":"message","role":"assistant","phase":"commentary","content":[{"type":"output_text","text":"Hi","annotations":[]}]},`
 	transport := adaptertest.Replying(`{"status":"completed","output":[` + before + wholeCall + `]}`)
 	turn, _, err := adaptertest.Ask(responsesOn(transport), false)
 	require.NoError(t, err)
-	assert.Equal(t, runtime.Echo{Provider: "127.0.0.1/v1/responses", Data: `{"output":[` + before + `{"type":"function_call","id":"fc_1"}]}`}, turn.Echo)
+	assert.Equal(t, runtime.Echo{Provider: "127.0.0.1/v1/responses m", Data: `{"output":[` + before + `{"type":"function_call","id":"fc_1"}]}`}, turn.Echo)
 	_, _, err = adaptertest.Ask(responsesOn(transport), false, adaptertest.Answered(turn)...)
 	require.NoError(t, err)
 	assert.JSONEq(t, `[{"type":"message","role":"user","content":"Go."},`+before+wholeCall+`,{"type":"function_call_output","call_id":"a","output":"ok"}]`,

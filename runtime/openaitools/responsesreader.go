@@ -16,6 +16,7 @@ type responsesReader struct {
 	adapter.Reply
 	items   []*outputItem
 	byIndex map[string]*outputItem
+	byID    map[indexAndID]*outputItem
 	calls   int
 
 	streamedText, streamedArguments bool
@@ -52,11 +53,15 @@ func (r *responsesReader) reportUnstreamed() {
 func (r *responsesReader) Event(event gjson.Result) error {
 	switch kind := event.Get("type").Str; kind {
 	case "response.output_item.added":
-		r.open(event.Get("output_index").Raw, event.Get("item"))
+		index, value := event.Get("output_index").Raw, event.Get("item")
+		callID := value.Get("call_id").Str
+		if item := r.byID[indexAndID{index, callID}]; item == nil || item.done || callID == "" {
+			r.open(index, value)
+		}
 	case "response.output_item.done":
 		index, value := event.Get("output_index").Raw, event.Get("item")
-		item := r.byIndex[index]
-		if item == nil || item.done && item.value.Raw != value.Raw || item.value.Get("type").Str != value.Get("type").Str {
+		item := r.find(index, value.Get("id").Str, value.Get("call_id").Str)
+		if item == nil || item.done && !item.isRepeatedIn(value) || item.value.Get("type").Str != value.Get("type").Str {
 			item = r.open(index, value)
 		}
 		item.value, item.done = value, true
@@ -78,7 +83,11 @@ func (r *responsesReader) Event(event gjson.Result) error {
 		r.Stop(strings.TrimPrefix(kind, "response."), "")
 		r.Closed = true
 		return err
-	case "error", "response.error":
+	case "":
+		if event.Get("output").IsArray() && event.Get("status").Str == "completed" { // The whole reply as one event.
+			return r.Whole(event)
+		}
+	case "response.error":
 		return adapter.ServiceError(http.StatusOK, event.Raw, nil)
 	}
 	return nil
@@ -90,16 +99,28 @@ func (r *responsesReader) open(index string, value gjson.Result) *outputItem {
 		r.calls++
 	}
 	if r.byIndex == nil {
-		r.byIndex = map[string]*outputItem{}
+		r.byIndex, r.byID = map[string]*outputItem{}, map[indexAndID]*outputItem{}
 	}
+	r.byID[indexAndID{index, value.Get("id").Str}], r.byID[indexAndID{index, item.id}] = item, item
 	r.items, r.byIndex[index] = append(r.items, item), item
 	return item
+}
+
+// find returns the item that an event is for. Gateways leave out indexes or reuse
+// them, and others change ids from event to event, so an id counts only if known.
+func (r *responsesReader) find(index, id, callID string) *outputItem {
+	for _, id := range [...]string{callID, id} {
+		if item := r.byID[indexAndID{index, id}]; item != nil && id != "" {
+			return item
+		}
+	}
+	return r.byIndex[index]
 }
 
 // itemOf returns the item that a delta is for, even if none was announced.
 func (r *responsesReader) itemOf(event gjson.Result, kind string) *outputItem {
 	index := event.Get("output_index").Raw
-	if item := r.byIndex[index]; item != nil {
+	if item := r.find(index, event.Get("item_id").Str, ""); item != nil {
 		return item
 	}
 	return r.open(index, adapter.Typed(kind).JSON().Parse())
@@ -161,6 +182,12 @@ func (r *responsesReader) Message() runtime.Message {
 		items = append(items, object.JSON())
 	}
 	return responsesLayout.Message(items, calls, nil)
+}
+
+// isRepeatedIn reports whether value is the finished item again.
+func (item *outputItem) isRepeatedIn(value gjson.Result) bool {
+	const call = "[call_id,name,arguments]"
+	return item.value.Raw == value.Raw || item.id != "" && item.value.Get(call).Raw == value.Get(call).Raw
 }
 
 // wholeArguments takes a call's arguments from the last event that had them.

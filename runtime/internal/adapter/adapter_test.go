@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"encoding/json"
+	"net/url"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -56,6 +57,17 @@ func TestLegalName(t *testing.T) {
 	}
 }
 
+func TestProviderTellsAGatewaysVendorsApart(t *testing.T) {
+	endpoint, err := url.Parse("https://user:secret@Gateway.test/v1?key=secret")
+	require.NoError(t, err)
+	for model, family := range map[string]string{
+		"": "", "gpt-6-luna": " gpt", "o3": " o", "Qwen3:8b": " qwen", "x-ai/grok-4": " x-ai/grok",
+		"anthropic/claude-opus-5.5": " anthropic/claude", "us.anthropic.claude-haiku-5-5": " us.anthropic.claude",
+	} {
+		assert.Equal(t, "gateway.test/v1"+family, Provider(endpoint, model))
+	}
+}
+
 func TestTidyKeepsAProvidersOwnIDs(t *testing.T) {
 	long := strings.Repeat("x", 200)
 	history := []runtime.Message{
@@ -63,7 +75,7 @@ func TestTidyKeepsAProvidersOwnIDs(t *testing.T) {
 		{Role: runtime.RoleTool, Results: []runtime.Result{{}}},
 	}
 	for provider, want := range map[string]int{"here": 200, "there": 9} {
-		turns, err := Target{Provider: provider, ForeignID: PortableID}.Tidy(history)
+		turns, err := Target{Provider: provider, ForeignID: UsualTarget.ForeignID}.Tidy(history)
 		require.NoError(t, err)
 		assert.Len(t, turns[1].Results[0].Call.ID, want)
 	}

@@ -16,7 +16,7 @@ import (
 // run, and the turns come back with the error.
 func Answer(ctx context.Context, reader Reader, target Target, dispatch func(context.Context, runtime.Call) runtime.Result) ([]Turn, error) {
 	target.Provider = "the service that replied"
-	message, _, err := Finish(reader, target.Provider, nil)
+	message, err := finish(reader, target.Provider)
 	switch {
 	case err != nil:
 		return nil, err

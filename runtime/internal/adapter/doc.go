@@ -1,6 +1,6 @@
-// Package adapter holds what the provider adapters share: the tools of a
-// request and their limits, the tidying of a history on its way out, and the
-// reading of a reply, whole or streamed.
+// Package adapter holds what the provider adapters share. A [Model] encodes the
+// [Tools] of a request, tidies the history for its [Target], and has the adapter
+// send both; [Read] gives the reply, whole or streamed, to the adapter's [Reader].
 //
 // The adapters pass raw JSON through each SDK's client, because the SDKs' own
 // types reorder properties, round integers and drop fields that a provider

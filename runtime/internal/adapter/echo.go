@@ -2,6 +2,7 @@ package adapter
 
 import (
 	"net/url"
+	"path"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -9,10 +10,17 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// Provider names the service at an endpoint. Many services speak one API, and a
-// gateway may serve several under different paths, so the name has the host and
-// the path. It leaves out the parts of a URL that hold credentials.
-func Provider(endpoint *url.URL) string { return strings.ToLower(endpoint.Host) + endpoint.Path }
+// Provider names the service that answers for a model at an endpoint. Many
+// services speak one API, and a gateway may serve several, under different paths
+// or by the model's name. So the name has the host, the path and the model's
+// family, such as anthropic/claude, and no part of a URL that holds credentials.
+func Provider(endpoint *url.URL, model string) string {
+	vendor, name := path.Split(strings.ToLower(model))
+	if end := strings.IndexAny(name, "-:0123456789"); end >= 0 {
+		name = name[:end]
+	}
+	return strings.TrimSpace(strings.ToLower(endpoint.Host) + endpoint.Path + " " + vendor + name)
+}
 
 // Layout describes an API whose turns are lists of text, calls and other items
 // that must go back in their order. Its echo is an object that holds the list as

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -44,6 +45,13 @@ func IsError(value gjson.Result) bool {
 	return value.Str != ""
 }
 
+// isComplaint reports whether a body has a message and nothing of a turn.
+func isComplaint(body gjson.Result) bool {
+	has := func(path string) bool { return body.Get(path).Type != gjson.Null }
+	return (body.Get("message").Str != "" || has("msg") || has("detail")) &&
+		!slices.ContainsFunc([]string{"choices.0", "output.0", "content.0", "candidates.0"}, has)
+}
+
 // ServiceError reads an error's body in any of the shapes that services use.
 func ServiceError(status int, body string, sdkError error) error {
 	failure := &runtime.ServiceError{Status: status, Err: sdkError}
@@ -58,7 +66,7 @@ func ServiceError(status int, body string, sdkError error) error {
 		}
 		code := value.Get("code")
 		failure.Code = cmp.Or(value.Get("details.error_code").Str, code.Str, value.Get("status").Str, value.Get("type").Str, code.String())
-		failure.Message = cmp.Or(value.Get("message").String(), inner.Str, value.Get("detail").String())
+		failure.Message = cmp.Or(value.Get("message").String(), inner.Str, value.Get("detail").String(), value.Get("msg").String())
 		if upstream := value.Get("metadata.raw").String(); upstream != "" { // OpenRouter's own message names no cause.
 			failure.Message += ": " + upstream
 		}

@@ -5,10 +5,11 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/spell"
+	"github.com/toolgen/toolgen/runtime/internal/toolname"
 )
 
 // Target is the service that a history goes to.
@@ -23,8 +24,9 @@ type Target struct {
 	UserMedia, ToolMedia func(mimeType string) bool
 }
 
-// PortableID matches the call ids that nearly every service takes.
-var PortableID = regexp.MustCompile(`^[A-Za-z0-9_-]{1,40}$`)
+// UsualTarget takes the call ids that nearly every service does, and the media
+// that OpenAI and Anthropic do.
+var UsualTarget = Target{ForeignID: regexp.MustCompile(`^[A-Za-z0-9_-]{1,40}$`), UserMedia: imageOrPDF, ToolMedia: imageOrPDF}
 
 // Turn is a message in the form that it is sent in.
 type Turn struct {
@@ -138,17 +140,7 @@ func digest(scope string, position int, content string) string {
 // legalName also drops the markup that the dispatcher allows for, so that the
 // history shows the model the tool's real name.
 func legalName(name string) string {
-	name, _, _ = strings.Cut(strings.TrimPrefix(name, "functions."), "<|")
-	name = strings.Map(func(r rune) rune {
-		if r == '-' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' {
-			return r
-		}
-		return '_'
-	}, cmp.Or(name, "unnamed"))
-	if name[0] <= '9' { // A digit or a hyphen.
-		name = "_" + name
-	}
-	return name[:min(len(name), 64)]
+	return spell.Cut(toolname.Respell(cmp.Or(toolname.Bare(name), "unnamed")), toolname.MaxLength)
 }
 
 // ObjectOrEmpty returns arguments that are a JSON object unchanged, and others as {}.
@@ -157,15 +149,4 @@ func ObjectOrEmpty(arguments string) string {
 		return arguments
 	}
 	return "{}"
-}
-
-// FirstStep reports whether the model has not spoken since the user last did.
-// A forced tool choice holds only then, or the model could never answer.
-func FirstStep(messages []runtime.Message) bool {
-	for _, message := range slices.Backward(messages) {
-		if message.Role != runtime.RoleSystem {
-			return message.Role == runtime.RoleUser
-		}
-	}
-	return true
 }

@@ -18,6 +18,12 @@ func Marshal[T any](value T) (JSON, error) {
 	return JSON(data), err
 }
 
+// MarshalObject encodes an SDK's parameters.
+func MarshalObject[T any](params T) (Object, error) {
+	encoded, err := Marshal(params)
+	return ObjectOf(encoded.Parse()), err
+}
+
 // Unmarshal decodes j into an SDK's type.
 func Unmarshal[T any](j JSON) (T, error) {
 	var value T

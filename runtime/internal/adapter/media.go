@@ -13,9 +13,7 @@ import (
 // PDF is the MIME type of the one kind of file that every API takes.
 const PDF = "application/pdf"
 
-// ImageOrPDF reports whether a MIME type is among those that OpenAI and
-// Anthropic take.
-func ImageOrPDF(mimeType string) bool {
+func imageOrPDF(mimeType string) bool {
 	return slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp", PDF}, mimeType)
 }
 

@@ -1,18 +1,13 @@
 package adapter
 
 import (
-	"bufio"
-	"errors"
 	"fmt"
-	"io"
-	"iter"
 	"net/http"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
 // Reader assembles a turn from one API's reply. It embeds a [Reply].
@@ -36,6 +31,7 @@ type Reply struct {
 	Closed bool // No more events will follow.
 
 	failure runtime.TurnError
+	last    gjson.Result // The last object that was read.
 }
 
 // State returns r.
@@ -75,111 +71,25 @@ func (r *Reply) Unanswerable(kind string) {
 	r.Fail(runtime.ErrBrokenTurn, "it holds a "+kind+", which a toolset cannot answer")
 }
 
-// Framer cuts a stream into the data of its events.
-type Framer func(stream io.Reader) iter.Seq2[string, error]
-
-// Read gives a response's body to reader. A gateway may answer a request for a
-// stream with one object, or the reverse, so the body itself says which it is.
-func Read(reader Reader, body io.Reader, frames Framer) error {
-	buffered := bufio.NewReader(body)
-	first, _, err := buffered.ReadRune()
-	for err == nil && strings.ContainsRune("\uFEFF \t\r\n", first) {
-		first, _, err = buffered.ReadRune()
-	}
-	switch {
-	case errors.Is(err, io.EOF):
-		return nil
-	case err != nil:
-		return Broken(reader, err)
-	}
-	_ = buffered.UnreadRune() // It cannot fail after a rune was read.
-	if first == '{' || first == '[' || first == '<' {
-		data, err := io.ReadAll(buffered)
-		if err != nil {
-			return Broken(reader, err)
-		}
-		return ReadWhole(reader, string(data))
-	}
-	// The SDKs drop a last event that has no blank line after it.
-	for data, err := range frames(io.MultiReader(buffered, strings.NewReader("\n\n"))) {
-		if err != nil {
-			return Broken(reader, err)
-		}
-		if err := ReadEvent(reader, data); err != nil || reader.State().Closed {
-			return err
-		}
-	}
-	return nil
-}
-
-// ReadWhole gives reader a reply that was not streamed.
-func ReadWhole(reader Reader, body string) error {
-	reader.State().Ended = true
-	return take(reader, body, reader.Whole)
-}
-
-// ReadTyped reads the JSON that an SDK value came from, or else its fields.
-func ReadTyped[T interface{ RawJSON() string }](reader Reader, reply *T) error {
-	if reply == nil {
-		return errors.New("the model's reply is nil")
-	}
-	if raw := (*reply).RawJSON(); raw != "" {
-		return ReadWhole(reader, raw)
-	}
-	encoded, err := Marshal(reply)
-	if err != nil {
-		return err
-	}
-	return ReadWhole(reader, string(encoded))
-}
-
-// ReadEvent gives reader the data of one event.
-func ReadEvent(reader Reader, data string) error {
-	switch data = strings.TrimSpace(data); data {
-	case "":
-		return nil
-	case "[DONE]":
-		return reader.Event(gjson.Parse(`{"type":"` + Done + `"}`))
-	}
-	return take(reader, data, reader.Event)
-}
-
-// Done is the type of the event that a [Reader] gets for the line data: [DONE].
-const Done = "[DONE]"
-
-func take(reader Reader, data string, use func(gjson.Result) error) error {
-	if !valid(data) {
-		return Broken(reader, fmt.Errorf("the service sent %s, which is not JSON", spell.Quote(data)))
-	}
-	value := gjson.Parse(data)
-	if err := use(value); err != nil {
-		return err
-	}
-	if value.IsArray() || IsError(value.Get("error")) {
-		return ServiceError(http.StatusOK, data, nil)
-	}
-	return nil
-}
-
-// Broken returns the error of a reply that could not be read to its end.
-func Broken(reader Reader, err error) error {
+// broken returns the error of a reply that could not be read to its end.
+func broken(reader Reader, err error) error {
 	return &runtime.TurnError{Err: fmt.Errorf("%w: %w", runtime.ErrBrokenTurn, err), Text: reader.Message().Text}
 }
 
-// Finish returns the turn that reader has assembled, given the error of reading it.
-func Finish(reader Reader, provider string, err error) (runtime.Message, runtime.Usage, error) {
-	reply := reader.State()
-	if err != nil {
-		return runtime.Message{}, reply.Usage, err
+// finish returns the turn that reader has assembled.
+func finish(reader Reader, provider string) (runtime.Message, error) {
+	reply, message := reader.State(), reader.Message()
+	// Some gateways report an error as a 200 with a message and nothing else.
+	if message.Text == "" && len(message.Calls) == 0 && !message.Unfinished && reply.failure.Err == nil && isComplaint(reply.last) {
+		return runtime.Message{}, ServiceError(http.StatusOK, reply.last.Raw, nil)
 	}
-	message := reader.Message()
 	if !reply.Ended {
 		reply.Fail(runtime.ErrBrokenTurn, "the stream stopped before the turn's end")
 	}
 	if reply.failure.Err != nil {
 		reply.failure.Text = message.Text
-		return runtime.Message{}, reply.Usage, new(reply.failure)
+		return runtime.Message{}, new(reply.failure)
 	}
 	message.Role, message.Echo.Provider = runtime.RoleAssistant, provider
-	return message, reply.Usage, nil
+	return message, nil
 }

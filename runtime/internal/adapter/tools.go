@@ -10,11 +10,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/toolname"
 	"github.com/toolgen/toolgen/runtime/profile"
 )
 
 // Option changes how tools are sent.
-type Option func(*Tools)
+type Option = func(*Tools)
 
 // WithProfile chooses the form of the schemas.
 func WithProfile(p profile.Profile) Option { return func(t *Tools) { t.profile = p } }
@@ -99,17 +100,18 @@ func (t *Tools) encodeAll(definitions []runtime.Definition) ([]JSON, error) {
 }
 
 func (t *Tools) checkNames(definitions []runtime.Definition) error {
-	if _, err := runtime.NewToolset(definitions, nil); err != nil {
-		return err
+	names := make([]string, len(definitions))
+	for i, definition := range definitions {
+		names[i] = definition.Name
 	}
 	for _, tool := range t.given {
 		for _, name := range gjson.GetMany(string(tool), "name", "function.name", "custom.name") {
-			if slices.ContainsFunc(definitions, func(d runtime.Definition) bool { return d.Name == name.Str }) {
+			if name.Exists() && slices.Contains(names, name.Str) {
 				return fmt.Errorf("two tools are named %q: one in the toolset and one in the request's parameters", name.Str)
 			}
 		}
 	}
-	return nil
+	return toolname.Check(names)
 }
 
 // Function returns the members that every API gives a tool, with its schema

@@ -9,6 +9,9 @@ import (
 	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
+// MaxLength is the most characters that every provider takes in a name.
+const MaxLength = 64
+
 var legal = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
 
 // Check reports the first name that some provider would refuse, or that repeats.
@@ -24,6 +27,21 @@ func Check(names []string) error {
 		seen[name] = true
 	}
 	return nil
+}
+
+// Respell returns a name in the characters that every provider takes. It may
+// still be longer than [MaxLength].
+func Respell(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if r == '-' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' {
+			return r
+		}
+		return '_'
+	}, name)
+	if name == "" || name[0] <= '9' { // A digit or a hyphen.
+		return "_" + name
+	}
+	return name
 }
 
 // Bare returns a called name without the markup that some chat templates leak
