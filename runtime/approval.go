@@ -15,7 +15,7 @@ import (
 // [Run.Approve], [Run.Decline] or [Run.Supply], then call [Loop.Continue].
 type Pending struct {
 	BoundCall
-	Reason string // As given to [Ask]; may be empty.
+	Reason string // As given to [Hold]; may be empty.
 }
 
 // Pending returns the calls that a paused run waits on, with their decoded

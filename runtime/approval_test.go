@@ -58,7 +58,7 @@ func TestNothingRunsUntilEveryApprovalIsSettled(t *testing.T) {
 }
 
 func TestPendingHasTypedArgumentsAndTheReason(t *testing.T) {
-	loop := looping(withRefund(t).WithPolicy(always(runtime.Ask("large"))), calls("functions.echo 12"))
+	loop := looping(withRefund(t).WithPolicy(always(runtime.Hold("large"))), calls("functions.echo 12"))
 	run, _ := pause(t, loop)
 	pending, err := loop.Pending(load(t, save(t, run)))
 	require.NoError(t, err)
@@ -124,7 +124,7 @@ func TestPoliciesAreAskedAgainOnResuming(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []runtime.Outcome{notRun, notRun}, outcomes(run))
 
-	run, err = resume(runtime.Ask(""), true)
+	run, err = resume(runtime.Hold(""), true)
 	require.ErrorIs(t, err, runtime.ErrPaused)
 	assert.Equal(t, keysOfTurn(t, run)[:1], pendingKeys(t, loop, run))
 
@@ -143,7 +143,7 @@ func TestNewMessageRunsATurnWholeOrNotAtAll(t *testing.T) {
 		"none settled":       {0, nil, none},
 		"one of two settled": {1, nil, none},
 		"all settled":        {2, nil, []runtime.Outcome{succeeded, succeeded, succeeded}},
-		"newly held":         {2, func(b *bench) *runtime.Toolset { return b.WithPolicy(always(runtime.Ask(""))) }, none},
+		"newly held":         {2, func(b *bench) *runtime.Toolset { return b.WithPolicy(always(runtime.Hold(""))) }, none},
 		"a tool gone":        {2, func(b *bench) *runtime.Toolset { return b.Filter(func(d runtime.Definition) bool { return d.Approve }) }, none},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -69,7 +69,7 @@ func (e *ArgumentsError) Error() string {
 // Once it has one, pass Call.Call to [Toolset.DispatchApproved].
 type ApprovalError struct {
 	Call   BoundCall
-	Reason string // As given to [Ask]; may be empty.
+	Reason string // As given to [Hold]; may be empty.
 }
 
 // Error names the tool. The reason is for the approver, so it is left out.

@@ -170,7 +170,7 @@ func ExampleToolset_WithPolicy() {
 		case refund.Cents <= 1000:
 			return runtime.Approve()
 		case refund.Cents <= 50000:
-			return runtime.Ask("over the limit for automatic refunds")
+			return runtime.Hold("over the limit for automatic refunds")
 		default:
 			return runtime.Decline("no refund may exceed 50000 cents")
 		}

@@ -145,7 +145,7 @@ func (tr *trial) loop(t *testing.T) (runtime.Loop, *bench) {
 		if !tr.at(inPolicy) {
 			return runtime.Allow()
 		} else if tr.fault == "pause" {
-			return runtime.Ask("")
+			return runtime.Hold("")
 		}
 		return runtime.Decline("")
 	}).WithMiddleware(func(ctx context.Context, _ runtime.BoundCall, next runtime.Next) runtime.Result {

@@ -31,7 +31,7 @@ func (c BoundCall) as(definition Definition) BoundCall {
 type Policy func(ctx context.Context, call BoundCall) Decision
 
 // Decision is a policy's answer. Of several, the strongest holds: [Decline],
-// then [Ask], then [Approve], then [Allow]. The zero value is Allow.
+// then [Hold], then [Approve], then [Allow]. The zero value is Allow.
 type Decision struct {
 	verdict verdict
 	reason  string
@@ -42,7 +42,7 @@ type verdict int
 const (
 	allowed verdict = iota
 	approved
-	asked
+	held
 	declined
 )
 
@@ -52,8 +52,8 @@ func Allow() Decision { return Decision{} }
 // Approve is the yes that a tool marked approve needs.
 func Approve() Decision { return Decision{verdict: approved} }
 
-// Ask holds the call until someone approves it. The reason is for that person.
-func Ask(reason string) Decision { return Decision{asked, reason} }
+// Hold keeps the call waiting until someone approves it. The reason is for that person.
+func Hold(reason string) Decision { return Decision{held, reason} }
 
 // Decline refuses the call. The model reads the reason.
 func Decline(reason string) Decision { return Decision{declined, reason} }
@@ -75,7 +75,7 @@ func (j *job) decide(ctx context.Context) {
 			strongest = decision
 		}
 	}
-	needsYes := strongest.verdict == asked || strongest.verdict == allowed && j.tool.Approve
+	needsYes := strongest.verdict == held || strongest.verdict == allowed && j.tool.Approve
 	if strongest.verdict == declined {
 		j.refusal = declinedError(strongest.reason)
 	} else if needsYes && !j.approved {

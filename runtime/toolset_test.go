@@ -89,7 +89,7 @@ func TestExactRefusesRepairs(t *testing.T) {
 }
 
 func TestStrongestDecisionHolds(t *testing.T) {
-	allow, approve, ask, decline := runtime.Allow(), runtime.Approve(), runtime.Ask("large"), runtime.Decline("closed")
+	allow, approve, ask, decline := runtime.Allow(), runtime.Approve(), runtime.Hold("large"), runtime.Decline("closed")
 	for i, c := range []struct {
 		tool           string
 		a, b           runtime.Decision
@@ -118,7 +118,7 @@ func TestReasonsReachTheirReaders(t *testing.T) {
 	declined := b.WithPolicy(always(runtime.Decline("closed"))).Dispatch(t.Context(), call("echo", ""))
 	assert.Equal(t, "Error: the call was declined: closed"+didNotRun, declined.Content)
 
-	held := b.WithPolicy(always(runtime.Ask("suspicious"))).Dispatch(t.Context(), call("echo", "hi"))
+	held := b.WithPolicy(always(runtime.Hold("suspicious"))).Dispatch(t.Context(), call("echo", "hi"))
 	var approval *runtime.ApprovalError
 	require.ErrorAs(t, held.Err, &approval)
 	assert.Equal(t, "suspicious", approval.Reason)

@@ -127,5 +127,9 @@ func (d *Decoder) OneOf(values ...string) {
 			}
 		}
 	}
+	if !d.clean() && d.rangeFault == len(d.faults) {
+		// The values say more than the range of their type does.
+		d.faults, d.rangeFault, d.frames[d.depth].unread = d.faults[:d.rangeFault-1], 0, 0
+	}
 	d.outOfRange("", oneOf(values, false))
 }

@@ -45,14 +45,15 @@ type state struct {
 	precision int     // Of that number: 32 or 64 bits, or 0 if it is kept as written.
 	size      int     // The number of items in the last container.
 
-	implied   int  // Levels of absent structs, read only for their defaults.
-	quoting   int  // Levels of containers inside strings.
-	halted    bool // Nothing more will be read.
-	mended    bool // The syntax repair has had its one turn.
-	unwrapped bool // An outer "arguments" key has been removed.
-	inKey     bool // The value being read is a map's key.
-	entered   bool // The container about to open is inside a string.
-	tagged    bool // The object about to open is a variant of a union.
+	rangeFault int  // How many faults there were after the last integer out of range.
+	implied    int  // Levels of absent structs, read only for their defaults.
+	quoting    int  // Levels of containers inside strings.
+	halted     bool // Nothing more will be read.
+	mended     bool // The syntax repair has had its one turn.
+	unwrapped  bool // An outer "arguments" key has been removed.
+	inKey      bool // The value being read is a map's key.
+	entered    bool // The container about to open is inside a string.
+	tagged     bool // The object about to open is a variant of a union.
 
 	watch
 }

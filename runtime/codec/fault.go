@@ -77,10 +77,6 @@ func (d *Decoder) fault(message ...string) {
 // unread is fault for a value that further checks should leave alone.
 func (d *Decoder) unread(message ...string) {
 	d.fault(message...)
-	d.giveUp()
-}
-
-func (d *Decoder) giveUp() {
 	d.frames[d.depth].unread = d.frames[d.depth].item()
 	d.setToken("")
 }

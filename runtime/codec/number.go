@@ -106,8 +106,10 @@ func (d *Decoder) Uint(lowest, highest uint64) uint64 {
 
 // pastLimit refuses an integer. One that does not even fit is checked no further.
 func (d *Decoder) pastLimit(relation, bound string, fits bool) {
-	if d.outOfRange(relation, bound); !fits {
-		d.giveUp()
+	d.outOfRange(relation, bound)
+	d.rangeFault = len(d.faults)
+	if f := &d.frames[d.depth]; !fits {
+		f.unread = f.item()
 	}
 }
 

@@ -93,7 +93,7 @@ func TestRefusedWhereTheClientCannotAsk(t *testing.T) {
 }
 
 func TestPolicyAsksLegibly(t *testing.T) {
-	tools := desk.NewTools(nil).WithPolicy(func(context.Context, runtime.BoundCall) runtime.Decision { return runtime.Ask("A large order.") })
+	tools := desk.NewTools(nil).WithPolicy(func(context.Context, runtime.BoundCall) runtime.Decision { return runtime.Hold("A large order.") })
 	u := newUser("accept")
 	arguments := `{"id":1,"items":[{"sku":"\u0416<\\u0041\n\u0022","name":"é` + "\u202e\U000e0041" + `","quantity":1,"price":2}]}`
 	result := call(t, inMemory.connect(t, serve(t, tools, nil), u.options()), params("price", arguments))

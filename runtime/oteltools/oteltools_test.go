@@ -87,7 +87,7 @@ func TestFailuresHaveATypeAndNoContent(t *testing.T) {
 		"tool_error":        {plain, `{"city":"secret"}`},
 		"unknown_tool":      {nil, prague.Arguments},
 		"declined":          {deciding(runtime.Decline("secret")), prague.Arguments},
-		"approval_required": {deciding(runtime.Ask("secret")), prague.Arguments},
+		"approval_required": {deciding(runtime.Hold("secret")), prague.Arguments},
 		"panic":             {failing(func() error { panic("secret") }), prague.Arguments},
 		"aborted":           {failing(func() error { return runtime.Abort(errors.New("secret")) }), prague.Arguments},
 		"timeout":           {failing(func() error { return context.DeadlineExceeded }), prague.Arguments},

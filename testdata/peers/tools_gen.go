@@ -54,10 +54,12 @@ var uniqueTool = runtime.Definition{
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"ids": {"type": "array", "uniqueItems": true, "items": {"type": "integer"}}
 	}, "required": ["ids"], "additionalProperties": false}`),
-	Output: codec.Schema(`{"type": "object", "properties": {
-		"size": {"type": "integer"}
-	}, "required": ["size"]}`),
+	Output: sizeSchema,
 }
+
+var sizeSchema = codec.Schema(`{"type": "object", "properties": {
+	"size": {"type": "integer"}
+}, "required": ["size"]}`)
 
 // UniqueArgs holds the arguments of [Unique].
 type UniqueArgs struct {
@@ -101,9 +103,7 @@ var listsTool = runtime.Definition{
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"lists": {"type": "array", "items": {"type": "array", "items": {"type": "integer"}}}
 	}, "required": ["lists"], "additionalProperties": false}`),
-	Output: codec.Schema(`{"type": "object", "properties": {
-		"size": {"type": "integer"}
-	}, "required": ["size"]}`),
+	Output: sizeSchema,
 }
 
 // ListsArgs holds the arguments of [Lists].
@@ -141,12 +141,12 @@ var depthTool = runtime.Definition{
 	Name:        ToolDepth,
 	Description: "Depth measures a filter.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
-		"filter": {"$ref": "#/$defs/Filter", "description": "Filter is a recursive union."}
+		"filter": {"$ref": "#/$defs/Filter"}
 	}, "required": ["filter"], "additionalProperties": false, "$defs": {
-		"Filter": {"anyOf": [
+		"Filter": {"description": "Filter is a recursive union.", "anyOf": [
 			{"type": "object", "description": "Not inverts a filter.", "properties": {
 				"type": {"type": "string", "enum": ["not"]},
-				"filter": {"$ref": "#/$defs/Filter", "description": "Filter is a recursive union."}
+				"filter": {"$ref": "#/$defs/Filter"}
 			}, "required": ["type", "filter"], "additionalProperties": false},
 			{"type": "object", "description": "In matches any of some words.", "properties": {
 				"type": {"type": "string", "enum": ["in"]},
@@ -154,9 +154,7 @@ var depthTool = runtime.Definition{
 			}, "required": ["type", "words"], "additionalProperties": false}
 		]}
 	}}`),
-	Output: codec.Schema(`{"type": "object", "properties": {
-		"size": {"type": "integer"}
-	}, "required": ["size"]}`),
+	Output: sizeSchema,
 }
 
 // DepthArgs holds the arguments of [Depth].
@@ -186,13 +184,13 @@ func decodeDepthArgs(d *codec.Decoder, v *DepthArgs) {
 func decodeFilter(d *codec.Decoder, v *Filter) {
 	switch d.Variant("type", "not", "in") {
 	case "not":
-		variant := new(Not)
-		decodeNot(d, variant)
-		*v = *variant
+		var variant Not
+		decodeNot(d, &variant)
+		*v = variant
 	case "in":
-		variant := new(In)
-		decodeIn(d, variant)
-		*v = *variant
+		var variant In
+		decodeIn(d, &variant)
+		*v = variant
 	}
 }
 
@@ -421,9 +419,7 @@ var saveTool = runtime.Definition{
 		"path": {"type": "string", "minLength": 1},
 		"content": {"type": "string"}
 	}, "required": ["path", "content"], "additionalProperties": false}`),
-	Output: codec.Schema(`{"type": "object", "properties": {
-		"size": {"type": "integer"}
-	}, "required": ["size"]}`),
+	Output: sizeSchema,
 }
 
 func runSave(ctx context.Context, e *codec.Encoder, args *File) error {

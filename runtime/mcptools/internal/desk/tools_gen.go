@@ -185,10 +185,10 @@ var categoriesTool = runtime.Definition{
 	Description: "Categories lists the shelves.",
 	ReadOnly:    true,
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	Output: codec.Schema(`{"type": "array", "items": {"$ref": "#/$defs/Category", "description": "Category is a shelf of the shop."}, "$defs": {
-		"Category": {"type": "object", "properties": {
+	Output: codec.Schema(`{"type": "array", "items": {"$ref": "#/$defs/Category"}, "$defs": {
+		"Category": {"type": "object", "description": "Category is a shelf of the shop.", "properties": {
 			"name": {"type": "string"},
-			"below": {"type": "array", "items": {"$ref": "#/$defs/Category", "description": "Category is a shelf of the shop."}}
+			"below": {"type": "array", "items": {"$ref": "#/$defs/Category"}}
 		}, "required": ["name", "below"]}
 	}}`),
 }

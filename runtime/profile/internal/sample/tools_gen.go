@@ -59,7 +59,7 @@ var createOrderTool = runtime.Definition{
 		"currency": {"type": "string", "description": "Currency is a currency code.", "enum": ["CZK", "EUR"]},
 		"items": {"type": "array", "minItems": 1, "maxItems": 3, "items": {"type": "object", "description": "Item is a line of an order.", "properties": {
 			"sku": {"type": "string", "minLength": 2, "maxLength": 8},
-			"quantity": {"type": "integer", "minimum": 1, "default": 1, "maximum": 100},
+			"quantity": {"type": "integer", "minimum": 1, "maximum": 100, "default": 1},
 			"price": {"type": "number", "exclusiveMinimum": 0, "multipleOf": 0.5},
 			"note": {"type": "string"}
 		}, "required": ["sku", "price"], "additionalProperties": false}},
@@ -220,9 +220,9 @@ var searchTool = runtime.Definition{
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"filter": {"$ref": "#/$defs/Filter", "description": "What to look for."}
 	}, "required": ["filter"], "additionalProperties": false, "$defs": {
-		"Filter": {"type": "object", "properties": {
+		"Filter": {"type": "object", "description": "Filter selects records.", "properties": {
 			"field": {"type": "string"},
-			"all": {"type": "array", "items": {"$ref": "#/$defs/Filter", "description": "Filter selects records."}},
+			"all": {"type": "array", "items": {"$ref": "#/$defs/Filter"}},
 			"not": {"$ref": "#/$defs/Filter", "description": "Records to leave out."}
 		}, "required": ["field", "all"], "additionalProperties": false}
 	}}`),
@@ -337,13 +337,13 @@ func decodePlan(d *codec.Decoder, v *Plan) {
 func decodeAction(d *codec.Decoder, v *Action) {
 	switch d.Variant("type", "close", "assign") {
 	case "close":
-		variant := new(Close)
-		decodeClose(d, variant)
-		*v = *variant
+		var variant Close
+		decodeClose(d, &variant)
+		*v = variant
 	case "assign":
-		variant := new(Assign)
-		decodeAssign(d, variant)
-		*v = *variant
+		var variant Assign
+		decodeAssign(d, &variant)
+		*v = variant
 	}
 }
 
@@ -417,11 +417,11 @@ var labelTool = runtime.Definition{
 			"contact": {"type": "string", "format": "email"},
 			"map": {"type": "string", "format": "uri"}
 		}, "required": ["zip"], "additionalProperties": false}},
-		"saved": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/Filter", "description": "Filter selects records."}}
+		"saved": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/Filter"}}
 	}, "required": ["names"], "additionalProperties": false, "$defs": {
-		"Filter": {"type": "object", "properties": {
+		"Filter": {"type": "object", "description": "Filter selects records.", "properties": {
 			"field": {"type": "string"},
-			"all": {"type": "array", "items": {"$ref": "#/$defs/Filter", "description": "Filter selects records."}},
+			"all": {"type": "array", "items": {"$ref": "#/$defs/Filter"}},
 			"not": {"$ref": "#/$defs/Filter", "description": "Records to leave out."}
 		}, "required": ["field", "all"], "additionalProperties": false}
 	}}`),
