@@ -17,7 +17,7 @@ type constant struct{}
 
 func (constant) Args() any { return nil }
 
-func (constant) Run(context.Context) (runtime.Output, error) { return runtime.Output{Text: "ok"}, nil }
+func (constant) Run(context.Context) (string, []runtime.Media, error) { return "ok", nil, nil }
 
 func bindConstant(string, string) (runtime.Binding, []runtime.Remark, []runtime.Remark) {
 	return constant{}, nil, nil

@@ -30,7 +30,7 @@ func (s *Toolset) DispatchApproved(ctx context.Context, call Call) (result Resul
 // one function to the next is a large part of the cost.
 func (s *Toolset) dispatch(ctx context.Context, call *Call, approved bool, result *Result) {
 	var j job
-	j.call, j.approved = *call, approved
+	j.call.ID, j.call.Name, j.call.Arguments, j.call.Key, j.approved = call.ID, call.Name, call.Arguments, call.Key, approved
 	s.prepare(ctx, &j)
 	j.finish(ctx, result)
 }
@@ -121,10 +121,10 @@ func (j *job) run(ctx context.Context, result *Result) {
 	if len(j.tool.middleware) > 0 {
 		space = nil // Middleware may run the tool again.
 	}
-	if output, err := j.binding.Run(callctx.With(ctx, (*callctx.Call)(&j.call), space)); err != nil {
+	if text, media, err := j.binding.Run(callctx.With(ctx, (*callctx.Call)(&j.call), space)); err != nil {
 		*result = toolFailure(ctx, err)
 	} else {
-		result.Content, result.Media, result.Outcome, result.Err = output.Text, output.Media, Succeeded, nil
+		result.Content, result.Media, result.Outcome, result.Err = text, media, Succeeded, nil
 	}
 	result.Repairs = j.repairs
 }

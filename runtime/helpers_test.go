@@ -74,15 +74,15 @@ type binding struct {
 
 func (b *binding) Args() any { return &b.args }
 
-func (b *binding) Run(ctx context.Context) (runtime.Output, error) {
+func (b *binding) Run(ctx context.Context) (string, []runtime.Media, error) {
 	b.bench.mu.Lock()
 	b.bench.runs = append(b.bench.runs, strings.TrimSpace(b.tool.Name+" "+b.args.Text))
 	b.bench.mu.Unlock()
 	if b.tool.run == nil {
-		return runtime.Output{Text: b.args.Text}, nil
+		return b.args.Text, nil, nil
 	}
 	text, err := b.tool.run(ctx, b.args.Text)
-	return runtime.Output{Text: text}, err
+	return text, nil, err
 }
 
 // newBench makes a toolset whose one repair is to read empty arguments as {}.

@@ -33,7 +33,7 @@ type Binding interface {
 	// Args returns the decoded arguments.
 	Args() any
 	// Run runs the tool on those arguments.
-	Run(ctx context.Context) (Output, error)
+	Run(ctx context.Context) (text string, media []Media, err error)
 }
 
 // BindFunc decodes and validates the arguments of the named tool, with no side

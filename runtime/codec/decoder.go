@@ -30,6 +30,7 @@ type Decoder struct {
 	digests         []uint64 // The first few items of each open unique list.
 	transcript      []byte   // The JSON of the value that As is reading.
 
+	gaps   [gapSlots]gap          // They outlast the call.
 	frames [maxDepth + 1]frame    // frames[0] is the level outside the root.
 	tags   [maxDepth + 1]unionTag // For the frames that are tagged.
 }
@@ -239,12 +240,15 @@ func (d *Decoder) push(opener byte) *frame {
 		d.tooDeep()
 		return nil
 	}
+	return d.begin(opener + 2) // In ASCII, each closer is two after its opener.
+}
+
+func (d *Decoder) begin(closer byte) *frame {
 	d.depth++
 	d.pos++
 	f := &d.frames[d.depth]
 	f.progress = progress{}
-	f.closer = opener + 2 // In ASCII, each closer is two after its opener.
-	f.quoted, d.entered = d.entered, false
+	f.closer, f.quoted, d.entered = closer, d.entered, false
 	return f
 }
 

@@ -37,7 +37,7 @@ var encoders = sync.Pool{New: func() any { return new(Encoder) }}
 func newEncoder() *Encoder { return encoders.Get().(*Encoder) }
 
 // finish, when deferred, stores what was written and gives up the encoder.
-func (e *Encoder) finish(output *runtime.Output, err *error) {
+func (e *Encoder) finish(text *string, media *[]runtime.Media, err *error) {
 	switch {
 	case e.failure != nil && recover() != nil: // Any other panic is the tool's, and goes on up.
 		*err = fmt.Errorf("the tool ran, but its result cannot be written as JSON: %w", e.failure)
@@ -45,11 +45,11 @@ func (e *Encoder) finish(output *runtime.Output, err *error) {
 	case e.depth > 0:
 		return // A marshaler has panicked.
 	case len(e.buffer) > 0:
-		output.Text, e.buffer = string(e.buffer[:len(e.buffer)-1]), e.buffer[:0]
+		*text, e.buffer = string(e.buffer[:len(e.buffer)-1]), e.buffer[:0]
 	case e.isText || len(e.output.Media) > 0:
-		*output, e.output, e.isText = e.output, runtime.Output{}, false
+		*text, *media, e.output, e.isText = e.output.Text, e.output.Media, runtime.Output{}, false
 	default:
-		output.Text = "OK"
+		*text = "OK"
 	}
 	if cap(e.buffer) <= maxPooled && e.tag.key == "" {
 		encoders.Put(e)

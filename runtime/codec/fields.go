@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 )
@@ -18,6 +19,7 @@ type Field struct {
 
 // Fields describes an object.
 type Fields struct {
+	id     uint32 // Stands for the object's start, and the next ones for its fields.
 	list   []field
 	names  []string
 	index  map[string]int
@@ -32,10 +34,12 @@ type field struct {
 	Field
 }
 
+var lastID atomic.Uint32
+
 // NewFields returns the description of an object with these members, listed in
 // the order of its schema.
 func NewFields(list []Field) *Fields {
-	fields := &Fields{index: make(map[string]int, len(list))}
+	fields := &Fields{id: lastID.Add(uint32(len(list))+1) - uint32(len(list)), index: make(map[string]int, len(list))}
 	for i, f := range list {
 		label := string(appendString(nil, f.Name)) + ":"
 		head, mask := word(label+"\x00\x00\x00\x00\x00"), uint64(1)<<(8*min(len(label), 8))-1

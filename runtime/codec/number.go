@@ -119,11 +119,19 @@ func (d *Decoder) outOfRange(relation, bound string) {
 
 // Float64 reads a number.
 func (d *Decoder) Float64() float64 {
-	n, end := scanNumber(d.text, d.pos)
-	if !n.isExact() || d.watchers > 0 {
+	// Most are a few digits, perhaps with a point among them.
+	text, start := d.text, d.pos
+	point, digits := scanDigits(text, start, 0)
+	end, scale := point, 0
+	if uint(point) < uint(len(text)) && text[point] == '.' {
+		end, digits = scanDigits(text, point+1, digits)
+		scale = end - point - 1
+	}
+	if point == start || end == point+1 || end-start > 15 || uint(end) >= uint(len(text)) || text[end]|0x20 == 'e' ||
+		text[start] == '0' && point > start+1 || d.watchers > 0 {
 		return d.readFloat(64)
 	}
-	d.from, d.to, d.pos, d.float, d.precision = d.pos, end, end, n.float(), 64
+	d.from, d.to, d.pos, d.float, d.precision = start, end, end, quotient(digits, scale), 64
 	return d.float
 }
 
@@ -147,22 +155,19 @@ func (d *Decoder) readFloat(bitSize int) float64 {
 
 var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18}
 
-// isExact reports whether the mantissa and the scale are both exact as floats, so
-// that their quotient is correctly rounded.
-func (n numeral) isExact() bool { return n.short && n.mantissa < 1<<53 }
-
-func (n numeral) float() float64 {
-	value := float64(int64(n.mantissa)) / powersOfTen[n.scale]
-	if n.negative {
-		return -value
-	}
-	return value
+// quotient returns mantissa / 10^scale. Below 2^53 both are exact as floats, so it
+// is correctly rounded.
+func quotient(mantissa uint64, scale int) float64 {
+	return float64(int64(mantissa)) / powersOfTen[scale]
 }
 
 // toFloat converts a number, and reports whether it is within the type's range.
 func toFloat(text string, n numeral, bitSize int) (value float64, inRange bool) {
-	if n.isExact() && bitSize == 64 {
-		return n.float(), true
+	if n.short && n.mantissa < 1<<53 && bitSize == 64 {
+		if value = quotient(n.mantissa, n.scale); n.negative {
+			value = -value
+		}
+		return value, true
 	}
 	if len(text) > 1000 {
 		// ParseFloat caps the exponent, which so many digits could make up for.

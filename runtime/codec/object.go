@@ -46,8 +46,10 @@ func (d *Decoder) Object(fields *Fields) iter.Seq[string] {
 }
 
 func (d *Decoder) openObject(fields *Fields) *frame {
-	f := d.open('{')
-	if f == nil {
+	var f *frame
+	if d.peek() == '{' && d.watchers == 0 && d.depth < maxDepth {
+		f = d.begin('}')
+	} else if f = d.open('{'); f == nil {
 		return nil
 	}
 	if f.fields != fields {
@@ -60,58 +62,8 @@ func (d *Decoder) openObject(fields *Fields) *frame {
 	return f
 }
 
-// nextField moves to the value of the next field and returns its name, or else
-// ends the object and returns "". It is a shortcut through anyNextField for the
-// members and the ends about which there is nothing to say.
-func (d *Decoder) nextField(f *frame) string {
-	text, pos := d.text, d.pos
-	if f == nil || f.unusual || uint(pos) >= uint(len(text)) {
-		return d.anyNextField(f)
-	}
-	if f.count > 0 {
-		if text[pos] != ',' {
-			if text[pos] != '}' || f.fields.needed&^f.seen != 0 || f.nulls > 0 {
-				return d.anyNextField(f)
-			}
-			d.pos++
-			d.close(f)
-			return ""
-		}
-		pos++
-	}
-	if pos = skipSpace(text, pos); uint(pos)+8 > uint(len(text)) {
-		return d.anyNextField(f)
-	}
-	// Models mostly keep to the schema's order, so the search starts at the next field.
-	head, list, i := word(text[pos:pos+8]), f.fields.list, f.next
-search:
-	for tries := len(list); tries > 0; tries, i = tries-1, i+1 {
-		if uint(i) >= uint(len(list)) {
-			i = 0
-		}
-		field := &list[i]
-		end := pos + len(field.label)
-		if head&field.mask != field.head || uint(end) >= uint(len(text)) {
-			continue
-		}
-		for label := field.label; len(label) > 8; label = label[:len(label)-8] {
-			if at := pos + len(label); word(text[at-8:at]) != word(label[len(label)-8:]) {
-				continue search
-			}
-		}
-		end = skipSpace(text, end)
-		bit := uint64(1) << (i & 63)
-		if f.seen&bit != 0 || uint(end) >= uint(len(text)) || text[end]|0x20 == 'n' {
-			break
-		}
-		d.pos, f.next = end, i+1
-		f.seen |= bit
-		f.count++
-		return field.Name
-	}
-	return d.anyNextField(f)
-}
-
+// anyNextField moves to the value of the next field and returns its name, or else
+// ends the object and returns "".
 func (d *Decoder) anyNextField(f *frame) string {
 	if f == nil {
 		return ""

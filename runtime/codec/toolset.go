@@ -59,10 +59,10 @@ type functionCall[A any] struct {
 
 func (c *functionCall[A]) Args() any { return &c.args }
 
-func (c *functionCall[A]) Run(ctx context.Context) (output runtime.Output, err error) {
+func (c *functionCall[A]) Run(ctx context.Context) (text string, media []runtime.Media, err error) {
 	e := newEncoder()
-	defer e.finish(&output, &err)
-	return output, c.run(ctx, e, &c.args)
+	defer e.finish(&text, &media, &err)
+	return "", nil, c.run(ctx, e, &c.args)
 }
 
 type methodCall[R, A any] struct {
@@ -74,10 +74,10 @@ type methodCall[R, A any] struct {
 
 func (c *methodCall[R, A]) Args() any { return &c.args }
 
-func (c *methodCall[R, A]) Run(ctx context.Context) (output runtime.Output, err error) {
+func (c *methodCall[R, A]) Run(ctx context.Context) (text string, media []runtime.Media, err error) {
 	e := newEncoder()
-	defer e.finish(&output, &err)
-	return output, c.run(ctx, e, c.receiver, &c.args)
+	defer e.finish(&text, &media, &err)
+	return "", nil, c.run(ctx, e, c.receiver, &c.args)
 }
 
 var noFields = NewFields(nil)

@@ -2,7 +2,6 @@ package codec
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -20,60 +19,18 @@ func unescape(buffer []byte, text string) (read, written int) {
 			return len(text), n + copy(buffer[n:], text[i:])
 		}
 		i, n = i+run, n+copy(buffer[n:], text[i:i+run])
-		if c := escapes[text[i+1]]; c != 0 { // No string ends in half an escape.
-			buffer[n] = c
-			i, n = unescapeBlocks(buffer, n+1, text, i+2)
-			continue
-		}
-		before := i
-		if i, n = unescapeCodes(buffer, n, text, i); i == before {
-			return i, n
+		for i < len(text) && text[i] == '\\' {
+			if c := escapes[text[i+1]]; c != 0 { // No string ends in half an escape.
+				buffer[n] = c
+				i, n = i+2, n+1
+				continue
+			}
+			before := i
+			if i, n = unescapeCodes(buffer, n, text, i); i == before {
+				return i, n
+			}
 		}
 	}
-}
-
-const blockSize = 64
-
-// unescapeBlocks is for long text with short escapes, such as source code, where
-// finding the backslashes of a whole block at once avoids a mispredicted branch
-// at each. It goes from text[i:] and buffer[n:] up to any other escape or to near
-// the end, and returns where it got to in both.
-func unescapeBlocks(buffer []byte, n int, text string, i int) (read, written int) {
-	for i+2*blockSize <= len(text) {
-		in, out := text[i:i+2*blockSize], (*[2 * blockSize]byte)(buffer[n:])
-		found := backslashes(word(in)) | backslashes(word(in[8:]))<<8 | backslashes(word(in[16:]))<<16 | backslashes(word(in[24:]))<<24 |
-			backslashes(word(in[32:]))<<32 | backslashes(word(in[40:]))<<40 | backslashes(word(in[48:]))<<48 | backslashes(word(in[56:]))<<56
-		from, to := 0, 0
-		for from < blockSize {
-			// More is copied than the run up to the next backslash, and overwritten later.
-			f, t := from&(blockSize-1), to&(blockSize-1)
-			copy(out[t:t+16], in[f:f+16])
-			copy(out[t+16:t+32], in[f+16:f+32])
-			copy(out[t+32:t+48], in[f+32:f+48])
-			copy(out[t+48:t+64], in[f+48:f+64])
-			if found == 0 {
-				from, to = blockSize, to+blockSize-from
-				break
-			}
-			at := bits.TrailingZeros64(found) & (blockSize - 1)
-			to += at - from
-			c := escapes[in[at+1]]
-			if c == 0 {
-				return i + at, n + to
-			}
-			out[to&(blockSize-1)] = c
-			from, to, found = at+2, to+1, found&^(3<<at)
-		}
-		i, n = i+from, n+to
-	}
-	return i, n
-}
-
-// backslashes returns a bit for each byte of w that is a backslash.
-func backslashes(w uint64) uint64 {
-	w ^= lowBits * '\\'
-	zeros := ^(w&^highBits + lowBits*0x7f | w) & highBits
-	return zeros * 0x0002040810204081 >> 56 // The product gathers the high bits.
 }
 
 // unescapeCodes undoes the \uXXXX escapes from text[i:] into buffer[n:], with the

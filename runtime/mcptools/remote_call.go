@@ -28,20 +28,20 @@ type remoteCall struct {
 
 func (c *remoteCall) Args() any { return &c.args }
 
-func (c *remoteCall) Run(ctx context.Context) (runtime.Output, error) {
+func (c *remoteCall) Run(ctx context.Context) (string, []runtime.Media, error) {
 	result, err := c.tool.session.CallTool(ctx, &mcp.CallToolParams{Name: c.tool.name, Arguments: json.RawMessage(c.text)})
 	if err != nil {
-		return runtime.Output{}, callError(err)
+		return "", nil, callError(err)
 	}
 	if result.NeedsInput() {
-		return runtime.Output{}, errors.New("the MCP server asked for input, which this client does not give")
+		return "", nil, errors.New("the MCP server asked for input, which this client does not give")
 	}
 	output, err := outputOf(result)
 	if err == nil && result.IsError {
 		// Dispatch adds the prefix again.
 		err = errors.New(cmp.Or(strings.TrimPrefix(output.Text, "Error: "), "the tool failed and gave no reason"))
 	}
-	return output, err
+	return output.Text, output.Media, err
 }
 
 // callError words a failed request for the model. The SDK's own text is kept

@@ -39,8 +39,8 @@ func BenchmarkStreamGrowth(b *testing.B) {
 type echo string
 
 func (e echo) Args() any { return e }
-func (e echo) Run(context.Context) (runtime.Output, error) {
-	return runtime.Output{Text: string(e)}, nil
+func (e echo) Run(context.Context) (string, []runtime.Media, error) {
+	return string(e), nil, nil
 }
 
 func BenchmarkRunGrowth(b *testing.B) {

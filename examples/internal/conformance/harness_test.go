@@ -210,7 +210,12 @@ type binding struct {
 
 func (b binding) Args() any { return b.arguments }
 
-func (b binding) Run(ctx context.Context) (runtime.Output, error) {
+func (b binding) Run(ctx context.Context) (string, []runtime.Media, error) {
+	output, err := b.run(ctx)
+	return output.Text, output.Media, err
+}
+
+func (b binding) run(ctx context.Context) (runtime.Output, error) {
 	b.scene.mutex.Lock()
 	defer b.scene.mutex.Unlock()
 	b.scene.ran, b.scene.keys = append(b.scene.ran, b.arguments), append(b.scene.keys, runtime.IdempotencyKey(ctx))

@@ -42,7 +42,8 @@ func With(ctx context.Context, call *Call, binding any) context.Context {
 		holder = new(Space)
 	}
 	c := holder.room()
-	c.Context, c.call = ctx, *call
+	c.Context = ctx
+	c.call.ID, c.call.Name, c.call.Arguments, c.call.Key = call.ID, call.Name, call.Arguments, call.Key // Quicker than *call.
 	return c
 }
 
