@@ -65,8 +65,8 @@ var searchGutenbergBooksArgsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeSearchGutenbergBooksArgs(d *codec.Decoder, v *SearchGutenbergBooksArgs) {
-	for name := range d.Object(searchGutenbergBooksArgsFields) {
-		switch name {
+	for obj := d.Object(searchGutenbergBooksArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "search_terms":
 			for item := range codec.List(d, &v.SearchTerms) {
 				*item = d.String()

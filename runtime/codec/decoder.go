@@ -31,7 +31,7 @@ type Decoder struct {
 	transcript      []byte   // The JSON of the value that As is reading.
 
 	gaps   [gapSlots]gap          // They outlast the call.
-	frames [maxDepth + 1]frame    // frames[0] is the level outside the root.
+	frames [maxDepth + 1]frame    // frames[0] is outside the root, and never has fields.
 	tags   [maxDepth + 1]unionTag // For the frames that are tagged.
 }
 

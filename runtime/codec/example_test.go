@@ -21,8 +21,8 @@ func Example() {
 		{Name: "quantity", Default: "1"},
 	})
 	decode := func(d *codec.Decoder, v *order) {
-		for name := range d.Object(fields) {
-			switch name {
+		for obj := d.Object(fields); obj.Next(); {
+			switch obj.Name {
 			case "sku":
 				v.SKU = d.String()
 				d.MinLength(3)

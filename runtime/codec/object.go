@@ -1,8 +1,6 @@
 package codec
 
 import (
-	"iter"
-
 	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
@@ -11,7 +9,7 @@ type object struct {
 	next      int    // One more than the index of the current field; 0 for any other member.
 	seen      uint64 // Which of the first 64 fields have been read.
 	nulls     int32  // Members that count as absent.
-	unusual   bool   // One of the next two is set, or there are over 64 fields.
+	after     uint32 // The id of the last field or of the start; 0 if no shortcut may be taken.
 	ended     bool   // The closing brace has been read.
 	inDefault bool   // The current value is not from the input.
 	implies   bool   // It stands for an absent struct.
@@ -33,31 +31,37 @@ func (f *frame) mark(i int) {
 	}
 }
 
-// Object reads an object. It yields the name of each field that is present or
-// has a default, and the loop's body reads that field's value.
-func (d *Decoder) Object(fields *Fields) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for f := d.openObject(fields); ; {
-			if name := d.nextField(f); name == "" || !yield(name) {
-				return
-			}
-		}
-	}
+// Object is an object that is being read.
+type Object struct {
+	Name  string // Of the current field.
+	d     *Decoder
+	frame *frame
 }
 
+// Object starts to read an object.
+func (d *Decoder) Object(fields *Fields) Object { return Object{d: d, frame: d.openObject(fields)} }
+
+// Next moves to the next field that is present or has a default, whose value the
+// caller then reads. It returns false at the end of the object.
+func (o *Object) Next() bool {
+	o.Name = o.d.nextField(o.frame)
+	return o.Name != ""
+}
+
+// openObject returns a frame without fields if the value is not an object.
 func (d *Decoder) openObject(fields *Fields) *frame {
 	var f *frame
 	if d.peek() == '{' && d.watchers == 0 && d.depth < maxDepth {
 		f = d.begin('}')
 	} else if f = d.open('{'); f == nil {
-		return nil
+		return &d.frames[0]
 	}
 	if f.fields != fields {
 		f.fields = fields
 	}
-	f.tagged, d.tagged = d.tagged, false
+	f.tagged, d.tagged, f.after = d.tagged, false, fields.id
 	if len(fields.list) > 64 {
-		f.seenLater, f.unusual = make([]bool, len(fields.list)-64), true
+		f.seenLater, f.after = make([]bool, len(fields.list)-64), 0
 	}
 	return f
 }
@@ -65,15 +69,15 @@ func (d *Decoder) openObject(fields *Fields) *frame {
 // anyNextField moves to the value of the next field and returns its name, or else
 // ends the object and returns "".
 func (d *Decoder) anyNextField(f *frame) string {
-	if f == nil {
+	if f.fields == nil {
 		return ""
 	}
-	if f.inDefault {
+	if f.after = 0; f.inDefault {
 		d.endDefault(f)
 	}
 	for !f.ended {
 		if !d.more(&f.count, '}') {
-			f.ended, f.unusual, f.next = true, true, 0
+			f.ended, f.next = true, 0
 			break
 		}
 		i := d.findField(f)
@@ -87,6 +91,9 @@ func (d *Decoder) anyNextField(f *frame) string {
 		f.mark(i)
 		field := &f.fields.list[i]
 		if field.Required || field.Nullable || d.lead() != 'n' || !d.literal("null") {
+			if len(f.fields.list) <= 64 {
+				f.after = f.fields.id + uint32(f.next)
+			}
 			return field.Name
 		}
 		d.repair("must be left out, not null")
@@ -140,7 +147,7 @@ func (d *Decoder) beginDefault(f *frame, field *field) bool {
 	default:
 		return false
 	}
-	f.inDefault, f.unusual = true, true
+	f.inDefault = true
 	return true
 }
 
@@ -148,7 +155,7 @@ func (d *Decoder) endDefault(f *frame) {
 	if f.implies {
 		d.implied--
 	}
-	f.inDefault, f.implies, f.unusual = false, false, f.ended || len(f.fields.list) > 64
+	f.inDefault, f.implies = false, false
 	d.resume()
 }
 

@@ -77,8 +77,8 @@ var uniqueArgsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeUniqueArgs(d *codec.Decoder, v *UniqueArgs) {
-	for name := range d.Object(uniqueArgsFields) {
-		switch name {
+	for obj := d.Object(uniqueArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "ids":
 			d.UniqueItems()
 			for item := range codec.List(d, &v.IDs) {
@@ -122,8 +122,8 @@ var listsArgsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeListsArgs(d *codec.Decoder, v *ListsArgs) {
-	for name := range d.Object(listsArgsFields) {
-		switch name {
+	for obj := d.Object(listsArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "lists":
 			for item := range codec.List(d, &v.Lists) {
 				for subItem := range codec.List(d, item) {
@@ -173,8 +173,8 @@ var depthArgsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeDepthArgs(d *codec.Decoder, v *DepthArgs) {
-	for name := range d.Object(depthArgsFields) {
-		switch name {
+	for obj := d.Object(depthArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "filter":
 			decodeFilter(d, &v.Filter)
 		}
@@ -199,8 +199,8 @@ var notFields = codec.NewFields([]codec.Field{
 })
 
 func decodeNot(d *codec.Decoder, v *Not) {
-	for name := range d.Object(notFields) {
-		switch name {
+	for obj := d.Object(notFields); obj.Next(); {
+		switch obj.Name {
 		case "filter":
 			decodeFilter(d, &v.Filter)
 		}
@@ -212,8 +212,8 @@ var inFields = codec.NewFields([]codec.Field{
 })
 
 func decodeIn(d *codec.Decoder, v *In) {
-	for name := range d.Object(inFields) {
-		switch name {
+	for obj := d.Object(inFields); obj.Next(); {
+		switch obj.Name {
 		case "words":
 			for item := range codec.List(d, &v.Words) {
 				*item = d.String()
@@ -253,8 +253,8 @@ var queryFields = codec.NewFields([]codec.Field{
 })
 
 func decodeQuery(d *codec.Decoder, v *Query) {
-	for name := range d.Object(queryFields) {
-		switch name {
+	for obj := d.Object(queryFields); obj.Next(); {
+		switch obj.Name {
 		case "city":
 			v.City = d.String()
 			d.MinLength(1)
@@ -322,8 +322,8 @@ var orderFields = codec.NewFields([]codec.Field{
 })
 
 func decodeOrder(d *codec.Decoder, v *Order) {
-	for name := range d.Object(orderFields) {
-		switch name {
+	for obj := d.Object(orderFields); obj.Next(); {
+		switch obj.Name {
 		case "customer_id":
 			v.CustomerID = d.Int(1, math.MaxInt64)
 		case "currency":
@@ -363,8 +363,8 @@ var itemFields = codec.NewFields([]codec.Field{
 })
 
 func decodeItem(d *codec.Decoder, v *Item) {
-	for name := range d.Object(itemFields) {
-		switch name {
+	for obj := d.Object(itemFields); obj.Next(); {
+		switch obj.Name {
 		case "sku":
 			v.SKU = d.String()
 			d.MinLength(3)
@@ -392,8 +392,8 @@ var addressFields = codec.NewFields([]codec.Field{
 var addressZipPattern = codec.NewPattern("^[0-9]{5}$")
 
 func decodeAddress(d *codec.Decoder, v *Address) {
-	for name := range d.Object(addressFields) {
-		switch name {
+	for obj := d.Object(addressFields); obj.Next(); {
+		switch obj.Name {
 		case "street":
 			v.Street = d.String()
 		case "city":
@@ -436,8 +436,8 @@ var fileFields = codec.NewFields([]codec.Field{
 })
 
 func decodeFile(d *codec.Decoder, v *File) {
-	for name := range d.Object(fileFields) {
-		switch name {
+	for obj := d.Object(fileFields); obj.Next(); {
+		switch obj.Name {
 		case "path":
 			v.Path = d.String()
 			d.MinLength(1)
@@ -482,8 +482,8 @@ var pageFields = codec.NewFields([]codec.Field{
 })
 
 func decodePage(d *codec.Decoder, v *Page) {
-	for name := range d.Object(pageFields) {
-		switch name {
+	for obj := d.Object(pageFields); obj.Next(); {
+		switch obj.Name {
 		case "limit":
 			v.Limit = int(d.Int(0, 1000))
 		}

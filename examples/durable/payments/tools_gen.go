@@ -65,8 +65,8 @@ var getPaymentArgsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeGetPaymentArgs(d *codec.Decoder, v *GetPaymentArgs) {
-	for name := range d.Object(getPaymentArgsFields) {
-		switch name {
+	for obj := d.Object(getPaymentArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "order_id":
 			v.OrderID = d.Int(math.MinInt64, math.MaxInt64)
 		}
@@ -111,8 +111,8 @@ var refundRequestFields = codec.NewFields([]codec.Field{
 })
 
 func decodeRefundRequest(d *codec.Decoder, v *RefundRequest) {
-	for name := range d.Object(refundRequestFields) {
-		switch name {
+	for obj := d.Object(refundRequestFields); obj.Next(); {
+		switch obj.Name {
 		case "order_id":
 			v.OrderID = d.Int(math.MinInt64, math.MaxInt64)
 		case "cents":

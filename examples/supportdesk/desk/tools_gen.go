@@ -130,8 +130,8 @@ var updateContactArgsFields = codec.NewFields([]codec.Field{
 var updateContactArgsPhonePattern = codec.NewPattern(`^\+[1-9][0-9]{6,14}$`)
 
 func decodeUpdateContactArgs(d *codec.Decoder, v *UpdateContactArgs) {
-	for name := range d.Object(updateContactArgsFields) {
-		switch name {
+	for obj := d.Object(updateContactArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "phone":
 			if codec.HasValue(d, &v.Phone) {
 				v.Phone.Value = d.String()
@@ -192,8 +192,8 @@ var getOrderArgsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeGetOrderArgs(d *codec.Decoder, v *GetOrderArgs) {
-	for name := range d.Object(getOrderArgsFields) {
-		switch name {
+	for obj := d.Object(getOrderArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "order_id":
 			v.OrderID = d.Int(math.MinInt64, math.MaxInt64)
 		}
@@ -307,8 +307,8 @@ var searchOrdersArgsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeSearchOrdersArgs(d *codec.Decoder, v *SearchOrdersArgs) {
-	for name := range d.Object(searchOrdersArgsFields) {
-		switch name {
+	for obj := d.Object(searchOrdersArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "filter":
 			decodeFilter(d, &v.Filter)
 		case "sort":
@@ -357,8 +357,8 @@ var allOfFields = codec.NewFields([]codec.Field{
 })
 
 func decodeAllOf(d *codec.Decoder, v *AllOf) {
-	for name := range d.Object(allOfFields) {
-		switch name {
+	for obj := d.Object(allOfFields); obj.Next(); {
+		switch obj.Name {
 		case "filters":
 			for item := range codec.List(d, &v.Filters) {
 				decodeFilter(d, item)
@@ -373,8 +373,8 @@ var anyOfFields = codec.NewFields([]codec.Field{
 })
 
 func decodeAnyOf(d *codec.Decoder, v *AnyOf) {
-	for name := range d.Object(anyOfFields) {
-		switch name {
+	for obj := d.Object(anyOfFields); obj.Next(); {
+		switch obj.Name {
 		case "filters":
 			for item := range codec.List(d, &v.Filters) {
 				decodeFilter(d, item)
@@ -389,8 +389,8 @@ var notFields = codec.NewFields([]codec.Field{
 })
 
 func decodeNot(d *codec.Decoder, v *Not) {
-	for name := range d.Object(notFields) {
-		switch name {
+	for obj := d.Object(notFields); obj.Next(); {
+		switch obj.Name {
 		case "filter":
 			decodeFilter(d, &v.Filter)
 		}
@@ -402,8 +402,8 @@ var hasStatusFields = codec.NewFields([]codec.Field{
 })
 
 func decodeHasStatus(d *codec.Decoder, v *HasStatus) {
-	for name := range d.Object(hasStatusFields) {
-		switch name {
+	for obj := d.Object(hasStatusFields); obj.Next(); {
+		switch obj.Name {
 		case "status":
 			v.Status = Status(d.Enum("paid", "shipped", "delivered", "cancelled"))
 		}
@@ -415,8 +415,8 @@ var hasProductFields = codec.NewFields([]codec.Field{
 })
 
 func decodeHasProduct(d *codec.Decoder, v *HasProduct) {
-	for name := range d.Object(hasProductFields) {
-		switch name {
+	for obj := d.Object(hasProductFields); obj.Next(); {
+		switch obj.Name {
 		case "text":
 			v.Text = d.String()
 			d.MinLength(1)
@@ -430,8 +430,8 @@ var totalAtLeastFields = codec.NewFields([]codec.Field{
 })
 
 func decodeTotalAtLeast(d *codec.Decoder, v *TotalAtLeast) {
-	for name := range d.Object(totalAtLeastFields) {
-		switch name {
+	for obj := d.Object(totalAtLeastFields); obj.Next(); {
+		switch obj.Name {
 		case "cents":
 			v.Cents = d.Int(0, math.MaxInt64)
 		}
@@ -444,8 +444,8 @@ var placedBetweenFields = codec.NewFields([]codec.Field{
 })
 
 func decodePlacedBetween(d *codec.Decoder, v *PlacedBetween) {
-	for name := range d.Object(placedBetweenFields) {
-		switch name {
+	for obj := d.Object(placedBetweenFields); obj.Next(); {
+		switch obj.Name {
 		case "from":
 			v.From = d.Time()
 		case "until":
@@ -487,8 +487,8 @@ var refundRequestFields = codec.NewFields([]codec.Field{
 })
 
 func decodeRefundRequest(d *codec.Decoder, v *RefundRequest) {
-	for name := range d.Object(refundRequestFields) {
-		switch name {
+	for obj := d.Object(refundRequestFields); obj.Next(); {
+		switch obj.Name {
 		case "order_id":
 			v.OrderID = d.Int(math.MinInt64, math.MaxInt64)
 		case "cents":
@@ -596,8 +596,8 @@ var getTicketArgsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeGetTicketArgs(d *codec.Decoder, v *GetTicketArgs) {
-	for name := range d.Object(getTicketArgsFields) {
-		switch name {
+	for obj := d.Object(getTicketArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "ticket_id":
 			v.TicketID = d.Int(math.MinInt64, math.MaxInt64)
 		}
@@ -639,8 +639,8 @@ var complaintFields = codec.NewFields([]codec.Field{
 })
 
 func decodeComplaint(d *codec.Decoder, v *Complaint) {
-	for name := range d.Object(complaintFields) {
-		switch name {
+	for obj := d.Object(complaintFields); obj.Next(); {
+		switch obj.Name {
 		case "order_id":
 			v.OrderID = d.Int(math.MinInt64, math.MaxInt64)
 		case "subject":
@@ -665,8 +665,8 @@ var itemFields = codec.NewFields([]codec.Field{
 })
 
 func decodeItem(d *codec.Decoder, v *Item) {
-	for name := range d.Object(itemFields) {
-		switch name {
+	for obj := d.Object(itemFields); obj.Next(); {
+		switch obj.Name {
 		case "sku":
 			v.SKU = d.String()
 		case "quantity":
@@ -732,8 +732,8 @@ var updateTicketArgsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeUpdateTicketArgs(d *codec.Decoder, v *UpdateTicketArgs) {
-	for name := range d.Object(updateTicketArgsFields) {
-		switch name {
+	for obj := d.Object(updateTicketArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "ticket_id":
 			v.TicketID = d.Int(math.MinInt64, math.MaxInt64)
 		case "actions":
@@ -772,8 +772,8 @@ var addNoteFields = codec.NewFields([]codec.Field{
 })
 
 func decodeAddNote(d *codec.Decoder, v *AddNote) {
-	for name := range d.Object(addNoteFields) {
-		switch name {
+	for obj := d.Object(addNoteFields); obj.Next(); {
+		switch obj.Name {
 		case "text":
 			v.Text = d.String()
 			d.MinLength(1)
@@ -787,8 +787,8 @@ var setPriorityFields = codec.NewFields([]codec.Field{
 })
 
 func decodeSetPriority(d *codec.Decoder, v *SetPriority) {
-	for name := range d.Object(setPriorityFields) {
-		switch name {
+	for obj := d.Object(setPriorityFields); obj.Next(); {
+		switch obj.Name {
 		case "priority":
 			v.Priority = Priority(d.Enum("low", "normal", "urgent"))
 		}
@@ -801,8 +801,8 @@ var scheduleCallbackFields = codec.NewFields([]codec.Field{
 })
 
 func decodeScheduleCallback(d *codec.Decoder, v *ScheduleCallback) {
-	for name := range d.Object(scheduleCallbackFields) {
-		switch name {
+	for obj := d.Object(scheduleCallbackFields); obj.Next(); {
+		switch obj.Name {
 		case "at":
 			v.At = d.Time()
 		case "window":

@@ -64,8 +64,8 @@ var getWeatherArgsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeGetWeatherArgs(d *codec.Decoder, v *GetWeatherArgs) {
-	for name := range d.Object(getWeatherArgsFields) {
-		switch name {
+	for obj := d.Object(getWeatherArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "city":
 			v.City = d.String()
 		case "units":

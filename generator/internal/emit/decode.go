@@ -159,7 +159,8 @@ func (e *emitter) decodeStruct(t *model.Type, at place) jen.Code {
 		}
 		cases = append(cases, jen.Case(text(field.Name)).Block(append(body, e.decode(field.Type, end)...)...))
 	}
-	return jen.For(e.id("name").Op(":=").Range().Add(e.d("Object", jen.Id(table)))).Block(jen.Switch(e.id("name")).Block(cases...))
+	return jen.For(e.id("obj").Op(":=").Add(e.d("Object", jen.Id(table))), e.id("obj").Dot("Next").Call(), jen.Empty()).
+		Block(jen.Switch(e.id("obj").Dot("Name")).Block(cases...))
 }
 
 func member(field *model.Field) jen.Code {

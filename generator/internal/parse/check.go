@@ -148,8 +148,8 @@ func readStruct(d *codec.Decoder, t *model.Type) {
 	for _, field := range t.Fields {
 		members, byName[field.Name] = append(members, field.Member()), field.Type
 	}
-	for name := range d.Object(codec.NewFields(members)) {
-		read(d, byName[name])
+	for obj := d.Object(codec.NewFields(members)); obj.Next(); {
+		read(d, byName[obj.Name])
 	}
 }
 

@@ -4,7 +4,7 @@ package callctx
 import (
 	"context"
 	"crypto/rand"
-	"sync"
+	"sync/atomic"
 
 	"github.com/toolgen/toolgen/runtime/internal/digest"
 )
@@ -14,11 +14,12 @@ type Call struct{ ID, Name, Arguments, Key string }
 
 type contextKey struct{}
 
-// callContext takes one allocation, where context.WithValue takes two.
+// callContext is allocated for every call, so it is kept small.
 type callContext struct {
 	context.Context
-	call   Call
-	derive sync.Once // Most tools never ask for a key, so a missing one is made on demand.
+	id, name string
+	seed     string                 // The arguments, or the key if there is no name.
+	derived  atomic.Pointer[string] // Most tools never ask for a key, so it is made on demand.
 }
 
 func (c *callContext) Value(key any) any {
@@ -42,15 +43,18 @@ func With(ctx context.Context, call *Call, binding any) context.Context {
 		holder = new(Space)
 	}
 	c := holder.room()
-	c.Context = ctx
-	c.call.ID, c.call.Name, c.call.Arguments, c.call.Key = call.ID, call.Name, call.Arguments, call.Key // Quicker than *call.
+	if c.Context, c.id = ctx, call.ID; call.Key != "" {
+		c.seed = call.Key
+	} else {
+		c.name, c.seed = call.Name, call.Arguments
+	}
 	return c
 }
 
 // ID returns the id of the innermost call, or "" if there is none.
 func ID(ctx context.Context) string {
 	if c, ok := ctx.Value(contextKey{}).(*callContext); ok {
-		return c.call.ID
+		return c.id
 	}
 	return ""
 }
@@ -61,15 +65,15 @@ func Key(ctx context.Context) string {
 	if !ok {
 		return ""
 	}
-	c.derive.Do(func() {
-		if c.call.Key != "" {
-			return
-		}
+	if c.name == "" {
+		return c.seed
+	}
+	if c.derived.Load() == nil {
 		outer := Key(c.Context)
-		if outer == "" && c.call.ID == "" {
+		if outer == "" && c.id == "" {
 			outer = rand.Text() // Nothing else tells this call from a later one like it.
 		}
-		c.call.Key = digest.Of(outer, c.call.ID, c.call.Name, c.call.Arguments)
-	})
-	return c.call.Key
+		c.derived.CompareAndSwap(nil, new(digest.Of(outer, c.id, c.name, c.seed)))
+	}
+	return *c.derived.Load()
 }

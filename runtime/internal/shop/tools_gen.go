@@ -58,8 +58,8 @@ var orderStatusArgsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeOrderStatusArgs(d *codec.Decoder, v *OrderStatusArgs) {
-	for name := range d.Object(orderStatusArgsFields) {
-		switch name {
+	for obj := d.Object(orderStatusArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "order":
 			v.Order = int(d.Int(math.MinInt, math.MaxInt))
 		}
@@ -92,8 +92,8 @@ var refundArgsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeRefundArgs(d *codec.Decoder, v *RefundArgs) {
-	for name := range d.Object(refundArgsFields) {
-		switch name {
+	for obj := d.Object(refundArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "order":
 			v.Order = int(d.Int(math.MinInt, math.MaxInt))
 		case "cents":

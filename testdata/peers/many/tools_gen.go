@@ -429,8 +429,8 @@ var argsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeArgs(d *codec.Decoder, v *Args) {
-	for name := range d.Object(argsFields) {
-		switch name {
+	for obj := d.Object(argsFields); obj.Next(); {
+		switch obj.Name {
 		case "text":
 			v.Text = d.String()
 		}

@@ -75,8 +75,8 @@ var refundArgsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeRefundArgs(d *codec.Decoder, v *RefundArgs) {
-	for name := range d.Object(refundArgsFields) {
-		switch name {
+	for obj := d.Object(refundArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "id":
 			v.ID = d.Int(math.MinInt64, math.MaxInt64)
 		}
@@ -133,8 +133,8 @@ var orderFields = codec.NewFields([]codec.Field{
 })
 
 func decodeOrder(d *codec.Decoder, v *Order) {
-	for name := range d.Object(orderFields) {
-		switch name {
+	for obj := d.Object(orderFields); obj.Next(); {
+		switch obj.Name {
 		case "id":
 			v.ID = d.Int(math.MinInt64, math.MaxInt64)
 		case "items":
@@ -161,8 +161,8 @@ var itemFields = codec.NewFields([]codec.Field{
 })
 
 func decodeItem(d *codec.Decoder, v *Item) {
-	for name := range d.Object(itemFields) {
-		switch name {
+	for obj := d.Object(itemFields); obj.Next(); {
+		switch obj.Name {
 		case "sku":
 			v.SKU = d.String()
 		case "name":
@@ -252,8 +252,8 @@ var exportArgsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeExportArgs(d *codec.Decoder, v *ExportArgs) {
-	for name := range d.Object(exportArgsFields) {
-		switch name {
+	for obj := d.Object(exportArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "steps":
 			for item := range codec.List(d, &v.Steps) {
 				*item = d.Float64()
@@ -287,8 +287,8 @@ var failArgsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeFailArgs(d *codec.Decoder, v *FailArgs) {
-	for name := range d.Object(failArgsFields) {
-		switch name {
+	for obj := d.Object(failArgsFields); obj.Next(); {
+		switch obj.Name {
 		case "badly":
 			v.Badly = d.Bool()
 		}

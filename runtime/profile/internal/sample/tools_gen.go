@@ -88,8 +88,8 @@ var orderFields = codec.NewFields([]codec.Field{
 })
 
 func decodeOrder(d *codec.Decoder, v *Order) {
-	for name := range d.Object(orderFields) {
-		switch name {
+	for obj := d.Object(orderFields); obj.Next(); {
+		switch obj.Name {
 		case "id":
 			v.ID = d.Int(math.MinInt64, math.MaxInt64)
 		case "currency":
@@ -122,8 +122,8 @@ var itemFields = codec.NewFields([]codec.Field{
 })
 
 func decodeItem(d *codec.Decoder, v *Item) {
-	for name := range d.Object(itemFields) {
-		switch name {
+	for obj := d.Object(itemFields); obj.Next(); {
+		switch obj.Name {
 		case "sku":
 			v.SKU = d.String()
 			d.MinLength(2)
@@ -149,8 +149,8 @@ var addressFields = codec.NewFields([]codec.Field{
 var addressZipPattern = codec.NewPattern("^[0-9]{5}$")
 
 func decodeAddress(d *codec.Decoder, v *Address) {
-	for name := range d.Object(addressFields) {
-		switch name {
+	for obj := d.Object(addressFields); obj.Next(); {
+		switch obj.Name {
 		case "zip":
 			v.Zip = d.String()
 			d.Pattern(addressZipPattern)
@@ -193,8 +193,8 @@ var slotFields = codec.NewFields([]codec.Field{
 })
 
 func decodeSlot(d *codec.Decoder, v *Slot) {
-	for name := range d.Object(slotFields) {
-		switch name {
+	for obj := d.Object(slotFields); obj.Next(); {
+		switch obj.Name {
 		case "start":
 			v.Start = d.Time()
 		case "length":
@@ -238,8 +238,8 @@ var queryFields = codec.NewFields([]codec.Field{
 })
 
 func decodeQuery(d *codec.Decoder, v *Query) {
-	for name := range d.Object(queryFields) {
-		switch name {
+	for obj := d.Object(queryFields); obj.Next(); {
+		switch obj.Name {
 		case "filter":
 			decodeFilter(d, &v.Filter)
 		}
@@ -253,8 +253,8 @@ var filterFields = codec.NewFields([]codec.Field{
 })
 
 func decodeFilter(d *codec.Decoder, v *Filter) {
-	for name := range d.Object(filterFields) {
-		switch name {
+	for obj := d.Object(filterFields); obj.Next(); {
+		switch obj.Name {
 		case "field":
 			v.Field = d.String()
 		case "all":
@@ -320,8 +320,8 @@ var planFields = codec.NewFields([]codec.Field{
 })
 
 func decodePlan(d *codec.Decoder, v *Plan) {
-	for name := range d.Object(planFields) {
-		switch name {
+	for obj := d.Object(planFields); obj.Next(); {
+		switch obj.Name {
 		case "first":
 			decodeAction(d, &v.First)
 		case "then":
@@ -352,8 +352,8 @@ var closeFields = codec.NewFields([]codec.Field{
 })
 
 func decodeClose(d *codec.Decoder, v *Close) {
-	for name := range d.Object(closeFields) {
-		switch name {
+	for obj := d.Object(closeFields); obj.Next(); {
+		switch obj.Name {
 		case "reason":
 			v.Reason = d.String()
 		}
@@ -365,8 +365,8 @@ var assignFields = codec.NewFields([]codec.Field{
 })
 
 func decodeAssign(d *codec.Decoder, v *Assign) {
-	for name := range d.Object(assignFields) {
-		switch name {
+	for obj := d.Object(assignFields); obj.Next(); {
+		switch obj.Name {
 		case "team":
 			v.Team = int(d.Int(1, math.MaxInt))
 		}
@@ -394,8 +394,8 @@ var changeFields = codec.NewFields([]codec.Field{
 })
 
 func decodeChange(d *codec.Decoder, v *Change) {
-	for name := range d.Object(changeFields) {
-		switch name {
+	for obj := d.Object(changeFields); obj.Next(); {
+		switch obj.Name {
 		case "owner":
 			if codec.HasValue(d, &v.Owner) {
 				v.Owner.Value = d.String()
@@ -439,8 +439,8 @@ var labelsFields = codec.NewFields([]codec.Field{
 })
 
 func decodeLabels(d *codec.Decoder, v *Labels) {
-	for name := range d.Object(labelsFields) {
-		switch name {
+	for obj := d.Object(labelsFields); obj.Next(); {
+		switch obj.Name {
 		case "names":
 			for value := range codec.Map(d, &v.Names, codec.StringKey) {
 				*value = d.String()
@@ -483,8 +483,8 @@ var recordFields = codec.NewFields([]codec.Field{
 })
 
 func decodeRecord(d *codec.Decoder, v *Record) {
-	for name := range d.Object(recordFields) {
-		switch name {
+	for obj := d.Object(recordFields); obj.Next(); {
+		switch obj.Name {
 		case "value":
 			v.Value = d.Any()
 		}
