@@ -57,7 +57,7 @@ func nextItem[S ~[]T, T any](d *Decoder, f *frame, list *S) bool {
 func (d *Decoder) growth(f *frame) int {
 	items := f.count - 1
 	guess := (len(d.text)-d.pos)/max((d.pos-f.start)/items, 1) + 1
-	return min(guess+guess/16, 7*items)
+	return min(guess+guess/16, 3*items)
 }
 
 // Array reads an array of exactly len(items) items. It yields each one, for the
