@@ -24,6 +24,8 @@ func NewTools() *runtime.Toolset {
 				return codec.Bind(d, decodeListsArgs, runLists)
 			case ToolDepth:
 				return codec.Bind(d, decodeDepthArgs, runDepth)
+			case ToolRefund:
+				return codec.Bind(d, decodeRefundArgs, runRefund)
 			case ToolWeather:
 				return codec.Bind(d, decodeQuery, runWeather)
 			case ToolPlace:
@@ -38,6 +40,7 @@ func NewTools() *runtime.Toolset {
 		uniqueTool,
 		listsTool,
 		depthTool,
+		refundTool,
 		weatherTool,
 		placeTool,
 		saveTool,
@@ -218,6 +221,46 @@ func decodeIn(d *codec.Decoder, v *In) {
 			for item := range codec.List(d, &v.Words) {
 				*item = d.String()
 			}
+		}
+	}
+}
+
+// ToolRefund is the name of the tool that calls [Refund].
+const ToolRefund = "refund"
+
+var refundTool = runtime.Definition{
+	Name:        ToolRefund,
+	Description: "Refund says what it was given.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"order": {"type": "integer"},
+		"delay": {"type": "string", "description": "A duration with units, such as \"90s\" or \"1h30m\"."},
+		"reason": {"type": "string", "description": "Reason is why an order is refunded.", "enum": ["damaged", "late"]}
+	}, "required": ["order"], "additionalProperties": false}`),
+}
+
+func runRefund(ctx context.Context, e *codec.Encoder, args *RefundArgs) error {
+	result, err := Refund(ctx, *args)
+	if err == nil {
+		e.Text(result)
+	}
+	return err
+}
+
+var refundArgsFields = codec.NewFields([]codec.Field{
+	{Name: "order", Required: true},
+	{Name: "delay"},
+	{Name: "reason"},
+})
+
+func decodeRefundArgs(d *codec.Decoder, v *RefundArgs) {
+	for obj := d.Object(refundArgsFields); obj.Next(); {
+		switch obj.Name {
+		case "order":
+			v.Order = d.Int(math.MinInt64, math.MaxInt64)
+		case "delay":
+			v.Delay = d.Duration()
+		case "reason":
+			v.Reason = Reason(d.Enum("damaged", "late"))
 		}
 	}
 }
