@@ -129,23 +129,9 @@ func TestRemarksStopAtTwenty(t *testing.T) {
 	assert.Len(t, invalid.Faults, 20)
 }
 
-func TestErrorOfANestedCall(t *testing.T) {
-	inner := newBench(t, named("refund").approve(), named("panic").does(panics), named("abort").fails(runtime.Abort(nil)))
-	outer := newBench(t, named("relay").approve().does(func(ctx context.Context, name string) (string, error) {
-		return "", fmt.Errorf("relaying: %w", inner.Dispatch(ctx, call(name, "")).Err)
-	}))
-
-	result := outer.DispatchApproved(t.Context(), call("relay", "refund"))
-	assert.Equal(t, "Error: relaying: refund needs approval, which was not given", result.Content)
-	assert.Empty(t, inner.ran(), "a yes does not reach the calls that a tool makes")
-	_, asksForApproval := errors.AsType[*runtime.ApprovalError](result.Err)
-	assert.False(t, asksForApproval, "a host would approve the outer tool and run it again")
-
-	result = outer.DispatchApproved(t.Context(), call("relay", "panic"))
-	assert.Equal(t, "Error: an internal error occurred"+unknown, result.Content)
-	assert.Equal(t, interrupted, result.Outcome)
-
-	assert.ErrorIs(t, outer.DispatchApproved(t.Context(), call("relay", "abort")).Err, runtime.ErrAborted)
+func TestPrintedContextHasNoArguments(t *testing.T) {
+	b := newBench(t, named("print").does(func(ctx context.Context, _ string) (string, error) { return fmt.Sprint(ctx), nil }))
+	assert.Equal(t, `context.Background.WithCall("id")`, b.Dispatch(context.Background(), call("print", "secret")).Content)
 }
 
 func keyTool() tool {

@@ -30,17 +30,18 @@ func errorResult(outcome Outcome, err error) Result {
 		text += "\nThe tool did not run."
 	} else if outcome == Interrupted {
 		text += "\nThe tool was interrupted; whether it took effect is unknown."
+		if !errors.Is(err, ErrInterrupted) { // A tool that returns this error inherits the outcome.
+			err = fmt.Errorf("%w: %w", ErrInterrupted, err)
+		}
 	}
 	return Result{Content: "Error: " + text, Outcome: outcome, Err: err}
 }
 
 // toolFailure is the result of a tool that returned err.
 func toolFailure(ctx context.Context, err error) Result {
-	if _, ok := errors.AsType[*ApprovalError](err); ok && !errors.Is(err, ErrAborted) {
-		// It is about a call that the tool dispatched. Taken for this call's, it
-		// would have the tool approved and run again.
-		err = errors.New(redact.Text(err))
-	}
+	// An ApprovalError is about a call that the tool dispatched. Taken for this
+	// call's, it would have the tool approved and run again.
+	err = redact.Hide[*ApprovalError](err)
 	if ctx.Err() != nil {
 		return errorResult(Interrupted, withContextError(ctx, err))
 	}

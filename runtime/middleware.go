@@ -21,8 +21,10 @@ func (j job) runInMiddleware(ctx context.Context) (result Result) {
 	defer catchResult(&result)
 	var inner atomic.Pointer[Result] // Middleware may call next on another goroutine.
 	next := func(ctx context.Context) (result Result) {
-		inner.Store(&Result{Outcome: Interrupted, Err: errStopped})
-		j.run(ctx, &result)
+		earlier := inner.Swap(&Result{Outcome: Interrupted, Err: errStopped})
+		if j.run(ctx, &result); result.Outcome == NotRun && earlier != nil {
+			result = *earlier // A retry that cannot start must not say that the tool never ran.
+		}
 		inner.Store(&result)
 		return result
 	}

@@ -96,3 +96,18 @@ func TestMiddlewareThatStopsWaitingLeavesTheOutcomeUnknown(t *testing.T) {
 	require.ErrorIs(t, result.Err, context.DeadlineExceeded)
 	assert.Equal(t, interrupted, result.Outcome)
 }
+
+func TestRetryThatCannotStartDoesNotDenyTheFirstTry(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	b := newBench(t, named("pay").does(func(ctx context.Context, _ string) (string, error) {
+		cancel()
+		return "", ctx.Err()
+	}))
+	result := b.WithMiddleware(func(ctx context.Context, _ runtime.BoundCall, next runtime.Next) runtime.Result {
+		next(ctx)
+		return next(ctx)
+	}).Dispatch(ctx, call("pay", ""))
+	assert.Len(t, b.ran(), 1)
+	assert.Equal(t, "Error: context canceled"+unknown, result.Content)
+	assert.Equal(t, interrupted, result.Outcome)
+}

@@ -4,6 +4,7 @@ package callctx
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"sync/atomic"
 
 	"github.com/toolgen/toolgen/runtime/internal/digest"
@@ -28,6 +29,9 @@ func (c *callContext) Value(key any) any {
 	}
 	return c.Context.Value(key)
 }
+
+// String keeps the arguments out of a log that prints the context.
+func (c *callContext) String() string { return fmt.Sprintf("%v.WithCall(%q)", c.Context, c.id) }
 
 // Space is room for the context of one call. A binding that embeds it saves that
 // call an allocation.

@@ -1,4 +1,5 @@
-// Package redact removes the secrets of URLs from the text of a failed request.
+// Package redact keeps parts of an error from its readers: the secrets of URLs
+// in its text, and causes that would mislead.
 package redact
 
 import (
