@@ -43,6 +43,11 @@ func (l Loop) answer(ctx context.Context, run *Run, next []Message) error {
 			jobs[i].refusal = cmp.Or(jobs[i].refusal, errOvertaken)
 		}
 	} else if err != nil {
+		for i, entry := range t.Entries {
+			if entry.Status == ledger.Held {
+				l.send(Event{Kind: CallHeld, Position: i, Call: jobs[i].call, Text: entry.Reason})
+			}
+		}
 		return err
 	}
 	if err := t.Claim(ctx, l.Claims); err != nil {

@@ -16,22 +16,21 @@ import (
 type Pending struct {
 	BoundCall
 	Reason string // As given to [Hold]; may be empty.
+	Err    error  // Why it can no longer run, such as [ErrToolChanged]. Args is then nil.
 }
 
-// Pending returns the calls that a paused run waits on, with their decoded
-// arguments. If a tool has changed or gone, its call is listed without them so
-// that it can be declined, and the error matches [ErrToolChanged].
-func (l Loop) Pending(run *Run) (pending []Pending, err error) {
+// Pending returns the calls that a paused run waits on, with decoded arguments.
+func (l Loop) Pending(run *Run) (pending []Pending) {
 	t := cmp.Or(run.turn, new(turn))
 	for i, entry := range t.Entries {
 		if changed := l.checkTool(t, i); changed != nil || entry.Status == ledger.Held {
 			j := job{call: t.Message.Calls[i]}
 			l.Tools.bind(&j)
 			j.refusal = cmp.Or(changed, j.refusal)
-			pending, err = append(pending, Pending{j.bound(), entry.Reason}), cmp.Or(err, j.refusal)
+			pending = append(pending, Pending{j.bound(), entry.Reason, j.refusal})
 		}
 	}
-	return pending, err
+	return pending
 }
 
 // checkTool reports a call that may yet run, whose tool is not the one it was.

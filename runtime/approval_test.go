@@ -16,10 +16,9 @@ func withRefund(t testing.TB) *bench { return newBench(t, named("echo"), named("
 
 // keysOfTurn returns the key of every call in the open turn, held or not.
 func keysOfTurn(t *testing.T, run *runtime.Run) []string {
-	pending, err := runtime.Loop{}.Pending(run)
-	require.ErrorIs(t, err, runtime.ErrToolChanged)
 	var keys []string
-	for _, p := range pending {
+	for _, p := range (runtime.Loop{}).Pending(run) {
+		require.ErrorIs(t, p.Err, runtime.ErrToolChanged)
 		keys = append(keys, p.Call.Key)
 	}
 	return keys
@@ -60,8 +59,7 @@ func TestNothingRunsUntilEveryApprovalIsSettled(t *testing.T) {
 func TestPendingHasTypedArgumentsAndTheReason(t *testing.T) {
 	loop := looping(withRefund(t).WithPolicy(always(runtime.Hold("large"))), calls("functions.echo 12"))
 	run, _ := pause(t, loop)
-	pending, err := loop.Pending(load(t, save(t, run)))
-	require.NoError(t, err)
+	pending := loop.Pending(load(t, save(t, run)))
 	require.Len(t, pending, 1)
 	assert.Equal(t, &args{"12"}, pending[0].Args)
 	assert.Equal(t, "echo", pending[0].Tool.Name)
@@ -198,15 +196,26 @@ func TestChangedToolRunsNothingUntilItsCallIsDeclined(t *testing.T) {
 			require.ErrorContains(t, err, `"refund"`)
 			assert.Empty(t, b.ran())
 
-			pending, err := loop.Pending(run)
-			require.ErrorIs(t, err, runtime.ErrToolChanged)
+			pending := loop.Pending(run)
 			require.Len(t, pending, 1)
+			require.ErrorIs(t, pending[0].Err, runtime.ErrToolChanged)
 			assert.Nil(t, pending[0].Args)
 			require.NoError(t, run.Decline(pending[0].Call.Key, "the tool has changed"))
 			require.NoError(t, loop.Continue(t.Context(), run))
 			assert.Equal(t, []string{"echo"}, b.ran())
 		})
 	}
+}
+
+func TestOnlyTheChangedCallHasAnError(t *testing.T) {
+	loop := looping(withRefund(t).Toolset, calls("echo", "refund 1"))
+	run, _ := pause(t, loop)
+	loop.Tools = newBench(t, named("refund").approve()).Toolset
+	pending := loop.Pending(run)
+	require.Len(t, pending, 2)
+	require.ErrorIs(t, pending[0].Err, runtime.ErrToolChanged)
+	require.NoError(t, pending[1].Err)
+	assert.Equal(t, &args{"1"}, pending[1].Args)
 }
 
 func TestTurnStoppedOnlyByAChangedToolResumesOnce(t *testing.T) {

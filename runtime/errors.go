@@ -17,8 +17,8 @@ var (
 	ErrResultLimit = errors.New("result size limit reached") // See [CutError].
 )
 
-// ErrInterrupted is for a tool to wrap when it cannot tell whether it took
-// effect, as after a broken connection. The outcome is then [Interrupted].
+// ErrInterrupted goes with the outcome [Interrupted]. A tool wraps it when it
+// cannot tell whether it took effect, as after a broken connection.
 var ErrInterrupted = errors.New("interrupted")
 
 // Reasons why a [Loop] stopped, for [errors.Is].
@@ -124,6 +124,8 @@ type ServiceError struct {
 	Code    string // The service's own code, such as unsupported_tool; may be empty.
 	Message string // The service's own message.
 	Err     error  // The SDK's error, if it made one.
+
+	Temporary bool // The same request may succeed later, as after a rate limit.
 }
 
 // Error returns the status, the code and the message.

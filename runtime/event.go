@@ -14,6 +14,7 @@ const (
 	ReasoningDelta EventKind = "reasoning_delta" // Text.
 	ArgumentsDelta EventKind = "arguments_delta" // Text, Position, and Call's ID and Name once known.
 	StepFinished   EventKind = "step_finished"   // Usage, and the turn's whole Text. Its calls come next.
+	CallHeld       EventKind = "call_held"       // Position, Call, and the Text given to [Hold]. The run pauses.
 	CallStarted    EventKind = "call_started"    // Position and Call; also for one that is refused.
 	CallFinished   EventKind = "call_finished"   // Position, Call, and the Result before any cut.
 )

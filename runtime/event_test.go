@@ -86,3 +86,28 @@ func TestRunSavedAtAnEventClaimsNoMoreThanItKnows(t *testing.T) {
 	}
 	assert.Equal(t, [][]runtime.Outcome{{interrupted, notRun}, {succeeded, notRun}, {succeeded, interrupted}, {succeeded, succeeded}}, seen)
 }
+
+func TestHeldCallsHaveAnEventEachTimeTheRunPauses(t *testing.T) {
+	b := withRefund(t)
+	loop := looping(b.WithPolicy(func(_ context.Context, c runtime.BoundCall) runtime.Decision {
+		if c.Args.(*args).Text == "big" {
+			return runtime.Hold("too big")
+		}
+		return runtime.Allow()
+	}), calls("echo", "refund", "echo big"))
+	run := &runtime.Run{Messages: []runtime.Message{hello}}
+	for _, want := range [][]string{{"1 refund: ", "2 echo: too big"}, {"2 echo: too big"}} {
+		var seen, keys []string
+		for event, err := range loop.Stream(t.Context(), run) {
+			if err != nil {
+				require.ErrorIs(t, err, runtime.ErrPaused)
+			} else if event.Kind == runtime.CallHeld {
+				seen, keys = append(seen, fmt.Sprintf("%d %s: %s", event.Position, event.Call.Name, event.Text)), append(keys, event.Call.Key)
+				assert.True(t, load(t, save(t, run)).Paused())
+			}
+		}
+		require.Equal(t, want, seen)
+		require.NoError(t, run.Approve(keys[0]))
+	}
+	assert.Empty(t, b.ran())
+}

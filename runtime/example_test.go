@@ -113,11 +113,8 @@ func resume(ctx context.Context, loop runtime.Loop, saved []byte) (string, error
 	if err := json.Unmarshal(saved, &run); err != nil {
 		return "", err
 	}
-	pending, err := loop.Pending(&run)
-	if err != nil {
-		return "", err
-	}
-	for _, call := range pending {
+	var err error
+	for _, call := range loop.Pending(&run) {
 		if refund, ok := call.Args.(*shop.RefundArgs); ok && refund.Cents <= 1000 {
 			err = run.Approve(call.Call.Key)
 		} else {

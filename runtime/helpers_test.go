@@ -176,10 +176,9 @@ func pause(t testing.TB, loop runtime.Loop) (*runtime.Run, []string) {
 }
 
 func pendingKeys(t testing.TB, loop runtime.Loop, run *runtime.Run) []string {
-	pending, err := loop.Pending(run)
-	require.NoError(t, err)
 	var keys []string
-	for _, p := range pending {
+	for _, p := range loop.Pending(run) {
+		require.NoError(t, p.Err)
 		keys = append(keys, p.Call.Key)
 	}
 	return keys

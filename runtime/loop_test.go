@@ -301,8 +301,7 @@ func TestThousandConcurrentRunsStayApart(t *testing.T) {
 			<-start
 			run, err := loop.Run(t.Context(), runtime.User(fmt.Sprint(i)))
 			assert.ErrorIs(t, err, runtime.ErrPaused)
-			pending, err := loop.Pending(run)
-			if assert.NoError(t, err) && assert.Len(t, pending, 1) {
+			if pending := loop.Pending(run); assert.Len(t, pending, 1) {
 				assert.NoError(t, run.Approve(pending[0].Call.Key))
 			}
 			assert.NoError(t, loop.Continue(t.Context(), run))

@@ -35,8 +35,7 @@ func TestVersion1OpensWholeAndResumes(t *testing.T) {
 	assert.Equal(t, runtime.Usage{Input: 420, Output: 95, Cached: 100, Reasoning: 10}, run.Usage())
 
 	loop, b := resuming(t)
-	pending, err := loop.Pending(run)
-	require.NoError(t, err)
+	pending := loop.Pending(run)
 	require.Len(t, pending, 1)
 	assert.Equal(t, &args{"held"}, pending[0].Args)
 	assert.Equal(t, "money moves", pending[0].Reason)
@@ -126,8 +125,7 @@ func FuzzLoadRun(f *testing.F) {
 
 		loop, _ := resuming(t)
 		loop.Claims = &trial{claims: map[string]bool{}}
-		pending, _ := loop.Pending(run) // A changed tool is declined like the rest.
-		for _, p := range pending {
+		for _, p := range loop.Pending(run) {
 			require.NoError(t, run.Decline(p.Call.Key, ""))
 		}
 		require.NoError(t, loop.Continue(t.Context(), run, hello))

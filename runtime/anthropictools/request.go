@@ -47,9 +47,7 @@ func encodeTurns(turns []adapter.Turn) (system, messages []adapter.JSON) {
 		case runtime.RoleTool:
 			blocks = resultBlocks(turn.Results)
 		}
-		// An empty message from the user is left for the service to refuse, since
-		// without it the model would go on with its last answer.
-		if len(blocks) > 0 || turn.Role == runtime.RoleUser {
+		if len(blocks) > 0 {
 			messages = append(messages, adapter.Role(role).With("content", adapter.Array(blocks...)).JSON())
 		}
 	}

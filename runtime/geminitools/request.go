@@ -71,7 +71,7 @@ func encodeTurns(turns []adapter.Turn) (system []string, contents []adapter.JSON
 				system = append(system, turn.Text)
 			}
 		case runtime.RoleUser:
-			if turn.Text != "" || len(turn.Media) == 0 {
+			if turn.Text != "" {
 				parts = append(parts, textPart(turn.Text))
 			}
 			parts = append(parts, mediaParts(turn.Media)...)

@@ -172,7 +172,7 @@ func TestChatServiceErrors(t *testing.T) {
 		_, _, err := adaptertest.Ask(chatOn(&adaptertest.Transport{Status: test.status, Replies: []string{test.reply}}), true)
 		var failure *runtime.ServiceError
 		require.ErrorAs(t, err, &failure, test.reply)
-		assert.Equal(t, runtime.ServiceError{Status: test.status, Code: test.code, Message: test.message, Err: failure.Err}, *failure)
+		assert.Equal(t, []any{test.status, test.code, test.message}, []any{failure.Status, failure.Code, failure.Message})
 	}
 }
 

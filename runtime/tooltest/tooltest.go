@@ -9,7 +9,7 @@
 //
 // The model finds its place in the script from the history that it is sent, so
 // one model serves many runs at once, and a run that resumes in another process
-// goes on where it stopped. [Reply] makes a model whose turns depend on the request.
+// goes on where it stopped. [Reply] is a model whose turns depend on the request.
 //
 // The package uses only the standard library.
 package tooltest
@@ -20,7 +20,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/toolgen/toolgen/runtime"
 )
@@ -51,12 +50,13 @@ func (t Turn) AndCall(name, arguments string) Turn {
 	return t
 }
 
-// Model is a [runtime.Model] made by [Script] or [Reply]. It is safe for
-// concurrent use.
+// Model is a [runtime.Model] made by [Script], which records what it is asked.
+// It is safe for concurrent use.
 type Model struct {
-	reply func(runtime.Request) Turn
+	turns []Turn
 
 	mu       sync.Mutex
+	played   []bool // By turn.
 	requests []runtime.Request
 }
 
@@ -67,27 +67,7 @@ type Model struct {
 // A turn with an Err fails one request, so that a retry gets the turn after it.
 // At the end of the script it fails every request.
 func Script(turns ...Turn) *Model {
-	turns = slices.Clone(turns)
-	played := make([]atomic.Bool, len(turns))
-	return Reply(func(request runtime.Request) Turn {
-		taken, place := turnsTaken(request), 0
-		for i, turn := range turns {
-			if place == taken && (turn.Err == nil || i == len(turns)-1 || !played[i].Swap(true)) {
-				return turn
-			}
-			if turn.Err == nil {
-				place++
-			}
-		}
-		return Turn{Err: fmt.Errorf("tooltest: turn %d was asked for, but the script has %d", taken+1, place)}
-	})
-}
-
-// Reply returns a model that asks reply for each turn, so that an answer can
-// depend on the question or on a tool's result. Concurrent runs call reply
-// concurrently.
-func Reply(reply func(runtime.Request) Turn) *Model {
-	return &Model{reply: reply}
+	return &Model{turns: slices.Clone(turns), played: make([]bool, len(turns))}
 }
 
 // Requests returns the requests that the model has received, oldest first and
@@ -101,14 +81,38 @@ func (m *Model) Requests() []runtime.Request {
 // Respond implements [runtime.Model]. It streams text a word at a time and
 // arguments a few characters at a time, and stops when ctx is done.
 func (m *Model) Respond(ctx context.Context, request runtime.Request) (runtime.Message, runtime.Usage, error) {
+	return Reply(m.play).Respond(ctx, request)
+}
+
+// play records a request and returns its turn.
+func (m *Model) play(request runtime.Request) Turn {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.requests = append(m.requests, runtime.Request{Messages: slices.Clone(request.Messages), Tools: request.Tools})
+	taken, place := turnsTaken(request), 0
+	for i, turn := range m.turns {
+		if place == taken && (turn.Err == nil || i == len(m.turns)-1 || !m.played[i]) {
+			m.played[i] = true
+			return turn
+		}
+		if turn.Err == nil {
+			place++
+		}
+	}
+	return Turn{Err: fmt.Errorf("tooltest: turn %d was asked for, but the script has %d", taken+1, place)}
+}
+
+// Reply is a [runtime.Model] that computes each turn, so that an answer can
+// depend on the question or on a tool's result. It records nothing, and so suits
+// a program that runs for long. Concurrent runs call it concurrently.
+type Reply func(runtime.Request) Turn
+
+// Respond implements [runtime.Model], and streams as [Model.Respond] does.
+func (reply Reply) Respond(ctx context.Context, request runtime.Request) (runtime.Message, runtime.Usage, error) {
 	if err := ctx.Err(); err != nil {
 		return runtime.Message{}, runtime.Usage{}, err
 	}
-	m.mu.Lock()
-	m.requests = append(m.requests, runtime.Request{Messages: slices.Clone(request.Messages), Tools: request.Tools})
-	m.mu.Unlock()
-
-	turn := m.reply(request)
+	turn := reply(request)
 	turn.Calls = withIDs(turn.Calls, turnsTaken(request)+1)
 	if request.Emit != nil {
 		for _, delta := range turn.deltas() {

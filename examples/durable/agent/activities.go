@@ -1,10 +1,10 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"net/http"
 	"slices"
 	"time"
 
@@ -48,8 +48,7 @@ func (a *Activities) Ask(ctx context.Context, run runtime.Run) (runtime.Run, err
 // permanent reports an error that the same request would meet again.
 func permanent(err error) bool {
 	if service, ok := errors.AsType[*runtime.ServiceError](err); ok {
-		passing := []int{http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests}
-		return service.Status/100 == 4 && !slices.Contains(passing, service.Status)
+		return !service.Temporary
 	}
 	stops := []error{runtime.ErrStepLimit, runtime.ErrRepeatLimit, runtime.ErrTokenLimit, runtime.ErrRefused, runtime.ErrCutOff}
 	return slices.ContainsFunc(stops, func(stop error) bool { return errors.Is(err, stop) })
@@ -68,14 +67,10 @@ func (a *Activities) Answer(ctx context.Context, run runtime.Run) (Answered, err
 	if err := a.loop.Answer(ctx, &run); !errors.Is(err, runtime.ErrPaused) {
 		return Answered{Run: run}, err
 	}
-	calls, err := a.loop.Pending(&run)
-	if err != nil {
-		return Answered{}, err
-	}
 	answered := Answered{Run: run}
-	for _, call := range calls {
-		arguments, err := json.Marshal(call.Args)
-		if err != nil {
+	for _, call := range a.loop.Pending(&run) {
+		arguments, err := json.Marshal(call.Args) // With unions or durations, show call.Call.Arguments.
+		if err := cmp.Or(call.Err, err); err != nil {
 			return Answered{}, err
 		}
 		answered.Pending = append(answered.Pending, Pending{call.Call.Key, call.Tool.Name, arguments})

@@ -166,11 +166,10 @@ func TestCancellingEndsTheWait(t *testing.T) {
 
 func TestOnlyPassingModelErrorsAreRetried(t *testing.T) {
 	for err, retried := range map[error]bool{
-		&runtime.ServiceError{Status: http.StatusTooManyRequests}: true,
-		&runtime.ServiceError{Status: http.StatusBadGateway}:      true,
-		&runtime.ServiceError{Status: http.StatusUnauthorized}:    false,
-		&runtime.TurnError{Err: runtime.ErrBrokenTurn}:            true,
-		&runtime.TurnError{Err: runtime.ErrRefused}:               false,
+		&runtime.ServiceError{Status: http.StatusTooManyRequests, Temporary: true}: true,
+		&runtime.ServiceError{Status: http.StatusUnauthorized}:                     false,
+		&runtime.TurnError{Err: runtime.ErrBrokenTurn}:                             true,
+		&runtime.TurnError{Err: runtime.ErrRefused}:                                false,
 	} {
 		if s := newScene(t, tooltest.Turn{Err: err}, tooltest.Say("Hello.")); retried {
 			assert.NoError(t, s.run())

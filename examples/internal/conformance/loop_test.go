@@ -106,6 +106,17 @@ func TestMedia(t *testing.T) {
 	})
 }
 
+func TestABlankMessageDoesNotSpoilTheHistory(t *testing.T) {
+	everywhere(t, func(t *testing.T, s *scene) {
+		for _, blank := range []string{"", " \n"} {
+			run := &runtime.Run{Messages: []runtime.Message{runtime.User(blank)}}
+			require.NoError(t, s.resume(run))
+			assert.Equal(t, "(empty message)", s.last().Question)
+			assert.Equal(t, blank, run.Messages[0].Text)
+		}
+	})
+}
+
 func TestImproperTurnsRunNothing(t *testing.T) {
 	everywhere(t, func(t *testing.T, s *scene) {
 		for end, want := range map[scripted.End]error{scripted.CutOff: runtime.ErrCutOff, scripted.Refused: runtime.ErrRefused, scripted.Dropped: runtime.ErrBrokenTurn} {
@@ -135,7 +146,7 @@ func TestServiceErrorsKeepTheHistory(t *testing.T) {
 			run, err := s.play(calling(call("a", "echo", `{}`)), scripted.Turn{Calls: []scripted.Call{call("b", "echo", `{}`)}, End: end})
 			var failure *runtime.ServiceError
 			require.ErrorAs(t, err, &failure)
-			assert.Equal(t, runtime.ServiceError{Status: status, Code: scripted.ErrorCode, Message: scripted.ErrorMessage, Err: failure.Err}, *failure)
+			assert.Equal(t, []any{status, scripted.ErrorCode, scripted.ErrorMessage}, []any{failure.Status, failure.Code, failure.Message})
 			assert.Equal(t, status == 400, failure.Err != nil, "the SDK's own error is kept")
 			assert.Len(t, run.Messages, 3)
 			require.NoError(t, s.resume(run))

@@ -3,6 +3,7 @@ package assistant
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/toolgen/toolgen/examples/supportdesk/database"
@@ -14,7 +15,6 @@ import (
 // answered in that conversation since it was listed, the answer changes nothing
 // and fails with [runtime.ErrClaimed] or [ErrConflict].
 type Approval struct {
-	// Args is nil if the call can no longer run as it was made; decline it.
 	runtime.Pending
 	CustomerID int64
 
@@ -23,8 +23,7 @@ type Approval struct {
 
 // Pending returns the calls that a conversation waits on.
 func (a *Assistant) Pending(c *Conversation) []runtime.Pending {
-	pending, _ := a.loop.Pending(&c.Run) // The error is about those without Args, which need a no.
-	return pending
+	return a.loop.Pending(&c.Run)
 }
 
 // Approvals lists the waiting calls of all customers, oldest conversation first.
@@ -48,8 +47,8 @@ func (a *Assistant) Approvals(ctx context.Context) ([]Approval, error) {
 // Approve says yes, and returns the call's result. That is nil while other calls
 // of the turn wait, since none runs until all are answered.
 func (a *Assistant) Approve(ctx context.Context, approval Approval) (*runtime.Result, error) {
-	if approval.Args == nil {
-		return nil, errors.New("the call can no longer run as it was made; decline it")
+	if approval.Err != nil {
+		return nil, fmt.Errorf("the call can no longer run as it was made; decline it: %w", approval.Err)
 	}
 	if err := approval.conversation.Run.Approve(approval.Call.Key); err != nil {
 		return nil, err

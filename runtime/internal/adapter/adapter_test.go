@@ -92,3 +92,30 @@ func TestTidyRefusesADamagedHistory(t *testing.T) {
 		require.ErrorContains(t, err, want)
 	}
 }
+
+func TestWhichServiceErrorsAreTemporary(t *testing.T) {
+	for _, test := range []struct {
+		status int
+		inner  string
+		want   bool
+	}{
+		{400, `{"code":503}`, false},
+		{401, `{}`, false},
+		{408, `{}`, true},
+		{429, `{"code":"rate_limit_exceeded"}`, true},
+		{429, `{"code":"insufficient_quota"}`, false},
+		{429, `{"type":"rate_limit_error","details":{"error_code":"enforced_spend_limit_reached"}}`, false},
+		{529, `{"type":"overloaded_error"}`, true},
+		{200, `{"type":"overloaded_error"}`, true},
+		{200, `{"type":"invalid_request_error"}`, false},
+		{200, `{"code":"context_length_exceeded"}`, false},
+		{200, `{"code":"402"}`, false},
+		{200, `{"code":400,"status":"INVALID_ARGUMENT"}`, false},
+		{200, `{"code":503,"status":"UNAVAILABLE"}`, true},
+	} {
+		var failure *runtime.ServiceError
+		require.ErrorAs(t, ServiceError(test.status, `{"error":`+test.inner+`}`, nil), &failure)
+		assert.Equal(t, test.want, failure.Temporary, "%d %s", test.status, test.inner)
+		assert.Equal(t, test.status, failure.Status)
+	}
+}

@@ -55,6 +55,7 @@ func isComplaint(body gjson.Result) bool {
 // ServiceError reads an error's body in any of the shapes that services use.
 func ServiceError(status int, body string, sdkError error) error {
 	failure := &runtime.ServiceError{Status: status, Err: sdkError}
+	meant := status // An error inside a 200 may give its real status as its code.
 	if valid(body) {
 		value := gjson.Parse(body)
 		if value.IsArray() {
@@ -65,6 +66,9 @@ func ServiceError(status int, body string, sdkError error) error {
 			value = inner
 		}
 		code := value.Get("code")
+		if n := int(code.Int()); status == http.StatusOK && n >= 400 && n < 600 {
+			meant = n
+		}
 		failure.Code = cmp.Or(value.Get("details.error_code").Str, code.Str, value.Get("status").Str, value.Get("type").Str, code.String())
 		failure.Message = cmp.Or(value.Get("message").String(), inner.Str, value.Get("detail").String(), value.Get("msg").String())
 		if upstream := value.Get("metadata.raw").String(); upstream != "" { // OpenRouter's own message names no cause.
@@ -72,7 +76,24 @@ func ServiceError(status int, body string, sdkError error) error {
 		}
 	}
 	failure.Message = cmp.Or(failure.Message, spell.Cut(strings.TrimSpace(body), 1000), http.StatusText(status))
+	failure.Temporary = temporary(meant, failure.Code)
 	return failure
+}
+
+// temporary takes the statuses that the SDKs retry, less the codes that waiting
+// does not clear. An error inside a 200 came after the request was accepted, so
+// it counts unless its code says otherwise.
+func temporary(status int, code string) bool {
+	switch code {
+	case "insufficient_quota", "credit_balance_exhausted", "enforced_spend_limit_reached", "billing_error",
+		"authentication_error", "permission_error", "not_found_error", "context_length_exceeded":
+		return false
+	}
+	if status == http.StatusOK {
+		return !strings.HasPrefix(code, "invalid_")
+	}
+	return status >= http.StatusInternalServerError ||
+		slices.Contains([]int{http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests}, status)
 }
 
 // RequestError returns an SDK's error as a [runtime.ServiceError] if the service

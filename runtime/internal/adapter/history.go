@@ -94,6 +94,10 @@ func (t Target) tidyContent(turn *Turn, message runtime.Message) error {
 		if turn.Text, turn.Media, refused = sortMedia(message.Text, message.Media, t.UserMedia); len(refused) > 0 {
 			return fmt.Errorf("this API does not take media of type %q", refused[0].MIMEType)
 		}
+		// Services refuse a blank message, and so would every later request of its run.
+		if strings.TrimSpace(turn.Text) == "" && len(turn.Media) == 0 {
+			turn.Text = "(empty message)"
+		}
 	default:
 		return fmt.Errorf("unknown role %q", message.Role)
 	}
