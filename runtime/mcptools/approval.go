@@ -23,6 +23,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/adapter"
 )
 
 const (
@@ -132,7 +133,7 @@ func (a *approver) redeem(ctx context.Context, request *mcp.CallToolRequest, ans
 func refusal(err error) *mcp.CallToolResult {
 	reply := new(mcp.CallToolResult)
 	reply.SetError(err)
-	reply.Content = []mcp.Content{&mcp.TextContent{Text: "Error: " + err.Error() + "\nThe tool did not run."}}
+	reply.Content = []mcp.Content{&mcp.TextContent{Text: adapter.NotRun(err).Content}}
 	return reply
 }
 

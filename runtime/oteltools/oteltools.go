@@ -53,13 +53,9 @@ func Middleware(options Options) runtime.Middleware {
 		// An unknown tool adds no name, so a model cannot invent span names.
 		name := strings.TrimSpace("execute_tool " + call.Tool.Name)
 		ctx, span := tracer.Start(ctx, name, trace.WithSpanKind(trace.SpanKindInternal), trace.WithAttributes(options.describe(call)...))
-		// This result stands if inner middleware panics.
-		result := runtime.Result{Outcome: runtime.Interrupted, Err: new(runtime.PanicError)}
-		defer func() {
-			options.record(span, result)
-			span.End()
-		}()
-		result = next(ctx)
+		defer span.End()
+		result := next(ctx)
+		options.record(span, result)
 		return result
 	}
 }
@@ -91,9 +87,7 @@ func (o Options) record(span trace.Span, result runtime.Result) {
 	if o.RecordResults && span.IsRecording() {
 		content = exportable(result.Content)
 	}
-	if result.Outcome != "" { // Inner middleware that answers by itself may give none.
-		span.SetAttributes(outcomeKey.String(string(result.Outcome)))
-	}
+	span.SetAttributes(outcomeKey.String(string(result.Outcome)))
 	if result.Err != nil {
 		span.SetAttributes(semconv.ErrorTypeKey.String(errorType(result)))
 		span.SetStatus(codes.Error, content)
