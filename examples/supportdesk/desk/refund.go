@@ -24,22 +24,27 @@ type RefundRequest struct {
 //
 //toolgen:tool approve destructive
 func (d *Desk) Refund(ctx context.Context, request RefundRequest) (order Order, err error) {
-	key := runtime.IdempotencyKey(ctx)
-	err = d.db.Atomically(ctx, func(ctx context.Context) error {
-		made, err := database.One(ctx, d.db, database.Value[bool], `SELECT count(*) FROM refunds WHERE idempotency_key = ?`, key)
-		if err != nil || made {
-			return err
+	// The order is read in the same transaction, so an error always means no refund.
+	err = d.db.Atomically(ctx, func(ctx context.Context) (err error) {
+		if err = d.refundOnce(ctx, runtime.IdempotencyKey(ctx), request); err == nil {
+			order, err = d.GetOrder(ctx, request.OrderID)
 		}
-		if err := d.checkRefund(ctx, request); err != nil {
-			return err
-		}
-		_, err = d.db.Exec(ctx, `INSERT INTO refunds VALUES (?, ?, ?, ?)`, key, request.OrderID, request.Cents, request.Reason)
 		return err
 	})
-	if err != nil {
-		return Order{}, err
+	return order, err
+}
+
+// refundOnce records a refund, unless there is one with this key.
+func (d *Desk) refundOnce(ctx context.Context, key string, request RefundRequest) error {
+	made, err := database.One(ctx, d.db, database.Value[bool], `SELECT count(*) FROM refunds WHERE idempotency_key = ?`, key)
+	if err != nil || made {
+		return err
 	}
-	return d.GetOrder(ctx, request.OrderID)
+	if err := d.checkRefund(ctx, request); err != nil {
+		return err
+	}
+	_, err = d.db.Exec(ctx, `INSERT INTO refunds VALUES (?, ?, ?, ?)`, key, request.OrderID, request.Cents, request.Reason)
+	return err
 }
 
 // ScreenRefunds is a [runtime.Policy] that spares supervisors the refunds that
