@@ -129,13 +129,12 @@ func FuzzPattern(f *testing.F) {
 		if err != nil || len(expression) > 200 {
 			t.Skip()
 		}
+		if strings.ContainsFunc(text, isWiderSpace) {
+			t.Skip("a schema's pattern and package regexp differ here")
+		}
 		pattern := codec.NewPattern(expression)
 		for _, text := range slices.Concat(someSubjects, []string{strings.ToValidUTF8(text, "?")}) {
-			refused := codec.Check(marshal(text), func(d *codec.Decoder) {
-				_ = d.String()
-				d.Pattern(pattern)
-			})
-			require.Equal(t, want.MatchString(text), len(refused) == 0, "%q on %q", expression, text)
+			require.Equal(t, want.MatchString(text), matches(pattern, text), "%q on %q", expression, text)
 		}
 	})
 }

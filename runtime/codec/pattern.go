@@ -1,10 +1,12 @@
 package codec
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"regexp/syntax"
 	"slices"
+	"strings"
 	"sync"
 	"unicode/utf8"
 )
@@ -28,12 +30,22 @@ type patternState struct {
 
 const maxStates = 1024
 
-// NewPattern returns the pattern of a valid expression, in the syntax of package
-// regexp. It is compiled on first use.
+// NewPattern returns the pattern of an expression, which is compiled on first use.
+// Its syntax is that of package regexp, with the escapes \uXXXX and \cX as well,
+// and \s, \S and the dot mean what they do in JSON Schema.
 func NewPattern(expression string) *Pattern { return &Pattern{expression: expression} }
 
 // String returns the expression.
 func (p *Pattern) String() string { return p.expression }
+
+// Err says why the expression is not valid. Such a pattern must not be used.
+func (p *Pattern) Err() error {
+	_, err := regexp.Compile(goSyntax(p.expression))
+	if invalid, ok := errors.AsType[*syntax.Error](err); ok && !strings.Contains(p.expression, invalid.Expr) {
+		invalid.Expr = p.expression // Quote what the user wrote.
+	}
+	return err
+}
 
 func (p *Pattern) matches(text string) bool {
 	p.once.Do(p.compile)
@@ -53,8 +65,9 @@ func (p *Pattern) matches(text string) bool {
 }
 
 func (p *Pattern) compile() {
-	p.regexp = regexp.MustCompile(p.expression)
-	parsed, _ := syntax.Parse(p.expression, syntax.Perl) // Neither step can fail now.
+	expression := goSyntax(p.expression)
+	p.regexp = regexp.MustCompile(expression)
+	parsed, _ := syntax.Parse(expression, syntax.Perl) // Neither step can fail now.
 	program, _ := syntax.Compile(parsed.Simplify())
 	p.states = buildTable(program)
 }

@@ -9,7 +9,6 @@ import (
 	"math/big"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -133,7 +132,7 @@ func checkValue(k *keyword, s setting) string {
 	case !utf8.ValidString(s.value):
 		return fmt.Sprintf("the value of %s is not UTF-8; remove the byte escapes", s.key)
 	case k.takes == count:
-		if n, err := strconv.Atoi(s.value); err != nil || n < 0 || n > math.MaxInt32 || strconv.Itoa(n) != s.value {
+		if _, ok := parseCount(s.value); !ok {
 			return fmt.Sprintf("%s=%s is not a count; give a whole number of zero or more", s.key, s.value)
 		}
 	case k.takes == number:
@@ -141,7 +140,7 @@ func checkValue(k *keyword, s setting) string {
 			return checkNumber(s)
 		}
 	case s.key == "pattern":
-		if _, err := regexp.Compile(s.value); err != nil || s.value == "" {
+		if err := codec.NewPattern(s.value).Err(); err != nil || s.value == "" {
 			return fmt.Sprintf("the pattern does not compile (%v); use the syntax of Go's regexp package, which has no lookaround", cmp.Or(err, errors.New("it is empty")))
 		}
 	case s.key == "format" && !slices.Contains(codec.Formats(), s.value):
@@ -167,6 +166,12 @@ func goOnlySyntax(pattern string) string {
 		}
 	}
 	return ""
+}
+
+// parseCount reads a count in any notation that JSON has, such as 2 or 2.0.
+func parseCount(text string) (n int, ok bool) {
+	faults := codec.Check(text, func(d *codec.Decoder) { n = int(d.Int(0, math.MaxInt32)) })
+	return n, len(faults) == 0
 }
 
 func checkNumber(s setting) string {

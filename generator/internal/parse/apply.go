@@ -76,9 +76,13 @@ func (p *parser) fit(t *model.Type, k *keyword, s setting) *model.Type {
 func (p *parser) constrain(t *model.Type, k *keyword, s setting) {
 	c := model.Constraint{Keyword: s.key, Literal: model.Literal{JSON: s.value, Pos: p.position(s.pos)}}
 	_, hasUnit := model.ParseDuration(s.value)
-	if k.takes == flag {
+	switch {
+	case k.takes == flag:
 		c.JSON = "true"
-	} else if k.takes == anyText || hasUnit {
+	case k.takes == count:
+		n, _ := parseCount(s.value) // See checkValue.
+		c.JSON = strconv.Itoa(n)
+	case k.takes == anyText || hasUnit:
 		c.JSON = model.Quote(s.value)
 	}
 	switch {

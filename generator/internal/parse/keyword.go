@@ -111,7 +111,7 @@ func withNumber(check func(*codec.Decoder, float64)) func(*codec.Decoder, string
 
 func withCount(check func(*codec.Decoder, int)) func(*codec.Decoder, string) {
 	return func(d *codec.Decoder, value string) {
-		n, _ := strconv.Atoi(value) // See checkValue.
+		n, _ := parseCount(value) // See checkValue.
 		check(d, n)
 	}
 }
