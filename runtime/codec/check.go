@@ -49,10 +49,11 @@ func (d *Decoder) MinItems(n int) {
 	}
 }
 
-// MaxItems checks that the array just read has at most n items.
+// MaxItems makes it a fault for the list that is read next to have more than n
+// items. Those past the limit are checked, but not kept.
 func (d *Decoder) MaxItems(n int) {
-	if d.size > n {
-		d.wrongSize("must have at most ", n, "item", d.size)
+	if !d.limitNext || n < d.limit {
+		d.limitNext, d.limit = true, n
 	}
 }
 

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"iter"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -12,7 +13,7 @@ import (
 func List[S ~[]T, T any](d *Decoder, list *S) iter.Seq[*T] {
 	return func(yield func(*T) bool) {
 		for f := d.openList(); nextItem(d, f, list); {
-			if !yield(&(*list)[f.count-1]) {
+			if !yield(&(*list)[len(*list)-1]) {
 				return
 			}
 		}
@@ -20,13 +21,18 @@ func List[S ~[]T, T any](d *Decoder, list *S) iter.Seq[*T] {
 }
 
 func (d *Decoder) openList() *frame {
-	unique := d.uniqueNext
-	d.uniqueNext = false
+	unique, limited := d.uniqueNext, d.limitNext
+	d.uniqueNext, d.limitNext = false, false
 	f := d.open('[')
-	if f != nil {
-		if f.start = d.pos; unique {
-			d.watchUnique(f)
-		}
+	if f == nil {
+		return nil
+	}
+	f.start, f.limit = d.pos, math.MaxInt
+	if limited {
+		f.limit = d.limit
+	}
+	if unique {
+		d.watchUnique(f)
 	}
 	return f
 }
@@ -40,11 +46,18 @@ func nextItem[S ~[]T, T any](d *Decoder, f *frame, list *S) bool {
 			*list = S{}
 		}
 		d.close(f)
+		if f.count > f.limit {
+			d.wrongSize("must have at most ", f.limit, "item", f.count)
+		}
 		return false
 	}
-	if f.count == 1 {
+	switch {
+	case f.count == 1:
 		*list = make(S, 0, 4)
-	} else if f.count > cap(*list) {
+	case f.count > f.limit:
+		clear((*list)[len(*list)-1:]) // The call is refused, so one place serves all further items.
+		return true
+	case f.count > cap(*list):
 		*list = slices.Grow(*list, d.growth(f))
 	}
 	*list = (*list)[:f.count]
@@ -117,14 +130,19 @@ func Map[M ~map[K]V, K comparable, V any](d *Decoder, m *M, readKey func(*Decode
 			d.seek(value)
 			if len(d.faults) > faults {
 				d.skip()
-			} else if _, repeated := (*m)[entry.key]; repeated || texts[f.key] {
+				continue
+			}
+			if _, repeated := (*m)[entry.key]; repeated || texts[f.key] {
 				d.repeatedKey()
-			} else if f.key = d.token(); yield(&entry.value) {
-				if (*m)[entry.key] = entry.value; texts != nil {
-					texts[f.key] = true
-				}
-			} else {
+				continue
+			}
+			f.key = d.token() // After any repair.
+			if !yield(&entry.value) {
 				return
+			}
+			(*m)[entry.key] = entry.value
+			if texts != nil {
+				texts[f.key] = true
 			}
 		}
 		d.close(f)

@@ -14,7 +14,7 @@ const (
 	// maxQuoting bounds containers inside strings inside strings. Each level is
 	// a copy, so without a bound the work would not be linear.
 	maxQuoting = 4
-	// maxPooled is the largest buffer worth keeping between calls.
+	// maxPooled is the most memory worth keeping between calls.
 	maxPooled = 1 << 20
 )
 
@@ -46,6 +46,9 @@ type state struct {
 	precision int     // Of that number: 32 or 64 bits, or 0 if it is kept as written.
 	size      int     // The number of items in the last container.
 
+	limitNext bool // The list about to open has a limit.
+	limit     int  // The most items that it may have.
+
 	rangeFault int  // How many faults there were after the last integer out of range.
 	implied    int  // Levels of absent structs, read only for their defaults.
 	quoting    int  // Levels of containers inside strings.
@@ -55,6 +58,7 @@ type state struct {
 	inKey      bool // The value being read is a map's key.
 	entered    bool // The container about to open is inside a string.
 	tagged     bool // The object about to open is a variant of a union.
+	large      bool // The input is too large for the decoder to be used again.
 
 	watch
 }
@@ -81,7 +85,9 @@ type frame struct {
 	progress
 
 	// These are set before they are used, which spares each new frame from
-	// clearing pointers.
+	// clearing them.
+	start     int // Where a list's first item begins.
+	limit     int // The most items that a list may have.
 	fields    *Fields
 	key       string              // The current member's key, if that is not a field's name.
 	seenLater []bool              // Which of the fields past the first 64 have been read.
@@ -93,7 +99,6 @@ type progress struct {
 	closer byte
 	quoted bool // The container is inside a string.
 	count  int  // The items begun so far.
-	start  int  // Where a list's first item begins.
 
 	faulty int32 // The last item with a fault in it.
 	unread int32 // The last item that could not be read.
@@ -127,12 +132,13 @@ func (d *Decoder) finish() (repairs, faults []runtime.Remark) {
 		d.reject("the JSON is not valid: expected nothing after the value at " + spell.Quote(d.text[d.pos:]))
 	}
 	repairs, faults = d.repairs, d.faults
-	if d.state, d.text = (state{}), ""; repairs != nil || faults != nil || d.ends != nil || d.otherToken != "" {
+	if d.large || cap(d.buffer)+cap(d.transcript) > maxPooled {
+		return repairs, faults // Its buffers, and the keys in its frames, would keep that memory.
+	}
+	d.state, d.text = state{}, ""
+	if repairs != nil || faults != nil || d.ends != nil || d.otherToken != "" {
 		d.repairs, d.faults, d.ends, d.otherToken, d.suspended = nil, nil, nil, "", nil
 		d.frames[0].progress = progress{}
-	}
-	if cap(d.buffer)+cap(d.transcript) > maxPooled {
-		d.buffer, d.transcript = nil, nil
 	}
 	decoders.Put(d)
 	return repairs, faults

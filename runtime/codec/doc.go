@@ -2,7 +2,8 @@
 // arguments and write its result. Applications do not use it directly.
 //
 // A [Decoder] reads and validates in one pass. Each read consumes one JSON
-// value, and checks such as [Decoder.MinLength] apply to the value just read.
+// value, and checks such as [Decoder.MinLength] apply to the value just read;
+// only [Decoder.UniqueItems] and [Decoder.MaxItems] come before their list.
 // Nothing returns an error: a bad value is recorded as a fault under its path
 // and skipped, so that the model learns of all its mistakes at once, and a call
 // with any fault never runs.

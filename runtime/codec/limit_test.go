@@ -7,10 +7,13 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"unsafe"
+	"weak"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/toolgen/toolgen/runtime/codec"
 	"github.com/toolgen/toolgen/runtime/codec/internal/fixture"
 )
 
@@ -69,6 +72,28 @@ func TestStringsWithinStringsHaveALimit(t *testing.T) {
 	}
 	assert.Equal(t, nest(4, `{"next":`, `{}`, `}`), dispatch("tree", call).Content)
 	assertRefused(t, []refusal{{"tree", `{"next":` + marshal(call) + `}`, `next.next.next.next.next: must be an object; got "{}"`}})
+}
+
+func TestItemsPastTheLimitAreNotKept(t *testing.T) {
+	call := "[" + strings.Repeat("1,", 100_000) + `"x"]`
+	var list [][1024]int64
+	assert.Less(t, allocated(func() {
+		refused := codec.Check(call, func(d *codec.Decoder) {
+			d.MaxItems(3)
+			for item := range codec.List(d, &list) {
+				item[0] = d.Int(0, 9)
+			}
+		})
+		assert.Equal(t, []string{`[100000]: must be an integer; got "x"`, "must have at most 3 items; got 100001"}, lines(refused))
+	}), uint64(1<<20))
+}
+
+func TestALargeCallIsNotKeptInMemory(t *testing.T) {
+	call := `{"named":{"key":{}}}` + strings.Repeat(" ", 2<<20)
+	kept := weak.Make(unsafe.StringData(call))
+	require.NoError(t, dispatch("tree", call).Err)
+	goruntime.GC() // What a pool holds survives one collection.
+	assert.Nil(t, kept.Value())
 }
 
 // costlyCalls are shapes of call that a careless decoder takes more than linear

@@ -116,6 +116,20 @@ func (e *Encoder) Result(v any) {
 // Entries writes a map as an object, sorted by key. It yields each value, for
 // the loop's body to write.
 func Entries[M ~map[K]V, K comparable, V any](e *Encoder, m M) iter.Seq[*V] {
+	return namedEntries(e, m, func(key K) string {
+		if name, plain := any(key).(string); plain {
+			return name
+		}
+		return e.keyName(new(key))
+	})
+}
+
+// DurationEntries is [Entries] for a map whose keys are durations.
+func DurationEntries[M ~map[K]V, K ~int64, V any](e *Encoder, m M) iter.Seq[*V] {
+	return namedEntries(e, m, func(key K) string { return time.Duration(key).String() })
+}
+
+func namedEntries[M ~map[K]V, K comparable, V any](e *Encoder, m M, name func(K) string) iter.Seq[*V] {
 	return func(yield func(*V) bool) {
 		type entry struct {
 			name  string
@@ -123,11 +137,7 @@ func Entries[M ~map[K]V, K comparable, V any](e *Encoder, m M) iter.Seq[*V] {
 		}
 		entries := make([]entry, 0, len(m))
 		for key, value := range m {
-			name, plain := any(key).(string)
-			if !plain {
-				name = e.keyName(new(key))
-			}
-			entries = append(entries, entry{name, value})
+			entries = append(entries, entry{name(key), value})
 		}
 		slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.name, b.name) })
 		e.BeginObject()
@@ -156,9 +166,7 @@ func (e *Encoder) keyName(pointer any) string {
 		}
 		return string(text)
 	}
-	switch duration, isDuration := pointer.(*time.Duration); {
-	case isDuration:
-		return duration.String()
+	switch {
 	case key.CanInt():
 		return strconv.FormatInt(key.Int(), 10)
 	case key.CanUint():

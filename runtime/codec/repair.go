@@ -11,7 +11,8 @@ const space = " \t\r\n"
 
 // startArguments has the decoder read a call's arguments, less any wrapping.
 func (d *Decoder) startArguments(text string) {
-	if d.text = text; len(text) > maxBytes {
+	d.text, d.large = text, len(text) > maxPooled
+	if len(text) > maxBytes {
 		d.reject("the arguments have " + strconv.Itoa(len(text)) + " bytes; the limit is " + strconv.Itoa(maxBytes))
 		return
 	}

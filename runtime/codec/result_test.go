@@ -129,6 +129,7 @@ func TestResultsThatDepartFromEncodingJSON(t *testing.T) {
 	for want, value := range map[string]fixture.Departures{
 		`{"wait":"1h30m0s"}`:                              {Wait: 90 * time.Minute},
 		`{"waits":{"1s":1}}`:                              {Waits: map[time.Duration]int{time.Second: 1}},
+		`{"lives":{"1m0s":1}}`:                            {Lives: map[fixture.Lifetime]int{fixture.Lifetime(time.Minute): 1}},
 		`{"link":"https://u:xxxxx@example.com/?a=1&b=2"}`: {Link: must(url.Parse("https://u:secret@example.com/?a=1&b=2"))},
 		`{"shapes":[{"type":"circle","radius":1},{"type":"circle","radius":2},{"type":"point"},null,null,{"type":"group","shapes":[]}]}`: {
 			Shapes: []fixture.Shape{fixture.Circle{Radius: 1}, &fixture.Circle{Radius: 2}, fixture.Dot{}, nil, (*fixture.TextBox)(nil), fixture.Group{}},

@@ -379,10 +379,10 @@ func decodeOrder(d *codec.Decoder, v *Order) {
 		case "ship_to":
 			decodeAddress(d, &v.ShipTo)
 		case "tags":
+			d.MaxItems(10)
 			for item := range codec.List(d, &v.Tags) {
 				*item = d.String()
 			}
-			d.MaxItems(10)
 		case "note":
 			v.Note = d.String()
 			d.MaxLength(500)

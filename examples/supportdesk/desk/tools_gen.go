@@ -650,10 +650,10 @@ func decodeComplaint(d *codec.Decoder, v *Complaint) {
 		case "priority":
 			v.Priority = Priority(d.Enum("low", "normal", "urgent"))
 		case "items":
+			d.MaxItems(20)
 			for item := range codec.List(d, &v.Items) {
 				decodeItem(d, item)
 			}
-			d.MaxItems(20)
 		}
 	}
 }
@@ -737,11 +737,11 @@ func decodeUpdateTicketArgs(d *codec.Decoder, v *UpdateTicketArgs) {
 		case "ticket_id":
 			v.TicketID = d.Int(math.MinInt64, math.MaxInt64)
 		case "actions":
+			d.MaxItems(10)
 			for item := range codec.List(d, &v.Actions) {
 				decodeAction(d, item)
 			}
 			d.MinItems(1)
-			d.MaxItems(10)
 		}
 	}
 }

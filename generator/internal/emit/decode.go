@@ -63,10 +63,7 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 	if t.IsScalar() {
 		return append([]jen.Code{at.value().Op("=").Add(e.read(t, at))}, e.checks(t, at)...)
 	}
-	var code []jen.Code
-	if t.Constraint("uniqueItems") != nil {
-		code = append(code, e.d("UniqueItems"))
-	}
+	code := e.enforce(t.Preconditions(), at)
 	switch t.Kind {
 	case model.Pointer:
 		if t.Elem.Quoted || !t.Elem.IsScalar() {

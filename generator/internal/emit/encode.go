@@ -60,7 +60,11 @@ func (e *emitter) encode(t *model.Type, at place, to jen.Code) []jen.Code {
 	case model.Array:
 		return e.encodeEach("item", e.codec("Items").Call(to, at.operand().Index(jen.Op(":"))), t.Elem, at)
 	case model.Map:
-		return e.encodeEach("value", e.codec("Entries").Call(to, at.value()), t.Elem, at)
+		entries := "Entries"
+		if t.Key.Kind == model.Duration {
+			entries = "DurationEntries"
+		}
+		return e.encodeEach("value", e.codec(entries).Call(to, at.value()), t.Elem, at)
 	case model.Union:
 		return e.encodeUnion(t, at, to)
 	case model.Struct:

@@ -108,15 +108,23 @@ func (e *emitter) checks(t *model.Type, at place) []jen.Code {
 	return append(e.constraints(t, at), e.validations(t, at)...)
 }
 
-// constraints returns a call for each constraint, to the method of its name.
+// constraints returns the calls that check a value that has been read.
 func (e *emitter) constraints(t *model.Type, at place) []jen.Code {
 	var code []jen.Code
 	if len(t.Enum) > 0 && t.Kind != model.String && t.Kind != model.Text {
 		code = append(code, e.d("OneOf", e.values(t.EnumTexts(), at.label+"Values")...))
 	}
-	for _, c := range t.Checks() {
+	return append(code, e.enforce(t.Checks(), at)...)
+}
+
+// enforce returns a call for each constraint, to the method of its name.
+func (e *emitter) enforce(constraints []model.Constraint, at place) []jen.Code {
+	var code []jen.Code
+	for _, c := range constraints {
 		argument := jen.Op(c.JSON)
 		switch {
+		case c.Keyword == "uniqueItems":
+			argument = jen.Null()
 		case c.Keyword == "pattern":
 			argument = jen.Id(e.pattern(c.Text(), at.label+"Pattern"))
 		case c.Keyword == "multipleOf" || c.Text() != c.JSON:

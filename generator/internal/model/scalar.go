@@ -84,14 +84,23 @@ func (c Constraint) IsBound() bool { return strings.HasSuffix(c.Keyword, "imum")
 // IsBounded reports whether t has a minimum or a maximum.
 func (t *Type) IsBounded() bool { return slices.ContainsFunc(t.Constraints, Constraint.IsBound) }
 
+// comesFirst reports whether the decoder must know the constraint before it reads
+// the list.
+func (c Constraint) comesFirst() bool { return c.Keyword == "uniqueItems" || c.Keyword == "maxItems" }
+
+// Preconditions returns the constraints that the decoder is given before it reads
+// the value.
+func (t *Type) Preconditions() []Constraint {
+	return slices.DeleteFunc(slices.Clone(t.Constraints), func(c Constraint) bool { return !c.comesFirst() })
+}
+
 // Checks returns the constraints that the decoder checks after it has read the
-// value. The bounds of an integer or a duration are part of its read, and
-// uniqueItems comes before.
+// value. The bounds of an integer or a duration are part of its read.
 func (t *Type) Checks() []Constraint {
 	var checks []Constraint
 	for _, c := range t.Constraints {
 		isRead := c.IsBound() && (t.IsInteger() || t.Kind == Duration) || c.Keyword == "format" && t.Kind == Time
-		if !isRead && c.Keyword != "uniqueItems" {
+		if !isRead && !c.comesFirst() {
 			checks = append(checks, c)
 		}
 	}

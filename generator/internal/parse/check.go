@@ -103,9 +103,7 @@ func read(d *codec.Decoder, t *model.Type) {
 		d.Quoted(quoting, func() { read(d, &inner) })
 		return
 	}
-	if t.Constraint("uniqueItems") != nil {
-		d.UniqueItems()
-	}
+	enforce(d, t.Preconditions())
 	switch t.Kind {
 	case model.Pointer, model.Nullable, model.As:
 		read(d, t.Elem)
@@ -137,7 +135,11 @@ func read(d *codec.Decoder, t *model.Type) {
 	default:
 		readScalar(d, t)
 	}
-	for _, c := range t.Checks() {
+	enforce(d, t.Checks())
+}
+
+func enforce(d *codec.Decoder, constraints []model.Constraint) {
+	for _, c := range constraints {
 		findKeyword(c.Keyword).enforce(d, c.Text())
 	}
 }

@@ -76,6 +76,14 @@ func (p *parser) timeUnder(t *types.Named) types.Type {
 	return nil
 }
 
+// isDuration reports whether t is time.Duration, or is defined from it.
+func (p *parser) isDuration(t types.Type) bool {
+	if named, ok := types.Unalias(t).(*types.Named); ok && p.timeUnder(named) != nil {
+		t = p.timeUnder(named)
+	}
+	return wellKnown[qualifiedName(t)] == model.Duration
+}
+
 // findEnum makes an enum of a string type of the user's that has several constants.
 func (p *parser) findEnum(t *model.Type, named *types.Named) {
 	if t.Kind != model.String {

@@ -243,9 +243,13 @@ func (p *parser) resolveSlice(t, elem types.Type, u use) *model.Type {
 }
 
 func (p *parser) resolveKey(t types.Type, u use) *model.Type {
-	basic, _ := t.Underlying().(*types.Basic)
 	if u.result {
-		if pointee, _ := deref(t); basic != nil && basic.Info()&(types.IsInteger|types.IsString) != 0 || hasMethod(pointee, "MarshalText") {
+		basic, _ := t.Underlying().(*types.Basic)
+		pointee, _ := deref(t)
+		switch marshals := hasMethod(pointee, "MarshalText"); {
+		case !marshals && p.isDuration(t):
+			return &model.Type{Kind: model.Duration, Go: t}
+		case marshals, basic != nil && basic.Info()&(types.IsInteger|types.IsString) != 0:
 			return &model.Type{Kind: model.String, Go: t}
 		}
 	} else {

@@ -95,11 +95,11 @@ func decodeOrder(d *codec.Decoder, v *Order) {
 		case "currency":
 			v.Currency = Currency(d.Enum("CZK", "EUR"))
 		case "items":
+			d.MaxItems(3)
 			for item := range codec.List(d, &v.Items) {
 				decodeItem(d, item)
 			}
 			d.MinItems(1)
-			d.MaxItems(3)
 		case "tags":
 			d.UniqueItems()
 			for item := range codec.List(d, &v.Tags) {
