@@ -70,8 +70,10 @@ func (d *Decoder) Int(lowest, highest int64) int64 {
 	// Most are a few digits, and in range.
 	text, start := d.text, d.pos
 	end, digits := scanDigits(text, start, 0)
-	if plain := int64(digits); uint(end-start-1) < 18 && uint(end) < uint(len(text)) && text[end] != '.' && text[end]|0x20 != 'e' &&
-		(text[start] != '0' || end == start+1) && plain >= lowest && plain <= highest && d.watchers == 0 {
+	isPlain := uint(end-start-1) < 18 && // From 1 to 18 digits,
+		uint(end) < uint(len(text)) && text[end] != '.' && text[end]|0x20 != 'e' && // no fraction or exponent,
+		(text[start] != '0' || end == start+1) // and no leading zero.
+	if plain := int64(digits); isPlain && plain >= lowest && plain <= highest && d.watchers == 0 {
 		d.from, d.to, d.pos = start, end, end
 		return plain
 	}

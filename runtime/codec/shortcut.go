@@ -25,12 +25,16 @@ var startsValue = [256]bool{
 	'0': true, '1': true, '2': true, '3': true, '4': true, '5': true, '6': true, '7': true, '8': true, '9': true,
 }
 
-// nextField is anyNextField.
+// nextField does what anyNextField does, but first tries the gap that followed the
+// same field last time, and the end of an object that lacks nothing.
 func (d *Decoder) nextField(f *frame) string {
 	if text, pos := d.text, d.pos; uint(pos)+maxGap < uint(len(text)) {
 		ahead, g := text[pos:pos+maxGap+1], &d.gaps[f.after%gapSlots]
-		if (word(ahead)&g.masks[0]^g.words[0])|(word(ahead[8:])&g.masks[1]^g.words[1])|f.seen&g.bit|uint64(g.after^f.after) == 0 &&
-			uint32(g.size-1) < maxGap && startsValue[ahead[g.size]] {
+		// Each is zero if the gap fits, so that one branch tests all three.
+		otherText := (word(ahead)&g.masks[0] ^ g.words[0]) | (word(ahead[8:])&g.masks[1] ^ g.words[1])
+		otherPlace, repeated := uint64(g.after^f.after), f.seen&g.bit
+		inUse := uint32(g.size-1) < maxGap
+		if otherText|otherPlace|repeated == 0 && inUse && startsValue[ahead[g.size]] {
 			d.pos, f.next, f.after = pos+int(g.size), int(g.next), g.id
 			f.seen |= g.bit
 			f.count++
