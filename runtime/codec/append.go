@@ -46,7 +46,7 @@ func appendFloat(out []byte, v float64, bitSize int) []byte {
 		if v < 0 {
 			out = append(out, '-')
 		}
-		out = strconv.AppendInt(out, scaled/1e4, 10)
+		out = strconv.AppendUint(out, uint64(scaled)/1e4, 10)
 		if fraction := uint(scaled % 1e4); fraction != 0 {
 			for out = append(out, '.'); fraction != 0; fraction = fraction % 1000 * 10 {
 				out = append(out, '0'+byte(fraction/1000))

@@ -37,6 +37,8 @@ func (d *Decoder) openList() *frame {
 	return f
 }
 
+const firstCapacity = 4
+
 func nextItem[S ~[]T, T any](d *Decoder, f *frame, list *S) bool {
 	if f == nil {
 		return false
@@ -45,6 +47,7 @@ func nextItem[S ~[]T, T any](d *Decoder, f *frame, list *S) bool {
 		if f.count == 0 {
 			*list = S{}
 		}
+		d.overgrown = d.overgrown || cap(*list) > 2*f.count+firstCapacity
 		d.close(f)
 		if f.count > f.limit {
 			d.wrongSize("must have at most ", f.limit, "item", f.count)
@@ -53,7 +56,7 @@ func nextItem[S ~[]T, T any](d *Decoder, f *frame, list *S) bool {
 	}
 	switch {
 	case f.count == 1:
-		*list = make(S, 0, 4)
+		*list = make(S, 0, firstCapacity)
 	case f.count > f.limit:
 		clear((*list)[len(*list)-1:]) // The call is refused, so one place serves all further items.
 		return true
@@ -65,12 +68,15 @@ func nextItem[S ~[]T, T any](d *Decoder, f *frame, list *S) bool {
 }
 
 // growth guesses how many more items a full list needs room for, from the length
-// of those so far and the text that is left. The text may belong to other
-// values, so the guess is capped.
+// of those so far and the text that is left. That text may belong to other values,
+// so the guess is capped, and tightly once one has proved too large.
 func (d *Decoder) growth(f *frame) int {
 	items := f.count - 1
 	guess := (len(d.text)-d.pos)/max((d.pos-f.start)/items, 1) + 1
-	return min(guess+guess/16, 3*items)
+	if d.overgrown {
+		return min(guess, items)
+	}
+	return min(guess+guess/16, 63*items)
 }
 
 // Array reads an array of exactly len(items) items. It yields each one, for the

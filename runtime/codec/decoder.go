@@ -52,6 +52,7 @@ type state struct {
 	rangeFault int  // How many faults there were after the last integer out of range.
 	implied    int  // Levels of absent structs, read only for their defaults.
 	quoting    int  // Levels of containers inside strings.
+	overgrown  bool // A list was given far more room than it needed.
 	halted     bool // Nothing more will be read.
 	mended     bool // The syntax repair has had its one turn.
 	unwrapped  bool // An outer "arguments" key has been removed.

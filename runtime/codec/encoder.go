@@ -155,13 +155,14 @@ func (e *Encoder) Bool(v bool) {
 
 // String writes a string.
 func (e *Encoder) String(v string) {
-	if plainEnd(v, 0) < len(v) {
-		e.buffer = append(appendString(e.buffer, v), ',')
-		return
+	if start, end := len(e.buffer), len(e.buffer)+len(v)+len(`"",`); end <= cap(e.buffer) {
+		if out := e.buffer[start:end]; copyPlain(out[1:], v) {
+			out[0], out[len(out)-2], out[len(out)-1] = '"', '"', ','
+			e.buffer = e.buffer[:end]
+			return
+		}
 	}
-	e.buffer = append(e.buffer, '"')
-	e.buffer = append(e.buffer, v...)
-	e.buffer = append(e.buffer, '"', ',')
+	e.buffer = append(appendString(e.buffer, v), ',')
 }
 
 // Int writes an integer.

@@ -56,11 +56,14 @@ func (d *Decoder) readInteger() (magnitude uint64, negative, fits, ok bool) {
 	}
 	negative = n.negative && (n.mantissa > 0 || !fits)
 	if d.watchers > 0 {
-		plain := strconv.FormatUint(n.mantissa, 10)
-		if negative {
-			plain = "-" + plain
+		text := d.token()
+		if d.recordFrom > 0 && (!n.short || n.scale > 0 || negative != n.negative) {
+			// An unmarshaler may not take 5.0, 2.5e3 or -0 for an integer.
+			if text = strconv.FormatUint(n.mantissa, 10); negative {
+				text = "-" + text
+			}
 		}
-		d.watchNumber(plain)
+		d.watchNumber(text)
 	}
 	return n.mantissa, negative, fits, true
 }

@@ -1,6 +1,9 @@
 package codec
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // Text is scanned eight bytes at a time, as one little-endian word.
 const (
@@ -35,10 +38,39 @@ func plainEnd(text string, i int) int {
 		last := word(text[len(text)-8:]) >> (8 * (i - len(text)) & 63)
 		return i + bits.TrailingZeros64(specials(last))>>3
 	}
-	for i < len(text) && text[i]-' ' < 0x60 && text[i] != '"' && text[i] != '\\' {
+	for i < len(text) && isPlain[text[i]] {
 		i++
 	}
 	return i
+}
+
+// isPlain has the bytes that are not special.
+var isPlain = func() (table [256]bool) {
+	for c := range table {
+		table[c] = specials(uint64(c))&0x80 == 0
+	}
+	return table
+}()
+
+// copyPlain copies text to out, and reports whether it has no special byte. If
+// it has, the copy may be incomplete.
+func copyPlain(out []byte, text string) bool {
+	if len(text) < 8 {
+		for i := range len(text) {
+			if out[i] = text[i]; !isPlain[text[i]] {
+				return false
+			}
+		}
+		return true
+	}
+	for i := 0; i < len(text); i += 8 {
+		at := min(i, len(text)-8) // The last word overlaps the one before.
+		w := word(text[at : at+8])
+		if binary.LittleEndian.PutUint64(out[at:at+8], w); specials(w) != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // inspect reports whether text has a control character, and whether it is ASCII.
