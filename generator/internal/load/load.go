@@ -74,7 +74,10 @@ func Load(ctx context.Context, dir string, patterns, tags []string) (*Program, e
 // list runs the go command, whose own words are enough if it fails.
 func list(config packages.Config, patterns []string) ([]*packages.Package, error) {
 	listed, err := packages.Load(&config, patterns...)
-	if _, words, ok := strings.Cut(fmt.Sprint(err), "stderr: "); ok {
+	if ended := config.Context.Err(); ended != nil {
+		return nil, ended // The error of a killed command says nothing.
+	}
+	if _, words, ok := strings.Cut(fmt.Sprint(err), "stderr: "); ok && strings.TrimSpace(words) != "" {
 		err = errors.New(strings.TrimSpace(words))
 	}
 	return listed, err
