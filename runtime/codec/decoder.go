@@ -187,8 +187,9 @@ func (d *Decoder) seek(pos int) {
 // divert makes the decoder read text until resume is called.
 func (d *Decoder) divert(text string) {
 	if !d.halted {
-		d.suspended, d.to, d.ascii = append(d.suspended, d.source), 0, false
+		d.suspended = append(d.suspended, d.source)
 		d.source = source{text: text, pos: skipSpace(text, 0)}
+		d.setToken("")
 	}
 }
 
@@ -196,7 +197,8 @@ func (d *Decoder) resume() {
 	if !d.halted {
 		last := len(d.suspended) - 1
 		d.source, d.suspended[last] = d.suspended[last], source{}
-		d.suspended, d.to, d.ascii = d.suspended[:last], 0, false
+		d.suspended = d.suspended[:last]
+		d.setToken("")
 	}
 }
 

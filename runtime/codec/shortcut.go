@@ -1,6 +1,6 @@
 package codec
 
-// Finding the next field is a third of all decoding, so there are two shortcuts
+// Finding the next field is the largest part of decoding, so there are two shortcuts
 // through anyNextField, for the members and the ends about which there is nothing
 // to say.
 
