@@ -73,13 +73,6 @@ func BenchmarkTenTimesTheTools(b *testing.B) {
 	compare(b, "x-100-tools", func() { large.generate(b) }, func() { small.generate(b) })
 }
 
-func BenchmarkAgainstGoList(b *testing.B) {
-	app := generated(b, 10)
-	list := func() { app.goCommand(b, "", "list", "-export", "-deps") }
-	list() // To warm the build cache.
-	compare(b, "x-go-list", func() { app.generate(b) }, list)
-}
-
 func BenchmarkTenTimesThePackages(b *testing.B) {
 	app := newApp(b)
 	for i := range 10 {
