@@ -35,7 +35,7 @@ func (e *emitter) label(decl *model.Decl, prefix string) string {
 
 func (e *emitter) decodeFunc(label string, goType func() jen.Code, t *model.Type) string {
 	name := e.global("decode"+label, "decode"+label+"Value")
-	e.later(func() {
+	e.enqueue(func() {
 		body := e.decode(t, pointedAt(e.local("v"), model.Unexported(label), 0))
 		e.declare().Func().Id(name).Params(e.decoderParameter(), e.id("v").Op("*").Add(goType())).Block(body...)
 	})
@@ -77,7 +77,7 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 	case model.As:
 		wire := e.nested("wire", at.loops)
 		body := e.decode(t.Elem, pointedAt(wire, at.label, at.loops+1))
-		if !isHollow(t.Elem, false) {
+		if !ignoresValue(t.Elem, false) {
 			body = slices.Insert(body, 0, jen.Code(jen.Id(wire).Op(":=").New(e.goType(t.Elem.Go))))
 		}
 		code = append(code, e.d("As", at.address(), jen.Func().Params().Block(body...)))
@@ -100,7 +100,7 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 // decodeEach returns a loop that reads each element of a container.
 func (e *emitter) decodeEach(name string, container jen.Code, elem *model.Type, at place) jen.Code {
 	name = e.nested(name, at.loops)
-	return loop(name, !isHollow(elem, false), container, e.decode(elem, pointedAt(name, at.label, at.loops+1)))
+	return loop(name, !ignoresValue(elem, false), container, e.decode(elem, pointedAt(name, at.label, at.loops+1)))
 }
 
 func (e *emitter) keyReader(key *model.Type, at place) jen.Code {

@@ -100,8 +100,8 @@ func (e *emitter) declare(doc ...string) *jen.Statement {
 	return e.file.Add()
 }
 
-// later queues a declaration, to follow the code that first needs it.
-func (e *emitter) later(write func()) { e.pending = append(e.pending, write) }
+// enqueue queues a declaration, to follow the code that first needs it.
+func (e *emitter) enqueue(write func()) { e.pending = append(e.pending, write) }
 
 // onePerLine returns items between the brackets, each on a line of its own.
 func onePerLine(opener, closer string, items ...jen.Code) *jen.Statement {

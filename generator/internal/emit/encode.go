@@ -14,7 +14,7 @@ func (e *emitter) encoder(decl *model.Decl) string {
 		label := e.label(decl, "encode")
 		name := e.global("encode"+label, "encode"+label+"Value")
 		e.encoders[decl] = name
-		e.later(func() {
+		e.enqueue(func() {
 			e.declare().Func().Id(name).
 				Params(e.id("e").Op("*").Add(e.codec("Encoder")), e.id("v").Op("*").Add(e.goType(decl.Body.Go))).
 				Block(e.encode(decl.Body, pointedAt(e.local("v"), "", 0), e.id("e"))...)
@@ -86,7 +86,7 @@ func orNull(pointer place, to jen.Code, body []jen.Code) jen.Code {
 
 func (e *emitter) encodeEach(name string, container jen.Code, elem *model.Type, at place) []jen.Code {
 	name = e.nested(name, at.loops)
-	return []jen.Code{loop(name, !isHollow(elem, true), container, e.encode(elem, pointedAt(name, "", at.loops+1), e.id("e")))}
+	return []jen.Code{loop(name, !ignoresValue(elem, true), container, e.encode(elem, pointedAt(name, "", at.loops+1), e.id("e")))}
 }
 
 func (e *emitter) encodeField(field *model.Field, at place) []jen.Code {

@@ -67,11 +67,11 @@ func (p place) itself() *jen.Statement {
 	return p.value()
 }
 
-// isHollow reports whether the code that reads or writes t never mentions its
+// ignoresValue reports whether the code that reads or writes t never mentions its
 // place, as for struct{}. Go refuses a variable that is not used.
-func isHollow(t *model.Type, writing bool) bool {
+func ignoresValue(t *model.Type, writing bool) bool {
 	return t.Kind == model.Struct && !t.Validates && len(t.Validators) == 0 && !slices.ContainsFunc(t.Fields, func(f *model.Field) bool {
-		return writing && f.OmitZero || f.Selector.HasPointer() || !isHollow(f.Type, writing)
+		return writing && f.OmitZero || f.Selector.HasPointer() || !ignoresValue(f.Type, writing)
 	})
 }
 

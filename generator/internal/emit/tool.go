@@ -223,7 +223,7 @@ func (e *emitter) runFunc(t *tool) {
 	}
 	call.Call(e.arguments(t)...)
 
-	keepsResult := t.Returns != model.JSON || !isHollow(t.Result, true)
+	keepsResult := t.Returns != model.JSON || !ignoresValue(t.Result, true)
 	var body []jen.Code
 	switch {
 	case t.Returns == model.Nothing && t.ReturnsError:

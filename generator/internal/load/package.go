@@ -44,13 +44,13 @@ func (p *Package) Path() string { return p.listed.PkgPath }
 // Dir returns the directory.
 func (p *Package) Dir() string { return filepath.Dir(p.listed.GoFiles[0]) }
 
-// IsUsers reports whether the package is in the user's module or workspace.
-func (p *Package) IsUsers() bool {
+// IsUserCode reports whether the package is in the user's module or workspace.
+func (p *Package) IsUserCode() bool {
 	return p.listed.Module != nil && p.listed.Module.Main || p.isMatched
 }
 
 // IsStandard reports whether the package is in the standard library.
-func (p *Package) IsStandard() bool { return p.listed.Module == nil && !p.IsUsers() }
+func (p *Package) IsStandard() bool { return p.listed.Module == nil && !p.IsUserCode() }
 
 // unusable returns why the package has no source, if that is so. Other errors are
 // expected: it may not compile until it is generated.

@@ -61,22 +61,24 @@ type Type struct {
 	OrNull    bool // Null is accepted, as the zero value.
 	Validates bool // It has a Validate method.
 
-	// These are kept on the [Type.Core].
-	Notes
+	// These are kept on the [Type.Unwrapped].
+	Metadata
 	Enum        []EnumValue
 	Constraints []Constraint
 }
 
-// Notes is what a schema says of a value without limiting it.
-type Notes struct {
+// Metadata is what a schema says of a value without limiting it.
+type Metadata struct {
 	Title, Description string
-	IsTypesOwn         bool // The description is from the type's declaration.
+	FromDeclaration    bool // The description is from the type's declaration.
 	Default            *Literal
 	Examples           []Literal
 }
 
 // Describe gives one use of a type a description of its own.
-func (n *Notes) Describe(description string) { n.Description, n.IsTypesOwn = description, false }
+func (n *Metadata) Describe(description string) {
+	n.Description, n.FromDeclaration = description, false
+}
 
 // Literal is a JSON value from the user's annotations.
 type Literal struct {
@@ -150,17 +152,17 @@ type Variant struct {
 	ByPointer bool // Only a pointer to it implements the union.
 }
 
-// Core returns the type inside any Pointer, Nullable and As.
-func (t *Type) Core() *Type {
+// Unwrapped returns the type inside any Pointer, Nullable and As.
+func (t *Type) Unwrapped() *Type {
 	for t.Kind == Pointer || t.Kind == Nullable || t.Kind == As {
 		t = t.Elem
 	}
 	return t
 }
 
-// Shape returns the [Type.Core], or the body that it refers to.
-func (t *Type) Shape() *Type {
-	if t = t.Core(); t.Kind == Ref {
+// Underlying returns the [Type.Unwrapped], or the body that it refers to.
+func (t *Type) Underlying() *Type {
+	if t = t.Unwrapped(); t.Kind == Ref {
 		return t.Decl.Body
 	}
 	return t
@@ -168,7 +170,7 @@ func (t *Type) Shape() *Type {
 
 // JSONType returns the type in JSON Schema, or "" if it can be any.
 func (t *Type) JSONType() string {
-	if t = t.Shape(); t.Quoted {
+	if t = t.Underlying(); t.Quoted {
 		return "string"
 	}
 	switch t.Kind {
@@ -210,13 +212,13 @@ func (f *Field) Member() codec.Field {
 	member := codec.Field{Name: f.Name, Required: f.Required}
 	if !f.Required {
 		member.Nullable = f.Type.TakesNull()
-		if value := f.Type.Core().Default; value != nil {
+		if value := f.Type.Unwrapped().Default; value != nil {
 			member.Default = value.JSON
 		}
 	}
 	// A required struct is absent too when the struct around it is.
-	if member.Default == "" && f.Type.Core() == f.Type && f.Type.Shape().Kind == Struct {
-		member.HasDefaults = slices.ContainsFunc(f.Type.Shape().Fields, func(field *Field) bool {
+	if member.Default == "" && f.Type.Unwrapped() == f.Type && f.Type.Underlying().Kind == Struct {
+		member.HasDefaults = slices.ContainsFunc(f.Type.Underlying().Fields, func(field *Field) bool {
 			inner := field.Member()
 			return inner.Default != "" || inner.HasDefaults
 		})
@@ -233,8 +235,8 @@ func (c *Choice) Names() []string {
 	return names
 }
 
-// Parts returns the types directly inside t.
-func (t *Type) Parts() []*Type {
+// Children returns the types directly inside t.
+func (t *Type) Children() []*Type {
 	parts := []*Type{t.Elem, t.Key}
 	if t.Decl != nil {
 		parts = append(parts, t.Decl.Body)

@@ -47,9 +47,9 @@ func (p *parser) schemaSettings(comments []*ast.CommentGroup) []setting {
 
 var opposites = [][2]string{{"required", "optional"}, {"enum", "open"}, {"required", "skip"}}
 
-// recognize keeps the settings that are well-formed keywords for this place, and
+// checkKeywords keeps the settings that are well-formed keywords for this place, and
 // reports the others. Whether they fit the type is checked when they are applied.
-func (p *parser) recognize(settings []setting, where place) annotations {
+func (p *parser) checkKeywords(settings []setting, where place) annotations {
 	var kept annotations
 	for _, s := range settings {
 		k := findKeyword(s.key)

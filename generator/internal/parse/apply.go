@@ -13,14 +13,14 @@ import (
 // apply puts annotations on one use of an argument's type. A keyword that the
 // type already has, from its declaration, is replaced.
 func (p *parser) apply(t *model.Type, a annotations) {
-	core := t.Core()
-	if core.Kind == model.Invalid {
+	inner := t.Unwrapped()
+	if inner.Kind == model.Invalid {
 		return
 	}
 	for i, s := range a {
-		k, target := findKeyword(s.key), core
+		k, target := findKeyword(s.key), inner
 		if k.fits != nil {
-			if target = p.fit(core, k, s); target == nil {
+			if target = p.fit(inner, k, s); target == nil {
 				continue
 			}
 		}
@@ -37,9 +37,9 @@ func (p *parser) apply(t *model.Type, a annotations) {
 		case s.key == "example":
 			p.applyExample(t, s, first)
 		case s.key == "description":
-			core.Describe(s.value)
+			inner.Describe(s.value)
 		case s.key == "title":
-			core.Title = s.value
+			inner.Title = s.value
 		case s.key == "nullable":
 			t.OrNull = t.OrNull || !t.TakesNull()
 		case s.key == "type" && s.value != t.JSONType():
@@ -52,9 +52,9 @@ func (p *parser) apply(t *model.Type, a annotations) {
 func (p *parser) fit(t *model.Type, k *keyword, s setting) *model.Type {
 	target := t
 	for k.fits.viaList && (target.Kind == model.List || target.Kind == model.Array) {
-		target = target.Elem.Core()
+		target = target.Elem.Unwrapped()
 	}
-	if kind := target.Shape().Kind; slices.Contains(k.fits.kinds, kind) {
+	if kind := target.Underlying().Kind; slices.Contains(k.fits.kinds, kind) {
 		return target
 	} else if kind == model.Invalid {
 		return nil
@@ -62,7 +62,7 @@ func (p *parser) fit(t *model.Type, k *keyword, s setting) *model.Type {
 	hint := "remove it"
 	for _, other := range keywords {
 		// Such as minItems for minLength.
-		if strings.HasPrefix(other.name, s.key[:3]) && other.fits != nil && slices.Contains(other.fits.kinds, t.Shape().Kind) {
+		if strings.HasPrefix(other.name, s.key[:3]) && other.fits != nil && slices.Contains(other.fits.kinds, t.Underlying().Kind) {
 			hint = "did you mean " + other.name + "?"
 		}
 	}
@@ -101,7 +101,7 @@ func (p *parser) constrain(t *model.Type, k *keyword, s setting) {
 		return
 	}
 	if len(t.Constraints) == 0 {
-		p.later = append(p.later, func() { p.checkBounds(t) })
+		p.deferred = append(p.deferred, func() { p.checkBounds(t) })
 	}
 	if earlier := t.Constraint(s.key); earlier != nil {
 		*earlier = c
@@ -134,14 +134,14 @@ func (p *parser) literal(t *model.Type, s setting) (model.Literal, bool) {
 
 // isItem reports whether a tag gives one item of a list, as invopop reads it.
 func isItem(t *model.Type, s setting) bool {
-	kind := t.Core().Kind
+	kind := t.Unwrapped().Kind
 	return s.fromTag && (kind == model.List || kind == model.Array) && !strings.HasPrefix(s.value, "[")
 }
 
 func (p *parser) applyDefault(t *model.Type, given annotations) {
 	target, listed := t, isItem(t, given[0])
 	if listed {
-		target = t.Core().Elem
+		target = t.Unwrapped().Elem
 	} else if len(given) > 1 {
 		p.errorf(given[1].pos, "default is given twice; remove one")
 	}
@@ -157,20 +157,20 @@ func (p *parser) applyDefault(t *model.Type, given annotations) {
 	if listed {
 		value.JSON = "[" + strings.Join(items, ",") + "]"
 	}
-	t.Core().Default = value
-	p.checkNotesLater(t)
+	t.Unwrapped().Default = value
+	p.deferValueChecks(t)
 }
 
 func (p *parser) applyExample(t *model.Type, s setting, first bool) {
 	if isItem(t, s) {
-		t = t.Core().Elem
+		t = t.Unwrapped().Elem
 	}
-	if core := t.Core(); first {
-		core.Examples = nil
+	if inner := t.Unwrapped(); first {
+		inner.Examples = nil
 	}
 	if value, ok := p.literal(t, s); ok {
-		t.Core().Examples = append(t.Core().Examples, value)
-		p.checkNotesLater(t)
+		t.Unwrapped().Examples = append(t.Unwrapped().Examples, value)
+		p.deferValueChecks(t)
 	}
 }
 
@@ -201,7 +201,7 @@ func (p *parser) applyEnum(t *model.Type, given annotations) {
 			entry = before.Enum[i]
 		}
 		t.Enum = append(t.Enum, entry)
-		p.later = append(p.later, func() {
+		p.deferred = append(p.deferred, func() {
 			before.Constraints = t.Constraints
 			p.checkLiteral("enum value", &before, value)
 		})

@@ -28,7 +28,7 @@ func (p *parser) checkBounds(t *model.Type) {
 		}
 	}
 	last := t.Constraints[len(t.Constraints)-1]
-	switch shape := t.Shape(); shape.Kind {
+	switch shape := t.Underlying(); shape.Kind {
 	case model.Int, model.Uint:
 		lowest, highest := t.Range()
 		if divisor := t.Constraint("multipleOf"); divisor != nil {
@@ -61,7 +61,7 @@ func (p *parser) checkSize(tool *model.Tool) {
 		if t.Decl != nil && t.Decl.Recursive {
 			defined[t.Decl] = true
 		}
-		for _, part := range t.Parts() {
+		for _, part := range t.Children() {
 			count(part)
 		}
 	}
@@ -71,14 +71,14 @@ func (p *parser) checkSize(tool *model.Tool) {
 	}
 }
 
-// checkNotesLater checks t's default and examples once all its keywords are known.
-func (p *parser) checkNotesLater(t *model.Type) {
-	p.later = append(p.later, func() {
-		core := t.Core()
-		if core.Default != nil {
-			p.checkLiteral("default", t, *core.Default)
+// deferValueChecks checks t's default and examples once all its keywords are known.
+func (p *parser) deferValueChecks(t *model.Type) {
+	p.deferred = append(p.deferred, func() {
+		inner := t.Unwrapped()
+		if inner.Default != nil {
+			p.checkLiteral("default", t, *inner.Default)
 		}
-		for _, example := range core.Examples {
+		for _, example := range inner.Examples {
 			p.checkLiteral("example", t, example)
 		}
 	})

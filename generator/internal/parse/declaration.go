@@ -19,14 +19,14 @@ type declaration struct {
 
 // declaration reads the comment on t. A type defined from another, as in
 // `type Priority Level`, keeps the keywords that it does not give itself.
-func (p *parser) declaration(t model.Declared, u use) declaration {
+func (p *parser) declaration(t model.Declared, u useSite) declaration {
 	obj := t.Obj()
 	pkg := p.program.Package(obj)
-	if pkg == nil || wellKnown[qualifiedName(t)] != model.Invalid && !pkg.IsUsers() {
+	if pkg == nil || wellKnown[qualifiedName(t)] != model.Invalid && !pkg.IsUserCode() {
 		return declaration{}
 	}
 	site := p.program.Site(obj)
-	d := declaration{prose(site.Comments...), p.recognize(p.schemaSettings(site.Comments), onType)}
+	d := declaration{prose(site.Comments...), p.checkKeywords(p.schemaSettings(site.Comments), onType)}
 	if pkg.IsStandard() {
 		d.description, _, _ = strings.Cut(d.description, "\n\n") // The rest is for Go programmers.
 	}
@@ -50,14 +50,14 @@ func (p *parser) declaration(t model.Declared, u use) declaration {
 
 func (d declaration) describe(t *model.Type) {
 	if d.description != "" {
-		t.Core().Describe(d.description)
+		t.Unwrapped().Describe(d.description)
 	}
 }
 
 // definedFrom returns the B of the user's `type A B`, or nil.
 func (p *parser) definedFrom(t types.Type) *types.Named {
 	named, ok := t.(*types.Named)
-	if !ok || !p.isUsers(named.Obj()) || named.Underlying() == types.Typ[types.Invalid] {
+	if !ok || !p.isUserCode(named.Obj()) || named.Underlying() == types.Typ[types.Invalid] {
 		return nil
 	}
 	info := p.program.Package(named.Obj()).Source().Info
@@ -89,7 +89,7 @@ func (p *parser) findEnum(t *model.Type, named *types.Named) {
 	if t.Kind != model.String {
 		return
 	}
-	if owner := p.ownerOfConstants(named); owner != nil && p.isUsers(owner) {
+	if owner := p.ownerOfConstants(named); owner != nil && p.isUserCode(owner) {
 		if values := p.constants(t); len(values) > 1 {
 			t.Enum = values
 		}

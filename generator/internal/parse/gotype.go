@@ -94,9 +94,9 @@ func deref(t types.Type) (types.Type, bool) {
 	return t, false
 }
 
-func (p *parser) isUsers(obj types.Object) bool {
+func (p *parser) isUserCode(obj types.Object) bool {
 	pkg := p.program.Package(obj)
-	return pkg != nil && pkg.IsUsers()
+	return pkg != nil && pkg.IsUserCode()
 }
 
 // containsItself reports whether a named type reaches itself other than through

@@ -10,7 +10,7 @@ import (
 
 // resolveUnmarshaled resolves an argument's type that reads itself. It returns
 // nil for any other type.
-func (p *parser) resolveUnmarshaled(t types.Type, u use) *model.Type {
+func (p *parser) resolveUnmarshaled(t types.Type, u useSite) *model.Type {
 	if u.result || types.IsInterface(t) {
 		return nil
 	}
@@ -24,11 +24,11 @@ func (p *parser) resolveUnmarshaled(t types.Type, u use) *model.Type {
 			fields := holder.Underlying().(*types.Struct)
 			embedded := fields.Field(index)
 			if hidesOthers(fields, index) {
-				return p.unfit(t, u, "gets "+name+" from the embedded "+embedded.Name()+", which would hide its other fields", "give that field a name")
+				return p.unsupported(t, u, "gets "+name+" from the embedded "+embedded.Name()+", which would hide its other fields", "give that field a name")
 			}
 			holder = embedded.Type()
 			if _, isPointer := deref(holder); isPointer || types.IsInterface(holder) {
-				return p.unfit(t, u, "gets "+name+" from the embedded "+embedded.Name()+", which would be nil", "embed a value, or declare the method")
+				return p.unsupported(t, u, "gets "+name+" from the embedded "+embedded.Name()+", which would be nil", "embed a value, or declare the method")
 			}
 		}
 	}
@@ -37,9 +37,9 @@ func (p *parser) resolveUnmarshaled(t types.Type, u use) *model.Type {
 	case hasMethod(t, "UnmarshalText"):
 		return &model.Type{Kind: model.Text, Go: t, Validates: hasMethod(t, "Validate")}
 	case hasMethod(t, "UnmarshalJSON"):
-		return p.unfit(t, u, "has an UnmarshalJSON method, so its schema is not known", remedy)
+		return p.unsupported(t, u, "has an UnmarshalJSON method, so its schema is not known", remedy)
 	case hasMethod(t, "JSONSchema"):
-		return p.unfit(t, u, "has a JSONSchema method, which toolgen cannot run", remedy)
+		return p.unsupported(t, u, "has a JSONSchema method, which toolgen cannot run", remedy)
 	}
 	return nil
 }
@@ -96,7 +96,7 @@ func (p *parser) resolveMarshaled(t types.Type) *model.Type {
 	named, _ := t.(*types.Named)
 	isInterface := types.IsInterface(t)
 	switch {
-	case isInterface && isUnion(t.Underlying()) && named != nil && p.isUsers(named.Obj()):
+	case isInterface && isUnion(t.Underlying()) && named != nil && p.isUserCode(named.Obj()):
 		return nil // Each variant's own marshaler is honoured.
 	case hasMethod(t, "MarshalJSON"), isInterface && hasMethod(t, "MarshalText"):
 		return &model.Type{Kind: model.Raw, Go: t}
@@ -123,9 +123,9 @@ func (p *parser) resolveMarshaled(t types.Type) *model.Type {
 func (p *parser) holdsUsersType(t types.Type) bool {
 	switch t := types.Unalias(t).(type) {
 	case *types.Named:
-		return p.isUsers(t.Obj()) || slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), p.holdsUsersType)
+		return p.isUserCode(t.Obj()) || slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), p.holdsUsersType)
 	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return p.isUsers(f) })
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return p.isUserCode(f) })
 	case interface{ Elem() types.Type }:
 		return p.holdsUsersType(t.Elem())
 	}

@@ -26,7 +26,7 @@ func (m member) name() string { return cmp.Or(m.json.name, m.field().Name()) }
 
 // members returns the fields that encoding/json sees in a struct, in its order,
 // and the embedded structs that they come through, innermost first.
-func (p *parser) members(fields *types.Struct, u use) (visible, embedded []member) {
+func (p *parser) members(fields *types.Struct, u useSite) (visible, embedded []member) {
 	var all []member
 	var collect func(fields *types.Struct, outer member, enclosing []*types.Struct)
 	collect = func(fields *types.Struct, outer member, enclosing []*types.Struct) {
@@ -59,7 +59,7 @@ func (p *parser) members(fields *types.Struct, u use) (visible, embedded []membe
 }
 
 // member reads one field. It reports whether encoding/json would look at it.
-func (p *parser) member(fields *types.Struct, i int, outer member, u use) (member, bool) {
+func (p *parser) member(fields *types.Struct, i int, outer member, u useSite) (member, bool) {
 	field := fields.Field(i)
 	m := member{
 		path:  append(slices.Clip(outer.path), field),
@@ -67,7 +67,7 @@ func (p *parser) member(fields *types.Struct, i int, outer member, u use) (membe
 		site:  p.program.Site(field),
 		tag:   reflect.StructTag(fields.Tag(i)),
 	}
-	if !p.parses(p.program.Package(field)) {
+	if !p.checkSyntax(p.program.Package(field)) {
 		return m, false
 	}
 	tagPos := cmp.Or(m.site.Tag, m.site.Pos)
@@ -86,7 +86,7 @@ func (p *parser) member(fields *types.Struct, i int, outer member, u use) (membe
 		// Limits do not apply to results, so their tags may say what toolgen does not know.
 		fromTag = slices.DeleteFunc(fromTag, func(s setting) bool { return !slices.Contains([]string{"description", "skip", "writeOnly"}, s.key) })
 	}
-	m.annotations = p.recognize(append(fromTag, settings...), onField)
+	m.annotations = p.checkKeywords(append(fromTag, settings...), onField)
 	oneWay := "readOnly"
 	if u.result {
 		oneWay = "writeOnly"

@@ -136,13 +136,13 @@ func (p *parser) noteAliases(alias *types.Alias) {
 	}
 }
 
-// spelled returns t, which generated code is to write the type of, if it can.
-func (p *parser) spelled(t *model.Type, u use) *model.Type {
-	if u.result || t.Core().Kind == model.Invalid || p.canName(t.Go) {
+// requireNameable returns t, which generated code is to write the type of, if it can.
+func (p *parser) requireNameable(t *model.Type, u useSite) *model.Type {
+	if u.result || t.Unwrapped().Kind == model.Invalid || p.canName(t.Go) {
 		return t
 	}
 	if _, isDeclared := t.Go.(model.Declared); isDeclared {
-		return p.unfit(t.Go, u, "cannot be named from package "+p.pkg.Source().Types.Name(), "export it, or mark the field skip")
+		return p.unsupported(t.Go, u, "cannot be named from package "+p.pkg.Source().Types.Name(), "export it, or mark the field skip")
 	}
-	return p.unfit(t.Go, u, "cannot be spelled by generated code", "declare a type for it")
+	return p.unsupported(t.Go, u, "cannot be spelled by generated code", "declare a type for it")
 }

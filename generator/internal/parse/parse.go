@@ -21,11 +21,11 @@ type parser struct {
 	decls       map[declKey]*model.Decl
 	cycles      cycles
 	aliases     map[string]*types.Alias // See [model.Package].
-	endless     bool                    // A type has proved to have no end, so no more are resolved.
-	// leadsToForeign has the places that a mistake in another module was reported at.
-	leadsToForeign map[token.Pos]bool
-	// later has the checks that need every type to be complete.
-	later []func()
+	tooDeep     bool                    // A type has proved to have no end, so no more are resolved.
+	// reportedForeign has the places that a mistake in another module was reported at.
+	reportedForeign map[token.Pos]bool
+	// deferred has the checks that need every type to be complete.
+	deferred []func()
 }
 
 // Package returns the tools of pkg. The model is fit for use only if every
@@ -33,11 +33,11 @@ type parser struct {
 func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.Diagnostic) {
 	p := &parser{
 		program: program, pkg: pkg,
-		decls: map[declKey]*model.Decl{}, aliases: map[string]*types.Alias{}, leadsToForeign: map[token.Pos]bool{},
+		decls: map[declKey]*model.Decl{}, aliases: map[string]*types.Alias{}, reportedForeign: map[token.Pos]bool{},
 	}
 	source := pkg.Source()
 	result := &model.Package{Name: source.Types.Name(), Path: pkg.Path(), Aliases: p.aliases}
-	if !p.parses(pkg) {
+	if !p.checkSyntax(pkg) {
 		return result, p.diagnostics
 	}
 	others := pkg.OtherFiles()
@@ -57,7 +57,7 @@ func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.
 		}
 	}
 	result.Constraint = needs.String()
-	for _, check := range p.later {
+	for _, check := range p.deferred {
 		check()
 	}
 	maps.Copy(elsewhere, here)
@@ -66,9 +66,9 @@ func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.
 	return result, p.diagnostics
 }
 
-// parses reports whether a package is free of syntax errors, and those that it has.
+// checkSyntax reports whether a package is free of syntax errors, and those that it has.
 // A type in one that is not might have lost some of its fields.
-func (p *parser) parses(pkg *load.Package) bool {
+func (p *parser) checkSyntax(pkg *load.Package) bool {
 	if pkg == nil || pkg.IsStandard() {
 		return true
 	}
@@ -90,12 +90,12 @@ func (p *parser) errorAt(pos token.Position, format string, args ...any) {
 
 // errorIn reports a mistake in a type, with the way that a tool reaches it. What
 // is inside another module has one remedy, so one mistake there is enough.
-func (p *parser) errorIn(u use, problem, remedy string) {
+func (p *parser) errorIn(u useSite, problem, remedy string) {
 	if u.isForeign {
-		if p.leadsToForeign[u.pos] {
+		if p.reportedForeign[u.pos] {
 			return
 		}
-		p.leadsToForeign[u.pos] = true
+		p.reportedForeign[u.pos] = true
 		remedy = "that is in another module, so use a type of your own here, or add skip or as="
 	}
 	p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: p.position(u.pos), Chain: u.chain, Message: problem + "; " + remedy})
@@ -103,7 +103,7 @@ func (p *parser) errorIn(u use, problem, remedy string) {
 
 // warnf is silent about another module's source, which the user cannot change.
 func (p *parser) warnf(pos token.Pos, format string, args ...any) {
-	if pkg := p.program.PackageAt(pos); pkg == nil || pkg.IsUsers() {
+	if pkg := p.program.PackageAt(pos); pkg == nil || pkg.IsUserCode() {
 		p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: p.position(pos), Message: fmt.Sprintf(format, args...), Warning: true})
 	}
 }

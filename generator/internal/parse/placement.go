@@ -68,7 +68,7 @@ func (p *parser) annotatedFunctions(file *ast.File) []function {
 		for _, d := range directives("schema", comments...) {
 			placed[d.pos] = true
 		}
-		p.recognize(p.schemaSettings(comments), where) // Even if no tool reaches it.
+		p.checkKeywords(p.schemaSettings(comments), where) // Even if no tool reaches it.
 	}
 	ast.Inspect(file, func(node ast.Node) bool {
 		switch node := node.(type) {

@@ -28,8 +28,8 @@ func (p *parser) parameters(tool *model.Tool, function function, signature *type
 	comments := p.parameterComments(function)
 	object, taken := new(model.Object), map[string]bool{}
 	for i, param := range params {
-		a := p.recognize(settings[param], onParam)
-		u := use{pos: param.Pos(), chain: tool.GoName() + "(" + param.Name() + ")", name: model.Snake(param.Name())}
+		a := p.checkKeywords(settings[param], onParam)
+		u := useSite{pos: param.Pos(), chain: tool.GoName() + "(" + param.Name() + ")", name: model.Snake(param.Name())}
 		goField := model.Exported(param.Name())
 		for taken[goField] {
 			goField += "_"
@@ -37,7 +37,7 @@ func (p *parser) parameters(tool *model.Tool, function function, signature *type
 		argument := model.Argument{Field: goField, Go: param.Type()}
 		switch taken[goField] = true; {
 		case a.has("skip"):
-			p.spelled(&model.Type{Kind: model.Any, Go: param.Type()}, u)
+			p.requireNameable(&model.Type{Kind: model.Any, Go: param.Type()}, u)
 		case u.name == "":
 			p.errorf(param.Pos(), "a parameter of %s has no name; name it, since the model needs one", tool.GoName())
 		case slices.ContainsFunc(object.Fields, func(f *model.Field) bool { return f.Name == u.name }):
@@ -45,7 +45,7 @@ func (p *parser) parameters(tool *model.Tool, function function, signature *type
 		default:
 			isVariadic := signature.Variadic() && i == len(params)-1
 			field := p.field(param.Type(), a, rename(prose(comments[param.Pos()]...), param.Name(), u.name), u, jsonTag{omitEmpty: isVariadic})
-			field.Type = p.spelled(field.Type, u)
+			field.Type = p.requireNameable(field.Type, u)
 			field.Selector, argument.Member = model.Selector{{Name: goField}}, field
 			object.Fields = append(object.Fields, field)
 		}
@@ -61,9 +61,9 @@ func (p *parser) takesStruct(tool *model.Tool, param *types.Var) bool {
 	if _, isStruct := t.Underlying().(*types.Struct); !isStruct || wellKnown[qualifiedName(t)] != model.Invalid {
 		return false
 	}
-	u := use{pos: param.Pos(), chain: tool.GoName() + "(" + param.Name() + ")"}
-	args := p.spelled(p.resolve(t, u), u)
-	if kind := args.Shape().Kind; args.Kind == model.As || kind != model.Struct && kind != model.Invalid {
+	u := useSite{pos: param.Pos(), chain: tool.GoName() + "(" + param.Name() + ")"}
+	args := p.requireNameable(p.resolve(t, u), u)
+	if kind := args.Underlying().Kind; args.Kind == model.As || kind != model.Struct && kind != model.Invalid {
 		return false
 	}
 	args.OrNull = false // The arguments are always an object.
@@ -127,7 +127,7 @@ func (p *parser) results(tool *model.Tool, signature *types.Signature, pos token
 		tool.Returns, tool.Result = model.Dynamic, &model.Type{Kind: model.Any, Go: t}
 		return
 	}
-	tool.Result = p.resolve(t, use{pos: results[0].Pos(), chain: "the result of " + tool.GoName(), result: true})
+	tool.Result = p.resolve(t, useSite{pos: results[0].Pos(), chain: "the result of " + tool.GoName(), result: true})
 	switch tool.Result.Kind {
 	case model.String:
 		tool.Returns = model.PlainText

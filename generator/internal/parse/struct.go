@@ -9,7 +9,7 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-func (p *parser) resolveStruct(t types.Type, fields *types.Struct, u use) *model.Type {
+func (p *parser) resolveStruct(t types.Type, fields *types.Struct, u useSite) *model.Type {
 	if _, isNamed := t.(*types.Named); !isNamed {
 		// An unnamed struct can still get methods from what it embeds.
 		special := p.resolveUnmarshaled(t, u)
@@ -20,8 +20,8 @@ func (p *parser) resolveStruct(t types.Type, fields *types.Struct, u use) *model
 			return special
 		}
 	}
-	if !u.result && isSealed(fields) {
-		return p.unfit(t, u, "has no exported fields, so a model could not fill it", "export them, give it an UnmarshalText method, or mark the field skip")
+	if !u.result && hasOnlyUnexportedFields(fields) {
+		return p.unsupported(t, u, "has no exported fields, so a model could not fill it", "export them, give it an UnmarshalText method, or mark the field skip")
 	}
 	visible, embedded := p.members(fields, u)
 	object := new(model.Object)
@@ -39,7 +39,7 @@ func (p *parser) resolveStruct(t types.Type, fields *types.Struct, u use) *model
 
 // checkEmbedded reports the keywords that an embedded struct cannot honour, since
 // its fields stand in its place.
-func (p *parser) checkEmbedded(m member, u use) {
+func (p *parser) checkEmbedded(m member, u useSite) {
 	for _, s := range m.annotations {
 		if !slices.Contains([]string{"description", "writeOnly", "readOnly"}, s.key) {
 			p.errorf(s.pos, "%s has no effect on an embedded struct, whose fields stand in its place; put it on those, or give the field a JSON name", s.key)
@@ -55,19 +55,19 @@ func (p *parser) checkEmbedded(m member, u use) {
 	}
 }
 
-// isSealed reports whether a struct has state, and none of it is exported.
-func isSealed(fields *types.Struct) bool {
+// hasOnlyUnexportedFields reports whether a struct has state, and none of it is exported.
+func hasOnlyUnexportedFields(fields *types.Struct) bool {
 	all := slices.DeleteFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool { return f.Name() == "_" })
 	return len(all) > 0 && !slices.ContainsFunc(all, func(f *types.Var) bool { return f.Exported() || f.Embedded() })
 }
 
-func (p *parser) structField(t types.Type, m member, u use) *model.Field {
+func (p *parser) structField(t types.Type, m member, u useSite) *model.Field {
 	at := p.enter(u, "."+m.field().Name(), m.field())
 	at.name = m.name()
 	goType := m.field().Type()
 	field := p.field(goType, m.annotations, rename(prose(m.site.Comments...), m.field().Name(), at.name), at, m.json)
 	field.Selector = p.selector(t, m, m.field(), at)
-	if !u.result && p.isUsers(m.field()) {
+	if !u.result && p.isUserCode(m.field()) {
 		for _, key := range []string{"validate", "binding", "jsonschema_extras"} {
 			if text := m.tag.Get(key); text != "" && text != "-" {
 				p.warnf(cmp.Or(m.site.Tag, m.site.Pos), "the %s tag is not enforced; state its rules with //toolgen:schema, or in a Validate method", key)
@@ -80,18 +80,18 @@ func (p *parser) structField(t types.Type, m member, u use) *model.Field {
 var portableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,63}$`)
 
 // field resolves a struct's field or a plain parameter.
-func (p *parser) field(t types.Type, a annotations, comment string, u use, tag jsonTag) *model.Field {
+func (p *parser) field(t types.Type, a annotations, comment string, u useSite, tag jsonTag) *model.Field {
 	field := &model.Field{Name: u.name, OmitEmpty: tag.omitEmpty, OmitZero: tag.omitZero}
 	u.quoted = tag.quoted
 	field.Type = p.resolveAnnotated(t, a, u)
-	core := field.Type.Core()
+	inner := field.Type.Unwrapped()
 	if comment != "" && !a.has("description") {
-		core.Describe(comment)
+		inner.Describe(comment)
 	}
 	if u.result {
 		return field
 	}
-	mayBeAbsent := field.Type.Kind == model.Pointer || field.Type.Kind == model.Nullable || tag.omitEmpty || tag.omitZero || core.Default != nil
+	mayBeAbsent := field.Type.Kind == model.Pointer || field.Type.Kind == model.Nullable || tag.omitEmpty || tag.omitZero || inner.Default != nil
 	field.Required = a.has("required") || !mayBeAbsent && !a.has("optional")
 	if !portableName.MatchString(u.name) {
 		p.warnf(u.pos, "some providers refuse the property name %q; use up to 64 ASCII letters, digits and underscores", u.name)
@@ -119,7 +119,7 @@ func quote(t *model.Type) {
 
 // selector returns the way from a value of t to target, which is m's field or one
 // of its methods. It names only the steps that Go needs, and embedded pointers.
-func (p *parser) selector(t types.Type, m member, target types.Object, u use) model.Selector {
+func (p *parser) selector(t types.Type, m member, target types.Object, u useSite) model.Selector {
 	promoted, _, _ := types.LookupFieldOrMethod(t, true, target.Pkg(), target.Name())
 	var selector model.Selector
 	for _, field := range m.path {
@@ -140,7 +140,7 @@ func (p *parser) selector(t types.Type, m member, target types.Object, u use) mo
 
 // validator returns the way from a value of t to the embedded m, which has a
 // Validate method.
-func (p *parser) validator(t types.Type, m member, u use) model.Selector {
+func (p *parser) validator(t types.Type, m member, u useSite) model.Selector {
 	validate, _, _ := types.LookupFieldOrMethod(m.field().Type(), true, nil, "Validate")
 	return p.selector(t, m, validate, u.into(".Validate"))
 }

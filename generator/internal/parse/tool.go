@@ -100,7 +100,7 @@ func (p *parser) tool(function function) *model.Tool {
 	}
 	p.parameters(tool, function, signature)
 	p.results(tool, signature, pos)
-	p.later = append(p.later, func() { p.checkSize(tool) })
+	p.deferred = append(p.deferred, func() { p.checkSize(tool) })
 	return tool
 }
 

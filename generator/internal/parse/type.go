@@ -9,8 +9,8 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// use is the place where a type is needed.
-type use struct {
+// useSite is the place where a type is needed.
+type useSite struct {
 	pos    token.Pos
 	chain  string // From the tool to here, for messages.
 	name   string // The wire name, which a type's comment may take.
@@ -27,14 +27,14 @@ type use struct {
 const maxDepth = 500
 
 // into returns the use of a part of the type.
-func (u use) into(step string) use {
-	return use{pos: u.pos, chain: u.chain + step, result: u.result, isForeign: u.isForeign, depth: u.depth + 1}
+func (u useSite) into(step string) useSite {
+	return useSite{pos: u.pos, chain: u.chain + step, result: u.result, isForeign: u.isForeign, depth: u.depth + 1}
 }
 
 // enter returns the use of a field or a variant, which obj declares.
-func (p *parser) enter(u use, step string, obj types.Object) use {
+func (p *parser) enter(u useSite, step string, obj types.Object) useSite {
 	u = u.into(step)
-	if u.isForeign = !p.isUsers(obj); !u.isForeign {
+	if u.isForeign = !p.isUserCode(obj); !u.isForeign {
 		u.pos = p.program.Site(obj).Pos
 	}
 	return u
@@ -45,20 +45,20 @@ type declKey struct {
 	result bool
 }
 
-// unfit reports a type that cannot travel.
-func (p *parser) unfit(t types.Type, u use, problem, remedy string) *model.Type {
+// unsupported reports a type that cannot travel.
+func (p *parser) unsupported(t types.Type, u useSite, problem, remedy string) *model.Type {
 	p.errorIn(u, p.typeString(t)+" "+problem, remedy)
 	return &model.Type{Go: t}
 }
 
 // resolve returns how t travels, with the annotations of its declaration.
-func (p *parser) resolve(t types.Type, u use) *model.Type {
-	if p.endless {
+func (p *parser) resolve(t types.Type, u useSite) *model.Type {
+	if p.tooDeep {
 		return &model.Type{Go: t}
 	}
-	if p.endless = u.depth > maxDepth; p.endless {
+	if p.tooDeep = u.depth > maxDepth; p.tooDeep {
 		u.chain = "" // It is as long as the limit.
-		return p.unfit(t, u, "never ends", "name the part that repeats, as an exported struct")
+		return p.unsupported(t, u, "never ends", "name the part that repeats, as an exported struct")
 	}
 	switch t := t.(type) {
 	case *types.Alias:
@@ -77,7 +77,7 @@ func (p *parser) resolve(t types.Type, u use) *model.Type {
 }
 
 // resolveAnnotated is resolve with the annotations of a field, a parameter or an alias.
-func (p *parser) resolveAnnotated(t types.Type, a annotations, u use) *model.Type {
+func (p *parser) resolveAnnotated(t types.Type, a annotations, u useSite) *model.Type {
 	quoted := u.quoted
 	u.quoted = false
 	var resolved *model.Type
@@ -89,26 +89,26 @@ func (p *parser) resolveAnnotated(t types.Type, a annotations, u use) *model.Typ
 	if quoted {
 		quote(resolved)
 	}
-	core := resolved.Core()
+	inner := resolved.Unwrapped()
 	if !u.result {
-		if p.apply(resolved, a); len(a) > 0 && (core.Default != nil || len(core.Examples) > 0) {
-			p.checkNotesLater(resolved) // The type's own may break the new limits.
+		if p.apply(resolved, a); len(a) > 0 && (inner.Default != nil || len(inner.Examples) > 0) {
+			p.deferValueChecks(resolved) // The type's own may break the new limits.
 		}
 	} else if description, ok := a.find("description"); ok {
-		core.Describe(description.value)
+		inner.Describe(description.value)
 	}
 	return resolved
 }
 
-func (p *parser) resolveNamed(t *types.Named, u use) *model.Type {
+func (p *parser) resolveNamed(t *types.Named, u useSite) *model.Type {
 	switch kind := wellKnown[qualifiedName(t)]; {
 	case kind == model.Nullable:
 		return &model.Type{Kind: kind, Go: t, Elem: p.resolve(t.TypeArgs().At(0), u)}
 	case kind != model.Invalid:
 		return &model.Type{Kind: kind, Go: t}
 	case t.TypeParams().Len() > t.TypeArgs().Len():
-		return p.unfit(t, u, "is generic", "give it type arguments")
-	case !p.parses(p.program.Package(t.Obj())):
+		return p.unsupported(t, u, "is generic", "give it type arguments")
+	case !p.checkSyntax(p.program.Package(t.Obj())):
 		return &model.Type{Go: t}
 	case u.result:
 		if delegated := p.resolveMarshaled(t); delegated != nil {
@@ -127,27 +127,27 @@ func (p *parser) resolveNamed(t *types.Named, u use) *model.Type {
 	if !u.result {
 		p.apply(resolved, a)
 	}
-	resolved.IsTypesOwn = resolved.Kind == model.Ref
+	resolved.FromDeclaration = resolved.Kind == model.Ref
 	return resolved
 }
 
 // resolveDeclared resolves a named type by its structure. It returns the
 // annotations that are still to be applied to this use.
-func (p *parser) resolveDeclared(t *types.Named, a annotations, u use) (*model.Type, annotations) {
+func (p *parser) resolveDeclared(t *types.Named, a annotations, u useSite) (*model.Type, annotations) {
 	underlying := t.Underlying()
 	_, isStruct := underlying.(*types.Struct)
 	_, isPointer := underlying.(*types.Pointer)
 	hasOwnFunctions := isStruct || isUnion(underlying) || containsItself(t)
 	switch {
 	case isPointer && hasOwnFunctions:
-		return p.unfit(t, u, "points to itself", "use a struct"), nil
+		return p.unsupported(t, u, "points to itself", "use a struct"), nil
 	case p.timeUnder(t) != nil:
 		base := p.timeUnder(t)
-		return p.spelled(&model.Type{Kind: wellKnown[qualifiedName(base)], Go: t, Base: base, Validates: hasMethod(t, "Validate")}, u), a
+		return p.requireNameable(&model.Type{Kind: wellKnown[qualifiedName(base)], Go: t, Base: base, Validates: hasMethod(t, "Validate")}, u), a
 	case !hasOwnFunctions || !p.canName(t):
 		resolved := p.resolveBody(t, u)
 		if resolved.IsScalar() {
-			resolved = p.spelled(resolved, u) // For its conversion.
+			resolved = p.requireNameable(resolved, u) // For its conversion.
 		}
 		if !u.result {
 			p.findEnum(resolved, t)
@@ -161,7 +161,7 @@ func (p *parser) resolveDeclared(t *types.Named, a annotations, u use) (*model.T
 	if decl != nil {
 		p.cycles.reach(decl)
 	} else {
-		decl = &model.Decl{Name: model.Identifier(t), Description: p.declaration(t, use{}).description, Body: &model.Type{Kind: containerKind(underlying), Go: t}}
+		decl = &model.Decl{Name: model.Identifier(t), Description: p.declaration(t, useSite{}).description, Body: &model.Type{Kind: containerKind(underlying), Go: t}}
 		p.decls[key] = decl
 		p.cycles.define(decl, func() { *decl.Body = *p.resolveBody(t, u) })
 		if !u.result {
@@ -171,7 +171,7 @@ func (p *parser) resolveDeclared(t *types.Named, a annotations, u use) (*model.T
 	return &model.Type{Kind: model.Ref, Go: t, Decl: decl}, slices.DeleteFunc(slices.Clone(a), isConstraint)
 }
 
-func (p *parser) resolveBody(t *types.Named, u use) *model.Type {
+func (p *parser) resolveBody(t *types.Named, u useSite) *model.Type {
 	body := p.resolveStructure(t, t.Underlying(), u)
 	body.Validates = !u.result && declaresMethod(t, "Validate") && !types.IsInterface(t)
 	return body
@@ -191,7 +191,7 @@ func containerKind(underlying types.Type) model.Kind {
 }
 
 // resolveStructure resolves t by its underlying type.
-func (p *parser) resolveStructure(t, underlying types.Type, u use) *model.Type {
+func (p *parser) resolveStructure(t, underlying types.Type, u useSite) *model.Type {
 	switch underlying := underlying.(type) {
 	case *types.Basic:
 		if underlying.Kind() == types.Invalid {
@@ -206,7 +206,7 @@ func (p *parser) resolveStructure(t, underlying types.Type, u use) *model.Type {
 		}
 	case *types.Pointer:
 		u.depth++
-		return &model.Type{Kind: model.Pointer, Go: t, Elem: p.spelled(p.resolve(underlying.Elem(), u), u)}
+		return &model.Type{Kind: model.Pointer, Go: t, Elem: p.requireNameable(p.resolve(underlying.Elem(), u), u)}
 	case *types.Slice:
 		return p.resolveSlice(t, underlying.Elem(), u)
 	case *types.Array:
@@ -223,14 +223,14 @@ func (p *parser) resolveStructure(t, underlying types.Type, u use) *model.Type {
 		case named != nil && isUnion(underlying):
 			return p.resolveUnion(named, u)
 		case qualifiedName(t) == "context.Context":
-			return p.unfit(t, u, "cannot come from a model", "make it the function's first parameter")
+			return p.unsupported(t, u, "cannot come from a model", "make it the function's first parameter")
 		}
-		return p.unfit(t, u, "is an open interface, so its types are not known", "use a concrete type, give the interface an unexported method to make it a union, or mark the field skip")
+		return p.unsupported(t, u, "is an open interface, so its types are not known", "use a concrete type, give the interface an unexported method to make it a union, or mark the field skip")
 	}
-	return p.unfit(t, u, "has no form in JSON", `use another type, or leave the field out with json:"-" or //toolgen:schema skip`)
+	return p.unsupported(t, u, "has no form in JSON", `use another type, or leave the field out with json:"-" or //toolgen:schema skip`)
 }
 
-func (p *parser) resolveSlice(t, elem types.Type, u use) *model.Type {
+func (p *parser) resolveSlice(t, elem types.Type, u useSite) *model.Type {
 	if basic, ok := elem.Underlying().(*types.Basic); ok && basic.Kind() == types.Uint8 {
 		if types.Identical(elem, basic) {
 			return &model.Type{Kind: model.Bytes, Go: t}
@@ -242,7 +242,7 @@ func (p *parser) resolveSlice(t, elem types.Type, u use) *model.Type {
 	return &model.Type{Kind: model.List, Go: t, Elem: p.resolve(elem, u.into("[]"))}
 }
 
-func (p *parser) resolveKey(t types.Type, u use) *model.Type {
+func (p *parser) resolveKey(t types.Type, u useSite) *model.Type {
 	if u.result {
 		basic, _ := t.Underlying().(*types.Basic)
 		pointee, _ := deref(t)
@@ -255,18 +255,18 @@ func (p *parser) resolveKey(t types.Type, u use) *model.Type {
 	} else {
 		key := p.resolve(t, u)
 		key.Quoted, key.OrNull = key.IsInteger(), false
-		if key.Core().Kind == model.Invalid || key.JSONType() == "string" && key.Kind != model.Pointer && key.Kind != model.Nullable {
-			return p.spelled(key, u)
+		if key.Unwrapped().Kind == model.Invalid || key.JSONType() == "string" && key.Kind != model.Pointer && key.Kind != model.Nullable {
+			return p.requireNameable(key, u)
 		}
 	}
-	return p.unfit(t, u, "cannot be the key of a JSON object", "use a string, an integer, or a type with MarshalText and UnmarshalText")
+	return p.unsupported(t, u, "cannot be the key of a JSON object", "use a string, an integer, or a type with MarshalText and UnmarshalText")
 }
 
 // resolveAs resolves a type that travels as another.
-func (p *parser) resolveAs(t types.Type, as setting, u use) *model.Type {
+func (p *parser) resolveAs(t types.Type, as setting, u useSite) *model.Type {
 	u.depth++
 	if pointee, ok := deref(t); ok {
-		return &model.Type{Kind: model.Pointer, Go: t, Elem: p.spelled(p.resolveAs(pointee, as, u), u)}
+		return &model.Type{Kind: model.Pointer, Go: t, Elem: p.requireNameable(p.resolveAs(pointee, as, u), u)}
 	}
 	if qualifiedName(t) == nullableName {
 		return &model.Type{Kind: model.Nullable, Go: t, Elem: p.resolveAs(types.Unalias(t).(*types.Named).TypeArgs().At(0), as, u)}
@@ -278,11 +278,11 @@ func (p *parser) resolveAs(t types.Type, as setting, u use) *model.Type {
 	}
 	u.pos = as.pos
 	if qualifiedName(other) != "" && qualifiedName(other) == qualifiedName(t) {
-		return p.unfit(t, u, "cannot travel as itself", "name the type that its JSON has, such as string")
+		return p.unsupported(t, u, "cannot travel as itself", "name the type that its JSON has, such as string")
 	}
-	resolved := &model.Type{Kind: model.As, Go: t, Elem: p.spelled(p.resolve(other, u), u), Validates: hasMethod(t, "Validate")}
+	resolved := &model.Type{Kind: model.As, Go: t, Elem: p.requireNameable(p.resolve(other, u), u), Validates: hasMethod(t, "Validate")}
 	if want := unmarshaledFrom(t); resolved.Elem.Kind != model.Invalid && want != nil && !slices.Contains(want, resolved.JSONType()) {
-		return p.unfit(t, u, fmt.Sprintf("cannot be unmarshaled from the JSON of %s", as.value), "give it an UnmarshalJSON method, or change as=")
+		return p.unsupported(t, u, fmt.Sprintf("cannot be unmarshaled from the JSON of %s", as.value), "give it an UnmarshalJSON method, or change as=")
 	}
 	return resolved
 }

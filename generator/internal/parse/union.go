@@ -22,7 +22,7 @@ func markers(t types.Type) []*types.Func {
 	return slices.DeleteFunc(slices.Collect(methods.Methods()), (*types.Func).Exported)
 }
 
-func (p *parser) resolveUnion(t *types.Named, u use) *model.Type {
+func (p *parser) resolveUnion(t *types.Named, u useSite) *model.Type {
 	choice := &model.Choice{Tag: "type"}
 	if given, ok := p.declaration(t, u).annotations.find("discriminator"); ok {
 		choice.Tag = given.value
@@ -36,25 +36,25 @@ func (p *parser) resolveUnion(t *types.Named, u use) *model.Type {
 	for _, named := range slices.Compact(candidates) {
 		at := p.enter(u, ".("+named.Obj().Name()+")", named.Obj())
 		if named.TypeParams().Len() > 0 {
-			p.unfit(named, at, "is a generic variant, so its types are not known", "declare the method on a concrete type")
+			p.unsupported(named, at, "is a generic variant, so its types are not known", "declare the method on a concrete type")
 		} else if types.Implements(types.NewPointer(named), union) {
 			p.addVariant(choice, named, !types.Implements(named, union), at)
 		}
 	}
 	if len(choice.Variants) == 0 {
-		return p.unfit(t, u, "is a union with no variants", "declare its unexported method on one or more structs")
+		return p.unsupported(t, u, "is a union with no variants", "declare its unexported method on one or more structs")
 	}
 	return &model.Type{Kind: model.Union, Go: t, Choice: choice}
 }
 
-func (p *parser) addVariant(choice *model.Choice, t *types.Named, byPointer bool, u use) {
+func (p *parser) addVariant(choice *model.Choice, t *types.Named, byPointer bool, u useSite) {
 	variant := model.Variant{Name: model.Snake(t.Obj().Name()), ByPointer: byPointer}
 	if given, ok := p.declaration(t, u).annotations.find("variant"); ok {
 		variant.Name = given.value
 	}
 	u.name = variant.Name
 	if !p.canName(t) {
-		variant.Type = p.unfit(t, u, "is a variant that cannot be named from package "+p.pkg.Source().Types.Name(), "export it")
+		variant.Type = p.unsupported(t, u, "is a variant that cannot be named from package "+p.pkg.Source().Types.Name(), "export it")
 	} else {
 		variant.Type = p.resolve(t, u)
 	}
@@ -63,15 +63,15 @@ func (p *parser) addVariant(choice *model.Choice, t *types.Named, byPointer bool
 	}
 	choice.Variants = append(choice.Variants, variant)
 	// The variant may be in the middle of being resolved.
-	p.later = append(p.later, func() { p.checkVariant(choice.Tag, variant.Type, u) })
+	p.deferred = append(p.deferred, func() { p.checkVariant(choice.Tag, variant.Type, u) })
 }
 
-func (p *parser) checkVariant(tag string, t *model.Type, u use) {
-	shape := t.Shape()
+func (p *parser) checkVariant(tag string, t *model.Type, u useSite) {
+	shape := t.Underlying()
 	switch {
 	case shape.Kind == model.Invalid, u.result && (shape.Kind == model.Raw || shape.Kind == model.Opaque):
 	case shape.Kind != model.Struct || t.Kind != model.Ref:
-		p.unfit(t.Go, u, "is a variant but not a plain struct, so it has no place for the tag", "wrap it in a struct")
+		p.unsupported(t.Go, u, "is a variant but not a plain struct, so it has no place for the tag", "wrap it in a struct")
 	default:
 		for _, field := range shape.Fields {
 			if codec.SameName(field.Name, tag) {

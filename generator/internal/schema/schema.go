@@ -25,7 +25,7 @@ func Output(tool *model.Tool) string {
 		return ""
 	}
 	b := &builder{names: map[*model.Decl]string{}, result: true}
-	if tool.Result.Shape().Kind == model.Struct && tool.Result.Core() == tool.Result {
+	if tool.Result.Underlying().Kind == model.Struct && tool.Result.Unwrapped() == tool.Result {
 		return b.finish(b.root(tool.Result))
 	}
 	return b.finish(b.schema(tool.Result))
@@ -40,7 +40,7 @@ type builder struct {
 // root returns a struct's schema in place, even if it is recursive, since
 // providers want an object at the root. The tool's description speaks for it.
 func (b *builder) root(t *model.Type) *jsonschema.Schema {
-	s := b.shape(t.Shape())
+	s := b.shape(t.Underlying())
 	constrain(s, t) // An alias may add its own.
 	return s
 }
@@ -51,22 +51,22 @@ func (b *builder) finish(root *jsonschema.Schema) string {
 }
 
 func (b *builder) schema(t *model.Type) *jsonschema.Schema {
-	core := t.Core()
-	s := b.shape(core)
-	if b.isNullable(t) && core.JSONType() != "" {
+	inner := t.Unwrapped()
+	s := b.shape(inner)
+	if b.isNullable(t) && inner.JSONType() != "" {
 		if s.AnyOf == nil {
 			s = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{s}}
 		}
 		s.AnyOf = append(s.AnyOf, &jsonschema.Schema{Type: "null"})
 	}
-	s.Title, s.Description = core.Title, b.description(core)
-	if core.Kind == model.Ref && core.Decl.Recursive && core.IsTypesOwn {
+	s.Title, s.Description = inner.Title, b.description(inner)
+	if inner.Kind == model.Ref && inner.Decl.Recursive && inner.FromDeclaration {
 		s.Description = "" // It is given once, in $defs.
 	}
-	if core.Default != nil {
-		s.Default = json.RawMessage(core.Default.JSON)
+	if inner.Default != nil {
+		s.Default = json.RawMessage(inner.Default.JSON)
 	}
-	for _, example := range core.Examples {
+	for _, example := range inner.Examples {
 		s.Examples = append(s.Examples, json.RawMessage(example.JSON))
 	}
 	return s
@@ -74,7 +74,7 @@ func (b *builder) schema(t *model.Type) *jsonschema.Schema {
 
 func (b *builder) isNullable(t *model.Type) bool {
 	if b.result {
-		return t.Core() != t || t.Shape().Kind == model.Union
+		return t.Unwrapped() != t || t.Underlying().Kind == model.Union
 	}
 	return t.TakesNull()
 }
@@ -169,10 +169,10 @@ func (b *builder) addFields(s *jsonschema.Schema, t *model.Type) {
 
 // variant returns the variant's own object, with the tag as its first property.
 func (b *builder) variant(tag string, variant model.Variant) *jsonschema.Schema {
-	if variant.Type.Shape().Kind != model.Struct { // A marshaler writes it.
+	if variant.Type.Underlying().Kind != model.Struct { // A marshaler writes it.
 		return &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), Required: []string{tag}}
 	}
-	s := b.shape(variant.Type.Shape())
+	s := b.shape(variant.Type.Underlying())
 	s.Title, s.Description = variant.Type.Title, variant.Type.Description
 	s.Properties.Set(tag, &jsonschema.Schema{Type: "string", Enum: []any{variant.Name}})
 	_ = s.Properties.MoveToFront(tag) // It has just been set.
