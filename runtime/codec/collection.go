@@ -138,7 +138,7 @@ func Map[M ~map[K]V, K comparable, V any](d *Decoder, m *M, readKey func(*Decode
 				d.skip()
 				continue
 			}
-			if _, repeated := (*m)[entry.key]; repeated || texts[f.key] {
+			if _, repeated := (*m)[entry.key]; (repeated || texts[f.key]) && !d.dryRun {
 				d.repeatedKey()
 				continue
 			}

@@ -59,6 +59,7 @@ type state struct {
 	inKey      bool // The value being read is a map's key.
 	entered    bool // The container about to open is inside a string.
 	tagged     bool // The object about to open is a variant of a union.
+	dryRun     bool // The values are only recorded, and no method of the user is called.
 	large      bool // The input is too large for the decoder to be used again.
 
 	watch

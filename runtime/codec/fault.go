@@ -130,14 +130,14 @@ func (d *Decoder) clean() bool {
 // Validate calls a Validate method of the value just read, if that is otherwise
 // valid, and reports its error under the value's path.
 func (d *Decoder) Validate(validate func() error) {
-	if d.implied == 0 && d.clean() {
+	if d.implied == 0 && !d.dryRun && d.clean() {
 		d.report(validate())
 	}
 }
 
 // UnmarshalText passes text, which was just read, to v if it has no fault.
 func (d *Decoder) UnmarshalText(text string, v encoding.TextUnmarshaler) {
-	if d.clean() {
+	if !d.dryRun && d.clean() {
 		d.report(v.UnmarshalText([]byte(text)))
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/callctx"
 )
 
 // NewToolset returns the tools that bind decodes. It panics on an illegal or
@@ -37,27 +36,40 @@ func Schema(text string) json.RawMessage {
 
 // Bind decodes a call to a function, and returns it ready to run.
 func Bind[A any](d *Decoder, decode func(*Decoder, *A), run func(context.Context, *Encoder, *A) error) runtime.Binding {
-	call := &functionCall[A]{run: run}
+	call := &functionCall[A]{decoded: decoded[A]{decode: decode}, run: run}
 	decode(d, &call.args)
 	return call
 }
 
 // BindMethod is [Bind] for a method of receiver.
 func BindMethod[R, A any](d *Decoder, receiver R, decode func(*Decoder, *A), run func(context.Context, *Encoder, R, *A) error) runtime.Binding {
-	call := &methodCall[R, A]{receiver: receiver, run: run}
+	call := &methodCall[R, A]{decoded: decoded[A]{decode: decode}, receiver: receiver, run: run}
 	decode(d, &call.args)
 	return call
 }
 
-// functionCall holds the arguments and the tool's context by value, so that a
-// call allocates once.
-type functionCall[A any] struct {
-	callctx.Space
-	args A
-	run  func(context.Context, *Encoder, *A) error
+// decoded is the part of a binding that holds the arguments.
+type decoded[A any] struct {
+	args   A
+	decode func(*Decoder, *A)
 }
 
-func (c *functionCall[A]) Args() any { return &c.args }
+func (c *decoded[A]) Args() any { return &c.args }
+
+// EffectiveArguments returns the compact JSON of what the tool gets from the
+// text that was bound, with repairs and defaults applied.
+func (c *decoded[A]) EffectiveArguments(arguments string) json.RawMessage {
+	d := newDecoder()
+	d.startArguments(arguments)
+	d.dryRun, d.watchers, d.recordFrom = true, 1, 1
+	c.decode(d, new(A))
+	return d.transcript
+}
+
+type functionCall[A any] struct {
+	decoded[A]
+	run func(context.Context, *Encoder, *A) error
+}
 
 func (c *functionCall[A]) Run(ctx context.Context) (text string, media []runtime.Media, err error) {
 	e := newEncoder()
@@ -66,13 +78,10 @@ func (c *functionCall[A]) Run(ctx context.Context) (text string, media []runtime
 }
 
 type methodCall[R, A any] struct {
-	callctx.Space
-	args     A
+	decoded[A]
 	receiver R
 	run      func(context.Context, *Encoder, R, *A) error
 }
-
-func (c *methodCall[R, A]) Args() any { return &c.args }
 
 func (c *methodCall[R, A]) Run(ctx context.Context) (text string, media []runtime.Media, err error) {
 	e := newEncoder()

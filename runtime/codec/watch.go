@@ -133,6 +133,10 @@ func (d *Decoder) label() []byte {
 // As lets read check the next value as another type. If it has no fault, its
 // JSON, with repairs and defaults applied, is unmarshaled into v.
 func (d *Decoder) As(v any, read func()) {
+	if d.dryRun {
+		read()
+		return
+	}
 	outermost, before := d.recordFrom == 0, len(d.transcript)
 	start := 0
 	if outermost {
