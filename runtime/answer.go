@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/toolgen/toolgen/internal/spell"
 	"github.com/toolgen/toolgen/runtime/internal/batch"
 	"github.com/toolgen/toolgen/runtime/internal/ledger"
-	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
 var (

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/toolgen/toolgen/internal/spell"
 	"github.com/toolgen/toolgen/runtime/internal/digest"
 	"github.com/toolgen/toolgen/runtime/internal/ledger"
-	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
 // Pending is a call that waits for approval. Settle it by its Call.Key, with

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/toolgen/toolgen/internal/spell"
+	"github.com/toolgen/toolgen/internal/toolname"
 	"github.com/toolgen/toolgen/runtime/internal/callctx"
-	"github.com/toolgen/toolgen/runtime/internal/spell"
-	"github.com/toolgen/toolgen/runtime/internal/toolname"
 )
 
 // Dispatch decodes and validates a call, consults the policies, and runs the

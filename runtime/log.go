@@ -6,7 +6,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/toolgen/toolgen/runtime/internal/spell"
+	"github.com/toolgen/toolgen/internal/spell"
 )
 
 // LogCalls returns middleware that logs calls as [Loop.Logger] does, for tools

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolgen/toolgen/runtime/internal/spell"
+	"github.com/toolgen/toolgen/internal/spell"
 )
 
 // Loop asks a model and answers its calls until the model has no more. One Loop

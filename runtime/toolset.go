@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/toolgen/toolgen/runtime/internal/toolname"
+	"github.com/toolgen/toolgen/internal/toolname"
 )
 
 // Toolset is a fixed list of tools. It is safe for concurrent use, and its

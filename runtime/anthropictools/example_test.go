@@ -8,9 +8,9 @@ import (
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
 
-	"github.com/toolgen/toolgen/examples/weather/forecast"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/anthropictools"
+	"github.com/toolgen/toolgen/runtime/internal/forecast"
 )
 
 func ExampleMessages() {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/toolgen/toolgen/runtime/internal/spell"
+	"github.com/toolgen/toolgen/internal/spell"
 )
 
 // MinLength checks that the string just read has at least n code points.

@@ -3,8 +3,8 @@ package codec
 import (
 	"sync"
 
+	"github.com/toolgen/toolgen/internal/spell"
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
 const (

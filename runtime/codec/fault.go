@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/spell"
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
 // maxMessage bounds a fault, since an error from user code may repeat the value.

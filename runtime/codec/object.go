@@ -1,7 +1,7 @@
 package codec
 
 import (
-	"github.com/toolgen/toolgen/runtime/internal/spell"
+	"github.com/toolgen/toolgen/internal/spell"
 )
 
 // object is the part of a frame that only a struct's object uses.

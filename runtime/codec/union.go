@@ -1,6 +1,6 @@
 package codec
 
-import "github.com/toolgen/toolgen/runtime/internal/spell"
+import "github.com/toolgen/toolgen/internal/spell"
 
 // unionTag is the member that says which variant of a union an object is.
 type unionTag struct {

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/spell"
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
 // Bool reads true or false.

@@ -7,9 +7,9 @@ import (
 
 	"google.golang.org/genai"
 
-	"github.com/toolgen/toolgen/examples/weather/forecast"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/geminitools"
+	"github.com/toolgen/toolgen/runtime/internal/forecast"
 )
 
 func ExampleGenerateContent() {

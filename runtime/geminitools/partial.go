@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolgen/toolgen/internal/spell"
 	"github.com/toolgen/toolgen/runtime/internal/adapter"
-	"github.com/toolgen/toolgen/runtime/internal/spell"
 )
 
 // partialCall gathers a call's arguments: an object sent whole, or values that

@@ -7,8 +7,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/toolgen/toolgen/examples/weather/forecast"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/forecast"
 	"github.com/toolgen/toolgen/runtime/mcptools"
 	"github.com/toolgen/toolgen/runtime/mcptools/internal/desk"
 )
@@ -46,5 +46,5 @@ func Example() {
 	result := tools.Dispatch(ctx, runtime.Call{Name: "get_weather", Arguments: `{"city": "Prague"}`})
 	fmt.Println(result.Content)
 	// Output:
-	// {"city":"Prague","temperature":5,"units":"celsius","conditions":"light rain","source":"sample data, not a real observation"}
+	// {"city":"Prague","temperature":5,"units":"celsius","conditions":"light rain"}
 }

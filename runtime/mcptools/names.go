@@ -10,7 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
-	"github.com/toolgen/toolgen/runtime/internal/toolname"
+	"github.com/toolgen/toolgen/internal/toolname"
 )
 
 // Anthropic refuses a whole request over one parameter that does not match.

@@ -9,8 +9,8 @@ import (
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/responses"
 
-	"github.com/toolgen/toolgen/examples/weather/forecast"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/forecast"
 	"github.com/toolgen/toolgen/runtime/openaitools"
 	"github.com/toolgen/toolgen/runtime/profile"
 )
@@ -66,5 +66,5 @@ func ExampleChatResults() {
 	}
 	result := messages[1].OfTool
 	fmt.Println(result.ToolCallID, result.Content.OfString.Value)
-	// Output: call_1 {"city":"Ankara","temperature":25,"units":"celsius","conditions":"sunny","source":"sample data, not a real observation"}
+	// Output: call_1 {"city":"Ankara","temperature":25,"units":"celsius","conditions":"sunny"}
 }

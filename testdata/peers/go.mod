@@ -44,6 +44,8 @@ require (
 	github.com/pb33f/ordered-map/v2 v2.3.1 // indirect
 	github.com/pelletier/go-toml/v2 v2.0.9 // indirect
 	github.com/pkg/errors v0.9.1 // indirect
+	github.com/toolgen/toolgen/runtime/mcptools v0.0.0
+	github.com/toolgen/toolgen/runtime/openaitools v0.0.0
 	github.com/segmentio/asm v1.1.3 // indirect
 	github.com/segmentio/encoding v0.5.4 // indirect
 	github.com/sirupsen/logrus v1.9.3 // indirect
@@ -78,3 +80,7 @@ tool (
 	github.com/toolgen/toolgen/cmd/toolgen
 	golang.org/x/perf/cmd/benchstat
 )
+
+replace github.com/toolgen/toolgen/runtime/openaitools => ../../runtime/openaitools
+
+replace github.com/toolgen/toolgen/runtime/mcptools => ../../runtime/mcptools

@@ -48,7 +48,8 @@ func render(s *jsonschema.Schema) string {
 	}
 	if s.Properties != nil {
 		var properties []string
-		for name, property := range s.Properties.FromOldest() {
+		for pair := s.Properties.Oldest(); pair != nil; pair = pair.Next() {
+			name, property := pair.Key, pair.Value
 			properties = append(properties, member(name, render(property)))
 		}
 		members = append(members, member("properties", "{"+block(properties)+"}"))

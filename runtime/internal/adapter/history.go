@@ -7,9 +7,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/spell"
+	"github.com/toolgen/toolgen/internal/toolname"
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/spell"
-	"github.com/toolgen/toolgen/runtime/internal/toolname"
 )
 
 // Target is the service that a history goes to.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/toolgen/toolgen/internal/toolname"
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/toolname"
 	"github.com/toolgen/toolgen/runtime/profile"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/toolgen/toolgen/runtime/internal/spell"
+	"github.com/toolgen/toolgen/internal/spell"
 )
 
 func TestNearest(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/toolgen/toolgen/runtime/internal/spell"
+	"github.com/toolgen/toolgen/internal/spell"
 )
 
 // MaxLength is the most characters that every provider takes in a name.
