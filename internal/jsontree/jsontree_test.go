@@ -34,6 +34,16 @@ func TestParseAndText(t *testing.T) {
 	}
 }
 
+func TestFormat(t *testing.T) {
+	inner := jsontree.With("list", []jsontree.Value{1, "a\u200b\n"}).Set("none", jsontree.Multiline{Value: []jsontree.Value{}})
+	value := jsontree.With("a", jsontree.Multiline{Value: inner}).Set("b", true)
+	assert.Equal(t, `{"a": {
+	"list": [1, "a\u200b\n"],
+	"none": []
+}, "b": true}`, jsontree.Format(value))
+	assert.NotContains(t, jsontree.Text(value), " ")
+}
+
 func TestParseRefuses(t *testing.T) {
 	for _, input := range []string{``, `{`, `{} {}`, `{"a" 1}`, `[1,]`} {
 		_, err := jsontree.Parse([]byte(input))

@@ -7,6 +7,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/plan"
 )
 
 func (e *emitter) decoderParameter() jen.Code { return e.id("d").Op("*").Add(e.codec("Decoder")) }
@@ -63,7 +64,7 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 	if t.IsScalar() {
 		return append([]jen.Code{at.value().Op("=").Add(e.read(t, at))}, e.checks(t, at)...)
 	}
-	code := e.enforce(t.Preconditions(), at)
+	code := e.calls(plan.Before(t), at)
 	switch t.Kind {
 	case model.Pointer:
 		if t.Elem.Quoted || !t.Elem.IsScalar() {
@@ -112,8 +113,8 @@ func (e *emitter) keyReader(key *model.Type, at place) jen.Code {
 }
 
 func (e *emitter) decodeText(t *model.Type, at place) []jen.Code {
-	value := e.readString(t, at)
-	code := e.constraints(t, at)
+	value := e.call(plan.Read(t), at)
+	code := e.calls(plan.After(t), at)
 	if len(code) > 0 {
 		code, value = append([]jen.Code{e.id("text").Op(":=").Add(value)}, code...), e.id("text")
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/plan"
 )
 
 // encoder returns the name of the function that encodes a declaration.
@@ -74,7 +75,7 @@ func (e *emitter) encode(t *model.Type, at place, to jen.Code) []jen.Code {
 		}
 		return append(code, e.id("e").Dot("EndObject").Call())
 	default:
-		method, goType := codecMethod(t)
+		method, goType := plan.Method(t)
 		return write(method, e.convert(goType, t.Go, at.value()))
 	}
 }

@@ -3,7 +3,6 @@ package emit
 import (
 	"cmp"
 	"go/types"
-	"math/big"
 	"strconv"
 	"strings"
 	"time"
@@ -11,78 +10,47 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/plan"
 )
-
-// readers has the decoder's method for each type that it returns as it is.
-var readers = map[model.Kind]string{
-	model.Number: "Number", model.Time: "Time", model.Duration: "Duration", model.URL: "URL", model.Raw: "Raw",
-}
 
 // read returns the expression that reads a scalar.
 func (e *emitter) read(t *model.Type, at place) *jen.Statement {
-	switch {
-	case t.Kind == model.Time && t.IsDate():
-		return e.convert(t.Go, baseType(t), e.d("Date"))
-	case t.Kind == model.Duration && t.IsBounded():
-		return e.convert(t.Go, baseType(t), e.d("DurationWithin", e.bounds(t)...))
-	case readers[t.Kind] != "":
-		return e.convert(t.Go, baseType(t), e.d(readers[t.Kind]))
-	case t.Kind == model.String:
-		return e.convert(t.Go, types.Typ[types.String], e.readString(t, at))
-	case t.IsInteger():
-		method, goType := codecMethod(t)
-		return e.convert(t.Go, goType, e.d(method, e.bounds(t)...))
-	}
-	method, goType := codecMethod(t)
-	return e.convert(t.Go, goType, e.d(method))
+	_, goType := plan.Method(t)
+	return e.convert(t.Go, goType, e.call(plan.Read(t), at))
 }
 
 // baseType returns the type of the standard library that t is, or is defined from.
 func baseType(t *model.Type) types.Type { return cmp.Or(t.Base, t.Go) }
 
-// codecMethod returns the name that a scalar's method has on both the decoder and
-// the encoder, and the Go type that it deals in.
-func codecMethod(t *model.Type) (string, types.Type) {
-	switch t.Kind {
-	case model.Bool:
-		return "Bool", types.Typ[types.Bool]
-	case model.Int:
-		return "Int", types.Typ[types.Int64]
-	case model.Uint:
-		return "Uint", types.Typ[types.Uint64]
-	case model.Float:
-		return "Float" + strconv.Itoa(t.Bits()), types.Typ[t.Basic()]
-	case model.String:
-		return "String", types.Typ[types.String]
-	case model.Bytes:
-		return "Bytes", types.NewSlice(types.Typ[types.Byte])
-	default:
-		return "Any", types.NewInterfaceType(nil, nil)
+// calls returns a statement for each of the planned calls.
+func (e *emitter) calls(calls []plan.Call, at place) []jen.Code {
+	var code []jen.Code
+	for _, call := range calls {
+		code = append(code, e.call(call, at))
 	}
+	return code
 }
 
-func (e *emitter) readString(t *model.Type, at place) *jen.Statement {
-	if len(t.Enum) == 0 {
-		return e.d("String")
-	}
-	return e.d("Enum", e.values(t.EnumTexts(), at.label+"Values")...)
-}
-
-// bounds returns an integer's or a duration's range, naming the limits of its type.
-func (e *emitter) bounds(t *model.Type) []jen.Code {
-	typeName := model.Capital(strings.TrimSuffix(types.Typ[t.Basic()].Name(), "ptr"))
-	bound := func(value, limit *big.Int, prefix string) jen.Code {
-		if value.Cmp(limit) == 0 && limit.Sign() != 0 {
-			return e.std("math", prefix+typeName)
+// call returns a planned call to the decoder.
+func (e *emitter) call(call plan.Call, at place) *jen.Statement {
+	var arguments []jen.Code
+	for _, argument := range call.Arguments {
+		switch argument := argument.(type) {
+		case plan.Number:
+			arguments = append(arguments, jen.Op(string(argument)))
+		case plan.TypeLimit:
+			arguments = append(arguments, e.std("math", argument.Name))
+		case plan.Duration:
+			arguments = append(arguments, e.duration(time.Duration(argument)))
+		case plan.Text:
+			arguments = append(arguments, text(string(argument)))
+		case plan.Pattern:
+			arguments = append(arguments, jen.Id(e.pattern(string(argument), at.label+"Pattern")))
+		case plan.Values:
+			arguments = append(arguments, e.values(argument, at.label+"Values")...)
 		}
-		if t.Kind == model.Duration && value.Sign() != 0 {
-			return e.duration(time.Duration(value.Int64()))
-		}
-		return jen.Op(value.String())
 	}
-	least, greatest := t.Range()
-	lowest, highest := t.Limits()
-	return []jen.Code{bound(least, lowest, "Min"), bound(greatest, highest, "Max")}
+	return e.d(call.Method, arguments...)
 }
 
 // values returns strings as the last arguments of a call. A long list gets a
@@ -105,36 +73,10 @@ func (e *emitter) values(values []string, label string) []jen.Code {
 
 // checks returns the statements that follow the read of a value.
 func (e *emitter) checks(t *model.Type, at place) []jen.Code {
-	return append(e.constraints(t, at), e.validations(t, at)...)
+	return append(e.calls(plan.After(t), at), e.validations(t, at)...)
 }
 
-// constraints returns the calls that check a value that has been read.
-func (e *emitter) constraints(t *model.Type, at place) []jen.Code {
-	var code []jen.Code
-	if len(t.Enum) > 0 && t.Kind != model.String && t.Kind != model.Text {
-		code = append(code, e.d("OneOf", e.values(t.EnumTexts(), at.label+"Values")...))
-	}
-	return append(code, e.enforce(t.Checks(), at)...)
-}
-
-// enforce returns a call for each constraint, to the method of its name.
-func (e *emitter) enforce(constraints []model.Constraint, at place) []jen.Code {
-	var code []jen.Code
-	for _, c := range constraints {
-		argument := jen.Op(c.JSON)
-		switch {
-		case c.Keyword == "uniqueItems":
-			argument = jen.Null()
-		case c.Keyword == "pattern":
-			argument = jen.Id(e.pattern(c.Text(), at.label+"Pattern"))
-		case c.Keyword == "multipleOf" || c.Text() != c.JSON:
-			argument = text(c.Text())
-		}
-		code = append(code, e.d(model.Capital(c.Keyword), argument))
-	}
-	return code
-}
-
+// pattern returns the name of the variable that holds a compiled expression.
 func (e *emitter) pattern(expression, label string) string {
 	if e.patterns[expression] == "" {
 		e.patterns[expression] = e.global(label)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/runtime/codec"
 )
 
@@ -58,8 +59,8 @@ func (t *Type) Range() (lowest, highest *big.Int) {
 		}
 		value := c.Rat()
 		nearest := new(big.Int).Div(value.Num(), value.Denom()) // Rounds down.
-		exclusive := strings.HasPrefix(c.Keyword, "exclusive")
-		if strings.HasSuffix(c.Keyword, "inimum") {
+		exclusive := c.Limit.IsExclusive()
+		if c.Limit.IsLower() {
 			if exclusive || !value.IsInt() {
 				nearest.Add(nearest, big.NewInt(1))
 			}
@@ -78,34 +79,8 @@ func (t *Type) Range() (lowest, highest *big.Int) {
 	return lowest, highest
 }
 
-// IsBound reports whether the constraint is a minimum or a maximum of a number.
-func (c Constraint) IsBound() bool { return strings.HasSuffix(c.Keyword, "imum") }
-
 // IsBounded reports whether t has a minimum or a maximum.
 func (t *Type) IsBounded() bool { return slices.ContainsFunc(t.Constraints, Constraint.IsBound) }
-
-// comesFirst reports whether the decoder must know the constraint before it reads
-// the list.
-func (c Constraint) comesFirst() bool { return c.Keyword == "uniqueItems" || c.Keyword == "maxItems" }
-
-// Preconditions returns the constraints that the decoder is given before it reads
-// the value.
-func (t *Type) Preconditions() []Constraint {
-	return slices.DeleteFunc(slices.Clone(t.Constraints), func(c Constraint) bool { return !c.comesFirst() })
-}
-
-// Checks returns the constraints that the decoder checks after it has read the
-// value. The bounds of an integer or a duration are part of its read.
-func (t *Type) Checks() []Constraint {
-	var checks []Constraint
-	for _, c := range t.Constraints {
-		isRead := c.IsBound() && (t.IsInteger() || t.Kind == Duration) || c.Keyword == "format" && t.Kind == Time
-		if !isRead && !c.comesFirst() {
-			checks = append(checks, c)
-		}
-	}
-	return checks
-}
 
 // IsDate reports whether a Time travels as a date alone.
 func (t *Type) IsDate() bool {
@@ -165,9 +140,5 @@ func (l Literal) Text() string {
 
 // Quote returns text as a JSON string.
 func Quote(text string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // A string always encodes.
-	return strings.TrimSuffix(out.String(), "\n")
+	return jsontree.Text(text)
 }

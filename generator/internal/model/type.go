@@ -91,10 +91,9 @@ type EnumValue struct {
 	JSON, Description string
 }
 
-// Constraint is a JSON Schema keyword that limits a value. The decoder enforces
-// it with the method of the same name.
+// Constraint is a keyword that the decoder enforces, with its value.
 type Constraint struct {
-	Keyword string
+	*Keyword
 	Literal
 }
 
@@ -201,7 +200,7 @@ func (t *Type) TakesNull() bool {
 
 // Constraint returns the constraint with this keyword, or nil.
 func (t *Type) Constraint(keyword string) *Constraint {
-	if i := slices.IndexFunc(t.Constraints, func(c Constraint) bool { return c.Keyword == keyword }); i >= 0 {
+	if i := slices.IndexFunc(t.Constraints, func(c Constraint) bool { return c.Name == keyword }); i >= 0 {
 		return &t.Constraints[i]
 	}
 	return nil

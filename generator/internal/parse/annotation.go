@@ -45,15 +45,13 @@ func (p *parser) schemaSettings(comments []*ast.CommentGroup) []setting {
 	return settings
 }
 
-var opposites = [][2]string{{"required", "optional"}, {"enum", "open"}, {"required", "skip"}}
-
 // checkKeywords keeps the settings that are well-formed keywords for this place, and
 // reports the others. Whether they fit the type is checked when they are applied.
-func (p *parser) checkKeywords(settings []setting, where place) annotations {
+func (p *parser) checkKeywords(settings []setting, where model.Place) annotations {
 	var kept annotations
 	for _, s := range settings {
-		k := findKeyword(s.key)
-		if k != nil && k.takes == flag && (s.value == "true" || s.value == "false") {
+		k := model.FindKeyword(s.key)
+		if k != nil && k.Takes == model.NoValue && (s.value == "true" || s.value == "false") {
 			if s.hasValue = false; s.value == "false" {
 				continue
 			}
@@ -64,14 +62,14 @@ func (p *parser) checkKeywords(settings []setting, where place) annotations {
 		switch {
 		case k == nil:
 			p.errorf(s.pos, "unknown keyword %q; %s", s.key, suggestKeyword(s))
-		case k.where != 0 && k.where&where == 0:
-			p.errorf(s.pos, "%s has no effect on %s; put it on %s", s.key, where, k.where)
-		case repeated && !k.repeats && !listsItems:
+		case k.Where != 0 && k.Where&where == 0:
+			p.errorf(s.pos, "%s has no effect on %s; put it on %s", s.key, where, k.Where)
+		case repeated && !k.Repeats && !listsItems:
 			if earlier.value != s.value {
 				p.errorf(s.pos, "%s is given twice; remove one", s.key)
 			}
 		default:
-			if problem := checkValue(k, s); problem != "" {
+			if problem := checkValue(s, k.Takes, k.Takes.String()); problem != "" {
 				p.errorf(s.pos, "%s", problem)
 			} else {
 				kept = append(kept, s)
@@ -81,34 +79,24 @@ func (p *parser) checkKeywords(settings []setting, where place) annotations {
 	if s, ok := kept.find("pattern"); ok && goOnlySyntax(s.value) != "" {
 		p.warnf(s.pos, "JSON Schema's patterns do not have Go's %s, so a provider may refuse or misread this one; rewrite it without", goOnlySyntax(s.value))
 	}
-	for _, pair := range opposites {
-		if s, ok := kept.find(pair[1]); ok && kept.has(pair[0]) {
-			p.errorf(s.pos, "%s contradicts %s; remove one", pair[1], pair[0])
+	for _, s := range kept {
+		if other := model.FindKeyword(s.key).Contradicts; kept.has(other) {
+			p.errorf(s.pos, "%s contradicts %s; remove one", s.key, other)
 		}
 	}
 	return kept
 }
 
-// String names the places.
-func (where place) String() string {
+func suggestKeyword(s setting) string {
 	var names []string
-	for i, name := range []string{"a field", "a parameter", "a type"} {
-		if where&(1<<i) != 0 {
-			names = append(names, name)
+	word := s.key
+	for _, k := range model.Keywords {
+		names = append(names, k.Name)
+		if k.Synonym != "" && k.Synonym == s.key {
+			word = k.Name
 		}
 	}
-	return strings.Join(names, " or ")
-}
-
-// synonyms has what other libraries call a keyword.
-var synonyms = map[string]string{"min": "minimum", "max": "maximum", "desc": "description", "regex": "pattern", "unique": "uniqueItems"}
-
-func suggestKeyword(s setting) string {
-	names := make([]string, len(keywords))
-	for i, k := range keywords {
-		names[i] = k.name
-	}
-	return suggest(cmp.Or(synonyms[s.key], s.key), names, unknownHint(s, "keywords"))
+	return suggest(word, names, unknownHint(s, "keywords"))
 }
 
 // unknownHint says what to do about a word that is like none of those known.
@@ -122,33 +110,43 @@ func unknownHint(s setting, known string) string {
 	return "put quotes around a value with spaces, or see toolgen -h for the " + known
 }
 
-// checkValue says what is wrong with a keyword's value, if anything.
-func checkValue(k *keyword, s setting) string {
+// checkValue says what is wrong with the value of a keyword or an option, if
+// anything. The placeholder stands for a missing value in the message.
+func checkValue(s setting, takes model.ValueKind, placeholder string) string {
 	switch {
-	case k.takes == flag && s.hasValue:
+	case takes == model.NoValue && s.hasValue:
 		return fmt.Sprintf("%s takes no value; write it alone", s.key)
-	case k.takes != flag && !s.hasValue && s.key != "enum":
-		return fmt.Sprintf("%s needs a value; write %s=%s", s.key, s.key, k.takes)
+	case takes != model.NoValue && !s.hasValue && s.key != "enum":
+		return fmt.Sprintf("%s needs a value; write %s=%s", s.key, s.key, placeholder)
 	case !utf8.ValidString(s.value):
 		return fmt.Sprintf("the value of %s is not UTF-8; remove the byte escapes", s.key)
-	case k.takes == count:
-		if _, ok := parseCount(s.value); !ok {
-			return fmt.Sprintf("%s=%s is not a count; give a whole number of zero or more", s.key, s.value)
-		}
-	case k.takes == number:
-		if _, isDuration := model.ParseDuration(s.value); !isDuration || k.fits != amounts {
-			return checkNumber(s)
-		}
-	case s.key == "pattern":
-		if err := codec.NewPattern(s.value).Err(); err != nil || s.value == "" {
-			return fmt.Sprintf("the pattern does not compile (%v); use the syntax of Go's regexp package, which has no lookaround", cmp.Or(err, errors.New("it is empty")))
-		}
-	case s.key == "format" && !slices.Contains(codec.Formats(), s.value):
-		return fmt.Sprintf("unknown format %q; %s", s.value, suggest(s.value, codec.Formats(), "the formats are "+strings.Join(codec.Formats(), ", ")))
-	case s.key == "discriminator" || s.key == "variant":
+	}
+	switch takes {
+	case model.NameValue:
 		if s.value == "" {
 			return fmt.Sprintf("%s is empty; give a name", s.key)
 		}
+	case model.CountValue:
+		if _, ok := parseCount(s.value); !ok {
+			return fmt.Sprintf("%s=%s is not a count; give a whole number of zero or more", s.key, s.value)
+		}
+	case model.BoundValue:
+		if _, isDuration := model.ParseDuration(s.value); !isDuration {
+			return checkNumber(s)
+		}
+	case model.DivisorValue:
+		return cmp.Or(checkNumber(s), checkDivisor(s))
+	case model.PatternValue:
+		if err := codec.NewPattern(s.value).Err(); err != nil || s.value == "" {
+			return fmt.Sprintf("the pattern does not compile (%v); use the syntax of Go's regexp package, "+
+				"which has no lookaround", cmp.Or(err, errors.New("it is empty")))
+		}
+	case model.FormatValue:
+		if formats := codec.Formats(); !slices.Contains(formats, s.value) {
+			hint := suggest(s.value, formats, "the formats are "+strings.Join(formats, ", "))
+			return fmt.Sprintf("unknown format %q; %s", s.value, hint)
+		}
+	default:
 	}
 	return ""
 }
@@ -179,10 +177,15 @@ func checkNumber(s setting) string {
 	if _, exact := new(big.Rat).SetString(s.value); len(faults) > 0 || !exact {
 		return fmt.Sprintf("%s=%s is not a number; write one as JSON does, such as 10 or 0.5, or for a duration 90s", s.key, s.value)
 	}
+	return ""
+}
+
+// checkDivisor holds a number to what the decoder's decimal arithmetic can divide by.
+func checkDivisor(s setting) string {
 	mantissa, _, _ := strings.Cut(strings.ToLower(s.value), "e")
 	digits := strings.Trim(strings.Replace(mantissa, ".", "", 1), "0")
-	if s.key == "multipleOf" && (digits == "" || digits[0] == '-' || len(digits) > 19) {
-		return fmt.Sprintf("multipleOf=%s cannot be a divisor; give a number above zero with at most 19 digits", s.value)
+	if digits == "" || digits[0] == '-' || len(digits) > 19 {
+		return fmt.Sprintf("%s=%s cannot be a divisor; give a number above zero with at most 19 digits", s.key, s.value)
 	}
 	return ""
 }

@@ -18,15 +18,15 @@ func (p *parser) apply(t *model.Type, a annotations) {
 		return
 	}
 	for i, s := range a {
-		k, target := findKeyword(s.key), inner
-		if k.fits != nil {
+		k, target := model.FindKeyword(s.key), inner
+		if k.Fits != nil {
 			if target = p.fit(inner, k, s); target == nil {
 				continue
 			}
 		}
 		first := !a[:i].has(s.key)
 		switch {
-		case k.enforce != nil:
+		case k.IsConstraint():
 			p.constrain(target, k, s)
 		case s.key == "enum" && first:
 			p.applyEnum(target, a.all("enum"))
@@ -49,42 +49,33 @@ func (p *parser) apply(t *model.Type, a annotations) {
 }
 
 // fit returns the part of t that a keyword is about, or nil.
-func (p *parser) fit(t *model.Type, k *keyword, s setting) *model.Type {
+func (p *parser) fit(t *model.Type, k *model.Keyword, s setting) *model.Type {
 	target := t
-	for k.fits.viaList && (target.Kind == model.List || target.Kind == model.Array) {
+	for k.Fits.OnElements && (target.Kind == model.List || target.Kind == model.Array) {
 		target = target.Elem.Unwrapped()
 	}
-	if kind := target.Underlying().Kind; slices.Contains(k.fits.kinds, kind) {
+	if kind := target.Underlying().Kind; k.Fits.Has(kind) {
 		return target
 	} else if kind == model.Invalid {
 		return nil
 	}
 	hint := "remove it"
-	for _, other := range keywords {
-		// Such as minItems for minLength.
-		if strings.HasPrefix(other.name, s.key[:3]) && other.fits != nil && slices.Contains(other.fits.kinds, t.Underlying().Kind) {
-			hint = "did you mean " + other.name + "?"
+	for _, other := range model.Keywords {
+		// The same limit may exist for this type, as minItems does for minLength.
+		if k.Limit != 0 && other.Limit == k.Limit && other.Fits.Has(t.Underlying().Kind) {
+			hint = "did you mean " + other.Name + "?"
 		}
 	}
-	if t.Kind == model.Map && k.fits.viaList {
+	if t.Kind == model.Map && k.Fits.OnElements {
 		hint = "to limit a map's keys or values, put it on a named type for them"
 	}
-	p.errorf(s.pos, "%s is for %s and does not fit %s; %s", s.key, k.fits.name, p.typeString(t.Go), hint)
+	p.errorf(s.pos, "%s is for %s and does not fit %s; %s", s.key, k.Fits.Name, p.typeString(t.Go), hint)
 	return nil
 }
 
-func (p *parser) constrain(t *model.Type, k *keyword, s setting) {
-	c := model.Constraint{Keyword: s.key, Literal: model.Literal{JSON: s.value, Pos: p.position(s.pos)}}
+func (p *parser) constrain(t *model.Type, k *model.Keyword, s setting) {
+	c := model.Constraint{Keyword: k, Literal: model.Literal{JSON: constraintJSON(k, s.value), Pos: p.position(s.pos)}}
 	_, hasUnit := model.ParseDuration(s.value)
-	switch {
-	case k.takes == flag:
-		c.JSON = "true"
-	case k.takes == count:
-		n, _ := parseCount(s.value) // See checkValue.
-		c.JSON = strconv.Itoa(n)
-	case k.takes == anyText || hasUnit:
-		c.JSON = model.Quote(s.value)
-	}
 	switch {
 	case c.IsBound() && hasUnit != (t.Kind == model.Duration):
 		p.errorf(s.pos, "%s=%s does not fit %s; give a duration's bound with its unit, as in 90s, and a number's without", s.key, s.value, p.typeString(t.Go))
@@ -108,6 +99,23 @@ func (p *parser) constrain(t *model.Type, k *keyword, s setting) {
 	} else {
 		t.Constraints = append(t.Constraints, c)
 	}
+}
+
+// constraintJSON returns a keyword's value, which checkValue has accepted, as JSON.
+func constraintJSON(k *model.Keyword, value string) string {
+	switch k.Takes {
+	case model.NoValue:
+		return "true"
+	case model.CountValue:
+		n, _ := parseCount(value)
+		return strconv.Itoa(n)
+	case model.BoundValue, model.DivisorValue:
+		if _, hasUnit := model.ParseDuration(value); !hasUnit {
+			return value
+		}
+	default:
+	}
+	return model.Quote(value)
 }
 
 // survivesFloat reports whether a number is still itself as a float64's shortest

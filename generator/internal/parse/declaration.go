@@ -26,7 +26,7 @@ func (p *parser) declaration(t model.Declared, u useSite) declaration {
 		return declaration{}
 	}
 	site := p.program.Site(obj)
-	d := declaration{prose(site.Comments...), p.checkKeywords(p.schemaSettings(site.Comments), onType)}
+	d := declaration{prose(site.Comments...), p.checkKeywords(p.schemaSettings(site.Comments), model.OnType)}
 	if pkg.IsStandard() {
 		d.description, _, _ = strings.Cut(d.description, "\n\n") // The rest is for Go programmers.
 	}

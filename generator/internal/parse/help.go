@@ -5,6 +5,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/runtime/codec"
 )
 
@@ -17,19 +18,19 @@ func Reference() string {
 		fmt.Fprintf(table, "  //%s%s %s\t%s\n", directivePrefix, d.name, d.takes, d.place)
 	}
 	fmt.Fprintln(table, "\nOptions:")
-	for _, o := range options {
+	for _, o := range toolOptions {
 		fmt.Fprintf(table, "  %s\t%s\n", usage(o.name, o.takes), o.help)
 	}
 	fmt.Fprintln(table, "\nKeywords, also read from jsonschema tags:")
-	for _, k := range keywords {
-		help := k.help
-		if k.fits != nil {
-			help += " For " + k.fits.name + "."
+	for _, k := range model.Keywords {
+		help := k.Help
+		if k.Fits != nil {
+			help += " For " + k.Fits.Name + "."
 		}
-		if k.repeats {
+		if k.Repeats {
 			help += " Repeats."
 		}
-		fmt.Fprintf(table, "  %s\t%s\n", usage(k.name, k.takes), help)
+		fmt.Fprintf(table, "  %s\t%s\n", usage(k.Name, k.Takes.String()), help)
 	}
 	fmt.Fprintf(table, "\nFormats: %s\n", strings.Join(codec.Formats(), ", "))
 	fmt.Fprintln(table, "A value is a bare word or a Go string literal.")
@@ -37,6 +38,6 @@ func Reference() string {
 	return text.String()
 }
 
-func usage(name string, takes valueKind) string {
-	return strings.TrimSuffix(name+"="+string(takes), "=")
+func usage(name, takes string) string {
+	return strings.TrimSuffix(name+"="+takes, "=")
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/toolgen/toolgen/generator/internal/load"
+	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
 // member is a struct field, found directly or through embedded structs.
@@ -86,7 +87,7 @@ func (p *parser) member(fields *types.Struct, i int, outer member, u useSite) (m
 		// Limits do not apply to results, so their tags may say what toolgen does not know.
 		fromTag = slices.DeleteFunc(fromTag, func(s setting) bool { return !slices.Contains([]string{"description", "skip", "writeOnly"}, s.key) })
 	}
-	m.annotations = p.checkKeywords(append(fromTag, settings...), onField)
+	m.annotations = p.checkKeywords(append(fromTag, settings...), model.OnField)
 	oneWay := "readOnly"
 	if u.result {
 		oneWay = "writeOnly"

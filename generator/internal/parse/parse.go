@@ -10,7 +10,7 @@ import (
 
 	"github.com/toolgen/toolgen/generator/internal/load"
 	"github.com/toolgen/toolgen/generator/internal/model"
-	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/internal/spell"
 )
 
 // parser reads one package's tools.
@@ -111,7 +111,7 @@ func (p *parser) warnf(pos token.Pos, format string, args ...any) {
 // suggest ends a message about an unknown word with the nearest known one, or
 // else with fallback.
 func suggest(word string, known []string, fallback string) string {
-	if nearest := codec.Nearest(word, known); nearest != "" {
+	if nearest := spell.Nearest(word, known); nearest != "" {
 		return fmt.Sprintf("did you mean %q?", nearest)
 	}
 	return fallback

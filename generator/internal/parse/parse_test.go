@@ -2,6 +2,7 @@ package parse
 
 import (
 	"go/token"
+	"go/types"
 	"os"
 	"strconv"
 	"strings"
@@ -11,6 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/plan"
 	"github.com/toolgen/toolgen/runtime/codec"
 )
 
@@ -21,11 +24,11 @@ func TestTablesAreDocumented(t *testing.T) {
 	for _, d := range directiveSpecs {
 		usages = append(usages, "//"+directivePrefix+d.name+" "+d.takes)
 	}
-	for _, o := range options {
+	for _, o := range toolOptions {
 		usages = append(usages, usage(o.name, o.takes))
 	}
-	for _, k := range keywords {
-		usages = append(usages, usage(k.name, k.takes))
+	for _, k := range model.Keywords {
+		usages = append(usages, usage(k.Name, k.Takes.String()))
 	}
 	for _, text := range append(usages, codec.Formats()...) {
 		assert.True(t, strings.Contains(string(page), "`"+text+"`"), "the page lacks %s", text)
@@ -36,12 +39,17 @@ func TestTablesAreDocumented(t *testing.T) {
 // checkValues has the values of settings checked, as if they were on a field.
 func checkValues(settings []setting) {
 	for _, s := range settings {
-		if k := findKeyword(s.key); k == nil {
+		if k := model.FindKeyword(s.key); k == nil {
 			suggestKeyword(s)
-		} else if checkValue(k, s) == "" && k.enforce != nil {
+		} else if checkValue(s, k.Takes, "") == "" && k.IsConstraint() {
 			// What is accepted must not make the decoder panic.
-			value := map[*class]string{texts: `"a"`, numbers: `1.5`}[k.fits]
-			codec.Check(value, func(d *codec.Decoder) { d.Any(); k.enforce(d, s.value) })
+			t := &model.Type{Kind: model.Any, Go: types.NewInterfaceType(nil, nil)}
+			t.Constraints = []model.Constraint{{Keyword: k, Literal: model.Literal{JSON: constraintJSON(k, s.value)}}}
+			if k.Fits.Has(model.Float) {
+				plan.Check(t, `1.5`)
+			} else {
+				plan.Check(t, `"a"`)
+			}
 		}
 	}
 }

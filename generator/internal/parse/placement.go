@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/spell"
 )
 
 // function is something that can be a tool.
@@ -64,7 +65,7 @@ func (p *parser) annotatedFunctions(file *ast.File) []function {
 			}
 		}
 	}
-	placeSchema := func(where place, comments ...*ast.CommentGroup) {
+	placeSchema := func(where model.Place, comments ...*ast.CommentGroup) {
 		for _, d := range directives("schema", comments...) {
 			placed[d.pos] = true
 		}
@@ -76,14 +77,14 @@ func (p *parser) annotatedFunctions(file *ast.File) []function {
 			return false
 		case *ast.GenDecl:
 			if node.Tok == token.TYPE && !node.Lparen.IsValid() {
-				placeSchema(onType, node.Doc)
+				placeSchema(model.OnType, node.Doc)
 			}
 		case *ast.TypeSpec:
-			placeSchema(onType, node.Doc, node.Comment)
+			placeSchema(model.OnType, node.Doc, node.Comment)
 			p.reportTrailing(node.Comment)
 		case *ast.StructType:
 			for _, field := range node.Fields.List {
-				placeSchema(onField, field.Doc, field.Comment)
+				placeSchema(model.OnField, field.Doc, field.Comment)
 				p.reportTrailing(field.Comment)
 			}
 		}
@@ -140,7 +141,7 @@ func (p *parser) reportStray(comment *ast.Comment) {
 		names = append(names, spec.name)
 	}
 	d, exact := asDirective(comment)
-	nearest := codec.Nearest(match[2], names)
+	nearest := spell.Nearest(match[2], names)
 	isProse := match[1] != "" && !exact && strings.Count(match[3], " ") > 2 && !strings.Contains(match[3], "=")
 	switch i := slices.Index(names, d.name); {
 	case exact && i >= 0:

@@ -28,7 +28,7 @@ func (p *parser) parameters(tool *model.Tool, function function, signature *type
 	comments := p.parameterComments(function)
 	object, taken := new(model.Object), map[string]bool{}
 	for i, param := range params {
-		a := p.checkKeywords(settings[param], onParam)
+		a := p.checkKeywords(settings[param], model.OnParam)
 		u := useSite{pos: param.Pos(), chain: tool.GoName() + "(" + param.Name() + ")", name: model.Snake(param.Name())}
 		goField := model.Exported(param.Name())
 		for taken[goField] {

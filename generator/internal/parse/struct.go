@@ -48,7 +48,7 @@ func (p *parser) checkEmbedded(m member, u useSite) {
 	pointee, _ := deref(m.field().Type())
 	if embedded, ok := pointee.(model.Declared); ok && !u.result {
 		for _, s := range p.declaration(embedded, u).annotations {
-			if findKeyword(s.key).enforce != nil {
+			if model.FindKeyword(s.key).IsConstraint() {
 				p.warnf(m.site.Pos, "the %s of %s is not enforced where it is embedded; give the field a JSON name, or use a Validate method", s.key, p.typeString(embedded))
 			}
 		}

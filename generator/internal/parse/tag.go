@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
 // tagSettings returns the keywords in a field's jsonschema tags.
@@ -71,7 +73,7 @@ func isProse(text string) bool {
 	if strings.ContainsFunc(key, notWord) {
 		return true
 	}
-	if k := findKeyword(key); hasValue || k != nil && k.takes == flag {
+	if k := model.FindKeyword(key); hasValue || k != nil && k.Takes == model.NoValue {
 		return false
 	}
 	return strings.ContainsFunc(text, notWord) && !slices.ContainsFunc(strings.Split(text, ","), isSetting)
@@ -80,8 +82,8 @@ func isProse(text string) bool {
 // isSetting reports whether part of a tag is a keyword with what it takes.
 func isSetting(part string) bool {
 	key, _, hasValue := strings.Cut(strings.TrimSpace(part), "=")
-	k := findKeyword(key)
-	return k != nil && (hasValue || k.takes == flag)
+	k := model.FindKeyword(key)
+	return k != nil && (hasValue || k.Takes == model.NoValue)
 }
 
 // continues reports whether the comma before part belongs to the previous value.

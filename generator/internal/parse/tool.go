@@ -6,31 +6,26 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
-	"slices"
 	"time"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// option is a row of the table of what //toolgen:tool takes.
-type option struct {
-	name  string
-	takes valueKind
-	set   func(tool *model.Tool, value string) error
-	help  string
-}
-
-var options = []option{
-	{"name", anyText, setText(func(t *model.Tool) *string { return &t.Name }), "The tool's name, in place of the snake_case Go name."},
-	{"title", anyText, setText(func(t *model.Tool) *string { return &t.Title }), "A name for people."},
+var toolOptions = []option[model.Tool]{
+	{"name", "TEXT", setText(func(t *model.Tool) *string { return &t.Name }),
+		"The tool's name, in place of the snake_case Go name."},
+	{"title", "TEXT", setText(func(t *model.Tool) *string { return &t.Title }), "A name for people."},
 	{"set", "NAME", setSet, "Puts the tool in NewNAMETools, in place of NewTools."},
 	{"timeout", "DURATION", setTimeout, "A deadline on the tool's context, such as 30s."},
-	{"readonly", flag, setFlag(func(t *model.Tool) *bool { return &t.ReadOnly }), "The tool changes nothing."},
-	{"idempotent", flag, setFlag(func(t *model.Tool) *bool { return &t.Idempotent }), "A repeated call has no further effect."},
-	{"destructive", flag, setFlag(func(t *model.Tool) *bool { return &t.Destructive }), "The tool may overwrite or delete."},
-	{"approve", flag, setFlag(func(t *model.Tool) *bool { return &t.Approve }), "Each call needs an explicit yes."},
-	{"parallel", flag, setFlag(func(t *model.Tool) *bool { return &t.Parallel }), "Calls may run beside those of other parallel tools."},
+	{"readonly", "", setFlag(func(t *model.Tool) *bool { return &t.ReadOnly }), "The tool changes nothing."},
+	{"idempotent", "", setFlag(func(t *model.Tool) *bool { return &t.Idempotent }),
+		"A repeated call has no further effect."},
+	{"destructive", "", setFlag(func(t *model.Tool) *bool { return &t.Destructive }),
+		"The tool may overwrite or delete."},
+	{"approve", "", setFlag(func(t *model.Tool) *bool { return &t.Approve }), "Each call needs an explicit yes."},
+	{"parallel", "", setFlag(func(t *model.Tool) *bool { return &t.Parallel }),
+		"Calls may run beside those of other parallel tools."},
 }
 
 func setText(field func(*model.Tool) *string) func(*model.Tool, string) error {
@@ -105,34 +100,21 @@ func (p *parser) tool(function function) *model.Tool {
 }
 
 func (p *parser) applyOptions(tool *model.Tool, function function) {
-	var names []string
-	for _, o := range options {
-		names = append(names, o.name)
-	}
-	given := map[string]token.Pos{}
+	var settings []setting
 	for _, d := range directives("tool", function.comments...) {
-		settings, _ := p.settings(d)
-		for _, s := range settings {
-			i := slices.Index(names, s.key)
+		all, _ := p.settings(d)
+		for _, s := range all {
 			switch {
 			case s.key == "description":
 				p.errorf(s.pos, "a tool's description is its doc comment; move the text there")
-			case i < 0 && findKeyword(s.key) != nil && s.key != "readOnly":
+			case model.FindKeyword(s.key) != nil && s.key != "title" && s.key != "readOnly":
 				p.errorf(s.pos, "%s is a keyword for a value, not an option of a tool; put it in //toolgen:param NAME", s.key)
-			case i < 0:
-				p.errorf(s.pos, "unknown option %q; %s", s.key, suggest(s.key, names, unknownHint(s, "options")))
-			case given[s.key].IsValid():
-				p.errorf(s.pos, "%s is given twice; remove one", s.key)
 			default:
-				given[s.key] = s.pos
-				if problem := checkValue(&keyword{takes: options[i].takes}, s); problem != "" {
-					p.errorf(s.pos, "%s", problem)
-				} else if err := options[i].set(tool, s.value); err != nil {
-					p.errorf(s.pos, "%v", err)
-				}
+				settings = append(settings, s)
 			}
 		}
 	}
+	given := setOptions(p, toolOptions, tool, settings)
 	if tool.ReadOnly && tool.Destructive {
 		p.errorf(given["destructive"], "destructive contradicts readonly; remove one")
 	}

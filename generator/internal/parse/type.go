@@ -155,7 +155,7 @@ func (p *parser) resolveDeclared(t *types.Named, a annotations, u useSite) (*mod
 		return resolved, a
 	}
 	// Constraints go in the type's own function; notes differ from use to use.
-	isConstraint := func(s setting) bool { return findKeyword(s.key).fits != nil }
+	isConstraint := func(s setting) bool { return model.FindKeyword(s.key).Fits != nil }
 	key := declKey{t.String(), u.result}
 	decl := p.decls[key]
 	if decl != nil {

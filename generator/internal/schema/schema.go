@@ -186,7 +186,7 @@ func constrain(s *jsonschema.Schema, t *model.Type) {
 		if c.IsBound() && t.Kind == model.Duration {
 			continue // A string has no bounds, so they are in its description.
 		}
-		if err := json.Unmarshal([]byte(`{"`+c.Keyword+`":`+c.JSON+`}`), s); err != nil {
+		if err := json.Unmarshal([]byte(`{"`+c.Name+`":`+c.JSON+`}`), s); err != nil {
 			panic(err) // The parser has checked the value.
 		}
 	}
@@ -241,7 +241,7 @@ func unstatedLimits(t *model.Type) (limits []string) {
 	}
 	for _, c := range t.Constraints {
 		if c.IsBound() && t.Kind == model.Duration || t.Quoted && (!isNarrow || !c.IsBound()) {
-			limits = append(limits, c.Keyword+" "+c.Text())
+			limits = append(limits, c.Name+" "+c.Text())
 		}
 	}
 	return limits
