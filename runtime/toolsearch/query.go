@@ -1,0 +1,105 @@
+package toolsearch
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// What a match is worth, as a share of a match of one of the query's own words.
+const (
+	synonymWeight    = 0.7
+	similarWeight    = 0.8 // Times the similarity.
+	initialismWeight = 0.8
+	kindWeight       = 0.5
+	numberWeight     = 0.5 // A number is usually an argument's value.
+	stopWordWeight   = 0.2
+)
+
+// A clause is one thing that a query asks for, as the terms that may stand for it in a tool.
+type clause []option
+
+type option struct {
+	term   string
+	weight float64 // The term's rarity included.
+}
+
+// parseQuery returns a clause for each different word of the query, and for each initialism and kind of value in it.
+// Those of stop words only break ties between tools that the others match, unless the query says nothing else.
+func (x *Index) parseQuery(query string) (clauses, tieBreakers []clause) {
+	asked, stopped := set{}, set{}
+	ask := func(term string, weight float64) {
+		if len(x.postings[term]) > 0 && asked.add(term) {
+			clauses = append(clauses, x.only(term, weight))
+		}
+	}
+	var previous, previousStem string
+	for word := range words(query) {
+		term := stem(word)
+		switch {
+		case stopWords[word]:
+			if stopped.add(term) {
+				tieBreakers = append(tieBreakers, x.only(term, stopWordWeight))
+			}
+		case unicode.IsDigit(rune(word[0])):
+			ask(term, numberWeight)
+		case asked.add(term):
+			clauses = append(clauses, x.alternatives(term))
+		}
+		// What one person writes as two words, such as "log in", another writes as one.
+		if joined := stem(previous + word); previous != "" && joined != previousStem {
+			ask(joined, 1)
+		}
+		previous, previousStem = word, term
+	}
+	for _, match := range initialismPattern.FindAllStringSubmatch(query, -1) {
+		ask(match[1], initialismWeight)
+	}
+	for _, kind := range valueKinds {
+		if kind.pattern.MatchString(query) {
+			ask(stem(kind.word), kindWeight)
+		}
+	}
+	if len(clauses) == 0 {
+		return tieBreakers, nil
+	}
+	return clauses, tieBreakers
+}
+
+// only returns a clause that one term matches.
+func (x *Index) only(term string, weight float64) clause {
+	return clause{{term, weight * x.rarity(term)}}
+}
+
+// alternatives returns a clause that a stem matches, and less well its synonyms and the stems that are similar to it.
+func (x *Index) alternatives(term string) clause {
+	c := x.only(term, 1)
+	add := func(other string, weight float64) {
+		// A rare stand-in for a common word must not outweigh that word.
+		c = append(c, option{other, weight * min(x.rarity(term), x.rarity(other))})
+	}
+	for _, synonym := range synonyms[term] {
+		add(synonym, synonymWeight)
+	}
+	if letters, ok := start(term); ok {
+		for _, other := range x.byStart[letters] {
+			if s := similarity(term, other); s > 0 && other != term {
+				add(other, similarWeight*s)
+			}
+		}
+	}
+	return c
+}
+
+// named returns the tools whose exact names are in the query. A name that is a plain word, such as "search", counts
+// only as the whole query.
+func (x *Index) named(query string) []int {
+	names := strings.FieldsFunc(query, func(r rune) bool { return classOf(r) == separator && r != '_' && r != '-' })
+	var tools []int
+	for _, name := range names {
+		if tool, ok := x.byName[name]; ok && (len(names) == 1 || len(slices.Collect(words(name))) > 1) {
+			tools = append(tools, tool)
+		}
+	}
+	return tools
+}
