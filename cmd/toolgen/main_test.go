@@ -129,7 +129,7 @@ func TestSchema(t *testing.T) {
 	enter(t)
 	stdout, _ := toolgen(t, succeeded, "schema", "-set", "-")
 	assert.Contains(t, stdout, "<things>")
-	assert.JSONEq(t, `[{"type": "function", "function": {"name": "search", "description": "Search finds <things>.", "parameters": {
+	assert.JSONEq(t, `[{"type": "function", "function": {"name": "search", "description": "Finds <things>.", "parameters": {
 		"type": "object", "required": ["query"], "additionalProperties": false,
 		"properties": {"query": {"type": "string"}, "limit": {"type": "integer", "maximum": 50, "default": 10}}
 	}}}]`, stdout)
@@ -161,9 +161,9 @@ func TestList(t *testing.T) {
 	enter(t)
 	stdout, _ := toolgen(t, succeeded, "list")
 	assert.Equal(t, `TOOL      POSITION    FLAGS                          BYTES  ~TOKENS
-search    shop.go:7   readonly                       189    47
-wipe      shop.go:12  destructive,approve,set=Admin  90     22
-total: 2                                             279    69
+search    shop.go:7   readonly                       182    45
+wipe      shop.go:12  destructive,approve,set=Admin  85     21
+total: 2                                             267    66
 `, stdout)
 	stdout, _ = toolgen(t, succeeded, "list", "-set", "admin")
 	assert.Contains(t, stdout, "total: 1")

@@ -29,17 +29,17 @@ const ToolSearchGutenbergBooks = "search_gutenberg_books"
 
 var searchGutenbergBooksTool = runtime.Definition{
 	Name: ToolSearchGutenbergBooks,
-	Description: "search_gutenberg_books finds books in Project Gutenberg's library of free ebooks. It " +
-		"returns the most popular books whose title or author has all the terms.",
+	Description: "Finds books in Project Gutenberg's library of free ebooks. It returns the most popular " +
+		"books whose title or author has all the terms.",
 	ReadOnly: true,
 	Timeout:  30 * time.Second,
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"search_terms": {"type": "array", "description": "Words of a title or an author's name, such as [\"dickens\", \"great\"].", "minItems": 1, "items": {"type": "string", "minLength": 1}}
 	}, "required": ["search_terms"], "additionalProperties": false}`),
-	Output: codec.Schema(`{"type": "array", "items": {"type": "object", "description": "Book is an entry in the catalogue.", "properties": {
+	Output: codec.Schema(`{"type": "array", "items": {"type": "object", "description": "An entry in the catalogue.", "properties": {
 		"id": {"type": "integer"},
 		"title": {"type": "string"},
-		"authors": {"type": "array", "items": {"type": "object", "description": "Author is a writer of a book.", "properties": {
+		"authors": {"type": "array", "items": {"type": "object", "description": "A writer of a book.", "properties": {
 			"name": {"type": "string"}
 		}, "required": ["name"]}}
 	}, "required": ["id", "title", "authors"]}}`),

@@ -142,16 +142,16 @@ const ToolDepth = "depth"
 
 var depthTool = runtime.Definition{
 	Name:        ToolDepth,
-	Description: "Depth measures a filter.",
+	Description: "Measures a filter.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"filter": {"$ref": "#/$defs/Filter"}
 	}, "required": ["filter"], "additionalProperties": false, "$defs": {
-		"Filter": {"description": "Filter is a recursive union.", "anyOf": [
-			{"type": "object", "description": "Not inverts a filter.", "properties": {
+		"Filter": {"description": "A recursive union.", "anyOf": [
+			{"type": "object", "description": "Inverts a filter.", "properties": {
 				"type": {"type": "string", "enum": ["not"]},
 				"filter": {"$ref": "#/$defs/Filter"}
 			}, "required": ["type", "filter"], "additionalProperties": false},
-			{"type": "object", "description": "In matches any of some words.", "properties": {
+			{"type": "object", "description": "Matches any of some words.", "properties": {
 				"type": {"type": "string", "enum": ["in"]},
 				"words": {"type": "array", "items": {"type": "string"}}
 			}, "required": ["type", "words"], "additionalProperties": false}
@@ -230,11 +230,11 @@ const ToolRefund = "refund"
 
 var refundTool = runtime.Definition{
 	Name:        ToolRefund,
-	Description: "Refund says what it was given.",
+	Description: "Says what it was given.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"order": {"type": "integer"},
 		"delay": {"type": "string", "description": "A duration with units, such as \"90s\" or \"1h30m\"."},
-		"reason": {"type": "string", "description": "Reason is why an order is refunded.", "enum": ["damaged", "late"]}
+		"reason": {"type": "string", "description": "Why an order is refunded.", "enum": ["damaged", "late"]}
 	}, "required": ["order"], "additionalProperties": false}`),
 }
 
@@ -270,7 +270,7 @@ const ToolWeather = "weather"
 
 var weatherTool = runtime.Definition{
 	Name:        ToolWeather,
-	Description: "Weather returns the weather in a city.",
+	Description: "Returns the weather in a city.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"city": {"type": "string", "minLength": 1, "maxLength": 80},
 		"units": {"type": "string", "enum": ["celsius", "fahrenheit"]}
@@ -321,18 +321,18 @@ const ToolPlace = "place"
 
 var placeTool = runtime.Definition{
 	Name:        ToolPlace,
-	Description: "Place places an order.",
+	Description: "Places an order.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"customer_id": {"type": "integer", "minimum": 1},
 		"currency": {"type": "string", "enum": ["CZK", "EUR", "USD"]},
-		"items": {"type": "array", "minItems": 1, "items": {"type": "object", "description": "Item is a line of an Order.", "properties": {
+		"items": {"type": "array", "minItems": 1, "items": {"type": "object", "description": "A line of an Order.", "properties": {
 			"sku": {"type": "string", "minLength": 3, "maxLength": 32},
 			"name": {"type": "string"},
 			"quantity": {"type": "integer", "minimum": 1, "maximum": 100},
 			"price": {"type": "number", "minimum": 0},
 			"gift": {"type": "boolean"}
 		}, "required": ["sku", "name", "quantity", "price"], "additionalProperties": false}},
-		"ship_to": {"type": "object", "description": "Address is where an Order goes.", "properties": {
+		"ship_to": {"type": "object", "description": "Where an Order goes.", "properties": {
 			"street": {"type": "string"},
 			"city": {"type": "string"},
 			"zip": {"type": "string", "pattern": "^[0-9]{5}$"},
@@ -457,7 +457,7 @@ const ToolSave = "save"
 
 var saveTool = runtime.Definition{
 	Name:        ToolSave,
-	Description: "Save saves a file.",
+	Description: "Saves a file.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"path": {"type": "string", "minLength": 1},
 		"content": {"type": "string"}
@@ -495,11 +495,11 @@ const ToolRows = "rows"
 
 var rowsTool = runtime.Definition{
 	Name:        ToolRows,
-	Description: "Rows returns the first rows of a table.",
+	Description: "Returns the first rows of a table.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"limit": {"type": "integer", "minimum": 0, "maximum": 1000}
 	}, "required": ["limit"], "additionalProperties": false}`),
-	Output: codec.Schema(`{"type": "array", "items": {"type": "object", "description": "Row is one line of a large result.", "properties": {
+	Output: codec.Schema(`{"type": "array", "items": {"type": "object", "description": "One line of a large result.", "properties": {
 		"id": {"type": "integer"},
 		"name": {"type": "string"},
 		"email": {"type": "string"},

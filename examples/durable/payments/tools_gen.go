@@ -32,7 +32,7 @@ const ToolGetPayment = "get_payment"
 
 var getPaymentTool = runtime.Definition{
 	Name:        ToolGetPayment,
-	Description: "get_payment returns what was paid for an order, and how much of it was refunded.",
+	Description: "Returns what was paid for an order, and how much of it was refunded.",
 	ReadOnly:    true,
 	Timeout:     30 * time.Second,
 	Parameters: codec.Schema(`{"type": "object", "properties": {
@@ -86,7 +86,7 @@ const ToolRefund = "refund"
 
 var refundTool = runtime.Definition{
 	Name:        ToolRefund,
-	Description: "Refund pays back all or part of an order, once a supervisor has approved it.",
+	Description: "Pays back all or part of an order, once a supervisor has approved it.",
 	Destructive: true,
 	Approve:     true,
 	Timeout:     1 * time.Minute,

@@ -57,7 +57,7 @@ const ToolGetContact = "get_contact"
 
 var getContactTool = runtime.Definition{
 	Name:        ToolGetContact,
-	Description: "get_contact returns the customer's phone number and note for couriers.",
+	Description: "Returns the customer's phone number and note for couriers.",
 	ReadOnly:    true,
 	Parallel:    true,
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
@@ -97,8 +97,8 @@ const ToolUpdateContact = "update_contact"
 
 var updateContactTool = runtime.Definition{
 	Name: ToolUpdateContact,
-	Description: "update_contact changes the customer's contact details. Leave a field out to keep it, and " +
-		"give null to remove it.",
+	Description: "Changes the customer's contact details. Leave a field out to keep it, and give null to " +
+		"remove it.",
 	Idempotent:  true,
 	Destructive: true,
 	Parameters: codec.Schema(`{"type": "object", "properties": {
@@ -152,7 +152,7 @@ const ToolGetOrder = "get_order"
 
 var getOrderTool = runtime.Definition{
 	Name:        ToolGetOrder,
-	Description: "get_order returns one of the customer's orders, with its products.",
+	Description: "Returns one of the customer's orders, with its products.",
 	ReadOnly:    true,
 	Parallel:    true,
 	Parameters: codec.Schema(`{"type": "object", "properties": {
@@ -163,11 +163,11 @@ var getOrderTool = runtime.Definition{
 
 var orderSchema = codec.Schema(`{"type": "object", "properties": {
 	"id": {"type": "integer"},
-	"status": {"type": "string", "description": "Status is how far an order has got."},
+	"status": {"type": "string", "description": "How far an order has got."},
 	"placed_at": {"type": "string", "format": "date-time"},
 	"total_cents": {"type": "integer"},
 	"refunded_cents": {"type": "integer"},
-	"lines": {"type": "array", "description": "Not in search results.", "items": {"type": "object", "description": "Line is one product of an order.", "properties": {
+	"lines": {"type": "array", "description": "Not in search results.", "items": {"type": "object", "description": "One product of an order.", "properties": {
 		"sku": {"type": "string"},
 		"product": {"type": "string"},
 		"quantity": {"type": "integer"}
@@ -228,21 +228,21 @@ const ToolSearchOrders = "search_orders"
 
 var searchOrdersTool = runtime.Definition{
 	Name:        ToolSearchOrders,
-	Description: "search_orders lists the customer's orders. Use it when you lack an order's id.",
+	Description: "Lists the customer's orders. Use it when you lack an order's id.",
 	ReadOnly:    true,
 	Parallel:    true,
 	Timeout:     10 * time.Second,
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"filter": {"$ref": "#/$defs/Filter", "description": "Leave it out to list all orders."},
-		"sort": {"type": "string", "description": "Sort says which orders come first.\n- largest: By total.", "enum": ["newest", "oldest", "largest"], "default": "newest"},
+		"sort": {"type": "string", "description": "Says which orders come first.\n- largest: By total.", "enum": ["newest", "oldest", "largest"], "default": "newest"},
 		"limit": {"type": "integer", "description": "The most orders to return.", "minimum": 1, "maximum": 50, "default": 10}
 	}, "additionalProperties": false, "$defs": {
-		"Filter": {"description": "Filter is a condition on orders.", "anyOf": [
-			{"type": "object", "description": "all_of matches orders that match every one of the filters.", "properties": {
+		"Filter": {"description": "A condition on orders.", "anyOf": [
+			{"type": "object", "description": "Matches orders that match every one of the filters.", "properties": {
 				"type": {"type": "string", "enum": ["all_of"]},
 				"filters": {"type": "array", "minItems": 1, "items": {"$ref": "#/$defs/Filter"}}
 			}, "required": ["type", "filters"], "additionalProperties": false},
-			{"type": "object", "description": "any_of matches orders that match at least one of the filters.", "properties": {
+			{"type": "object", "description": "Matches orders that match at least one of the filters.", "properties": {
 				"type": {"type": "string", "enum": ["any_of"]},
 				"filters": {"type": "array", "minItems": 1, "items": {"$ref": "#/$defs/Filter"}}
 			}, "required": ["type", "filters"], "additionalProperties": false},
@@ -250,32 +250,32 @@ var searchOrdersTool = runtime.Definition{
 				"type": {"type": "string", "enum": ["not"]},
 				"filter": {"$ref": "#/$defs/Filter"}
 			}, "required": ["type", "filter"], "additionalProperties": false},
-			{"type": "object", "description": "has_status matches orders with this status.", "properties": {
+			{"type": "object", "description": "Matches orders with this status.", "properties": {
 				"type": {"type": "string", "enum": ["has_status"]},
-				"status": {"type": "string", "description": "Status is how far an order has got.\n- paid: Not yet sent.", "enum": ["paid", "shipped", "delivered", "cancelled"]}
+				"status": {"type": "string", "description": "How far an order has got.\n- paid: Not yet sent.", "enum": ["paid", "shipped", "delivered", "cancelled"]}
 			}, "required": ["type", "status"], "additionalProperties": false},
-			{"type": "object", "description": "has_product matches orders with a product whose name contains the text.", "properties": {
+			{"type": "object", "description": "Matches orders with a product whose name contains the text.", "properties": {
 				"type": {"type": "string", "enum": ["has_product"]},
 				"text": {"type": "string", "minLength": 1, "maxLength": 100}
 			}, "required": ["type", "text"], "additionalProperties": false},
-			{"type": "object", "description": "total_at_least matches orders that cost this much or more.", "properties": {
+			{"type": "object", "description": "Matches orders that cost this much or more.", "properties": {
 				"type": {"type": "string", "enum": ["total_at_least"]},
 				"cents": {"type": "integer", "minimum": 0}
 			}, "required": ["type", "cents"], "additionalProperties": false},
-			{"type": "object", "description": "placed_between matches orders placed at or after from, and before until.", "properties": {
+			{"type": "object", "description": "Matches orders placed at or after from, and before until.", "properties": {
 				"type": {"type": "string", "enum": ["placed_between"]},
 				"from": {"type": "string", "format": "date-time"},
 				"until": {"type": "string", "format": "date-time"}
 			}, "required": ["type", "from", "until"], "additionalProperties": false}
 		]}
 	}}`),
-	Output: codec.Schema(`{"type": "array", "items": {"type": "object", "description": "Order is a purchase.", "properties": {
+	Output: codec.Schema(`{"type": "array", "items": {"type": "object", "description": "A purchase.", "properties": {
 		"id": {"type": "integer"},
-		"status": {"type": "string", "description": "Status is how far an order has got."},
+		"status": {"type": "string", "description": "How far an order has got."},
 		"placed_at": {"type": "string", "format": "date-time"},
 		"total_cents": {"type": "integer"},
 		"refunded_cents": {"type": "integer"},
-		"lines": {"type": "array", "description": "Not in search results.", "items": {"type": "object", "description": "Line is one product of an order.", "properties": {
+		"lines": {"type": "array", "description": "Not in search results.", "items": {"type": "object", "description": "One product of an order.", "properties": {
 			"sku": {"type": "string"},
 			"product": {"type": "string"},
 			"quantity": {"type": "integer"}
@@ -460,8 +460,8 @@ const ToolRefund = "refund"
 
 var refundTool = runtime.Definition{
 	Name: ToolRefund,
-	Description: "Refund pays back all or part of an order, once a supervisor has approved it, and returns " +
-		"the order.",
+	Description: "Pays back all or part of an order, once a supervisor has approved it, and returns the " +
+		"order.",
 	Destructive: true,
 	Approve:     true,
 	Parameters: codec.Schema(`{"type": "object", "properties": {
@@ -506,15 +506,15 @@ const ToolListTickets = "list_tickets"
 
 var listTicketsTool = runtime.Definition{
 	Name:        ToolListTickets,
-	Description: "list_tickets returns the customer's tickets, newest first.",
+	Description: "Returns the customer's tickets, newest first.",
 	ReadOnly:    true,
 	Parallel:    true,
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
-	Output: codec.Schema(`{"type": "array", "items": {"type": "object", "description": "Ticket is a request that the staff will follow up.", "properties": {
+	Output: codec.Schema(`{"type": "array", "items": {"type": "object", "description": "A request that the staff will follow up.", "properties": {
 		"id": {"type": "integer"},
 		"order_id": {"type": "integer"},
 		"subject": {"type": "string"},
-		"priority": {"type": "string", "description": "Priority is how soon the staff should look at a ticket."},
+		"priority": {"type": "string", "description": "How soon the staff should look at a ticket."},
 		"closed": {"type": "boolean"},
 		"callback_at": {"anyOf": [{"type": "string", "format": "date-time"}, {"type": "null"}]},
 		"callback_window": {"anyOf": [{"type": "string"}, {"type": "null"}]},
@@ -558,7 +558,7 @@ const ToolGetTicket = "get_ticket"
 
 var getTicketTool = runtime.Definition{
 	Name:        ToolGetTicket,
-	Description: "get_ticket returns one of the customer's tickets, with its notes.",
+	Description: "Returns one of the customer's tickets, with its notes.",
 	ReadOnly:    true,
 	Parallel:    true,
 	Parameters: codec.Schema(`{"type": "object", "properties": {
@@ -571,7 +571,7 @@ var ticketSchema = codec.Schema(`{"type": "object", "properties": {
 	"id": {"type": "integer"},
 	"order_id": {"type": "integer"},
 	"subject": {"type": "string"},
-	"priority": {"type": "string", "description": "Priority is how soon the staff should look at a ticket."},
+	"priority": {"type": "string", "description": "How soon the staff should look at a ticket."},
 	"closed": {"type": "boolean"},
 	"callback_at": {"anyOf": [{"type": "string", "format": "date-time"}, {"type": "null"}]},
 	"callback_window": {"anyOf": [{"type": "string"}, {"type": "null"}]},
@@ -609,15 +609,15 @@ const ToolOpenTicket = "open_ticket"
 
 var openTicketTool = runtime.Definition{
 	Name:        ToolOpenTicket,
-	Description: "open_ticket asks the staff to look into a problem with an order.",
+	Description: "Asks the staff to look into a problem with an order.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"order_id": {"type": "integer"},
 		"subject": {"type": "string", "minLength": 3, "maxLength": 100},
-		"priority": {"type": "string", "description": "Priority is how soon the staff should look at a ticket.\n- urgent: Only for a risk to someone's safety.", "enum": ["low", "normal", "urgent"], "default": "normal"},
-		"items": {"type": "array", "description": "The products concerned, if it is not about the whole order.", "maxItems": 20, "items": {"type": "object", "description": "Item is a product that the customer complains about.", "properties": {
+		"priority": {"type": "string", "description": "How soon the staff should look at a ticket.\n- urgent: Only for a risk to someone's safety.", "enum": ["low", "normal", "urgent"], "default": "normal"},
+		"items": {"type": "array", "description": "The products concerned, if it is not about the whole order.", "maxItems": 20, "items": {"type": "object", "description": "A product that the customer complains about.", "properties": {
 			"sku": {"type": "string", "description": "As get_order gives it."},
 			"quantity": {"type": "integer", "minimum": 1, "maximum": 99, "default": 1},
-			"problems": {"type": "array", "minItems": 1, "uniqueItems": true, "items": {"type": "string", "description": "Problem is what is wrong with a product.", "enum": ["damaged", "faulty", "missing"]}}
+			"problems": {"type": "array", "minItems": 1, "uniqueItems": true, "items": {"type": "string", "description": "What is wrong with a product.", "enum": ["damaged", "faulty", "missing"]}}
 		}, "required": ["sku", "problems"], "additionalProperties": false}}
 	}, "required": ["order_id", "subject"], "additionalProperties": false}`),
 	Output: ticketSchema,
@@ -685,26 +685,25 @@ func decodeItem(d *codec.Decoder, v *Item) {
 const ToolUpdateTicket = "update_ticket"
 
 var updateTicketTool = runtime.Definition{
-	Name: ToolUpdateTicket,
-	Description: "update_ticket applies actions to one of the customer's open tickets, in order: all of " +
-		"them, or none.",
+	Name:        ToolUpdateTicket,
+	Description: "Applies actions to one of the customer's open tickets, in order: all of them, or none.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"ticket_id": {"type": "integer"},
-		"actions": {"type": "array", "minItems": 1, "maxItems": 10, "items": {"description": "Action is one change to a ticket.", "anyOf": [
-			{"type": "object", "description": "add_note passes something that the customer said to the staff.", "properties": {
+		"actions": {"type": "array", "minItems": 1, "maxItems": 10, "items": {"description": "One change to a ticket.", "anyOf": [
+			{"type": "object", "description": "Passes something that the customer said to the staff.", "properties": {
 				"type": {"type": "string", "enum": ["add_note"]},
 				"text": {"type": "string", "minLength": 1, "maxLength": 1000}
 			}, "required": ["type", "text"], "additionalProperties": false},
-			{"type": "object", "description": "set_priority changes the ticket's priority.", "properties": {
+			{"type": "object", "description": "Changes the ticket's priority.", "properties": {
 				"type": {"type": "string", "enum": ["set_priority"]},
-				"priority": {"type": "string", "description": "Priority is how soon the staff should look at a ticket.\n- urgent: Only for a risk to someone's safety.", "enum": ["low", "normal", "urgent"]}
+				"priority": {"type": "string", "description": "How soon the staff should look at a ticket.\n- urgent: Only for a risk to someone's safety.", "enum": ["low", "normal", "urgent"]}
 			}, "required": ["type", "priority"], "additionalProperties": false},
-			{"type": "object", "description": "schedule_callback books a phone call from the staff, in place of any earlier one.", "properties": {
+			{"type": "object", "description": "Books a phone call from the staff, in place of any earlier one.", "properties": {
 				"type": {"type": "string", "enum": ["schedule_callback"]},
 				"at": {"type": "string", "description": "The earliest time to call.", "format": "date-time"},
 				"window": {"type": "string", "description": "How long the customer can be reached.\nA duration with units, such as \"90s\" or \"1h30m\".\nThe value in the string has minimum 15m, maximum 8h.", "default": "1h"}
 			}, "required": ["type", "at"], "additionalProperties": false},
-			{"type": "object", "description": "Close ends the ticket for good.", "properties": {
+			{"type": "object", "description": "Ends the ticket for good.", "properties": {
 				"type": {"type": "string", "enum": ["close"]}
 			}, "required": ["type"], "additionalProperties": false}
 		]}}

@@ -28,17 +28,17 @@ const ToolGetWeather = "get_weather"
 
 var getWeatherTool = runtime.Definition{
 	Name: ToolGetWeather,
-	Description: "get_weather returns sample weather for a city. Use it for any question about temperature, " +
-		"rain or snow.",
+	Description: "Returns sample weather for a city. Use it for any question about temperature, rain or " +
+		"snow.",
 	ReadOnly: true,
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"city": {"type": "string", "description": "City name, such as \"Prague\"."},
-		"units": {"type": "string", "description": "Units is a temperature scale.", "enum": ["celsius", "fahrenheit"], "default": "celsius"}
+		"units": {"type": "string", "description": "A temperature scale.", "enum": ["celsius", "fahrenheit"], "default": "celsius"}
 	}, "required": ["city"], "additionalProperties": false}`),
 	Output: codec.Schema(`{"type": "object", "properties": {
 		"city": {"type": "string"},
 		"temperature": {"type": "number"},
-		"units": {"type": "string", "description": "Units is a temperature scale."},
+		"units": {"type": "string", "description": "A temperature scale."},
 		"conditions": {"type": "string"},
 		"source": {"type": "string", "description": "Where the figures come from."}
 	}, "required": ["city", "temperature", "units", "conditions", "source"]}`),

@@ -6,10 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
 var (
@@ -69,18 +65,6 @@ func joinLines(text string) string {
 		paragraphs = append(paragraphs, joined.String())
 	}
 	return strings.Join(paragraphs, "\n\n")
-}
-
-// rename replaces a leading Go name of several words, which the model knows by
-// its wire name. A name of one word reads as English, and stays.
-func rename(text, goName, wireName string) string {
-	rest, ok := strings.CutPrefix(text, goName)
-	next, _ := utf8.DecodeRuneInString(rest)
-	inWord := next == '_' || unicode.IsDigit(next) || unicode.IsUpper(next) || unicode.IsLower(next)
-	if !ok || inWord || len(model.Words(goName)) < 2 {
-		return text
-	}
-	return wireName + rest
 }
 
 // parameterComments returns the comments on a function's parameters, which the

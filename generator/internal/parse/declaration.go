@@ -26,11 +26,11 @@ func (p *parser) declaration(t model.Declared, u useSite) declaration {
 		return declaration{}
 	}
 	site := p.program.Site(obj)
-	d := declaration{prose(site.Comments...), p.checkKeywords(p.schemaSettings(site.Comments), model.OnType)}
+	description := Description(obj.Name(), cmp.Or(u.name, model.Snake(obj.Name())), site.Comments...)
+	d := declaration{description, p.checkKeywords(p.schemaSettings(site.Comments), model.OnType)}
 	if pkg.IsStandard() {
 		d.description, _, _ = strings.Cut(d.description, "\n\n") // The rest is for Go programmers.
 	}
-	d.description = rename(d.description, obj.Name(), cmp.Or(u.name, model.Snake(obj.Name())))
 	if given, ok := d.annotations.find("description"); ok {
 		d.description = given.value
 	}
@@ -121,7 +121,7 @@ func (p *parser) constants(t *model.Type) []model.EnumValue {
 	listed := map[string]bool{}
 	for _, c := range found {
 		if text := constantJSON(c.Val(), t); !listed[text] {
-			description := rename(prose(p.program.Site(c).Comments...), c.Name(), model.Literal{JSON: text}.Text())
+			description := Description(c.Name(), model.Literal{JSON: text}.Text(), p.program.Site(c).Comments...)
 			values, listed[text] = append(values, model.EnumValue{JSON: text, Description: description}), true
 		}
 	}

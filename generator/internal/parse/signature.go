@@ -44,7 +44,7 @@ func (p *parser) parameters(tool *model.Tool, function function, signature *type
 			p.errorf(param.Pos(), "two parameters of %s are named %q in snake_case; rename one", tool.GoName(), u.name)
 		default:
 			isVariadic := signature.Variadic() && i == len(params)-1
-			field := p.field(param.Type(), a, rename(prose(comments[param.Pos()]...), param.Name(), u.name), u, jsonTag{omitEmpty: isVariadic})
+			field := p.field(param.Type(), a, Description(param.Name(), u.name, comments[param.Pos()]...), u, jsonTag{omitEmpty: isVariadic})
 			field.Type = p.requireNameable(field.Type, u)
 			field.Selector, argument.Member = model.Selector{{Name: goField}}, field
 			object.Fields = append(object.Fields, field)

@@ -65,7 +65,7 @@ func (p *parser) structField(t types.Type, m member, u useSite) *model.Field {
 	at := p.enter(u, "."+m.field().Name(), m.field())
 	at.name = m.name()
 	goType := m.field().Type()
-	field := p.field(goType, m.annotations, rename(prose(m.site.Comments...), m.field().Name(), at.name), at, m.json)
+	field := p.field(goType, m.annotations, Description(m.field().Name(), at.name, m.site.Comments...), at, m.json)
 	field.Selector = p.selector(t, m, m.field(), at)
 	if !u.result && p.isUserCode(m.field()) {
 		for _, key := range []string{"validate", "binding", "jsonschema_extras"} {

@@ -90,7 +90,7 @@ func (p *parser) tool(function function) *model.Tool {
 	}
 	tool.TakesContext = signature.Params().Len() > 0 && qualifiedName(signature.Params().At(0).Type()) == "context.Context"
 	p.applyOptions(tool, function)
-	if tool.Description = rename(prose(function.comments...), obj.Name(), tool.Name); tool.Description == "" {
+	if tool.Description = Description(obj.Name(), tool.Name, function.comments...); tool.Description == "" {
 		p.errorf(pos, "%s has no description; write a doc comment that tells the model what it does and when to use it", tool.GoName())
 	}
 	p.parameters(tool, function, signature)

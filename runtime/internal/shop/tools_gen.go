@@ -32,7 +32,7 @@ const ToolOrderStatus = "order_status"
 
 var orderStatusTool = runtime.Definition{
 	Name:        ToolOrderStatus,
-	Description: "order_status says where an order is.",
+	Description: "Says where an order is.",
 	ReadOnly:    true,
 	Parallel:    true,
 	Parameters: codec.Schema(`{"type": "object", "properties": {
@@ -71,7 +71,7 @@ const ToolRefund = "refund"
 
 var refundTool = runtime.Definition{
 	Name:        ToolRefund,
-	Description: "Refund pays money back to the customer.",
+	Description: "Pays money back to the customer.",
 	Approve:     true,
 	Timeout:     30 * time.Second,
 	Parameters: codec.Schema(`{"type": "object", "properties": {

@@ -412,7 +412,7 @@ const ToolEcho001 = "echo001"
 
 var echo001Tool = runtime.Definition{
 	Name:        ToolEcho001,
-	Description: "Echo001 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -442,7 +442,7 @@ const ToolEcho002 = "echo002"
 
 var echo002Tool = runtime.Definition{
 	Name:        ToolEcho002,
-	Description: "Echo002 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -459,7 +459,7 @@ const ToolEcho003 = "echo003"
 
 var echo003Tool = runtime.Definition{
 	Name:        ToolEcho003,
-	Description: "Echo003 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -476,7 +476,7 @@ const ToolEcho004 = "echo004"
 
 var echo004Tool = runtime.Definition{
 	Name:        ToolEcho004,
-	Description: "Echo004 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -493,7 +493,7 @@ const ToolEcho005 = "echo005"
 
 var echo005Tool = runtime.Definition{
 	Name:        ToolEcho005,
-	Description: "Echo005 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -510,7 +510,7 @@ const ToolEcho006 = "echo006"
 
 var echo006Tool = runtime.Definition{
 	Name:        ToolEcho006,
-	Description: "Echo006 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -527,7 +527,7 @@ const ToolEcho007 = "echo007"
 
 var echo007Tool = runtime.Definition{
 	Name:        ToolEcho007,
-	Description: "Echo007 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -544,7 +544,7 @@ const ToolEcho008 = "echo008"
 
 var echo008Tool = runtime.Definition{
 	Name:        ToolEcho008,
-	Description: "Echo008 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -561,7 +561,7 @@ const ToolEcho009 = "echo009"
 
 var echo009Tool = runtime.Definition{
 	Name:        ToolEcho009,
-	Description: "Echo009 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -578,7 +578,7 @@ const ToolEcho010 = "echo010"
 
 var echo010Tool = runtime.Definition{
 	Name:        ToolEcho010,
-	Description: "Echo010 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -595,7 +595,7 @@ const ToolEcho011 = "echo011"
 
 var echo011Tool = runtime.Definition{
 	Name:        ToolEcho011,
-	Description: "Echo011 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -612,7 +612,7 @@ const ToolEcho012 = "echo012"
 
 var echo012Tool = runtime.Definition{
 	Name:        ToolEcho012,
-	Description: "Echo012 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -629,7 +629,7 @@ const ToolEcho013 = "echo013"
 
 var echo013Tool = runtime.Definition{
 	Name:        ToolEcho013,
-	Description: "Echo013 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -646,7 +646,7 @@ const ToolEcho014 = "echo014"
 
 var echo014Tool = runtime.Definition{
 	Name:        ToolEcho014,
-	Description: "Echo014 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -663,7 +663,7 @@ const ToolEcho015 = "echo015"
 
 var echo015Tool = runtime.Definition{
 	Name:        ToolEcho015,
-	Description: "Echo015 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -680,7 +680,7 @@ const ToolEcho016 = "echo016"
 
 var echo016Tool = runtime.Definition{
 	Name:        ToolEcho016,
-	Description: "Echo016 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -697,7 +697,7 @@ const ToolEcho017 = "echo017"
 
 var echo017Tool = runtime.Definition{
 	Name:        ToolEcho017,
-	Description: "Echo017 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -714,7 +714,7 @@ const ToolEcho018 = "echo018"
 
 var echo018Tool = runtime.Definition{
 	Name:        ToolEcho018,
-	Description: "Echo018 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -731,7 +731,7 @@ const ToolEcho019 = "echo019"
 
 var echo019Tool = runtime.Definition{
 	Name:        ToolEcho019,
-	Description: "Echo019 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -748,7 +748,7 @@ const ToolEcho020 = "echo020"
 
 var echo020Tool = runtime.Definition{
 	Name:        ToolEcho020,
-	Description: "Echo020 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -765,7 +765,7 @@ const ToolEcho021 = "echo021"
 
 var echo021Tool = runtime.Definition{
 	Name:        ToolEcho021,
-	Description: "Echo021 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -782,7 +782,7 @@ const ToolEcho022 = "echo022"
 
 var echo022Tool = runtime.Definition{
 	Name:        ToolEcho022,
-	Description: "Echo022 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -799,7 +799,7 @@ const ToolEcho023 = "echo023"
 
 var echo023Tool = runtime.Definition{
 	Name:        ToolEcho023,
-	Description: "Echo023 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -816,7 +816,7 @@ const ToolEcho024 = "echo024"
 
 var echo024Tool = runtime.Definition{
 	Name:        ToolEcho024,
-	Description: "Echo024 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -833,7 +833,7 @@ const ToolEcho025 = "echo025"
 
 var echo025Tool = runtime.Definition{
 	Name:        ToolEcho025,
-	Description: "Echo025 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -850,7 +850,7 @@ const ToolEcho026 = "echo026"
 
 var echo026Tool = runtime.Definition{
 	Name:        ToolEcho026,
-	Description: "Echo026 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -867,7 +867,7 @@ const ToolEcho027 = "echo027"
 
 var echo027Tool = runtime.Definition{
 	Name:        ToolEcho027,
-	Description: "Echo027 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -884,7 +884,7 @@ const ToolEcho028 = "echo028"
 
 var echo028Tool = runtime.Definition{
 	Name:        ToolEcho028,
-	Description: "Echo028 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -901,7 +901,7 @@ const ToolEcho029 = "echo029"
 
 var echo029Tool = runtime.Definition{
 	Name:        ToolEcho029,
-	Description: "Echo029 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -918,7 +918,7 @@ const ToolEcho030 = "echo030"
 
 var echo030Tool = runtime.Definition{
 	Name:        ToolEcho030,
-	Description: "Echo030 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -935,7 +935,7 @@ const ToolEcho031 = "echo031"
 
 var echo031Tool = runtime.Definition{
 	Name:        ToolEcho031,
-	Description: "Echo031 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -952,7 +952,7 @@ const ToolEcho032 = "echo032"
 
 var echo032Tool = runtime.Definition{
 	Name:        ToolEcho032,
-	Description: "Echo032 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -969,7 +969,7 @@ const ToolEcho033 = "echo033"
 
 var echo033Tool = runtime.Definition{
 	Name:        ToolEcho033,
-	Description: "Echo033 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -986,7 +986,7 @@ const ToolEcho034 = "echo034"
 
 var echo034Tool = runtime.Definition{
 	Name:        ToolEcho034,
-	Description: "Echo034 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1003,7 +1003,7 @@ const ToolEcho035 = "echo035"
 
 var echo035Tool = runtime.Definition{
 	Name:        ToolEcho035,
-	Description: "Echo035 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1020,7 +1020,7 @@ const ToolEcho036 = "echo036"
 
 var echo036Tool = runtime.Definition{
 	Name:        ToolEcho036,
-	Description: "Echo036 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1037,7 +1037,7 @@ const ToolEcho037 = "echo037"
 
 var echo037Tool = runtime.Definition{
 	Name:        ToolEcho037,
-	Description: "Echo037 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1054,7 +1054,7 @@ const ToolEcho038 = "echo038"
 
 var echo038Tool = runtime.Definition{
 	Name:        ToolEcho038,
-	Description: "Echo038 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1071,7 +1071,7 @@ const ToolEcho039 = "echo039"
 
 var echo039Tool = runtime.Definition{
 	Name:        ToolEcho039,
-	Description: "Echo039 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1088,7 +1088,7 @@ const ToolEcho040 = "echo040"
 
 var echo040Tool = runtime.Definition{
 	Name:        ToolEcho040,
-	Description: "Echo040 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1105,7 +1105,7 @@ const ToolEcho041 = "echo041"
 
 var echo041Tool = runtime.Definition{
 	Name:        ToolEcho041,
-	Description: "Echo041 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1122,7 +1122,7 @@ const ToolEcho042 = "echo042"
 
 var echo042Tool = runtime.Definition{
 	Name:        ToolEcho042,
-	Description: "Echo042 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1139,7 +1139,7 @@ const ToolEcho043 = "echo043"
 
 var echo043Tool = runtime.Definition{
 	Name:        ToolEcho043,
-	Description: "Echo043 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1156,7 +1156,7 @@ const ToolEcho044 = "echo044"
 
 var echo044Tool = runtime.Definition{
 	Name:        ToolEcho044,
-	Description: "Echo044 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1173,7 +1173,7 @@ const ToolEcho045 = "echo045"
 
 var echo045Tool = runtime.Definition{
 	Name:        ToolEcho045,
-	Description: "Echo045 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1190,7 +1190,7 @@ const ToolEcho046 = "echo046"
 
 var echo046Tool = runtime.Definition{
 	Name:        ToolEcho046,
-	Description: "Echo046 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1207,7 +1207,7 @@ const ToolEcho047 = "echo047"
 
 var echo047Tool = runtime.Definition{
 	Name:        ToolEcho047,
-	Description: "Echo047 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1224,7 +1224,7 @@ const ToolEcho048 = "echo048"
 
 var echo048Tool = runtime.Definition{
 	Name:        ToolEcho048,
-	Description: "Echo048 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1241,7 +1241,7 @@ const ToolEcho049 = "echo049"
 
 var echo049Tool = runtime.Definition{
 	Name:        ToolEcho049,
-	Description: "Echo049 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1258,7 +1258,7 @@ const ToolEcho050 = "echo050"
 
 var echo050Tool = runtime.Definition{
 	Name:        ToolEcho050,
-	Description: "Echo050 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1275,7 +1275,7 @@ const ToolEcho051 = "echo051"
 
 var echo051Tool = runtime.Definition{
 	Name:        ToolEcho051,
-	Description: "Echo051 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1292,7 +1292,7 @@ const ToolEcho052 = "echo052"
 
 var echo052Tool = runtime.Definition{
 	Name:        ToolEcho052,
-	Description: "Echo052 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1309,7 +1309,7 @@ const ToolEcho053 = "echo053"
 
 var echo053Tool = runtime.Definition{
 	Name:        ToolEcho053,
-	Description: "Echo053 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1326,7 +1326,7 @@ const ToolEcho054 = "echo054"
 
 var echo054Tool = runtime.Definition{
 	Name:        ToolEcho054,
-	Description: "Echo054 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1343,7 +1343,7 @@ const ToolEcho055 = "echo055"
 
 var echo055Tool = runtime.Definition{
 	Name:        ToolEcho055,
-	Description: "Echo055 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1360,7 +1360,7 @@ const ToolEcho056 = "echo056"
 
 var echo056Tool = runtime.Definition{
 	Name:        ToolEcho056,
-	Description: "Echo056 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1377,7 +1377,7 @@ const ToolEcho057 = "echo057"
 
 var echo057Tool = runtime.Definition{
 	Name:        ToolEcho057,
-	Description: "Echo057 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1394,7 +1394,7 @@ const ToolEcho058 = "echo058"
 
 var echo058Tool = runtime.Definition{
 	Name:        ToolEcho058,
-	Description: "Echo058 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1411,7 +1411,7 @@ const ToolEcho059 = "echo059"
 
 var echo059Tool = runtime.Definition{
 	Name:        ToolEcho059,
-	Description: "Echo059 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1428,7 +1428,7 @@ const ToolEcho060 = "echo060"
 
 var echo060Tool = runtime.Definition{
 	Name:        ToolEcho060,
-	Description: "Echo060 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1445,7 +1445,7 @@ const ToolEcho061 = "echo061"
 
 var echo061Tool = runtime.Definition{
 	Name:        ToolEcho061,
-	Description: "Echo061 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1462,7 +1462,7 @@ const ToolEcho062 = "echo062"
 
 var echo062Tool = runtime.Definition{
 	Name:        ToolEcho062,
-	Description: "Echo062 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1479,7 +1479,7 @@ const ToolEcho063 = "echo063"
 
 var echo063Tool = runtime.Definition{
 	Name:        ToolEcho063,
-	Description: "Echo063 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1496,7 +1496,7 @@ const ToolEcho064 = "echo064"
 
 var echo064Tool = runtime.Definition{
 	Name:        ToolEcho064,
-	Description: "Echo064 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1513,7 +1513,7 @@ const ToolEcho065 = "echo065"
 
 var echo065Tool = runtime.Definition{
 	Name:        ToolEcho065,
-	Description: "Echo065 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1530,7 +1530,7 @@ const ToolEcho066 = "echo066"
 
 var echo066Tool = runtime.Definition{
 	Name:        ToolEcho066,
-	Description: "Echo066 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1547,7 +1547,7 @@ const ToolEcho067 = "echo067"
 
 var echo067Tool = runtime.Definition{
 	Name:        ToolEcho067,
-	Description: "Echo067 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1564,7 +1564,7 @@ const ToolEcho068 = "echo068"
 
 var echo068Tool = runtime.Definition{
 	Name:        ToolEcho068,
-	Description: "Echo068 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1581,7 +1581,7 @@ const ToolEcho069 = "echo069"
 
 var echo069Tool = runtime.Definition{
 	Name:        ToolEcho069,
-	Description: "Echo069 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1598,7 +1598,7 @@ const ToolEcho070 = "echo070"
 
 var echo070Tool = runtime.Definition{
 	Name:        ToolEcho070,
-	Description: "Echo070 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1615,7 +1615,7 @@ const ToolEcho071 = "echo071"
 
 var echo071Tool = runtime.Definition{
 	Name:        ToolEcho071,
-	Description: "Echo071 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1632,7 +1632,7 @@ const ToolEcho072 = "echo072"
 
 var echo072Tool = runtime.Definition{
 	Name:        ToolEcho072,
-	Description: "Echo072 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1649,7 +1649,7 @@ const ToolEcho073 = "echo073"
 
 var echo073Tool = runtime.Definition{
 	Name:        ToolEcho073,
-	Description: "Echo073 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1666,7 +1666,7 @@ const ToolEcho074 = "echo074"
 
 var echo074Tool = runtime.Definition{
 	Name:        ToolEcho074,
-	Description: "Echo074 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1683,7 +1683,7 @@ const ToolEcho075 = "echo075"
 
 var echo075Tool = runtime.Definition{
 	Name:        ToolEcho075,
-	Description: "Echo075 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1700,7 +1700,7 @@ const ToolEcho076 = "echo076"
 
 var echo076Tool = runtime.Definition{
 	Name:        ToolEcho076,
-	Description: "Echo076 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1717,7 +1717,7 @@ const ToolEcho077 = "echo077"
 
 var echo077Tool = runtime.Definition{
 	Name:        ToolEcho077,
-	Description: "Echo077 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1734,7 +1734,7 @@ const ToolEcho078 = "echo078"
 
 var echo078Tool = runtime.Definition{
 	Name:        ToolEcho078,
-	Description: "Echo078 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1751,7 +1751,7 @@ const ToolEcho079 = "echo079"
 
 var echo079Tool = runtime.Definition{
 	Name:        ToolEcho079,
-	Description: "Echo079 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1768,7 +1768,7 @@ const ToolEcho080 = "echo080"
 
 var echo080Tool = runtime.Definition{
 	Name:        ToolEcho080,
-	Description: "Echo080 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1785,7 +1785,7 @@ const ToolEcho081 = "echo081"
 
 var echo081Tool = runtime.Definition{
 	Name:        ToolEcho081,
-	Description: "Echo081 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1802,7 +1802,7 @@ const ToolEcho082 = "echo082"
 
 var echo082Tool = runtime.Definition{
 	Name:        ToolEcho082,
-	Description: "Echo082 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1819,7 +1819,7 @@ const ToolEcho083 = "echo083"
 
 var echo083Tool = runtime.Definition{
 	Name:        ToolEcho083,
-	Description: "Echo083 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1836,7 +1836,7 @@ const ToolEcho084 = "echo084"
 
 var echo084Tool = runtime.Definition{
 	Name:        ToolEcho084,
-	Description: "Echo084 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1853,7 +1853,7 @@ const ToolEcho085 = "echo085"
 
 var echo085Tool = runtime.Definition{
 	Name:        ToolEcho085,
-	Description: "Echo085 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1870,7 +1870,7 @@ const ToolEcho086 = "echo086"
 
 var echo086Tool = runtime.Definition{
 	Name:        ToolEcho086,
-	Description: "Echo086 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1887,7 +1887,7 @@ const ToolEcho087 = "echo087"
 
 var echo087Tool = runtime.Definition{
 	Name:        ToolEcho087,
-	Description: "Echo087 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1904,7 +1904,7 @@ const ToolEcho088 = "echo088"
 
 var echo088Tool = runtime.Definition{
 	Name:        ToolEcho088,
-	Description: "Echo088 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1921,7 +1921,7 @@ const ToolEcho089 = "echo089"
 
 var echo089Tool = runtime.Definition{
 	Name:        ToolEcho089,
-	Description: "Echo089 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1938,7 +1938,7 @@ const ToolEcho090 = "echo090"
 
 var echo090Tool = runtime.Definition{
 	Name:        ToolEcho090,
-	Description: "Echo090 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1955,7 +1955,7 @@ const ToolEcho091 = "echo091"
 
 var echo091Tool = runtime.Definition{
 	Name:        ToolEcho091,
-	Description: "Echo091 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1972,7 +1972,7 @@ const ToolEcho092 = "echo092"
 
 var echo092Tool = runtime.Definition{
 	Name:        ToolEcho092,
-	Description: "Echo092 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -1989,7 +1989,7 @@ const ToolEcho093 = "echo093"
 
 var echo093Tool = runtime.Definition{
 	Name:        ToolEcho093,
-	Description: "Echo093 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2006,7 +2006,7 @@ const ToolEcho094 = "echo094"
 
 var echo094Tool = runtime.Definition{
 	Name:        ToolEcho094,
-	Description: "Echo094 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2023,7 +2023,7 @@ const ToolEcho095 = "echo095"
 
 var echo095Tool = runtime.Definition{
 	Name:        ToolEcho095,
-	Description: "Echo095 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2040,7 +2040,7 @@ const ToolEcho096 = "echo096"
 
 var echo096Tool = runtime.Definition{
 	Name:        ToolEcho096,
-	Description: "Echo096 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2057,7 +2057,7 @@ const ToolEcho097 = "echo097"
 
 var echo097Tool = runtime.Definition{
 	Name:        ToolEcho097,
-	Description: "Echo097 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2074,7 +2074,7 @@ const ToolEcho098 = "echo098"
 
 var echo098Tool = runtime.Definition{
 	Name:        ToolEcho098,
-	Description: "Echo098 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2091,7 +2091,7 @@ const ToolEcho099 = "echo099"
 
 var echo099Tool = runtime.Definition{
 	Name:        ToolEcho099,
-	Description: "Echo099 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2108,7 +2108,7 @@ const ToolEcho100 = "echo100"
 
 var echo100Tool = runtime.Definition{
 	Name:        ToolEcho100,
-	Description: "Echo100 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2125,7 +2125,7 @@ const ToolEcho101 = "echo101"
 
 var echo101Tool = runtime.Definition{
 	Name:        ToolEcho101,
-	Description: "Echo101 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2142,7 +2142,7 @@ const ToolEcho102 = "echo102"
 
 var echo102Tool = runtime.Definition{
 	Name:        ToolEcho102,
-	Description: "Echo102 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2159,7 +2159,7 @@ const ToolEcho103 = "echo103"
 
 var echo103Tool = runtime.Definition{
 	Name:        ToolEcho103,
-	Description: "Echo103 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2176,7 +2176,7 @@ const ToolEcho104 = "echo104"
 
 var echo104Tool = runtime.Definition{
 	Name:        ToolEcho104,
-	Description: "Echo104 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2193,7 +2193,7 @@ const ToolEcho105 = "echo105"
 
 var echo105Tool = runtime.Definition{
 	Name:        ToolEcho105,
-	Description: "Echo105 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2210,7 +2210,7 @@ const ToolEcho106 = "echo106"
 
 var echo106Tool = runtime.Definition{
 	Name:        ToolEcho106,
-	Description: "Echo106 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2227,7 +2227,7 @@ const ToolEcho107 = "echo107"
 
 var echo107Tool = runtime.Definition{
 	Name:        ToolEcho107,
-	Description: "Echo107 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2244,7 +2244,7 @@ const ToolEcho108 = "echo108"
 
 var echo108Tool = runtime.Definition{
 	Name:        ToolEcho108,
-	Description: "Echo108 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2261,7 +2261,7 @@ const ToolEcho109 = "echo109"
 
 var echo109Tool = runtime.Definition{
 	Name:        ToolEcho109,
-	Description: "Echo109 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2278,7 +2278,7 @@ const ToolEcho110 = "echo110"
 
 var echo110Tool = runtime.Definition{
 	Name:        ToolEcho110,
-	Description: "Echo110 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2295,7 +2295,7 @@ const ToolEcho111 = "echo111"
 
 var echo111Tool = runtime.Definition{
 	Name:        ToolEcho111,
-	Description: "Echo111 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2312,7 +2312,7 @@ const ToolEcho112 = "echo112"
 
 var echo112Tool = runtime.Definition{
 	Name:        ToolEcho112,
-	Description: "Echo112 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2329,7 +2329,7 @@ const ToolEcho113 = "echo113"
 
 var echo113Tool = runtime.Definition{
 	Name:        ToolEcho113,
-	Description: "Echo113 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2346,7 +2346,7 @@ const ToolEcho114 = "echo114"
 
 var echo114Tool = runtime.Definition{
 	Name:        ToolEcho114,
-	Description: "Echo114 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2363,7 +2363,7 @@ const ToolEcho115 = "echo115"
 
 var echo115Tool = runtime.Definition{
 	Name:        ToolEcho115,
-	Description: "Echo115 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2380,7 +2380,7 @@ const ToolEcho116 = "echo116"
 
 var echo116Tool = runtime.Definition{
 	Name:        ToolEcho116,
-	Description: "Echo116 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2397,7 +2397,7 @@ const ToolEcho117 = "echo117"
 
 var echo117Tool = runtime.Definition{
 	Name:        ToolEcho117,
-	Description: "Echo117 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2414,7 +2414,7 @@ const ToolEcho118 = "echo118"
 
 var echo118Tool = runtime.Definition{
 	Name:        ToolEcho118,
-	Description: "Echo118 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2431,7 +2431,7 @@ const ToolEcho119 = "echo119"
 
 var echo119Tool = runtime.Definition{
 	Name:        ToolEcho119,
-	Description: "Echo119 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2448,7 +2448,7 @@ const ToolEcho120 = "echo120"
 
 var echo120Tool = runtime.Definition{
 	Name:        ToolEcho120,
-	Description: "Echo120 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2465,7 +2465,7 @@ const ToolEcho121 = "echo121"
 
 var echo121Tool = runtime.Definition{
 	Name:        ToolEcho121,
-	Description: "Echo121 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2482,7 +2482,7 @@ const ToolEcho122 = "echo122"
 
 var echo122Tool = runtime.Definition{
 	Name:        ToolEcho122,
-	Description: "Echo122 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2499,7 +2499,7 @@ const ToolEcho123 = "echo123"
 
 var echo123Tool = runtime.Definition{
 	Name:        ToolEcho123,
-	Description: "Echo123 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2516,7 +2516,7 @@ const ToolEcho124 = "echo124"
 
 var echo124Tool = runtime.Definition{
 	Name:        ToolEcho124,
-	Description: "Echo124 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2533,7 +2533,7 @@ const ToolEcho125 = "echo125"
 
 var echo125Tool = runtime.Definition{
 	Name:        ToolEcho125,
-	Description: "Echo125 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2550,7 +2550,7 @@ const ToolEcho126 = "echo126"
 
 var echo126Tool = runtime.Definition{
 	Name:        ToolEcho126,
-	Description: "Echo126 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2567,7 +2567,7 @@ const ToolEcho127 = "echo127"
 
 var echo127Tool = runtime.Definition{
 	Name:        ToolEcho127,
-	Description: "Echo127 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),
@@ -2584,7 +2584,7 @@ const ToolEcho128 = "echo128"
 
 var echo128Tool = runtime.Definition{
 	Name:        ToolEcho128,
-	Description: "Echo128 returns its text.",
+	Description: "Returns its text.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"text": {"type": "string"}
 	}, "required": ["text"], "additionalProperties": false}`),

@@ -51,7 +51,7 @@ const ToolRefund = "refund"
 var refundTool = runtime.Definition{
 	Name:        ToolRefund,
 	Title:       "Refund an order",
-	Description: "Refund pays an order back.",
+	Description: "Pays an order back.",
 	Destructive: true,
 	Approve:     true,
 	Parameters: codec.Schema(`{"type": "object", "properties": {
@@ -102,12 +102,12 @@ const ToolPrice = "price"
 var priceTool = runtime.Definition{
 	Name:        ToolPrice,
 	Title:       "Price an order",
-	Description: "Price adds up an order.",
+	Description: "Adds up an order.",
 	ReadOnly:    true,
 	Idempotent:  true,
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"id": {"type": "integer"},
-		"items": {"type": "array", "items": {"type": "object", "description": "Item is a line of an order.", "properties": {
+		"items": {"type": "array", "items": {"type": "object", "description": "A line of an order.", "properties": {
 			"sku": {"type": "string"},
 			"name": {"type": "string"},
 			"quantity": {"type": "integer", "minimum": 1, "maximum": 100},
@@ -182,11 +182,11 @@ const ToolCategories = "categories"
 
 var categoriesTool = runtime.Definition{
 	Name:        ToolCategories,
-	Description: "Categories lists the shelves.",
+	Description: "Lists the shelves.",
 	ReadOnly:    true,
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 	Output: codec.Schema(`{"type": "array", "items": {"$ref": "#/$defs/Category"}, "$defs": {
-		"Category": {"type": "object", "description": "Category is a shelf of the shop.", "properties": {
+		"Category": {"type": "object", "description": "A shelf of the shop.", "properties": {
 			"name": {"type": "string"},
 			"below": {"type": "array", "items": {"$ref": "#/$defs/Category"}}
 		}, "required": ["name", "below"]}
@@ -215,7 +215,7 @@ const ToolAttachments = "attachments"
 
 var attachmentsTool = runtime.Definition{
 	Name:        ToolAttachments,
-	Description: "Attachments returns a caption, a photo, a recording and an invoice.",
+	Description: "Returns a caption, a photo, a recording and an invoice.",
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
@@ -267,7 +267,7 @@ const ToolFail = "fail"
 
 var failTool = runtime.Definition{
 	Name:        ToolFail,
-	Description: "Fail returns an error, or panics.",
+	Description: "Returns an error, or panics.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"badly": {"type": "boolean"}
 	}, "required": ["badly"], "additionalProperties": false}`),

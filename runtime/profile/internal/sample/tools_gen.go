@@ -53,18 +53,18 @@ const ToolCreateOrder = "create_order"
 
 var createOrderTool = runtime.Definition{
 	Name:        ToolCreateOrder,
-	Description: "create_order places an order.",
+	Description: "Places an order.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"id": {"type": "integer"},
-		"currency": {"type": "string", "description": "Currency is a currency code.", "enum": ["CZK", "EUR"]},
-		"items": {"type": "array", "minItems": 1, "maxItems": 3, "items": {"type": "object", "description": "Item is a line of an order.", "properties": {
+		"currency": {"type": "string", "description": "A currency code.", "enum": ["CZK", "EUR"]},
+		"items": {"type": "array", "minItems": 1, "maxItems": 3, "items": {"type": "object", "description": "A line of an order.", "properties": {
 			"sku": {"type": "string", "minLength": 2, "maxLength": 8},
 			"quantity": {"type": "integer", "minimum": 1, "maximum": 100, "default": 1},
 			"price": {"type": "number", "exclusiveMinimum": 0, "multipleOf": 0.5},
 			"note": {"type": "string"}
 		}, "required": ["sku", "price"], "additionalProperties": false}},
 		"tags": {"type": "array", "uniqueItems": true, "items": {"type": "string"}},
-		"ship_to": {"type": "object", "description": "Address is where an order goes.", "properties": {
+		"ship_to": {"type": "object", "description": "Where an order goes.", "properties": {
 			"zip": {"type": "string", "pattern": "^[0-9]{5}$"},
 			"contact": {"type": "string", "format": "email"},
 			"map": {"type": "string", "format": "uri"}
@@ -216,11 +216,11 @@ const ToolSearch = "search"
 
 var searchTool = runtime.Definition{
 	Name:        ToolSearch,
-	Description: "Search finds records.",
+	Description: "Finds records.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"filter": {"$ref": "#/$defs/Filter", "description": "What to look for."}
 	}, "required": ["filter"], "additionalProperties": false, "$defs": {
-		"Filter": {"type": "object", "description": "Filter selects records.", "properties": {
+		"Filter": {"type": "object", "description": "Selects records.", "properties": {
 			"field": {"type": "string"},
 			"all": {"type": "array", "items": {"$ref": "#/$defs/Filter"}},
 			"not": {"$ref": "#/$defs/Filter", "description": "Records to leave out."}
@@ -273,34 +273,34 @@ const ToolAct = "act"
 
 var actTool = runtime.Definition{
 	Name:        ToolAct,
-	Description: "Act changes a ticket.",
+	Description: "Changes a ticket.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
-		"first": {"description": "Action is something to do to a ticket.", "anyOf": [
-			{"type": "object", "description": "Close closes a ticket.", "properties": {
+		"first": {"description": "Something to do to a ticket.", "anyOf": [
+			{"type": "object", "description": "Closes a ticket.", "properties": {
 				"type": {"type": "string", "enum": ["close"]},
 				"reason": {"type": "string"}
 			}, "required": ["type"], "additionalProperties": false},
-			{"type": "object", "description": "Assign hands a ticket over.", "properties": {
+			{"type": "object", "description": "Hands a ticket over.", "properties": {
 				"type": {"type": "string", "enum": ["assign"]},
 				"team": {"type": "integer", "minimum": 1}
 			}, "required": ["type", "team"], "additionalProperties": false}
 		]},
-		"then": {"type": "array", "items": {"description": "Action is something to do to a ticket.", "anyOf": [
-			{"type": "object", "description": "Close closes a ticket.", "properties": {
+		"then": {"type": "array", "items": {"description": "Something to do to a ticket.", "anyOf": [
+			{"type": "object", "description": "Closes a ticket.", "properties": {
 				"type": {"type": "string", "enum": ["close"]},
 				"reason": {"type": "string"}
 			}, "required": ["type"], "additionalProperties": false},
-			{"type": "object", "description": "Assign hands a ticket over.", "properties": {
+			{"type": "object", "description": "Hands a ticket over.", "properties": {
 				"type": {"type": "string", "enum": ["assign"]},
 				"team": {"type": "integer", "minimum": 1}
 			}, "required": ["type", "team"], "additionalProperties": false}
 		]}},
-		"last": {"description": "Action is something to do to a ticket.", "anyOf": [
-			{"type": "object", "description": "Close closes a ticket.", "properties": {
+		"last": {"description": "Something to do to a ticket.", "anyOf": [
+			{"type": "object", "description": "Closes a ticket.", "properties": {
 				"type": {"type": "string", "enum": ["close"]},
 				"reason": {"type": "string"}
 			}, "required": ["type"], "additionalProperties": false},
-			{"type": "object", "description": "Assign hands a ticket over.", "properties": {
+			{"type": "object", "description": "Hands a ticket over.", "properties": {
 				"type": {"type": "string", "enum": ["assign"]},
 				"team": {"type": "integer", "minimum": 1}
 			}, "required": ["type", "team"], "additionalProperties": false}
@@ -409,17 +409,17 @@ const ToolLabel = "label"
 
 var labelTool = runtime.Definition{
 	Name:        ToolLabel,
-	Description: "Label labels a ticket.",
+	Description: "Labels a ticket.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"names": {"type": "object", "properties": {}, "additionalProperties": {"type": "string"}},
-		"places": {"type": "object", "propertyNames": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}, "properties": {}, "additionalProperties": {"type": "object", "description": "Address is where an order goes.", "properties": {
+		"places": {"type": "object", "propertyNames": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}, "properties": {}, "additionalProperties": {"type": "object", "description": "Where an order goes.", "properties": {
 			"zip": {"type": "string", "pattern": "^[0-9]{5}$"},
 			"contact": {"type": "string", "format": "email"},
 			"map": {"type": "string", "format": "uri"}
 		}, "required": ["zip"], "additionalProperties": false}},
 		"saved": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/Filter"}}
 	}, "required": ["names"], "additionalProperties": false, "$defs": {
-		"Filter": {"type": "object", "description": "Filter selects records.", "properties": {
+		"Filter": {"type": "object", "description": "Selects records.", "properties": {
 			"field": {"type": "string"},
 			"all": {"type": "array", "items": {"$ref": "#/$defs/Filter"}},
 			"not": {"$ref": "#/$defs/Filter", "description": "Records to leave out."}
@@ -467,7 +467,7 @@ const ToolStore = "store"
 
 var storeTool = runtime.Definition{
 	Name:        ToolStore,
-	Description: "Store keeps a value.",
+	Description: "Keeps a value.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"value": {}
 	}, "required": ["value"], "additionalProperties": false}`),
@@ -496,7 +496,7 @@ const ToolPing = "ping"
 
 var pingTool = runtime.Definition{
 	Name:        ToolPing,
-	Description: "Ping takes no arguments.",
+	Description: "Takes no arguments.",
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
