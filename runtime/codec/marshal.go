@@ -17,19 +17,40 @@ import (
 
 // This file has the parts of a result whose form is not known when generating.
 
-// JSON writes what encoding/json makes of the value that pointer points to.
-func (e *Encoder) JSON(pointer any) {
+// JSON is [Hidden.JSON] for a package in which no directive hides a field.
+func (e *Encoder) JSON(pointer any) { unreadable.JSON(e, pointer) }
+
+// Any is [Hidden.Any] for a package in which no directive hides a field.
+func (e *Encoder) Any(v any) { unreadable.Any(e, v) }
+
+// Result is [Hidden.Result] for a package in which no directive hides a field.
+func (e *Encoder) Result(v any) { unreadable.Result(e, v) }
+
+// JSON writes what encoding/json makes of the value that pointer points to, without
+// its hidden fields.
+func (h *Hidden) JSON(e *Encoder, pointer any) {
+	start, tag := len(e.buffer), e.tag
+	e.tag = unionTag{} // The value may have a member of that name itself.
+	h.write(e, reflect.ValueOf(pointer))
+	if e.tag = tag; tag.key != "" {
+		e.insertTag(start)
+	}
+}
+
+// marshal has encoding/json call the marshaler of the value that pointer points to.
+func (h *Hidden) marshal(e *Encoder, pointer reflect.Value) {
+	pointer, blanks := h.conceal(e, pointer)
 	start := len(e.buffer)
 	buffer := bytes.NewBuffer(e.buffer)
 	encoder := json.NewEncoder(buffer)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(pointer); err != nil {
+	if err := encoder.Encode(pointer.Interface()); err != nil {
 		e.fail(err)
 	}
 	e.buffer = buffer.Bytes()
 	e.buffer[len(e.buffer)-1] = ',' // In place of the newline.
-	if e.tag.key != "" {
-		e.insertTag(start)
+	for _, blank := range blanks {
+		e.buffer = append(e.buffer[:start], removeMember(e.buffer[start:], blank)...)
 	}
 }
 
@@ -51,8 +72,8 @@ func (e *Encoder) insertTag(start int) {
 	e.EndObject()
 }
 
-// Any writes the value in an interface.
-func (e *Encoder) Any(v any) {
+// Any writes the value in an interface, without its hidden fields.
+func (h *Hidden) Any(e *Encoder, v any) {
 	switch v := v.(type) {
 	case nil:
 		e.Null()
@@ -70,7 +91,7 @@ func (e *Encoder) Any(v any) {
 			return
 		}
 		for value := range Entries(e, v) {
-			e.Any(*value)
+			h.Any(e, *value)
 		}
 	case []any:
 		if v == nil {
@@ -78,19 +99,16 @@ func (e *Encoder) Any(v any) {
 			return
 		}
 		for item := range Items(e, v) {
-			e.Any(*item)
+			h.Any(e, *item)
 		}
 	default:
-		// Only through a pointer does encoding/json find every marshaler.
-		pointer := reflect.New(reflect.TypeOf(v))
-		pointer.Elem().Set(reflect.ValueOf(v))
-		e.JSON(pointer.Interface())
+		h.write(e, reflect.ValueOf(v))
 	}
 }
 
 // Result makes v the result: a string as it is, images and files as media, and
 // anything else as JSON.
-func (e *Encoder) Result(v any) {
+func (h *Hidden) Result(e *Encoder, v any) {
 	switch v := v.(type) {
 	case string:
 		e.Text(v)
@@ -102,14 +120,14 @@ func (e *Encoder) Result(v any) {
 		e.output.Media = v
 	case *runtime.Output:
 		if v != nil {
-			e.Result(*v)
+			h.Result(e, *v)
 		}
 	case *runtime.Media:
 		if v != nil {
-			e.Result(*v)
+			h.Result(e, *v)
 		}
 	default:
-		e.Any(v)
+		h.Any(e, v)
 	}
 }
 
@@ -120,7 +138,7 @@ func Entries[M ~map[K]V, K comparable, V any](e *Encoder, m M) iter.Seq[*V] {
 		if name, plain := any(key).(string); plain {
 			return name
 		}
-		return e.keyName(new(key))
+		return unreadable.keyName(e, reflect.ValueOf(new(key)).Elem())
 	})
 }
 
@@ -131,42 +149,57 @@ func DurationEntries[M ~map[K]V, K ~int64, V any](e *Encoder, m M) iter.Seq[*V] 
 
 func namedEntries[M ~map[K]V, K comparable, V any](e *Encoder, m M, name func(K) string) iter.Seq[*V] {
 	return func(yield func(*V) bool) {
-		type entry struct {
-			name  string
-			value V
-		}
-		entries := make([]entry, 0, len(m))
+		entries := make([]entry[V], 0, len(m))
 		for key, value := range m {
-			entries = append(entries, entry{name(key), value})
+			entries = append(entries, entry[V]{name(key), value})
 		}
-		slices.SortFunc(entries, func(a, b entry) int { return cmp.Compare(a.name, b.name) })
-		e.BeginObject()
-		for i := range entries {
-			if e.member(entries[i].name); !yield(&entries[i].value) {
-				return
-			}
-		}
-		e.EndObject()
+		writeEntries(e, entries, yield)
 	}
 }
 
-// keyName returns the name in JSON of the map key that pointer points to.
-func (e *Encoder) keyName(pointer any) string {
-	key := reflect.ValueOf(pointer).Elem()
-	if key.Kind() == reflect.Pointer || key.Kind() == reflect.Interface {
-		if key.IsNil() {
-			return ""
+// entry is a map's value, with its key as JSON has it.
+type entry[V any] struct {
+	name  string
+	value V
+}
+
+// writeEntries writes an object, sorted by key, until writeValue returns false.
+func writeEntries[V any](e *Encoder, entries []entry[V], writeValue func(*V) bool) {
+	slices.SortFunc(entries, func(a, b entry[V]) int { return cmp.Compare(a.name, b.name) })
+	e.BeginObject()
+	for i := range entries {
+		if e.member(entries[i].name); !writeValue(&entries[i].value) {
+			return
 		}
-		pointer = key.Interface()
 	}
-	if marshaler, ok := pointer.(encoding.TextMarshaler); ok {
-		text, err := marshaler.MarshalText()
+	e.EndObject()
+}
+
+var textMarshalerType = reflect.TypeFor[encoding.TextMarshaler]()
+
+// isKeyType reports whether a map with keys of type t can be a JSON object.
+func isKeyType(t reflect.Type) bool {
+	key := reflect.Zero(t)
+	return key.Kind() == reflect.String || key.CanInt() || key.CanUint() ||
+		t.Implements(textMarshalerType) || reflect.PointerTo(t).Implements(textMarshalerType)
+}
+
+// keyName returns the name in JSON of a map's key.
+func (h *Hidden) keyName(e *Encoder, key reflect.Value) string {
+	if isNil(key) {
+		return ""
+	}
+	if key.Kind() == reflect.Interface {
+		key = key.Elem()
+	}
+	switch key = reflect.Indirect(key); {
+	case reflect.PointerTo(key.Type()).Implements(textMarshalerType):
+		pointer, _ := h.conceal(e, addressOf(key))
+		text, err := pointer.Interface().(encoding.TextMarshaler).MarshalText()
 		if err != nil {
 			e.fail(err)
 		}
 		return string(text)
-	}
-	switch {
 	case key.CanInt():
 		return strconv.FormatInt(key.Int(), 10)
 	case key.CanUint():
@@ -177,11 +210,4 @@ func (e *Encoder) keyName(pointer any) string {
 
 // IsZero reports whether the omitzero option leaves out the struct, array or
 // interface at pointer.
-func IsZero[T any](pointer *T) bool {
-	type zeroer interface{ IsZero() bool }
-	value := reflect.ValueOf(pointer).Elem()
-	if value.IsZero() || value.Kind() != reflect.Interface || !value.Type().Implements(reflect.TypeFor[zeroer]()) {
-		return value.IsZero()
-	}
-	return value.Elem().Kind() == reflect.Pointer && value.Elem().IsNil() || any(*pointer).(zeroer).IsZero()
-}
+func IsZero[T any](pointer *T) bool { return isZero(reflect.ValueOf(pointer).Elem()) }

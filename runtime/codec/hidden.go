@@ -1,0 +1,76 @@
+package codec
+
+import (
+	"reflect"
+	"strings"
+	"sync"
+)
+
+// Hidden writes the values whose form is not known when generating, such as those
+// inside an interface, and leaves out the fields that the model must not read.
+// It finds those that a tag hides by itself. Comments are gone at run time, so
+// generated code lists the fields that a directive hides.
+type Hidden struct {
+	oneWay  string          // The keyword that hides a field besides skip.
+	listed  map[string]bool // See [NewHidden].
+	layouts sync.Map        // From a reflect.Type to its *layout.
+}
+
+// NewHidden returns a writer that also leaves out the listed fields. A field is
+// written as "import/path.Type.Field", without type arguments. A struct whose name
+// does not identify it is followed by its fields: "import/path.Type{A B}.A" for
+// one that is declared in a function, and "struct{A B}.A" for one without a name.
+func NewHidden(fields ...string) *Hidden {
+	h := &Hidden{oneWay: "writeOnly", listed: make(map[string]bool, len(fields))}
+	for _, field := range fields {
+		h.listed[field] = true
+	}
+	return h
+}
+
+// These know only tags: the first for results, and the second for arguments.
+var (
+	unreadable = NewHidden()
+	unsettable = &Hidden{oneWay: "readOnly"}
+)
+
+// hides reports whether a tag or a directive hides a field of the struct owner.
+func (h *Hidden) hides(owner reflect.Type, field reflect.StructField) bool {
+	if !field.IsExported() && !field.Anonymous {
+		return false
+	}
+	if h.tagHides(field.Tag.Get("jsonschema")) {
+		return true
+	}
+	if len(h.listed) == 0 {
+		return false
+	}
+	name := "struct"
+	if owner.Name() != "" {
+		withoutArguments, _, _ := strings.Cut(owner.Name(), "[")
+		name = owner.PkgPath() + "." + withoutArguments
+	}
+	var fields []string
+	for sibling := range owner.Fields() {
+		fields = append(fields, sibling.Name)
+	}
+	return h.listed[name+"."+field.Name] || h.listed[name+"{"+strings.Join(fields, " ")+"}."+field.Name]
+}
+
+// tagHides reports whether a jsonschema tag has a keyword that hides its field.
+func (h *Hidden) tagHides(tag string) bool {
+	if tag == "-" {
+		return true
+	}
+	for i, part := range strings.Split(strings.ReplaceAll(tag, `\,`, ""), ",") {
+		key, value, hasValue := strings.Cut(part, "=")
+		key = strings.TrimSpace(key)
+		if i == 0 && strings.Contains(key, " ") {
+			return false // The tag is a description.
+		}
+		if (key == "skip" || key == h.oneWay) && (!hasValue || value == "true") {
+			return true
+		}
+	}
+	return false
+}
