@@ -17,3 +17,6 @@ package codec
 // IsAtLeastVersion1 lets generated code fail to compile, with a comment that
 // says what to do, against a runtime that is too old for it.
 const IsAtLeastVersion1 = true
+
+// IsAtLeastVersion2 is [IsAtLeastVersion1] for code that uses the names added since.
+const IsAtLeastVersion2 = true

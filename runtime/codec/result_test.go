@@ -212,7 +212,7 @@ func TestResultsThatAreNotJSON(t *testing.T) {
 		{"cycle of pointers", "tree", ring, "contains itself"},
 		{"cycle of lists", "anything", list, "contains itself"},
 		{"cycle of maps", "anything", object, "contains itself"},
-		{"cycle in an interface", "anything", ring, "cycle"},
+		{"cycle in an interface", "anything", ring, "contains itself"},
 		{"channel", "anything", make(chan int), "unsupported"},
 		{"distant year", "report", fixture.Report{When: time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)}, "year"},
 		{"broken raw value", "report", fixture.Report{Raw: json.RawMessage("{")}, "unexpected end"},

@@ -163,5 +163,8 @@ func unmarshal(data []byte, v any) error {
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return errors.New("cannot take " + strconv.Quote(mismatch.Value)) // Its own text names Go types.
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return checkNotSet(data, v)
 }

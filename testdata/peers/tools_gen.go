@@ -11,7 +11,7 @@ import (
 )
 
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
-const _ = codec.IsAtLeastVersion1
+const _ = codec.IsAtLeastVersion2
 
 // NewTools returns the package's tools.
 func NewTools() *runtime.Toolset {

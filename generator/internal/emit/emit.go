@@ -32,6 +32,7 @@ type emitter struct {
 	encoders map[*model.Decl]string
 	patterns map[string]string
 	lists    map[string]string
+	hidden   string // The variable that lists the hidden fields, once it is declared.
 	// Several tools that return one type share the variable of its schema.
 	outputUses map[string]int
 	outputs    map[string]string
@@ -51,7 +52,7 @@ func File(pkg *model.Package, schemas map[*model.Tool]Schemas) ([]byte, error) {
 	}
 	file.HeaderComment(header)
 	file.Comment("If this does not compile, run: go get " + strings.TrimSuffix(model.RuntimePath, "/runtime") + "@latest")
-	file.Const().Id("_").Op("=").Add(e.codec("IsAtLeastVersion1"))
+	file.Const().Id("_").Op("=").Add(e.codec("IsAtLeastVersion2"))
 
 	var tools []*tool
 	sets := map[string][]*tool{}

@@ -45,10 +45,12 @@ func (e *emitter) encode(t *model.Type, at place, to jen.Code) []jen.Code {
 		return write("String", at.operand().Dot("String").Call())
 	case model.URL:
 		return write("String", at.operand().Dot("Redacted").Call())
-	case model.Number, model.Text, model.Raw, model.Opaque:
+	case model.Number:
 		return write("JSON", at.address())
+	case model.Text, model.Raw, model.Opaque:
+		return []jen.Code{e.reflected("JSON", to, at.address())}
 	case model.Any:
-		return write("Any", at.value())
+		return []jen.Code{e.reflected("Any", to, at.value())}
 	case model.Ref:
 		return []jen.Code{jen.Id(e.encoder(t.Decl)).Call(to, at.address())}
 	case model.Pointer:
@@ -78,6 +80,26 @@ func (e *emitter) encode(t *model.Type, at place, to jen.Code) []jen.Code {
 		method, goType := plan.Method(t)
 		return write(method, e.convert(goType, t.Go, at.value()))
 	}
+}
+
+// reflected returns the call that writes a value by reflection. It goes through the
+// package's list of hidden fields, if there is one.
+func (e *emitter) reflected(method string, to, value jen.Code) *jen.Statement {
+	if len(e.pkg.HiddenFields) == 0 {
+		return jen.Add(to).Dot(method).Call(value)
+	}
+	if e.hidden == "" {
+		e.hidden = e.global("hiddenFields", "hiddenResultFields")
+		var fields []jen.Code
+		for _, field := range e.pkg.HiddenFields {
+			fields = append(fields, text(field))
+		}
+		e.enqueue(func() {
+			e.declare(e.hidden+" writes values by reflection, without the fields that directives hide.").
+				Var().Id(e.hidden).Op("=").Add(e.codec("NewHidden"), onePerLine("(", ")", fields...))
+		})
+	}
+	return jen.Id(e.hidden).Dot(method).Call(to, value)
 }
 
 // orNull returns the statement that writes null for a nil pointer, and else runs body.

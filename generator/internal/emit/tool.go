@@ -271,7 +271,7 @@ func (e *emitter) result(t *tool) []jen.Code {
 	case model.PlainText:
 		return []jen.Code{e.id("e").Dot("Text").Call(e.convert(types.Typ[types.String], t.Result.Go, e.id("result")))}
 	case model.Dynamic:
-		return []jen.Code{e.id("e").Dot("Result").Call(e.id("result"))}
+		return []jen.Code{e.reflected("Result", e.id("e"), e.id("result"))}
 	default:
 		return e.encode(t.Result, place{code: e.id("result")}, e.id("e"))
 	}

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/packages"
+	"golang.org/x/tools/go/types/objectpath"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
@@ -25,6 +26,9 @@ type Package struct {
 	listed    *packages.Package
 	source    *Source
 	isMatched bool // By one of the patterns.
+
+	paths         objectpath.Encoder // For the objects of its export data.
+	hasDirectives *bool              // Nil until its files have been searched.
 }
 
 // Source is a package as read from its files, less the file that toolgen wrote.
@@ -34,7 +38,7 @@ type Source struct {
 	Info         *types.Info
 	SyntaxErrors scanner.ErrorList
 
-	sites sites
+	sites map[token.Pos]Site
 	scope scope
 }
 
@@ -108,7 +112,7 @@ func (p *Package) Source() *Source {
 		},
 	}
 	_ = types.NewChecker(config, p.program.Fset, source.Types, source.Info).Files(source.Files) // See config.Error.
-	source.sites, source.scope = indexSites(p.program.Fset, source.Files), indexScope(source.Types)
+	source.sites, source.scope = indexSites(source.Files), indexScope(source.Types)
 	return source
 }
 

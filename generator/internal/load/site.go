@@ -4,8 +4,9 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"path/filepath"
 	"slices"
+
+	"golang.org/x/tools/go/types/objectpath"
 )
 
 // Site is the declaration of a type, a constant or a struct field.
@@ -16,51 +17,47 @@ type Site struct {
 	Type     ast.Expr            // The right-hand side of a type declaration.
 }
 
-// sites is a package's declarations.
-type sites struct {
-	byPos  map[token.Pos]Site
-	byLine map[lineKey]Site
-}
-
-// lineKey has what an object from export data shares with its source.
-type lineKey struct {
-	file    string
-	line    int
-	name    string
-	isField bool
-}
-
-func keyAt(fset *token.FileSet, pos token.Pos, name string, isField bool) lineKey {
-	position := fset.Position(pos)
-	return lineKey{filepath.Base(position.Filename), position.Line, name, isField}
-}
-
 // Site returns where obj is declared. Only Pos is set if that cannot be found.
 func (p *Program) Site(obj types.Object) Site {
 	if pkg := p.Package(obj); pkg != nil {
-		index := pkg.Source().sites
-		if site, ok := index.byPos[obj.Pos()]; ok {
-			return site
-		}
-		_, isField := obj.(*types.Var)
-		if site, ok := index.byLine[keyAt(p.Fset, obj.Pos(), obj.Name(), isField)]; ok {
+		if site, ok := pkg.Source().sites[pkg.objectInSource(obj).Pos()]; ok {
 			return site
 		}
 	}
 	return Site{Pos: obj.Pos()}
 }
 
-func indexSites(fset *token.FileSet, files []*ast.File) sites {
-	index := sites{map[token.Pos]Site{}, map[lineKey]Site{}}
-	add := func(names []*ast.Ident, isField bool, site Site, comments ...*ast.CommentGroup) {
+// objectInSource returns the object of the package's source that corresponds to
+// one from its export data. Their positions cannot be compared, since cgo and
+// //line directives change them.
+func (p *Package) objectInSource(obj types.Object) types.Object {
+	source := p.Source().Types
+	if obj.Pkg() == source {
+		return obj
+	}
+	if field, ok := obj.(*types.Var); ok {
+		obj = field.Origin()
+	}
+	path, err := p.paths.For(obj)
+	if err != nil {
+		// Export data is read in parts, so the package may have grown since it was indexed.
+		p.paths = objectpath.Encoder{}
+		path, _ = p.paths.For(obj)
+	}
+	if found, err := objectpath.Object(source, path); err == nil && found.Name() == obj.Name() {
+		return found
+	}
+	return obj
+}
+
+// indexSites returns the declarations in files, by the positions of their names.
+func indexSites(files []*ast.File) map[token.Pos]Site {
+	index := map[token.Pos]Site{}
+	add := func(names []*ast.Ident, site Site, comments ...*ast.CommentGroup) {
 		site.Comments = slices.DeleteFunc(comments, func(group *ast.CommentGroup) bool { return group == nil })
 		for _, name := range names {
 			site.Pos = name.Pos()
-			index.byPos[site.Pos] = site
-			// Of namesakes on one line, only the outermost can have a comment.
-			if key := keyAt(fset, site.Pos, name.Name, isField); !index.byLine[key].Pos.IsValid() {
-				index.byLine[key] = site
-			}
+			index[site.Pos] = site
 		}
 	}
 	visit := func(node ast.Node) bool {
@@ -75,9 +72,9 @@ func indexSites(fset *token.FileSet, files []*ast.File) sites {
 			for _, spec := range node.Specs {
 				switch spec := spec.(type) {
 				case *ast.TypeSpec:
-					add([]*ast.Ident{spec.Name}, false, Site{Type: spec.Type}, shared, spec.Doc, spec.Comment)
+					add([]*ast.Ident{spec.Name}, Site{Type: spec.Type}, shared, spec.Doc, spec.Comment)
 				case *ast.ValueSpec:
-					add(spec.Names, false, Site{}, shared, spec.Doc, spec.Comment)
+					add(spec.Names, Site{}, shared, spec.Doc, spec.Comment)
 				}
 			}
 		case *ast.StructType:
@@ -86,11 +83,7 @@ func indexSites(fset *token.FileSet, files []*ast.File) sites {
 				if field.Tag != nil {
 					site.Tag = field.Tag.Pos()
 				}
-				names := field.Names
-				if embedded := BaseName(field.Type); len(names) == 0 && embedded != nil {
-					names = []*ast.Ident{embedded}
-				}
-				add(names, true, site, field.Doc, field.Comment)
+				add(FieldNames(field), site, field.Doc, field.Comment)
 			}
 		}
 		return true
@@ -99,6 +92,14 @@ func indexSites(fset *token.FileSet, files []*ast.File) sites {
 		ast.Inspect(file, visit)
 	}
 	return index
+}
+
+// FieldNames returns the names that a struct's field declares, embedded or not.
+func FieldNames(field *ast.Field) []*ast.Ident {
+	if embedded := BaseName(field.Type); len(field.Names) == 0 && embedded != nil {
+		return []*ast.Ident{embedded}
+	}
+	return field.Names
 }
 
 // BaseName returns the T of a type such as *pkg.T[X], or nil if it has none.

@@ -30,6 +30,9 @@ type Package struct {
 	Imported   map[string]bool      // The names that some file's imports take.
 	// Aliases stand in for the types that generated code cannot name, by their text.
 	Aliases map[string]*types.Alias
+	// HiddenFields lists the fields that directives hide from the results that are
+	// written by reflection, as codec.NewHidden takes them.
+	HiddenFields []string
 	// HasOtherTools means that files outside this build have tools.
 	HasOtherTools bool
 }

@@ -190,6 +190,12 @@ func (t *Type) JSONType() string {
 	}
 }
 
+// IsReflected reports whether a result of type t is written by reflection or by a
+// marshaler, and not by generated code.
+func (t *Type) IsReflected() bool {
+	return t.Kind == Any || t.Kind == Raw || t.Kind == Opaque || t.Kind == Text
+}
+
 // TakesNull reports whether null is one of an argument's values.
 func (t *Type) TakesNull() bool {
 	if t.Kind == Pointer || t.Kind == As {

@@ -120,4 +120,5 @@ func (p *parser) parameterRuns(params *ast.FieldList) []parameterRun {
 	return runs
 }
 
-func (p *parser) line(pos token.Pos) int { return p.position(pos).Line }
+// line returns the line in the file itself, whatever a //line directive says.
+func (p *parser) line(pos token.Pos) int { return p.program.Fset.PositionFor(pos, false).Line }

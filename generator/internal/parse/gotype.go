@@ -49,12 +49,14 @@ func basicKind(basic *types.Basic) model.Kind {
 
 // methodSignatures has the methods that change how a type is treated.
 var methodSignatures = map[string][]string{
-	"UnmarshalText": {"[]byte", "->", "error"},
-	"UnmarshalJSON": {"[]byte", "->", "error"},
-	"MarshalText":   {"->", "[]byte", "error"},
-	"MarshalJSON":   {"->", "[]byte", "error"},
-	"Validate":      {"->", "error"},
-	"JSONSchema":    {"->", "*github.com/invopop/jsonschema.Schema"},
+	"UnmarshalText":     {"[]byte", "->", "error"},
+	"UnmarshalJSON":     {"[]byte", "->", "error"},
+	"MarshalText":       {"->", "[]byte", "error"},
+	"MarshalJSON":       {"->", "[]byte", "error"},
+	"UnmarshalJSONFrom": {"*encoding/json/jsontext.Decoder", "->", "error"},
+	"MarshalJSONTo":     {"*encoding/json/jsontext.Encoder", "->", "error"},
+	"Validate":          {"->", "error"},
+	"JSONSchema":        {"->", "*github.com/invopop/jsonschema.Schema"},
 }
 
 // method reports whether t or a pointer to it has one of methodSignatures. The
@@ -67,7 +69,11 @@ func method(t types.Type, name string) (path []int, ok bool) {
 	}
 	spell := func(tuple *types.Tuple) (words []string) {
 		for v := range tuple.Variables() {
-			words = append(words, strings.Replace(types.Unalias(v.Type()).String(), "uint8", "byte", 1))
+			t := types.Unalias(v.Type())
+			if pointee, isPointer := deref(t); isPointer {
+				t = types.NewPointer(types.Unalias(pointee))
+			}
+			words = append(words, strings.Replace(t.String(), "uint8", "byte", 1))
 		}
 		return words
 	}

@@ -26,6 +26,7 @@ type parser struct {
 	reportedForeign map[token.Pos]bool
 	// deferred has the checks that need every type to be complete.
 	deferred []func()
+	searches searches
 }
 
 // Package returns the tools of pkg. The model is fit for use only if every
@@ -35,6 +36,7 @@ func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.
 		program: program, pkg: pkg,
 		decls: map[declKey]*model.Decl{}, aliases: map[string]*types.Alias{}, reportedForeign: map[token.Pos]bool{},
 	}
+	p.searches = p.newSearches()
 	source := pkg.Source()
 	result := &model.Package{Name: source.Types.Name(), Path: pkg.Path(), Aliases: p.aliases}
 	if !p.checkSyntax(pkg) {
@@ -60,6 +62,7 @@ func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.
 	for _, check := range p.deferred {
 		check()
 	}
+	result.HiddenFields = p.listHiddenFields(result.Tools)
 	maps.Copy(elsewhere, here)
 	result.Declared, result.Imported = elsewhere, importedNames(source, others)
 	p.checkNames(result)

@@ -74,6 +74,9 @@ func (p *parser) annotatedFunctions(file *ast.File) []function {
 	ast.Inspect(file, func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.BlockStmt:
+			for _, d := range localHidingDirectives(node) {
+				placed[d.pos] = true
+			}
 			return false
 		case *ast.GenDecl:
 			if node.Tok == token.TYPE && !node.Lparen.IsValid() {

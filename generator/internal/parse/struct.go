@@ -14,7 +14,7 @@ func (p *parser) resolveStruct(t types.Type, fields *types.Struct, u useSite) *m
 		// An unnamed struct can still get methods from what it embeds.
 		special := p.resolveUnmarshaled(t, u)
 		if u.result {
-			special = p.resolveMarshaled(t)
+			special = p.resolveMarshaled(t, u)
 		}
 		if special != nil {
 			return special

@@ -111,7 +111,7 @@ func (p *parser) resolveNamed(t *types.Named, u useSite) *model.Type {
 	case !p.checkSyntax(p.program.Package(t.Obj())):
 		return &model.Type{Go: t}
 	case u.result:
-		if delegated := p.resolveMarshaled(t); delegated != nil {
+		if delegated := p.resolveMarshaled(t, u); delegated != nil {
 			return delegated
 		}
 	}
@@ -235,7 +235,7 @@ func (p *parser) resolveSlice(t, elem types.Type, u useSite) *model.Type {
 		if types.Identical(elem, basic) {
 			return &model.Type{Kind: model.Bytes, Go: t}
 		}
-		if u.result && !hasMethod(elem, "MarshalJSON") && !hasMethod(elem, "MarshalText") {
+		if u.result && marshalerOf(elem) == "" {
 			return &model.Type{Kind: model.Raw, Go: t} // Base64 too, in encoding/json.
 		}
 	}
@@ -244,12 +244,13 @@ func (p *parser) resolveSlice(t, elem types.Type, u useSite) *model.Type {
 
 func (p *parser) resolveKey(t types.Type, u useSite) *model.Type {
 	if u.result {
-		basic, _ := t.Underlying().(*types.Basic)
 		pointee, _ := deref(t)
 		switch marshals := hasMethod(pointee, "MarshalText"); {
 		case !marshals && p.isDuration(t):
 			return &model.Type{Kind: model.Duration, Go: t}
-		case marshals, basic != nil && basic.Info()&(types.IsInteger|types.IsString) != 0:
+		case marshals && !p.checkMethodHides(pointee, "MarshalText", u):
+			return &model.Type{Go: t}
+		case isResultKey(t):
 			return &model.Type{Kind: model.String, Go: t}
 		}
 	} else {
@@ -284,5 +285,6 @@ func (p *parser) resolveAs(t types.Type, as setting, u useSite) *model.Type {
 	if want := unmarshaledFrom(t); resolved.Elem.Kind != model.Invalid && want != nil && !slices.Contains(want, resolved.JSONType()) {
 		return p.unsupported(t, u, fmt.Sprintf("cannot be unmarshaled from the JSON of %s", as.value), "give it an UnmarshalJSON method, or change as=")
 	}
+	p.deferred = append(p.deferred, func() { p.checkAsHides(resolved, u) })
 	return resolved
 }

@@ -1,0 +1,71 @@
+package load
+
+import (
+	"bytes"
+	"go/ast"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+)
+
+// Name returns the name in the package clause.
+func (p *Package) Name() string { return p.listed.Name }
+
+// Files returns the package's syntax without the cost of checking its types.
+func (p *Package) Files() []*ast.File { return p.parsed().Files }
+
+// HasSchemaDirectives reports whether a file of the package could hold a
+// //toolgen:schema directive. It spares the others from being parsed.
+func (p *Package) HasSchemaDirectives() bool {
+	if p.hasDirectives == nil {
+		p.hasDirectives = new(!p.IsStandard() && slices.ContainsFunc(p.listed.GoFiles, func(path string) bool {
+			content, err := os.ReadFile(path)
+			return err != nil || bytes.Contains(content, []byte("//toolgen:schema"))
+		}))
+	}
+	return *p.hasDirectives
+}
+
+// Imports returns the packages that this one imports, sorted by path, less those
+// of the standard library.
+func (p *Package) Imports() []*Package {
+	paths := slices.Collect(maps.Keys(p.listed.Imports))
+	if p.source != nil {
+		// The go command is not asked what a root imports.
+		for _, file := range p.source.Files {
+			for _, spec := range file.Imports {
+				path, _ := strconv.Unquote(spec.Path.Value)
+				paths = append(paths, path)
+			}
+		}
+	}
+	slices.Sort(paths)
+	var imports []*Package
+	for _, path := range slices.Compact(paths) {
+		if imported := p.program.byPath[path]; imported != nil && !imported.IsStandard() {
+			imports = append(imports, imported)
+		}
+	}
+	return imports
+}
+
+// ImportGraph returns the package and all that it imports, directly or not, less
+// the standard library. Each package comes after those that it imports.
+func (p *Package) ImportGraph() []*Package {
+	var graph []*Package
+	visited := map[*Package]bool{}
+	var visit func(*Package)
+	visit = func(pkg *Package) {
+		if visited[pkg] {
+			return
+		}
+		visited[pkg] = true
+		for _, imported := range pkg.Imports() {
+			visit(imported)
+		}
+		graph = append(graph, pkg)
+	}
+	visit(p)
+	return graph
+}

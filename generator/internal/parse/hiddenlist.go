@@ -1,0 +1,221 @@
+package parse
+
+import (
+	"go/ast"
+	"go/types"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/load"
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// This file lists the fields that a directive hides from results, for the values
+// that are written by reflection. An interface can hold a type of any package in the
+// import graph, even one that is declared in a function, so it goes by syntax alone.
+
+// listHiddenFields returns the list that codec.NewHidden takes, or nil if the tools'
+// results have no use for one.
+func (p *parser) listHiddenFields(tools []*model.Tool) []string {
+	visited := map[*model.Type]bool{}
+	var needsList func(*model.Type) bool
+	needsList = func(t *model.Type) bool {
+		if t == nil || visited[t] {
+			return false
+		}
+		visited[t] = true
+		if t.IsReflected() {
+			_, found := p.searches.mayHide.find(t.Go)
+			return found
+		}
+		return slices.ContainsFunc(t.Children(), needsList)
+	}
+	if !slices.ContainsFunc(tools, func(tool *model.Tool) bool { return needsList(tool.Result) }) {
+		return nil
+	}
+	list := hiddenList{entries: map[string]bool{}, declared: map[*load.Package]map[string][]hiddenStruct{}}
+	for _, pkg := range p.pkg.ImportGraph() {
+		list.addPackage(pkg)
+	}
+	return slices.Sorted(maps.Keys(list.entries))
+}
+
+// partsThatMayHide matches a hidden field, and an interface, which may hold one.
+func (p *parser) partsThatMayHide(t types.Type) []typePart {
+	parts := elements(t)
+	if types.IsInterface(t) {
+		parts = append(parts, typePart{isMatch: true})
+	}
+	for _, field := range goFields(t) {
+		part := field.part()
+		part.isMatch = hasAnyOf(p.fieldSettings(field), hidesFromResults)
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+// hiddenList collects the hidden fields of one package after another.
+type hiddenList struct {
+	entries map[string]bool
+	// declared has the types with hidden fields, by their packages and names. Those
+	// in functions may share a name.
+	declared map[*load.Package]map[string][]hiddenStruct
+}
+
+// hiddenStruct is the names of a struct's fields, and of those that are hidden.
+type hiddenStruct struct {
+	fields, hidden []string
+}
+
+func (s hiddenStruct) equals(other hiddenStruct) bool {
+	return slices.Equal(s.fields, other.fields) && slices.Equal(s.hidden, other.hidden)
+}
+
+// typeDeclaration is a type's declaration, with where it stands.
+type typeDeclaration struct {
+	*ast.TypeSpec
+	file    *ast.File
+	isLocal bool
+}
+
+// addPackage adds the types of a package whose imports have been added.
+func (l *hiddenList) addPackage(pkg *load.Package) {
+	hasHidden := func(pkg *load.Package) bool { return len(l.declared[pkg]) > 0 }
+	if !pkg.HasSchemaDirectives() && !hasHidden(pkg) && !slices.ContainsFunc(pkg.Imports(), hasHidden) {
+		return
+	}
+	// A type that is defined from another has its fields, and may come before it.
+	for pending := l.scanFiles(pkg); ; {
+		before := len(pending)
+		pending = slices.DeleteFunc(pending, func(declaration typeDeclaration) bool {
+			origins := l.originsOf(pkg, declaration)
+			for _, origin := range origins {
+				l.addDeclared(pkg, declaration, origin)
+			}
+			return len(origins) > 0
+		})
+		if len(pending) == before {
+			return
+		}
+	}
+}
+
+// scanFiles adds a package's unnamed structs, and returns its declarations of types.
+func (l *hiddenList) scanFiles(pkg *load.Package) []typeDeclaration {
+	var declarations []typeDeclaration
+	for _, file := range pkg.Files() {
+		ast.PreorderStack(file, nil, func(node ast.Node, stack []ast.Node) bool {
+			switch node := node.(type) {
+			case *ast.TypeSpec:
+				const topLevel = 2 // The file and the declaration are around it.
+				declarations = append(declarations, typeDeclaration{node, file, len(stack) > topLevel})
+			case *ast.StructType:
+				if spec, ok := stack[len(stack)-1].(*ast.TypeSpec); !ok || spec.Assign.IsValid() {
+					l.add("struct", readHiddenStruct(node), true)
+				}
+			}
+			return true
+		})
+	}
+	return declarations
+}
+
+// originsOf returns the structs with hidden fields that a declared type may be, or
+// be defined from.
+func (l *hiddenList) originsOf(pkg *load.Package, declaration typeDeclaration) []hiddenStruct {
+	expr := ast.Unparen(declaration.Type)
+	switch instance := expr.(type) {
+	case *ast.IndexExpr:
+		expr = instance.X
+	case *ast.IndexListExpr:
+		expr = instance.X
+	}
+	qualifier, name := ".", ""
+	switch expr := expr.(type) {
+	case *ast.StructType:
+		if s := readHiddenStruct(expr); len(s.hidden) > 0 {
+			return []hiddenStruct{s}
+		}
+	case *ast.SelectorExpr:
+		qualifier, name = types.ExprString(expr.X), expr.Sel.Name
+	case *ast.Ident:
+		if own, ok := l.declared[pkg][expr.Name]; ok {
+			return own
+		}
+		name = expr.Name
+	}
+	for _, imported := range pkg.Imports() {
+		if origin, ok := l.declared[imported][name]; ok && importsAs(declaration.file, imported, qualifier) {
+			return origin
+		}
+	}
+	return nil
+}
+
+// importsAs reports whether a file imports pkg under this name.
+func importsAs(file *ast.File, pkg *load.Package, name string) bool {
+	return slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool {
+		path, _ := strconv.Unquote(spec.Path.Value)
+		return path == pkg.Path() && (spec.Name == nil && pkg.Name() == name || spec.Name != nil && spec.Name.Name == name)
+	})
+}
+
+func readHiddenStruct(syntax *ast.StructType) hiddenStruct {
+	var s hiddenStruct
+	for _, field := range syntax.Fields.List {
+		isHidden := hasAnyOf(quietSettings(field.Doc, field.Comment), hidesFromResults)
+		for _, name := range load.FieldNames(field) {
+			if s.fields = append(s.fields, name.Name); isHidden {
+				s.hidden = append(s.hidden, name.Name)
+			}
+		}
+	}
+	return s
+}
+
+func (l *hiddenList) addDeclared(pkg *load.Package, declaration typeDeclaration, s hiddenStruct) {
+	name := declaration.Name.Name
+	if l.declared[pkg] == nil {
+		l.declared[pkg] = map[string][]hiddenStruct{}
+	}
+	if !slices.ContainsFunc(l.declared[pkg][name], s.equals) {
+		l.declared[pkg][name] = append(l.declared[pkg][name], s)
+	}
+	if declaration.Assign.IsValid() {
+		return // An alias is gone at run time.
+	}
+	l.add(pkg.Path()+"."+name, s, declaration.isLocal)
+	if pkg.Name() == "main" { // That is also its path at run time, except in its tests.
+		l.add("main."+name, s, declaration.isLocal)
+	}
+}
+
+// add adds a struct's hidden fields. If its name is ambiguous, its fields tell it
+// from its namesakes.
+func (l *hiddenList) add(name string, s hiddenStruct, isAmbiguous bool) {
+	if isAmbiguous {
+		name += "{" + strings.Join(s.fields, " ") + "}"
+	}
+	for _, field := range s.hidden {
+		l.entries[name+"."+field] = true
+	}
+}
+
+// localHidingDirectives returns the directives in a function's body that only hide a
+// field from results. Such a struct can reach the model inside an interface.
+func localHidingDirectives(body *ast.BlockStmt) []directive {
+	var found []directive
+	for node := range ast.Preorder(body) {
+		if syntax, ok := node.(*ast.StructType); ok {
+			for _, field := range syntax.Fields.List {
+				found = append(found, directives("schema", field.Doc, field.Comment)...)
+			}
+		}
+	}
+	return slices.DeleteFunc(found, func(d directive) bool {
+		settings, _, err := splitDirective(d.args, d.argsPos)
+		return err != nil || len(settings) != 1 || !hasAnyOf(settings, hidesFromResults)
+	})
+}
