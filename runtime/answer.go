@@ -1,134 +1,125 @@
 package runtime
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
-	"fmt"
-	"time"
-
-	"github.com/toolgen/toolgen/internal/spell"
-	"github.com/toolgen/toolgen/runtime/internal/batch"
-	"github.com/toolgen/toolgen/runtime/internal/ledger"
+	"iter"
+	"strings"
 )
 
-var (
-	errOvertaken  = errors.New("a new message arrived before the call could run")
-	errStopped    = errors.New("the run stopped")
-	errAfterAbort = errors.New("an earlier call ended the run")
-)
+// AnswerTool is the name of the tool through which a model gives a typed [Answer].
+const AnswerTool = "final_answer"
 
-// Answer is the second of the loop's two steps: it runs the calls that
-// [Loop.Ask] received, if any, and adds them to the history with their results.
-// If one needs approval it runs none, and returns [ErrPaused].
-func (l Loop) Answer(ctx context.Context, run *Run) error {
-	run.clip()
-	defer run.clip()
-	return l.answer(ctx, run, nil)
+// Answer gets a validated value of type T from a model. For a struct Verdict with the directive //toolgen:answer,
+// toolgen generates the variable VerdictAnswer. An Answer is safe for concurrent use.
+//
+// The model is offered one more tool, [AnswerTool], and is not forced to call it, since not every host allows that. A
+// reply in text counts too if it decodes. An invalid answer goes back to the model with its faults, within the limits
+// of the loop.
+type Answer[T any] struct {
+	tool    *tool
+	partial func(prefix string) T
 }
 
-// answer closes the open turn, if there is one, and adds the next messages.
-func (l Loop) answer(ctx context.Context, run *Run, next []Message) error {
-	t := run.turn
-	if t == nil {
-		run.Messages = append(run.Messages, next...)
-		return nil
-	}
-	jobs, err := l.review(ctx, t)
-	if err != nil {
-		t.Pause()
-	}
-	if len(next) > 0 && (err != nil || !t.Paused()) {
-		for i := range jobs {
-			jobs[i].refusal = cmp.Or(jobs[i].refusal, errOvertaken)
+// NewAnswer is for generated code. The bindings that bind returns must have a *T as their Args.
+func NewAnswer[T any](definition Definition, bind BindFunc, partial func(prefix string) T) *Answer[T] {
+	definition.Name = AnswerTool
+	return &Answer[T]{tool: newTool(definition, bind), partial: partial}
+}
+
+// Run is [Loop.Run], but takes the conversation on until the model has given a valid answer. A refusal, an answer that
+// is cut off, and a model that gives none within the loop's limits are all errors.
+func (a *Answer[T]) Run(ctx context.Context, loop Loop, messages ...Message) (T, *Run, error) {
+	run := new(Run)
+	answer, err := a.Continue(ctx, loop, run, messages...)
+	return answer, run, err
+}
+
+// Continue is [Loop.Continue], but takes the conversation on until the model has given a valid answer. If the run
+// already ends with one and there are no messages, Continue returns it without asking the model.
+func (a *Answer[T]) Continue(ctx context.Context, loop Loop, run *Run, messages ...Message) (T, error) {
+	loop.answerTool = a.tool
+	for {
+		if err := loop.Continue(ctx, run, messages...); err != nil {
+			var none T
+			return none, err
 		}
-	} else if err != nil {
-		for i, entry := range t.Entries {
-			if entry.Status == ledger.Held {
-				l.send(Event{Kind: CallHeld, Position: i, Call: jobs[i].call, Text: entry.Reason})
-			}
+		answer, err := a.Decode(run.Text())
+		invalid, ok := errors.AsType[*ArgumentsError](err)
+		if !ok {
+			return answer, err
 		}
+		messages = []Message{correction(run.Text(), invalid.Faults)}
+	}
+}
+
+// Stream is [Answer.Continue] with the events of [Loop.Stream]. The answer arrives in the deltas of a call to
+// [AnswerTool], or in those of the text, and [Answer.Partial] reads what has come so far. Once the stream has ended
+// without an error, Continue returns the value.
+func (a *Answer[T]) Stream(ctx context.Context, loop Loop, run *Run, messages ...Message) iter.Seq2[Event, error] {
+	return loop.stream(ctx, func(ctx context.Context, streaming Loop) error {
+		_, err := a.Continue(ctx, streaming, run, messages...)
 		return err
-	}
-	if err := t.Claim(ctx, l.Claims); err != nil {
-		return err
-	}
-	// The turn closes before any tool runs, so that a panic in the application's
-	// own event handling cannot leave calls that would run again.
-	results := make([]Result, len(jobs))
-	run.Messages = append(append(run.Messages, t.Message, Message{Role: RoleTool, Results: results}), next...)
-	run.turn = nil
-	return l.runAll(ctx, t, jobs, results)
+	})
 }
 
-// review prepares every call of a turn, and holds those that need approval. The
-// error says why the turn cannot run yet.
-func (l Loop) review(ctx context.Context, t *turn) ([]job, error) {
-	var changed, paused error
-	jobs := make([]job, len(t.Entries))
-	for i, call := range t.Message.Calls {
-		j, entry := &jobs[i], &t.Entries[i]
-		*j = job{call: call, approved: entry.Status == ledger.Approved, tool: l.Tools.find(call.Name)}
-		if entry.Status == ledger.Declined {
-			j.refusal = declinedError(entry.Reason)
-		} else if err := l.checkTool(t, i); err != nil {
-			changed = err
-		} else if entry.Status != ledger.Supplied {
-			l.Tools.prepare(ctx, j)
-		}
-		if approval, ok := errors.AsType[*ApprovalError](j.refusal); ok {
-			entry.Status, entry.Reason, j.refusal = ledger.Held, approval.Reason, nil
-		}
-		if entry.Status == ledger.Held {
-			paused = ErrPaused
-		}
+// Schema returns the JSON Schema of the answer, such as for a provider's own structured output. Do not modify it.
+func (a *Answer[T]) Schema() json.RawMessage { return a.tool.Parameters }
+
+// Decode validates and decodes an answer, with the repairs that a tool's arguments get. The error for an invalid one
+// is an [ArgumentsError].
+func (a *Answer[T]) Decode(text string) (T, error) {
+	var none T
+	// A tool's arguments may be left out when all are optional, but a model that says nothing has not answered.
+	if !strings.Contains(text, "{") {
+		return none, &ArgumentsError{Tool: AnswerTool, Faults: []Remark{{Message: "the answer must be a JSON object"}}}
 	}
-	return jobs, cmp.Or(changed, paused)
+	j := job{set: newToolset([]*tool{a.tool}, tool{}), call: Call{Name: AnswerTool, Arguments: text}}
+	if err := j.decode(); err != nil {
+		return none, err
+	}
+	return *j.binding.Args().(*T), nil
 }
 
-// runAll fills in results, which are true at every event along the way.
-func (l Loop) runAll(ctx context.Context, t *turn, jobs []job, results []Result) error {
-	var aborted error
-	tasks := make([]batch.Task, len(jobs))
-	for i := range jobs {
-		j, supplied := &jobs[i], t.Entries[i].Result
-		result := errorResult(NotRun, cmp.Or(j.refusal, errStopped))
-		results[i] = l.cut(*cmp.Or(supplied, &result))
-		tasks[i].Parallel = j.tool.Parallel
-		tasks[i].Before = func() {
-			if supplied != nil {
-				result = *supplied
-			} else if aborted != nil {
-				j.refusal = cmp.Or(j.refusal, errAfterAbort)
-			} else if j.refusal == nil {
-				result = errorResult(Interrupted, errStopped) // It stands if the tool never returns.
-				results[i] = result
-			}
-			l.send(Event{Kind: CallStarted, Position: i, Call: j.call})
-		}
-		tasks[i].Work = func(ctx context.Context) {
-			if supplied == nil {
-				j.finish(ctx, &result)
-			}
-		}
-		tasks[i].After = func(took time.Duration) {
-			if results[i] = l.cut(result); errors.Is(result.Err, ErrAborted) {
-				aborted = cmp.Or(aborted, result.Err)
-			}
-			logCall(ctx, l.Logger, j.call, result, took)
-			l.send(Event{Kind: CallFinished, Position: i, Call: j.call, Result: result})
+// Partial returns as much of an answer as the start of its JSON gives, to show while the rest streams in. The value is
+// not validated, and its last string may be incomplete, so never act on it.
+func (a *Answer[T]) Partial(prefix string) T { return a.partial(prefix) }
+
+// correction returns the message that asks again for an answer, after a reply in text that was none.
+func correction(reply string, faults []Remark) Message {
+	var text strings.Builder
+	text.WriteString("That is not a valid answer. Give your answer by calling " + AnswerTool + ".")
+	if strings.Contains(reply, "{") { // The faults of plain prose would say nothing more.
+		for _, fault := range faults {
+			text.WriteString("\n- " + fault.String())
 		}
 	}
-	batch.Run(ctx, cmp.Or(l.MaxParallel, 8), tasks)
-	return withContextError(ctx, aborted)
+	return Message{Role: RoleUser, Text: text.String(), Correction: true}
 }
 
-// cut shortens a result that is too long for the model.
-func (l Loop) cut(result Result) Result {
-	if limit := cmp.Or(l.MaxResultBytes, 128<<10); limit > 0 && len(result.Content) > limit {
-		start := spell.Cut(result.Content, limit)
-		result.Err = errors.Join(result.Err, &CutError{Whole: result.Content})
-		result.Content = fmt.Sprintf("[Result cut: these are the first %d of %d bytes.]\n%s", len(start), len(result.Content), start)
+// acceptAnswer marks the result of a turn's valid answer as final. The model wrote that answer before it had the
+// results of the turn's other calls, so it is asked again if one of them went wrong, or if it gave different answers.
+func acceptAnswer(t *turn, results []Result) {
+	var answers []int
+	var objection error
+	for i, result := range results {
+		isAnswer := t.Calls[i].Contract == contractAnswer
+		switch {
+		case isAnswer && result.Outcome == Succeeded:
+			answers = append(answers, i)
+			if t.Message.Calls[i].Arguments != t.Message.Calls[answers[0]].Arguments {
+				objection = errors.New("this turn has different answers; give one")
+			}
+		case !isAnswer && (result.Outcome != Succeeded || t.Calls[i].Amended != nil):
+			objection = errors.New("another call of this turn did not go as planned; read its result and answer again")
+		}
 	}
-	return result
+	for _, i := range answers {
+		if objection != nil {
+			results[i] = errorResult(NotRun, objection)
+		} else {
+			results[i].Final = true
+		}
+	}
 }

@@ -1,97 +1,238 @@
 package runtime
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"reflect"
 	"slices"
-
-	"github.com/toolgen/toolgen/internal/spell"
-	"github.com/toolgen/toolgen/runtime/internal/digest"
-	"github.com/toolgen/toolgen/runtime/internal/ledger"
+	"unicode/utf8"
 )
 
-// Pending is a call that waits for approval. Settle it by its Call.Key, with
-// [Run.Approve], [Run.Decline] or [Run.Supply], then call [Loop.Continue].
+// Pending is a call that a paused run waits on. Settle it by its Call.Key, with [Run.Approve], [Loop.Amend],
+// [Run.Decline] or [Run.Supply], and then call [Loop.Continue].
+//
+// Show an approver [BoundCall.JSON]. Modifying Args does not change what runs, so it makes Approve fail; to correct a
+// call, use Amend. Arguments that the host fills in are still zero in Args.
 type Pending struct {
 	BoundCall
-	Reason string // As given to [Hold]; may be empty.
-	Err    error  // Why it can no longer run, such as [ErrToolChanged]. Args is then nil.
+	Reason string // As given to [Hold] or [Suspend]; may be empty.
+	Err    error  // Why the call can no longer run, such as [ErrToolChanged]. Args is then nil.
+
+	// Suspended reports that the tool has run and returned [Suspend], so that the call needs a result and not a yes.
+	Suspended bool
 }
 
-// Pending returns the calls that a paused run waits on, with decoded arguments.
-func (l Loop) Pending(run *Run) (pending []Pending) {
-	t := cmp.Or(run.turn, new(turn))
-	for i, entry := range t.Entries {
-		if changed := l.checkTool(t, i); changed != nil || entry.Status == ledger.Held {
-			j := job{call: t.Message.Calls[i]}
-			l.Tools.bind(&j)
-			j.refusal = cmp.Or(changed, j.refusal)
-			pending = append(pending, Pending{j.bound(), entry.Reason, j.refusal})
+// Pending returns the calls that a paused run waits on, with their decoded arguments.
+//
+// It finds their tools in l.Tools. Only for a tool that is not there as it was called does it try [Loop.Prepare], with
+// an empty context.
+func (l Loop) Pending(run *Run) []Pending {
+	if run.turn == nil {
+		return nil
+	}
+	var pending []Pending
+	t, tools := run.turn, l.toolsOfTurn(run)
+	for i := range t.Calls {
+		state, changed := &t.Calls[i], t.toolChanged(i, tools)
+		if !changed && !state.Status.waits() {
+			continue
 		}
+		j := t.newJob(i, tools)
+		if changed {
+			j.refusal = toolChangedError(j.call)
+		} else {
+			j.refusal = j.decode()
+		}
+		call := Pending{BoundCall: j.boundCall(), Reason: state.Reason}
+		if state.Status == statusSuspended {
+			call.Suspended = true // It can be given its result whatever has become of its tool.
+		} else {
+			call.Err = j.refusal
+		}
+		if again := t.newJob(i, tools); call.Args != nil && !call.Suspended && again.decode() == nil {
+			call.Args = state.show(call.Args, again.binding.Args())
+		}
+		pending = append(pending, call)
 	}
 	return pending
 }
 
-// checkTool reports a call that may yet run, whose tool is not the one it was.
-func (l Loop) checkTool(t *turn, position int) error {
-	call, entry := t.Message.Calls[position], t.Entries[position]
-	if entry.Status.Final() || entry.Schema == l.schemaHash(call) {
-		return nil
+// toolsOfTurn returns the tools with which to decode the open turn's calls for an approver.
+func (l Loop) toolsOfTurn(run *Run) *Toolset {
+	if l.Prepare == nil {
+		return l.Tools
 	}
-	return fmt.Errorf("%w: %s", ErrToolChanged, spell.Quote(call.Name))
+	for i, state := range run.turn.Calls {
+		missing := state.Status == statusSuspended && !l.Tools.find(run.turn.Message.Calls[i].Name).exists()
+		if missing || run.turn.toolChanged(i, l.Tools) {
+			if tools, err := l.preparedTools(run); err == nil {
+				return tools
+			}
+			break
+		}
+	}
+	return l.Tools
 }
 
-func (l Loop) schemaHash(call Call) string {
-	tool := l.Tools.find(call.Name)
-	return digest.Of(tool.Name, string(tool.Parameters))
+func (l Loop) preparedTools(run *Run) (_ *Toolset, err error) {
+	defer catch(&err) // Prepare may count on a value that only a request's context has.
+	step, err := l.nextStep(context.Background(), run)
+	return step.Tools, err
 }
 
-// Approve says yes to the pending call with this key, and to no other. It fails
-// if the call was not held, or is already settled.
+// Approve says yes to the pending call with this key, and to no other. It fails if the call does not wait for
+// approval.
 func (r *Run) Approve(key string) error {
-	return cmp.Or(r.turn, new(turn)).Settle(key, ledger.Approved, "", nil)
+	state, _, err := r.unsettled(key)
+	switch {
+	case err != nil:
+		return err
+	case state.Status == statusApproved:
+		return fmt.Errorf("the call with the key %q is already approved", key)
+	case state.Status != statusHeld:
+		return notHeldError(state)
+	case state.edited():
+		return errEditedArgs
+	}
+	r.settle(state, statusApproved, "", nil)
+	return nil
 }
 
-// Decline says no to the pending call with this key. The model reads the reason.
-// It can take back a yes, and is itself final.
+// Amend says yes to the pending call with this key, but on other arguments. They are validated at once, and the error
+// for bad ones is an [ArgumentsError]. Policies see them when the run continues, and the model is told what ran.
+//
+// Amend can replace an earlier yes. It also renews a call that has [ErrToolChanged], for the tool as it is now.
+func (l Loop) Amend(run *Run, key, arguments string) error {
+	state, position, err := run.unsettled(key)
+	if err != nil {
+		return err
+	}
+	t, tools := run.turn, l.toolsOfTurn(run)
+	if state.Status != statusHeld && state.Status != statusApproved && !t.toolChanged(position, tools) {
+		return notHeldError(state)
+	}
+	j := t.newJob(position, tools)
+	j.call.Arguments = arguments
+	if err := j.decode(); err != nil {
+		return err
+	}
+	if !utf8.ValidString(arguments) { // Saving the run would change them.
+		return j.refuse([]Remark{{Message: "the arguments are not UTF-8"}})
+	}
+	effective, _ := effectiveArguments(j.binding, arguments)
+	state.Amended = &effective
+	state.Contract, state.Schema = j.tool.declared.Contract(), ""
+	state.Edited, state.shown = false, nil
+	run.settle(state, statusApproved, "", nil)
+	return nil
+}
+
+// Decline says no to the pending call with this key, and the model reads the reason. It can take back a yes, and is
+// itself final. The tool of a suspended call has already run, so that call fails with the reason.
 func (r *Run) Decline(key, reason string) error {
-	return cmp.Or(r.turn, new(turn)).Settle(key, ledger.Declined, reason, nil)
+	state, _, err := r.unsettled(key)
+	if err != nil {
+		return err
+	}
+	if state.Status == statusSuspended {
+		return r.Supply(key, Output{}, declinedError(reason))
+	}
+	state.Amended = nil
+	r.settle(state, statusDeclined, reason, nil)
+	return nil
 }
 
-// Supply gives the result of the pending call with this key, for work that was
-// done elsewhere: the output, or the error if that is not nil. The tool does
-// not run. Like [Run.Decline], it can replace a yes, and is final.
+// Supply gives the pending call with this key its result: the output, or the error if that is not nil. It is for a
+// suspended call, and for work that was done elsewhere instead of by the tool. The result passes through middleware
+// when the run continues. Like [Run.Decline], Supply can replace a yes, and is final.
 func (r *Run) Supply(key string, output Output, err error) error {
 	result := Result{Content: output.Text, Media: output.Media, Outcome: Succeeded}
 	if err != nil {
 		result = errorResult(Failed, err)
 	}
-	return cmp.Or(r.turn, new(turn)).Settle(key, ledger.Supplied, "", &result)
-}
-
-// Abandon closes an open turn without running it or claiming it, and records the
-// outcome of each call as unknown. It is for a run whose claim was taken by a
-// process that then died, which nothing else can continue.
-func (r *Run) Abandon() {
-	if r.turn != nil {
-		results := slices.Repeat([]Result{errorResult(Interrupted, errStopped)}, len(r.turn.Entries))
-		r.Messages, r.turn = slices.Concat(r.Messages, []Message{r.turn.Message, {Role: RoleTool, Results: results}}), nil
+	state, _, err := r.unsettled(key)
+	if err != nil {
+		return err
 	}
+	if state.Status != statusSuspended {
+		state.Amended = nil // The tool never ran on them.
+	}
+	r.settle(state, statusSupplied, "", &result)
+	return nil
 }
 
-// Claimer lets one of all the copies of a paused run resume.
-type Claimer interface {
-	// Claim records id, atomically. It returns nil the first time, and
-	// [ErrClaimed] ever after. An id is 32 hexadecimal digits.
-	Claim(ctx context.Context, id string) error
+// unsettled returns the state and the position of the call with this key, unless that call has its final answer.
+func (r *Run) unsettled(key string) (*callState, int, error) {
+	position := -1
+	if r.turn != nil {
+		position = slices.IndexFunc(r.turn.Calls, func(state callState) bool { return state.Key == key })
+	}
+	if position < 0 {
+		return nil, 0, fmt.Errorf("no pending call of this run has the key %q", key)
+	}
+	state := &r.turn.Calls[position]
+	if !state.Status.mayRun() && state.Status != statusSuspended {
+		return nil, 0, fmt.Errorf("the call with the key %q is already %s", key, state.Status)
+	}
+	return state, position, nil
 }
 
-// DirClaimer is a [Claimer] for processes that share a directory, named by the
-// string. Each claim is an empty file, which must outlive the saved run.
-type DirClaimer string
+func (r *Run) settle(state *callState, status callStatus, reason string, result *Result) {
+	state.Status, state.Reason, state.Result = status, reason, result
+	r.turn.markPaused()
+}
 
-// Claim creates the file for id, unless it exists.
-func (dir DirClaimer) Claim(_ context.Context, id string) error {
-	return ledger.ClaimFile(string(dir), id)
+func notHeldError(state *callState) error {
+	if state.Status == statusSuspended {
+		return fmt.Errorf("the call with the key %q is suspended; give it its result with Supply", state.Key)
+	}
+	return fmt.Errorf("the call with the key %q does not wait for approval", state.Key)
+}
+
+// Abandon closes an open turn without running it or claiming it, and records the outcome of each call that has no
+// result as unknown. It is for a run whose claim was taken by a process that then died, which nothing else can
+// continue.
+func (r *Run) Abandon() {
+	t := r.turn
+	if t == nil {
+		return
+	}
+	results := make([]Result, len(t.Calls))
+	for i, state := range t.Calls {
+		results[i] = notFinished
+		if state.Status == statusFinished {
+			results[i] = *state.Result
+		}
+	}
+	Loop{}.cutTurn(results, results)
+	r.Messages = slices.Concat(r.Messages, []Message{t.Message, {Role: RoleTool, Results: results}}, t.Queued)
+	r.turn = nil
+}
+
+var errEditedArgs = errors.New("the Args of a pending call were modified, which does not change what runs; " +
+	"give the new arguments to Loop.Amend, or decline the call")
+
+// shownArgs remembers the arguments that Pending gave the application, in order to notice an edit. The tool runs on a
+// fresh decoding, so an approver who edited them would otherwise get something that they did not approve.
+type shownArgs struct {
+	given     any
+	untouched any
+}
+
+// show takes two decodings of a call's arguments, and returns the one to give the application. That is the same value
+// each time, so that an edit is noticed whichever Pending it was made through.
+func (s *callState) show(args, again any) any {
+	if s.shown != nil && reflect.DeepEqual(s.shown.untouched, again) {
+		return s.shown.given
+	}
+	s.Edited, s.shown = s.edited(), nil
+	if reflect.DeepEqual(args, again) { // A type's own unmarshaler may give another value each time.
+		s.shown = &shownArgs{given: args, untouched: again}
+	}
+	return args
+}
+
+func (s *callState) edited() bool {
+	return s.Edited || s.shown != nil && !reflect.DeepEqual(s.shown.given, s.shown.untouched)
 }

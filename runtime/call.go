@@ -1,43 +1,15 @@
 package runtime
 
-import (
-	"encoding/json"
-	"time"
-
-	"github.com/toolgen/toolgen/runtime/internal/saved"
-)
-
-// Definition describes a tool. Its schemas are shared: do not modify them.
-type Definition struct {
-	Name        string
-	Title       string // For people; may be empty.
-	Description string
-	Parameters  json.RawMessage // JSON Schema of the arguments.
-	Output      json.RawMessage // JSON Schema of the result; nil unless the result is JSON.
-
-	ReadOnly    bool          // The tool changes nothing.
-	Idempotent  bool          // A repeated call has no further effect.
-	Destructive bool          // The tool may overwrite or delete.
-	Approve     bool          // Each call needs an explicit yes.
-	Parallel    bool          // Calls may run beside those of other parallel tools.
-	Timeout     time.Duration // The deadline on the tool's context; zero for none.
-}
-
 // Call is a model's request to run a tool, exactly as the model sent it.
 type Call struct {
 	ID        string // The provider's id, which may be empty or reused.
 	Name      string
 	Arguments string // Meant to be a JSON object, but may be anything.
 
-	// Key tells this call from all others. A [Loop] sets it; see [IdempotencyKey].
+	// Key tells this call from all others, and is the tool's [IdempotencyKey]. A [Loop] sets it. If you dispatch calls
+	// yourself and may retry one, give every attempt the same Key.
 	Key string
 }
-
-// MarshalJSON writes the call so that its arguments read back byte for byte.
-func (c Call) MarshalJSON() ([]byte, error) { return saved.Call(c).Encode() }
-
-// UnmarshalJSON reads what [Call.MarshalJSON] wrote.
-func (c *Call) UnmarshalJSON(data []byte) error { return (*saved.Call)(c).Decode(data) }
 
 // Outcome says what became of a call.
 type Outcome string
@@ -47,7 +19,8 @@ const (
 	Succeeded   Outcome = "succeeded"   // The tool ran.
 	Failed      Outcome = "failed"      // The tool ran and returned an error.
 	NotRun      Outcome = "not_run"     // The call was refused, declined or skipped.
-	Interrupted Outcome = "interrupted" // The tool started; its effect is unknown.
+	Interrupted Outcome = "interrupted" // The tool started, and its effect is unknown.
+	Suspended   Outcome = "suspended"   // The tool ran and returned [Suspend], so its result comes later.
 )
 
 // Result is the answer to a call.
@@ -55,18 +28,31 @@ type Result struct {
 	Content string   `json:"content"` // The text for the model, also after an error.
 	Media   []Media  `json:"media,omitempty"`
 	Outcome Outcome  `json:"outcome"`
-	Repairs []Remark `json:"repairs,omitempty"` // The slips mended in the call; the first 20.
+	Repairs []Remark `json:"repairs,omitempty"` // The first 20 mistakes that were repaired in the call.
 
-	// Err is the cause for the host. It is not saved with a [Run], and a result
-	// that was only cut has one too: in a history, go by Outcome.
+	// Arguments is the JSON that the tool ran on, if the call was repaired or amended. It goes back to the provider in
+	// place of the call's own text.
+	Arguments string `json:"arguments,omitempty"`
+	// Found has the names of the deferred tools that this call, a search, has found.
+	Found []string `json:"found,omitempty"`
+	// Invalid reports that the call was refused because of its name or its arguments.
+	Invalid bool `json:"invalid,omitempty"`
+	// Final reports that the call gave the [Answer] that ends the run.
+	Final bool `json:"final,omitempty"`
+
+	// Err is the cause, for the host. It is not saved with a [Run], and a result that was only cut has one too, so in
+	// a history go by Outcome.
 	Err error `json:"-"`
 }
 
-// Remark is a fault or a repair at one place in a call.
+// Remark is a validation error or a repair at one place in a call.
 type Remark struct {
 	Path    string `json:"path,omitempty"` // Such as items[1].quantity; empty for the whole call.
 	Message string `json:"message"`
 }
+
+// maxRemarks is how many faults or repairs are reported for one call.
+const maxRemarks = 20
 
 // String returns the path and the message.
 func (r Remark) String() string {

@@ -2,21 +2,68 @@ package runtime
 
 import (
 	"context"
+	"crypto/rand"
+	"fmt"
+	"sync/atomic"
 
-	"github.com/toolgen/toolgen/runtime/internal/callctx"
+	"github.com/toolgen/toolgen/runtime/internal/digest"
 )
 
 // CallID returns the provider's id of the call that a tool is running for.
-func CallID(ctx context.Context) string { return callctx.ID(ctx) }
+func CallID(ctx context.Context) string {
+	if c, ok := ctx.Value(callKey{}).(*callContext); ok {
+		return c.call.ID
+	}
+	return ""
+}
 
-// IdempotencyKey returns a key for the call that a tool is running for, or ""
-// outside a tool. It is the call's Key, which in a [Loop] is the same each time
-// that one saved step is answered and differs between any two calls. Without a
-// Key it is a hash of the call and of the key of any tool that dispatched it, or
-// random if there is neither such a tool nor an ID.
-func IdempotencyKey(ctx context.Context) string { return callctx.Key(ctx) }
+// IdempotencyKey returns a key for the call that a tool is running for, to pass to a payment or mail service. It
+// returns "" outside a tool.
+//
+// The key is [Call.Key], which in a [Loop] is the same each time that one saved step is answered, and differs between
+// any two calls. A call without a Key gets a random one, because providers reuse their ids. If another tool dispatched
+// that call, its key is a hash of the call and of that tool's key, so that it repeats when the outer call is retried.
+func IdempotencyKey(ctx context.Context) string {
+	c, ok := ctx.Value(callKey{}).(*callContext)
+	if !ok {
+		return ""
+	}
+	if c.call.Key != "" {
+		return c.call.Key
+	}
+	if c.madeKey.Load() == nil {
+		outer := IdempotencyKey(c.Context)
+		if outer == "" {
+			outer = rand.Text()
+		}
+		c.madeKey.CompareAndSwap(nil, new(digest.Of(outer, c.call.ID, c.call.Name, c.call.Arguments)))
+	}
+	return *c.madeKey.Load()
+}
 
-type progressKey struct{}
+type callKey struct{}
+
+// callContext carries a call to its tool. It is a context of its own so that it takes one allocation, where
+// [context.WithValue] would take two.
+type callContext struct {
+	context.Context
+	call    Call
+	madeKey atomic.Pointer[string] // Most tools never ask for a key, so one is made on demand.
+}
+
+func withCall(ctx context.Context, call *Call) *callContext {
+	return &callContext{Context: ctx, call: *call}
+}
+
+func (c *callContext) Value(key any) any {
+	if key == (callKey{}) {
+		return c
+	}
+	return c.Context.Value(key)
+}
+
+// String keeps the arguments out of a log that prints the context.
+func (c *callContext) String() string { return fmt.Sprintf("%v.WithCall(%q)", c.Context, c.call.ID) }
 
 // Progress is how far a tool has got.
 type Progress struct {
@@ -25,13 +72,15 @@ type Progress struct {
 	Message string
 }
 
+type progressKey struct{}
+
 // WithProgress returns a context in which [ReportProgress] calls listen.
 func WithProgress(ctx context.Context, listen func(Progress)) context.Context {
 	return context.WithValue(ctx, progressKey{}, listen)
 }
 
-// ReportProgress tells the caller of a tool, such as an MCP client, how far the
-// tool has got. It does nothing if nobody listens.
+// ReportProgress tells the caller of a tool, such as [Loop.Stream] or an MCP client, how far the tool has got. It does
+// nothing if nobody listens.
 func ReportProgress(ctx context.Context, progress Progress) {
 	if listen, ok := ctx.Value(progressKey{}).(func(Progress)); ok {
 		listen(progress)

@@ -1,130 +1,169 @@
 package runtime
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
 	"github.com/toolgen/toolgen/internal/spell"
 	"github.com/toolgen/toolgen/internal/toolname"
-	"github.com/toolgen/toolgen/runtime/internal/callctx"
 )
 
-// Dispatch decodes and validates a call, consults the policies, and runs the
-// tool. Whatever goes wrong, a panic included, becomes a result that the model
-// can read. A call that needs approval is refused with an [ApprovalError].
+// Dispatch decodes and validates a call, consults the policies, and runs the tool. Whatever goes wrong, a panic
+// included, becomes a result that the model can read. A call that needs approval is refused with an [ApprovalError].
 func (s *Toolset) Dispatch(ctx context.Context, call Call) (result Result) {
-	s.dispatch(ctx, &call, false, &result)
+	j := job{set: s, call: call}
+	j.check(ctx)
+	j.finish(ctx, &result)
 	return result
 }
 
-// DispatchApproved is [Toolset.Dispatch] for a call that someone has said yes
-// to. A policy can still decline it.
+// DispatchApproved is [Toolset.Dispatch] for a call that someone has said yes to. A policy can still decline it. The
+// tool runs on call.Arguments, so that is where an approver's corrections go.
 func (s *Toolset) DispatchApproved(ctx context.Context, call Call) (result Result) {
-	s.dispatch(ctx, &call, true, &result)
+	j := job{set: s, call: call, approved: true}
+	j.check(ctx)
+	j.finish(ctx, &result)
 	return result
 }
 
-// dispatch and what it calls pass pointers, since copying calls and results from
-// one function to the next is a large part of the cost.
-func (s *Toolset) dispatch(ctx context.Context, call *Call, approved bool, result *Result) {
-	var j job
-	j.call.ID, j.call.Name, j.call.Arguments, j.call.Key, j.approved = call.ID, call.Name, call.Arguments, call.Key, approved
-	s.prepare(ctx, &j)
-	j.finish(ctx, result)
-}
-
-// job is one call on its way to a result.
+// job is one call on its way to a result. It is first checked, which runs no tool, and then finished.
 type job struct {
+	set      *Toolset
 	call     Call
 	approved bool
-	tool     *tool
-	binding  Binding
-	repairs  []Remark
-	refusal  error // Why the tool will not run.
+	supplied *Result // A result from elsewhere, which takes the place of running the tool.
+
+	// Checking sets these.
+	tool       *tool
+	binding    Binding // Nil if the name or the arguments are not valid.
+	repairs    []Remark
+	rewritten  bool   // The tool runs on other arguments than the model sent.
+	hostValues string // Stands for the arguments that the host filled in, if there are any.
+	refusal    error  // Why the tool will not run.
 }
 
-func (j *job) bound() BoundCall {
-	call := BoundCall{Call: j.call}.as(j.tool.Definition)
+// check binds the call, fills in the host's arguments and consults the policies.
+func (j *job) check(ctx context.Context) {
+	defer catch(&j.refusal)
+	j.refusal = j.bind()
 	if j.refusal == nil {
-		call.Args = j.binding.Args()
+		j.refusal = j.fill(ctx)
+	}
+	if j.refusal == nil && (j.tool.Approve || len(j.tool.policies) > 0) {
+		j.refusal = j.consultPolicies(ctx)
+	}
+}
+
+// decode binds the call and does nothing more. It is for looking at a call that is not about to run.
+func (j *job) decode() (err error) {
+	defer catch(&err)
+	return j.bind()
+}
+
+// bind finds the tool, and decodes and validates the arguments.
+func (j *job) bind() error {
+	j.tool = j.set.find(j.call.Name)
+	if !j.tool.exists() {
+		hint := toolname.Hint(j.call.Name, j.set.orEmpty().names)
+		return fmt.Errorf("%w %s; %s", ErrUnknownTool, spell.Quote(j.call.Name), hint)
+	}
+	var faults []Remark
+	j.binding, j.repairs, faults = j.tool.bind(j.tool.bindName, j.call.Arguments)
+	j.rewritten = j.rewritten || len(j.repairs) > 0
+	if j.call.Name != j.tool.Name {
+		renamed := Remark{Message: fmt.Sprintf("the tool's name must be %q", j.tool.Name)}
+		j.repairs = joinRemarks([]Remark{renamed}, j.repairs)
+	}
+	if j.tool.exact {
+		faults = joinRemarks(faults, j.repairs)
+	}
+	if len(faults) == 0 && len(j.tool.restrictions) > 0 {
+		faults = j.checkRestrictions()
+	}
+	return j.refuse(faults)
+}
+
+func joinRemarks(a, b []Remark) []Remark {
+	all := slices.Concat(a, b)
+	return all[:min(len(all), maxRemarks)]
+}
+
+// fill sets the arguments that come from the host, if the tool has any.
+func (j *job) fill(ctx context.Context) error {
+	binding, ok := j.binding.(hostFilledBinding)
+	if !ok {
+		return nil
+	}
+	values, faults, err := binding.Fill(ctx)
+	if err != nil {
+		return &fillError{err}
+	}
+	j.hostValues = values
+	return j.refuse(faults)
+}
+
+// refuse discards the binding and returns an error if the arguments have any faults.
+func (j *job) refuse(faults []Remark) error {
+	if len(faults) == 0 {
+		return nil
+	}
+	j.binding = nil
+	return &ArgumentsError{Tool: j.tool.Name, Faults: faults}
+}
+
+// boundCall returns the call as policies, middleware and approvers see it.
+func (j *job) boundCall() BoundCall {
+	call := BoundCall{Call: j.call, hostValues: j.hostValues}.withTool(j.tool.Definition)
+	if j.refusal == nil && j.binding != nil {
+		call.Args, call.binding = j.binding.Args(), j.binding
 	}
 	return call
 }
 
-// prepare binds the call and consults the policies, without running anything.
-func (s *Toolset) prepare(ctx context.Context, j *job) {
-	s.bind(j)
-	if j.refusal == nil && (j.tool.Approve || len(j.tool.policies) > 0) {
-		j.decide(ctx)
-	}
-}
-
-// bind finds the tool and decodes the arguments.
-func (s *Toolset) bind(j *job) {
-	defer catch(&j.refusal)
-	if j.tool = s.find(j.call.Name); j.tool.Name == "" {
-		hint := toolname.Hint(j.call.Name, s.orEmpty().names)
-		j.refusal = fmt.Errorf("%w %s; %s", ErrUnknownTool, spell.Quote(j.call.Name), hint)
-		return
-	}
-	var faults []Remark
-	j.binding, j.repairs, faults = j.tool.bind(j.tool.bindName, j.call.Arguments)
-	if j.call.Name != j.tool.Name {
-		j.repairs = firstRemarks([]Remark{{Message: fmt.Sprintf("the tool's name must be %q", j.tool.Name)}}, j.repairs)
-	}
-	if j.tool.exact {
-		faults = firstRemarks(faults, j.repairs)
-	}
-	if len(faults) > 0 {
-		j.refusal = &ArgumentsError{Tool: j.tool.Name, Faults: faults}
-	}
-}
-
-func firstRemarks(a, b []Remark) []Remark { return slices.Concat(a, b)[:min(len(a)+len(b), 20)] }
-
-// find returns the tool that a model means by name, or else the stranger.
-func (s *Toolset) find(name string) *tool {
-	s = s.orEmpty()
-	if len(s.names) <= 8 { // Comparing a few names is quicker than hashing one.
-		if i := slices.Index(s.names, name); i >= 0 {
-			return s.tools[i]
-		}
-	} else if t, ok := s.byName[name]; ok {
-		return t
-	}
-	return cmp.Or(s.byName[toolname.Bare(name)], &s.stranger)
-}
-
-// finish runs a prepared call, or reports its refusal, inside any middleware.
+// finish runs a checked call, or reports its refusal, inside any middleware. It writes through a pointer because a
+// Result is large enough for each copy to show in the time of a small call.
 func (j *job) finish(ctx context.Context, result *Result) {
+	defer catchResult(result)
 	if len(j.tool.middleware) > 0 {
 		*result = j.runInMiddleware(ctx)
 	} else {
-		j.run(ctx, result)
+		j.run(withCall(ctx, &j.call), result)
+	}
+	if j.refusal != nil {
+		result.Invalid = isInvalidCall(j.refusal)
+	} else if j.rewritten && j.binding != nil && result.Outcome != NotRun {
+		result.Arguments, _ = effectiveArguments(j.binding, j.call.Arguments)
 	}
 }
 
+// run runs the tool, unless the call is refused or already has its result.
 func (j *job) run(ctx context.Context, result *Result) {
-	if j.refusal != nil || ctx.Err() != nil {
-		*result = errorResult(NotRun, cmp.Or(j.refusal, ctx.Err()))
+	switch {
+	case j.supplied != nil:
+		*result = *j.supplied
+		return
+	case j.refusal != nil:
+		*result = errorResult(NotRun, j.refusal)
+		return
+	case ctx.Err() != nil:
+		*result = errorResult(NotRun, ctx.Err())
 		return
 	}
-	defer catchResult(result)
 	if j.tool.Timeout > 0 {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, j.tool.Timeout)
 		defer cancel()
 	}
-	space := j.binding
-	if len(j.tool.middleware) > 0 {
-		space = nil // Middleware may run the tool again.
-	}
-	if text, media, err := j.binding.Run(callctx.With(ctx, (*callctx.Call)(&j.call), space)); err != nil {
-		*result = toolFailure(ctx, err)
+	var err error
+	if search, ok := j.binding.(searchBinding); ok {
+		result.Content, result.Found, err = search.Search(ctx, j.set.deferred)
 	} else {
-		result.Content, result.Media, result.Outcome, result.Err = text, media, Succeeded, nil
+		result.Content, result.Media, err = j.binding.Run(ctx)
+	}
+	result.Outcome = Succeeded
+	if err != nil {
+		*result = toolFailure(ctx, err)
 	}
 	result.Repairs = j.repairs
 }

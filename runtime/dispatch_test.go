@@ -163,8 +163,7 @@ func TestIdempotencyKey(t *testing.T) {
 	assert.Equal(t, "mine", key(runtime.Call{Name: "key", Key: "mine"}))
 
 	first, again := key(call("key", "a")), key(call("key", "a"))
-	assert.Equal(t, first, again)
-	assert.NotEqual(t, first, key(call("key", "b")), "providers reuse ids")
+	assert.NotEqual(t, first, again, "providers reuse ids")
 
 	first, again = key(runtime.Call{Name: "key"}), key(runtime.Call{Name: "key"})
 	assert.NotEqual(t, first, again, "calls without an id are not taken for one")

@@ -20,6 +20,13 @@ func LogCalls(logger *slog.Logger) Middleware {
 	}
 }
 
+func logStep(ctx context.Context, logger *slog.Logger, step, calls int, usage Usage) {
+	if logger != nil {
+		logger.InfoContext(ctx, "model step",
+			"step", step, "calls", calls, "input_tokens", usage.Input, "output_tokens", usage.Output)
+	}
+}
+
 // logCall keeps errors out of the Info record, since they quote arguments.
 func logCall(ctx context.Context, logger *slog.Logger, call Call, result Result, took time.Duration) {
 	if logger == nil {
@@ -27,7 +34,8 @@ func logCall(ctx context.Context, logger *slog.Logger, call Call, result Result,
 	}
 	logger = logger.With("tool", spell.Short(call.Name), "id", call.ID)
 	logger.InfoContext(ctx, "tool call", "outcome", string(result.Outcome), "duration", took)
-	logger.DebugContext(ctx, "tool call content", "arguments", call.Arguments, "result", result.Content, "error", result.Err)
+	logger.DebugContext(ctx, "tool call content",
+		"arguments", call.Arguments, "result", result.Content, "error", result.Err)
 	if panicked, ok := errors.AsType[*PanicError](result.Err); ok {
 		logger.ErrorContext(ctx, "tool call panicked", "error", panicked, "stack", string(panicked.Stack))
 	}

@@ -5,60 +5,81 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
+
+	"github.com/toolgen/toolgen/runtime/internal/redact"
 )
 
 // Next runs the rest of a call: the inner middleware, then the tool.
 type Next func(ctx context.Context) Result
 
-// Middleware runs around a call, to observe it or to reword its result. It also
-// sees the calls that were refused, but it cannot make those succeed. An empty
-// Outcome, or an error's empty Content, is filled in from what happened.
+// Middleware runs around a call, to observe it or to reword its result. It also sees results that were supplied, and
+// calls that were refused, but it cannot make a refused call succeed. An empty Outcome, or an error's empty Content, is
+// filled in from what happened.
 type Middleware func(ctx context.Context, call BoundCall, next Next) Result
 
-// runInMiddleware takes a copy, so that calls without middleware keep their job
-// off the heap.
-func (j job) runInMiddleware(ctx context.Context) (result Result) {
-	defer catchResult(&result)
-	var inner atomic.Pointer[Result] // Middleware may call next on another goroutine.
-	next := func(ctx context.Context) (result Result) {
-		earlier := inner.Swap(&Result{Outcome: Interrupted, Err: errStopped})
-		if j.run(ctx, &result); result.Outcome == NotRun && earlier != nil {
+// runInMiddleware has a value receiver because its closures move the job to the heap, and calls without middleware
+// should not pay for that.
+func (j job) runInMiddleware(ctx context.Context) Result {
+	// Every attempt that middleware makes shares one identity, and so one idempotency key.
+	identity := withCall(ctx, &j.call)
+	// The tool's latest result is atomic because middleware may call next on another goroutine.
+	var latest atomic.Pointer[Result]
+	next := func(ctx context.Context) Result {
+		earlier := latest.Swap(&Result{Outcome: Interrupted, Err: errStopped})
+		result := j.attempt(context.WithValue(ctx, callKey{}, identity))
+		if result.Outcome == NotRun && earlier != nil {
 			result = *earlier // A retry that cannot start must not say that the tool never ran.
 		}
-		inner.Store(&result)
+		latest.Store(&result)
 		return result
 	}
+	call := j.boundCall()
 	for _, middleware := range j.tool.middleware {
-		call, rest := j.bound(), next
+		inner := next
 		next = func(ctx context.Context) (result Result) {
-			defer func() { result = j.complete(result, inner.Load()) }()
+			defer func() { result = j.complete(result, latest.Load()) }()
 			defer catch(&result.Err)
-			return middleware(ctx, call, rest)
+			return middleware(ctx, call, inner)
 		}
 	}
 	return next(ctx)
 }
 
-// complete makes a middleware's result whole and true. The tool's own is inner,
-// which is nil if next was not called.
-func (j *job) complete(result Result, inner *Result) Result {
+// attempt runs the tool once, and turns its panic into a result that middleware can see.
+func (j *job) attempt(ctx context.Context) (result Result) {
+	defer catchResult(&result)
+	j.run(ctx, &result)
+	return result
+}
+
+// complete fills in what middleware left out of a result, and keeps it from claiming that a refused call ran. The
+// tool's own result is nil if the middleware did not call next.
+func (j *job) complete(result Result, own *Result) Result {
 	switch {
 	case j.refusal != nil && result.Err == nil:
 		return errorResult(NotRun, j.refusal)
 	case j.refusal != nil:
 		result.Outcome = NotRun
 	case result.Outcome != "":
-	case inner != nil && inner.Outcome == Succeeded && result.Err != nil:
+	case own != nil && own.Outcome == Succeeded && result.Err != nil:
 		result.Outcome = Failed
-	case inner != nil:
-		result.Outcome, result.Err = inner.Outcome, cmp.Or(result.Err, inner.Err)
+	case own != nil:
+		result.Outcome, result.Err = own.Outcome, cmp.Or(result.Err, own.Err)
+		if result.Found == nil {
+			result.Found = own.Found
+		}
 	case result.Err == nil && (result.Content != "" || len(result.Media) > 0):
-		result.Outcome = Succeeded // As from a cache.
+		result.Outcome = Succeeded // The middleware answered by itself, as a cache does.
+	case isSuspension(result.Err):
+		result.Outcome = Suspended
 	default:
 		result.Outcome, result.Err = NotRun, cmp.Or(result.Err, errors.New("the call was skipped"))
 	}
 	if result.Content == "" && result.Err != nil {
 		return errorResult(result.Outcome, result.Err)
+	}
+	if result.Outcome != Succeeded {
+		result.Content = redact.String(result.Content)
 	}
 	return result
 }

@@ -1,6 +1,10 @@
 package runtime
 
-import "context"
+import (
+	"context"
+	"slices"
+	"strings"
+)
 
 // Model is a language model behind one provider's API. It must be safe for
 // concurrent use.
@@ -13,7 +17,10 @@ type Model interface {
 // Request is what a [Model] is asked. The model must not modify it.
 type Request struct {
 	Messages []Message
-	Tools    []Definition
+	// Tools has the tools to offer. Deferred tools are in it only once a search has found them.
+	Tools []Definition
+	// Deferred has every deferred tool, found or not, for a provider that can load them by itself.
+	Deferred []Definition
 	// Emit, if not nil, asks for a stream. The model calls it with each delta,
 	// on the goroutine that called Respond.
 	Emit func(Event)
@@ -34,13 +41,32 @@ const (
 type Message struct {
 	Role  Role    `json:"role"`
 	Text  string  `json:"text,omitempty"`
-	Media []Media `json:"media,omitempty"` // A user's images and files.
+	Media []Media `json:"media,omitempty"` // The images and files of a user or an assistant.
 	Calls []Call  `json:"calls,omitempty"` // An assistant's calls.
 	// Results, in a tool message, answer the previous message's calls by position.
 	Results []Result `json:"results,omitempty"`
 	// Unfinished marks a turn that the provider paused, to go on when it is sent back.
 	Unfinished bool `json:"unfinished,omitempty"`
+	// Correction marks a user message that the loop wrote, to tell the model why its [Answer] was not valid.
+	Correction bool `json:"correction,omitempty"`
 	Echo       Echo `json:"echo,omitzero"`
+}
+
+// isEmpty reports whether a model's turn holds nothing at all.
+func (m Message) isEmpty() bool {
+	return strings.TrimSpace(m.Text) == "" && len(m.Calls) == 0 && len(m.Media) == 0 && !m.Unfinished
+}
+
+// clone returns a copy that shares no list with m. The bytes of media are still shared.
+func (m Message) clone() Message {
+	m.Media, m.Calls, m.Results = slices.Clone(m.Media), slices.Clone(m.Calls), slices.Clone(m.Results)
+	for i := range m.Results {
+		result := &m.Results[i]
+		result.Media = slices.Clone(result.Media)
+		result.Repairs = slices.Clone(result.Repairs)
+		result.Found = slices.Clone(result.Found)
+	}
+	return m
 }
 
 // Echo is what a provider wants back with an assistant's message, such as
@@ -60,10 +86,12 @@ func System(text string) Message { return Message{Role: RoleSystem, Text: text} 
 
 // Usage counts tokens, in the same way for every provider.
 type Usage struct {
-	Input     int64 `json:"input"`               // Includes Cached.
+	Input     int64 `json:"input"`               // Includes Cached and CacheWrite.
 	Output    int64 `json:"output"`              // Includes Reasoning.
 	Cached    int64 `json:"cached,omitempty"`    // Input read from a prompt cache.
 	Reasoning int64 `json:"reasoning,omitempty"` // Output spent on reasoning.
+
+	CacheWrite int64 `json:"cache_write,omitempty"` // Input written to a prompt cache, which may cost more.
 }
 
 // Total returns the input and output tokens together.

@@ -2,32 +2,21 @@ package runtime
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/toolgen/toolgen/runtime/internal/ledger"
-	"github.com/toolgen/toolgen/runtime/internal/saved"
 )
 
-// Run is the state of a conversation. The zero value is an empty one. Save and
-// load it with encoding/json, and trust only saved runs that you stored
-// yourself. A Run is not safe for concurrent use.
+// Run is the state of a conversation. The zero value is an empty one. Save and load it with encoding/json, and trust
+// only saved runs that you stored yourself. A Run is not safe for concurrent use.
 type Run struct {
-	// Messages is the history, which can be sent at any time: a turn with calls
-	// joins it only together with its results.
+	// Messages is the history, which can be sent at any time: a turn with calls joins it only together with its
+	// results.
 	Messages []Message
 	// Steps has the usage of each request that the model answered.
 	Steps []Usage
 
-	turn *turn // The turn whose calls are not answered yet.
-}
-
-// turn is an assistant's message and what has been decided about its calls.
-type turn struct {
-	Message Message `json:"message"`
-	ledger.Ledger[Result]
+	turn *turn // The turn whose calls are not all answered yet.
 }
 
 // Done reports whether the model has given its answer.
@@ -35,19 +24,36 @@ func (r *Run) Done() bool {
 	if r.turn != nil || len(r.Messages) == 0 {
 		return false
 	}
-	last := r.Messages[len(r.Messages)-1]
+	last := &r.Messages[len(r.Messages)-1]
+	if last.Role == RoleTool {
+		return slices.ContainsFunc(last.Results, isFinal)
+	}
 	return last.Role == RoleAssistant && len(last.Calls) == 0 && !last.Unfinished
 }
 
-// Paused reports whether the run has stopped for approval, and not yet gone on.
-func (r *Run) Paused() bool { return r.turn != nil && r.turn.Paused() }
+func isFinal(result Result) bool { return result.Final }
 
-// Text returns the model's answer, or "" if the run is not done.
+// Paused reports whether the run has stopped for approval or for a suspended call, and has not gone on yet.
+func (r *Run) Paused() bool { return r.turn != nil && r.turn.paused() }
+
+// OpenTurn returns the model's message whose calls are not all answered yet, such as that of a paused run, and reports
+// whether there is one. Its text often says why the model made the calls.
+func (r *Run) OpenTurn() (Message, bool) {
+	if r.turn == nil {
+		return Message{}, false
+	}
+	return r.turn.Message.clone(), true
+}
+
+// Text returns the model's answer, or "" if the run is not done. For a typed [Answer] it is the JSON.
 func (r *Run) Text() string {
 	if !r.Done() {
 		return ""
 	}
 	first := len(r.Messages) - 1
+	if i := slices.IndexFunc(r.Messages[first].Results, isFinal); i >= 0 {
+		return cmp.Or(r.Messages[first].Results[i].Arguments, r.Messages[first-1].Calls[i].Arguments)
+	}
 	for first > 0 && r.Messages[first-1].Unfinished {
 		first-- // A turn that the provider paused comes in several messages.
 	}
@@ -62,54 +68,20 @@ func (r *Run) Text() string {
 func (r *Run) Usage() Usage {
 	var sum Usage
 	for _, step := range r.Steps {
-		sum = Usage{sum.Input + step.Input, sum.Output + step.Output, sum.Cached + step.Cached, sum.Reasoning + step.Reasoning}
+		sum.Input += step.Input
+		sum.Output += step.Output
+		sum.Cached += step.Cached
+		sum.CacheWrite += step.CacheWrite
+		sum.Reasoning += step.Reasoning
 	}
 	return sum
 }
 
-// clip makes the next append copy, since the caller may build several runs on
-// one slice. The loop clips on its way in and out, and appends freely between.
+// clip makes the next append copy, since the caller may build several runs on one slice. The loop clips on its way in
+// and out, and appends freely in between.
 func (r *Run) clip() { r.Messages, r.Steps = slices.Clip(r.Messages), slices.Clip(r.Steps) }
 
-type savedRun struct {
-	Version  int       `json:"version"`
-	Messages []Message `json:"messages"`
-	Steps    []Usage   `json:"steps,omitempty"`
-	Turn     *turn     `json:"turn,omitempty"`
-}
-
-// MarshalJSON writes the run with its format version.
-func (r Run) MarshalJSON() ([]byte, error) {
-	return json.Marshal(savedRun{saved.Version, r.Messages, r.Steps, r.turn})
-}
-
-// UnmarshalJSON reads a saved run. Its errors match [ErrDamagedRun], except for
-// a run that a later release wrote.
-func (r *Run) UnmarshalJSON(data []byte) error {
-	var in savedRun
-	if err := saved.Decode(data, &in, in.check); err != nil {
-		return err
-	}
-	*r = Run{in.Messages, in.Steps, in.Turn}
-	return nil
-}
-
-// check reports a bad history, and calls that are not those the model made.
-func (r *savedRun) check() error {
-	if r.Turn == nil {
-		return checkHistory(r.Messages)
-	}
-	var keys []string
-	for i, call := range r.Turn.Message.Calls {
-		if keys = append(keys, call.Key); call.Key != r.Turn.Key(i, call.Name, call.Arguments) {
-			return fmt.Errorf("call %d of the open turn does not match its key", i)
-		}
-	}
-	answered := []Message{r.Turn.Message, {Role: RoleTool, Results: make([]Result, len(keys))}}
-	return cmp.Or(r.Turn.Check(keys), checkHistory(r.Messages), checkHistory(answered))
-}
-
-// checkHistory reports messages that no provider would take.
+// checkHistory returns an error for messages that no provider would take.
 func checkHistory(messages []Message) error {
 	unanswered := 0
 	for i, message := range messages {
@@ -117,7 +89,8 @@ func checkHistory(messages []Message) error {
 		case !slices.Contains([]Role{RoleSystem, RoleUser, RoleAssistant, RoleTool}, message.Role):
 			return fmt.Errorf("invalid history: message %d has the unknown role %q", i, message.Role)
 		case len(message.Results) != unanswered || (message.Role == RoleTool) != (unanswered > 0):
-			return fmt.Errorf("invalid history: %s message %d has %d results for %d calls", message.Role, i, len(message.Results), unanswered)
+			return fmt.Errorf("invalid history: %s message %d has %d results for %d calls",
+				message.Role, i, len(message.Results), unanswered)
 		case len(message.Calls) > 0 && (message.Role != RoleAssistant || i == len(messages)-1):
 			return fmt.Errorf("invalid history: %s message %d has calls without results", message.Role, i)
 		}

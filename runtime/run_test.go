@@ -30,7 +30,9 @@ func resuming(t testing.TB) (runtime.Loop, *bench) {
 func TestVersion1OpensWholeAndResumes(t *testing.T) {
 	data := version1(t)
 	run := load(t, data)
-	assert.JSONEq(t, string(data), string(save(t, run)))
+	again, err := sjson.SetBytes(save(t, run), "version", 1)
+	require.NoError(t, err)
+	assert.JSONEq(t, string(data), string(again))
 	assert.Equal(t, "{\"text\":\"\xff", run.Messages[3].Calls[3].Arguments)
 	assert.Equal(t, runtime.Usage{Input: 420, Output: 95, Cached: 100, Reasoning: 10}, run.Usage())
 
@@ -94,8 +96,8 @@ func TestDamagedRunIsRefused(t *testing.T) {
 }
 
 func TestRunOfALaterReleaseIsNotCalledDamaged(t *testing.T) {
-	err := json.Unmarshal([]byte(`{"messages":[{"calls":[7]}],"version":2}`), new(runtime.Run))
-	require.ErrorContains(t, err, "format version 2, and this release reads up to 1")
+	err := json.Unmarshal([]byte(`{"messages":[{"calls":[7]}],"version":3}`), new(runtime.Run))
+	require.ErrorContains(t, err, "format version 3, and this release reads up to 2")
 	require.NotErrorIs(t, err, runtime.ErrDamagedRun)
 }
 

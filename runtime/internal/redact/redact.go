@@ -1,5 +1,4 @@
-// Package redact keeps parts of an error from its readers: the secrets of URLs
-// in its text, and causes that would mislead.
+// Package redact removes credentials from the text of an error before a model reads it.
 package redact
 
 import (
@@ -26,11 +25,14 @@ var (
 	badPart = regexp.MustCompile(`(invalid port|invalid URL escape) "` + inQuotes + `"`)
 )
 
-// Text returns the text of err. If err is about a [url.Error], every URL in the
-// text loses its credentials, its query and its fragment: a wrapper may repeat
-// the URL as it was before a redirect, or before net/http masked its password.
-// Other errors are unchanged, since their URLs are there to be read.
-func Text(err error) string {
+// Text returns the text of err without the credentials of its URLs and connection strings. Call it before the text is
+// shortened, since half of a URL cannot be recognised.
+func Text(err error) string { return String(withoutQueries(err)) }
+
+// withoutQueries returns the text of err. If err is about a [url.Error], every URL in the text loses its credentials,
+// its query and its fragment, because a wrapper may repeat the URL as it was before a redirect, or before net/http
+// masked its password. In other errors a URL is often there to be read.
+func withoutQueries(err error) string {
 	text, known := err.Error(), urls(err)
 	if len(known) == 0 && (!strings.Contains(text, "://") || !flattened.MatchString(text)) {
 		return text

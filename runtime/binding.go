@@ -1,0 +1,47 @@
+package runtime
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// BindFunc decodes and validates the arguments of the named tool, with no side effects. It returns the repairs that it
+// made, or the faults that it found.
+type BindFunc func(name, arguments string) (binding Binding, repairs, faults []Remark)
+
+// Binding is a decoded call, ready to run. Generated code implements it; you need it only with [NewToolset].
+type Binding interface {
+	// Args returns the decoded arguments.
+	Args() any
+	// Run runs the tool on those arguments.
+	Run(ctx context.Context) (text string, media []Media, err error)
+}
+
+// The interfaces below are what the bindings of toolgen's own packages can do besides.
+
+// effectiveBinding knows what its tool gets once defaults and repairs are applied.
+type effectiveBinding interface {
+	EffectiveArguments(arguments string) json.RawMessage
+}
+
+// hostFilledBinding has arguments that the host supplies through from= functions.
+type hostFilledBinding interface {
+	// Fill sets those arguments, and then runs the validation that may depend on them. It returns a text that is
+	// the same whenever the values are.
+	Fill(ctx context.Context) (values string, faults []Remark, err error)
+}
+
+// searchBinding is a search for tools. It is given the tools to search each time that it runs, because its toolset may
+// have been merged, renamed or filtered since it was made.
+type searchBinding interface {
+	Search(ctx context.Context, deferred []Definition) (text string, found []string, err error)
+}
+
+// effectiveArguments returns the arguments as the tool gets them, and true. If the binding cannot tell, it returns them
+// as they were sent, and false.
+func effectiveArguments(binding Binding, sent string) (string, bool) {
+	if binding, ok := binding.(effectiveBinding); ok {
+		return string(binding.EffectiveArguments(sent)), true
+	}
+	return sent, false
+}

@@ -1,0 +1,160 @@
+package runtime
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
+
+	"github.com/toolgen/toolgen/runtime/internal/digest"
+)
+
+// Claimer lets only one of all the copies of a paused run resume.
+//
+// A Claimer should also have the method
+//
+//	StoreID(ctx context.Context) (string, error)
+//
+// which returns a random id that is kept together with the claims. A run remembers the id when it pauses, and then
+// refuses to resume against another store, or against one that was emptied and so has forgotten its claims.
+type Claimer interface {
+	// Claim records id, atomically. It returns nil the first time, and [ErrClaimed] ever after. An id is 32
+	// hexadecimal digits.
+	Claim(ctx context.Context, id string) error
+}
+
+type identifiedClaimer interface {
+	StoreID(ctx context.Context) (string, error)
+}
+
+// The default claims belong to the process and not to a loop, which is often built anew for each request.
+var (
+	thisProcess   = rand.Text()
+	processClaims sync.Map
+)
+
+// memoryStore is the Store of a turn that a loop without a Claimer paused.
+const memoryStore = "memory"
+
+// recordStore notes in a pausing turn where its claim is to be made.
+func (l Loop) recordStore(ctx context.Context, t *turn) (err error) {
+	if t.Store == "" {
+		// The pause stands even if the run was cancelled, so it needs its store then too.
+		t.Store, err = l.storeID(context.WithoutCancel(ctx))
+	}
+	return err
+}
+
+// storeID returns "" for a Claimer that cannot identify its store.
+func (l Loop) storeID(ctx context.Context) (string, error) {
+	if l.Claims == nil {
+		return memoryStore, nil
+	}
+	store, ok := l.Claims.(identifiedClaimer)
+	if !ok {
+		return "", nil
+	}
+	id, err := store.StoreID(ctx)
+	if err != nil {
+		return "", fmt.Errorf("identifying the claim store: %w", err)
+	}
+	return digest.Of(id), nil
+}
+
+// claim takes the sole right to go on with a turn, if that was ever paused.
+func (l Loop) claim(ctx context.Context, t *turn) error {
+	if !t.paused() {
+		return nil
+	}
+	if err := ctx.Err(); err != nil {
+		return err // The run stays paused, and its one claim is not spent.
+	}
+	store, err := l.storeID(ctx)
+	switch {
+	case err != nil:
+		return fmt.Errorf("claiming the run: %w", err)
+	case l.Claims == nil && t.PausedBy != thisProcess:
+		return errors.New("another process paused this run; " +
+			"set Loop.Claims to a store that both share, such as a DirClaimer")
+	case t.Store != "" && t.Store != memoryStore && t.Store != store:
+		return errors.New("the run was paused with another claim store, or the store was emptied since, so it may " +
+			"have been resumed already; give Loop.Claims the same store, or close the turn with Run.Abandon")
+	}
+	id := t.claimID()
+	if l.Claims != nil {
+		if err := l.Claims.Claim(ctx, id); err != nil {
+			return fmt.Errorf("claiming the run: %w", err)
+		}
+	}
+	// A run that was paused without a Claimer may have been resumed without one, so that claim is needed as well.
+	if store == memoryStore || store != "" && t.Store == memoryStore {
+		if _, taken := processClaims.LoadOrStore(id, struct{}{}); taken {
+			return ErrClaimed
+		}
+	}
+	return nil
+}
+
+func (t *turn) claimID() string {
+	if t.Round == 0 {
+		return digest.Of(t.ID)
+	}
+	return digest.Of(t.ID, strconv.Itoa(t.Round))
+}
+
+// DirClaimer is a [Claimer] for processes that share a directory, which the string names. Each claim is an empty file,
+// which must outlive the saved run.
+type DirClaimer string
+
+// Claim creates the file for id, unless it exists.
+func (dir DirClaimer) Claim(_ context.Context, id string) error {
+	if err := os.MkdirAll(string(dir), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(filepath.Join(string(dir), id), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return ErrClaimed
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}
+
+// StoreID returns the directory's id, which it keeps in the file "store-id" and makes on first use.
+func (dir DirClaimer) StoreID(context.Context) (string, error) {
+	// The name does not start with a dot, so that "rm *" takes the id away together with the claims.
+	path := filepath.Join(string(dir), "store-id")
+	id, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err := createOnce(path, rand.Text()); err != nil {
+			return "", err
+		}
+		id, err = os.ReadFile(path)
+	}
+	return string(id), err
+}
+
+// createOnce writes a file unless it exists. Linking a finished draft means that no process can read half of it.
+func createOnce(path, content string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), "draft-")
+	if err != nil {
+		return err
+	}
+	_, err = draft.WriteString(content)
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
+		err = os.Link(draft.Name(), path)
+	}
+	if errors.Is(err, fs.ErrExist) {
+		err = nil
+	}
+	return errors.Join(err, os.Remove(draft.Name()))
+}

@@ -1,0 +1,127 @@
+package parameters
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/spell"
+)
+
+// Restriction limits the strings at one path in a call to a list of values.
+type Restriction struct {
+	Path   string
+	Values []string
+
+	allowed map[string]bool
+}
+
+// Check reports each value at the restriction's path that is not allowed.
+//
+// Arguments are canonical if toolgen's decoder wrote them. Others go to a decoder of which nothing is known, so every
+// key that it might take for the argument is checked: each repeat of the key, and the key in any case.
+func (r Restriction) Check(arguments string, canonical bool, report func(path, message string)) {
+	if strings.TrimSpace(arguments) == "" {
+		return
+	}
+	if !canonical && !json.Valid([]byte(arguments)) {
+		report("", "the JSON is not valid")
+		return
+	}
+	c := checker{Restriction: r, tokens: json.NewDecoder(strings.NewReader(arguments)), exact: canonical, report: report}
+	c.tokens.UseNumber()
+	if err := c.value("", r.Path); err != nil {
+		report("", "the JSON is not valid")
+	}
+}
+
+type checker struct {
+	Restriction
+	tokens *json.Decoder
+	exact  bool
+	report func(path, message string)
+}
+
+// value checks the next value, which stands at place and has the rest of the restriction's path below it.
+func (c checker) value(place, rest string) error {
+	token, err := c.tokens.Token()
+	if err != nil || token == nil {
+		return err
+	}
+	if token == json.Delim('[') {
+		return c.list(place, rest)
+	}
+	text, isString := token.(string)
+	switch {
+	case rest == "" && !isString:
+		c.report(place, "must be "+c.choices())
+	case rest == "" && !c.allowed[text]:
+		c.report(place, "must be "+c.choices()+"; got "+spell.Quote(text))
+	case rest != "" && isString && !c.exact:
+		c.report(place, "must be an object") // The other decoder might read one out of the string.
+	}
+	if token == json.Delim('{') {
+		return c.object(place, rest)
+	}
+	return nil
+}
+
+func (c checker) list(place, rest string) error {
+	for i := 0; c.tokens.More(); i++ {
+		if err := c.value(fmt.Sprintf("%s[%d]", place, i), rest); err != nil {
+			return err
+		}
+	}
+	_, err := c.tokens.Token()
+	return err
+}
+
+func (c checker) object(place, path string) error {
+	if place != "" {
+		place += "."
+	}
+	for c.tokens.More() {
+		token, err := c.tokens.Token()
+		if err != nil {
+			return err
+		}
+		key, _ := token.(string)
+		if rest, onPath := c.below(path, key); onPath && path != "" {
+			err = c.value(place+key, rest)
+		} else {
+			err = c.tokens.Decode(new(json.RawMessage))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := c.tokens.Token()
+	return err
+}
+
+func (c checker) below(path, key string) (rest string, ok bool) {
+	if rest, ok := below(path, key); ok || c.exact {
+		return rest, ok
+	}
+	name, rest, _ := strings.Cut(path, ".")
+	return rest, strings.EqualFold(name, key)
+}
+
+// maxListed is how many of the values a message lists.
+const maxListed = 30
+
+func (r Restriction) choices() string {
+	var quoted []string
+	for _, value := range r.Values[:min(len(r.Values), maxListed)] {
+		quoted = append(quoted, strconv.Quote(value))
+	}
+	text := strings.Join(quoted, ", ")
+	switch {
+	case len(r.Values) > maxListed:
+		return "one of " + text + " and the others in the schema"
+	case len(r.Values) > 1:
+		return "one of " + text
+	}
+	return text
+}

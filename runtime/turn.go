@@ -1,0 +1,129 @@
+package runtime
+
+import (
+	"crypto/rand"
+	"slices"
+	"strconv"
+
+	"github.com/toolgen/toolgen/runtime/internal/digest"
+)
+
+// turn is a message of the model whose calls are not all answered yet, with what has been decided about each. Its
+// JSON is part of the format of saved runs.
+type turn struct {
+	Message Message     `json:"message"`
+	ID      string      `json:"id"`    // Random, so that copies of a run that diverge share no key.
+	Calls   []callState `json:"calls"` // One for each of the message's calls.
+
+	PausedBy string `json:"paused_by,omitempty"` // The process that paused the turn, if any did.
+	Store    string `json:"store,omitempty"`     // The claim store of the loop that paused it, if that is known.
+	Round    int    `json:"round,omitempty"`     // How many times its calls have run and left one suspended.
+
+	// Queued has the messages that were to follow the turn when a call of it was suspended.
+	Queued []Message `json:"queued,omitempty"`
+}
+
+// callState is what has been decided about one call.
+type callState struct {
+	Key    string     `json:"key"`
+	Status callStatus `json:"status"`
+	Reason string     `json:"reason,omitempty"` // Why the call is held, suspended or declined.
+	Result *Result    `json:"result,omitempty"` // Set if the call is supplied or finished.
+
+	// Contract is a hash of what the tool's parameters allowed when the call was made, or one of the constants below.
+	Contract string `json:"contract,omitempty"`
+	// Schema takes the place of Contract in a turn from format 1. It is a hash of the exact bytes of the parameters.
+	Schema string `json:"schema,omitempty"`
+	// HostValues is a salted hash of the arguments that the host filled in.
+	HostValues string `json:"host_values,omitempty"`
+	// Amended has the arguments that an approver gave in place of the model's.
+	Amended *string `json:"amended,omitempty"`
+	// Edited says that the application had modified the call's Pending.Args when it saved the run.
+	Edited bool `json:"edited,omitempty"`
+
+	shown *shownArgs
+}
+
+// The values of Contract that are not a hash.
+const (
+	contractNone   = "none"   // The step did not offer the tool.
+	contractAnswer = "answer" // The call gives an Answer, which has no effect that a changed schema could alter.
+)
+
+// callStatus is how far a call has got.
+type callStatus string
+
+const (
+	statusOpen      callStatus = "open"      // Nothing has been decided.
+	statusHeld      callStatus = "held"      // The call waits for approval.
+	statusApproved  callStatus = "approved"  // The call has its yes.
+	statusDeclined  callStatus = "declined"  // The call has a no.
+	statusSuspended callStatus = "suspended" // The tool ran, and the call waits for its result.
+	statusSupplied  callStatus = "supplied"  // The application gave the result, which has yet to pass middleware.
+	statusFinished  callStatus = "finished"  // The call got its result in a round that left another suspended.
+)
+
+// mayRun reports whether the tool of a call with this status can still run.
+func (s callStatus) mayRun() bool { return s == statusOpen || s == statusHeld || s == statusApproved }
+
+// waits reports whether a call with this status keeps its turn paused.
+func (s callStatus) waits() bool { return s == statusHeld || s == statusSuspended }
+
+// newTurn gives each of a message's calls its key, and notes which tool it was meant for.
+func newTurn(message Message, tools *Toolset, answerTool *tool) *turn {
+	message.Calls = slices.Clone(message.Calls)
+	t := &turn{Message: message, ID: rand.Text(), Calls: make([]callState, len(message.Calls))}
+	for i, call := range message.Calls {
+		state := callState{Key: t.key(i), Status: statusOpen}
+		switch called := tools.find(call.Name); {
+		case !called.exists():
+			state.Contract = contractNone
+		case called == answerTool:
+			state.Contract = contractAnswer
+		default:
+			state.Contract = called.declared.Contract()
+		}
+		t.Calls[i], message.Calls[i].Key = state, state.Key
+	}
+	return t
+}
+
+// key ties a call's key to its turn, its position and what it says.
+func (t *turn) key(position int) string {
+	call := t.Message.Calls[position]
+	// The name is hashed as it reads back from JSON, which replaces invalid UTF-8.
+	return digest.Of(t.ID, strconv.Itoa(position), string([]rune(call.Name)), call.Arguments)
+}
+
+// newJob returns the job of a call, on the arguments that an approver gave if there are any.
+func (t *turn) newJob(position int, tools *Toolset) job {
+	state := &t.Calls[position]
+	j := job{set: tools, call: t.Message.Calls[position], approved: state.Status == statusApproved}
+	j.tool = tools.find(j.call.Name)
+	if state.Amended != nil {
+		j.call.Arguments, j.rewritten = *state.Amended, true
+	}
+	return j
+}
+
+// toolChanged reports whether a call that can still run would now run on another tool than it was made for.
+func (t *turn) toolChanged(position int, tools *Toolset) bool {
+	state := &t.Calls[position]
+	if !state.Status.mayRun() || state.Contract == contractNone || state.Contract == contractAnswer {
+		return false
+	}
+	current := tools.find(t.Message.Calls[position].Name)
+	if state.Contract == "" {
+		return state.Schema != digest.Of(current.Name, current.declared.Text())
+	}
+	return !current.exists() || state.Contract != current.declared.Contract()
+}
+
+// paused reports whether the turn has ever been paused, and so must be claimed before it goes on.
+func (t *turn) paused() bool { return t.PausedBy != "" }
+
+func (t *turn) markPaused() {
+	if !t.paused() {
+		t.PausedBy = thisProcess
+	}
+}
