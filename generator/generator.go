@@ -81,7 +81,8 @@ func (d Diagnostic) String() string {
 func Reference() string { return parse.Reference() }
 
 // Generate reads the packages. Mistakes in them are diagnostics; an error means
-// that they could not be read at all. The same input gives the same bytes.
+// that they could not be read at all. The same input gives the same bytes. Once ctx
+// is done, Generate returns its error without delay.
 func Generate(ctx context.Context, config Config) (Result, error) {
 	if len(config.Patterns) == 0 {
 		config.Patterns = []string{"."}
@@ -90,6 +91,22 @@ func Generate(ctx context.Context, config Config) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	// Type-checking and formatting cannot be interrupted, so they are not waited for.
+	var result Result
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		result, err = generate(ctx, program)
+	}()
+	select {
+	case <-ctx.Done():
+		return Result{}, ctx.Err()
+	case <-done:
+		return result, err
+	}
+}
+
+func generate(ctx context.Context, program *load.Program) (Result, error) {
 	var result Result
 	reported := map[model.Diagnostic]bool{}
 	for _, pkg := range program.Roots {
@@ -97,7 +114,10 @@ func Generate(ctx context.Context, config Config) (Result, error) {
 		for _, d := range diagnostics {
 			result.report(d, reported)
 		}
-		if err := cmp.Or(ctx.Err(), result.add(pkg.Dir(), tools)); err != nil {
+		if err := ctx.Err(); err != nil {
+			return Result{}, err
+		}
+		if err := result.add(pkg.Dir(), tools); err != nil {
 			return Result{}, err
 		}
 	}

@@ -87,6 +87,25 @@ func TestBuildTags(t *testing.T) {
 	assert.Contains(t, result.Diagnostics[0].String(), "warning: Pay is not generated")
 }
 
+func TestConstraintsOfWhatGeneratedCodeNames(t *testing.T) {
+	t.Parallel()
+	app := newApp(t)
+	app.write(t, "tools.go", `// +build !plan9
+
+package app
+
+type Job interface{ isJob() }
+
+// Run runs.
+//toolgen:tool
+func Run(job Job) {}
+`)
+	app.write(t, "mount.go", "//go:build !js\n\npackage app\n\ntype Mount struct{}\n\nfunc (Mount) isJob() {}\n")
+	files := app.generate(t).Files
+	require.Len(t, files, 1)
+	assert.Contains(t, string(files[0].Content), "\n//go:build !plan9 && !js\n")
+}
+
 func TestPlatformInFileName(t *testing.T) {
 	app := newApp(t)
 	t.Setenv("GOOS", "plan9")
@@ -128,6 +147,20 @@ func Twice(args Args) int { return int(C.twice(C.int(args.N))) }
 	result = app.generate(t)
 	require.Len(t, result.Diagnostics, 1)
 	assert.Contains(t, result.Diagnostics[0].Message, "is a C type")
+
+	app.write(t, "twice.go", fmt.Sprintf(source, "Side")+`
+type Side string
+
+const (
+	Front Side = "front"
+	Back  Side = C.BACK
+	Both       = Side(C.BOTH)
+)
+`)
+	result = app.generate(t)
+	require.Len(t, result.Diagnostics, 2)
+	assert.Contains(t, result.Diagnostics[0].Message, "the value of Back is not known")
+	assert.Contains(t, result.Diagnostics[1].Message, "the value of Both is not known")
 }
 
 func TestVendorAndWorkspace(t *testing.T) {
@@ -165,10 +198,39 @@ func Pour(lib.Cup) {}
 	assert.Contains(t, size(), open)
 	app.goCommand(t, "", "vet")
 
-	// The modules of a workspace are all the user's, so Size becomes an enum.
+	// A workspace changes nothing, since others generate without it.
 	require.NoError(t, os.Rename(app.path("../moved"), app.path("../lib")))
 	app.write(t, "../go.work", "go 1.26.0\n\nuse ./app\nuse ./lib\n")
-	assert.Contains(t, size(), `"description":"How much it holds.","enum":["small","large"]`)
+	assert.Contains(t, size(), open)
+	assert.Contains(t, string(app.generate(t, ".", "../lib/...").Files[0].Tools[0].Parameters), open)
+}
+
+func TestSharedTypesDoNotMultiply(t *testing.T) {
+	t.Parallel()
+	const levels = 24
+	shapes := map[string]string{
+		"pointers":  "type L# struct{ Left, Right *L+ }",
+		"defaults":  "type L# struct{ Left, Right L+ `json:\",omitzero\"` }",
+		"embedding": "type L# struct{ *A#; *B# }\ntype A# struct{ *L+ }\ntype B# struct{ *L+ }",
+		"unions": "type L# interface{ is#() }\ntype A# struct{ Next L+ }\ntype B# struct{ Next L+ }\n" +
+			"func (A#) is#() {}\nfunc (B#) is#() {}",
+	}
+	app := newApp(t)
+	for name, level := range shapes {
+		source := "package " + name + "\n\n// Echo echoes.\n//toolgen:tool\nfunc Echo(l L0) L0 { return l }\n"
+		for i := range levels {
+			source += strings.NewReplacer("#", fmt.Sprint(i), "+", fmt.Sprint(i+1)).Replace(level) + "\n"
+		}
+		app.write(t, name+"/tools.go", source+fmt.Sprintf("type L%d struct{ N int8 }\n", levels))
+	}
+	result := app.generate(t, "./...")
+	require.Len(t, result.Files, len(shapes), result.Diagnostics)
+	for _, file := range result.Files {
+		assert.Less(t, len(file.Content), 200<<10, file.Path)
+	}
+	tool := result.Files[2].Tools[0]
+	assert.NoError(t, validate(t, tool.Parameters, `{"Left":{"Right":{}}}`))
+	assert.Error(t, validate(t, tool.Parameters, `{"Left":{"Right":{"N":1}}}`))
 }
 
 func TestLargeSetIsAWarning(t *testing.T) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -36,8 +37,8 @@ func check(files []generator.File, stdout io.Writer) (err error) {
 }
 
 // write brings the files up to date. All are first written beside their places,
-// so that a full disk or a read-only directory leaves every one as it was.
-func write(files []generator.File) error {
+// so that a full disk, a read-only directory or a signal leaves every one as it was.
+func write(ctx context.Context, files []generator.File) error {
 	var commits []func() error
 	for _, file := range files {
 		if file.Content == nil {
@@ -51,6 +52,9 @@ func write(files []generator.File) error {
 			}
 			commits = append(commits, func() error { return os.Rename(staged, file.Path) })
 		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
 	}
 	for _, commit := range commits {
 		if err := commit(); err != nil {

@@ -16,6 +16,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -27,6 +28,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/toolgen/toolgen/generator"
 	"github.com/toolgen/toolgen/runtime/profile"
@@ -53,7 +55,8 @@ const (
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	// A signal is caught so that the go command is stopped, and no temporary file stays.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	status := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	stop()
 	os.Exit(status)
@@ -84,7 +87,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return succeeded
 	}
 	if err := execute(ctx, o, stdout, stderr); err != nil {
-		fmt.Fprintln(stderr, "toolgen:", err)
+		fmt.Fprintln(stderr, "toolgen:", cmp.Or(context.Cause(ctx), err))
 		return failed
 	}
 	return succeeded
@@ -143,7 +146,7 @@ func execute(ctx context.Context, o options, stdout, stderr io.Writer) error {
 		if len(result.Files) == 0 && len(result.Diagnostics) == 0 {
 			fmt.Fprintln(stderr, "toolgen: no tools found; put //toolgen:tool under a function's doc comment")
 		}
-		return write(result.Files)
+		return write(ctx, result.Files)
 	}
 	tools, err := selectTools(result.Files, o.set)
 	if err != nil {

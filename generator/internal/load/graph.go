@@ -27,10 +27,10 @@ func (p *Package) HasSchemaDirectives() bool {
 	return *p.hasDirectives
 }
 
-// Imports returns the packages that this one imports, sorted by path, less those
-// of the standard library.
+// Imports returns the packages that this one imports or names in a directive, sorted
+// by path, less those of the standard library.
 func (p *Package) Imports() []*Package {
-	paths := slices.Collect(maps.Keys(p.listed.Imports))
+	paths := slices.AppendSeq(slices.Clone(p.named), maps.Keys(p.listed.Imports))
 	if p.source != nil {
 		// The go command is not asked what a root imports.
 		for _, file := range p.source.Files {

@@ -32,6 +32,8 @@ type Program struct {
 	Fset  *token.FileSet
 	Roots []*Package // Those matched that mention toolgen, sorted by path.
 
+	config     packages.Config
+	requested  map[string]bool // The paths that have been listed with their imports.
 	byPath     map[string]*Package
 	byFile     map[*token.File]*Package // Of the files parsed so far.
 	exported   map[string]*types.Package
@@ -40,7 +42,8 @@ type Program struct {
 
 // Load lists the packages that patterns match, seen from dir with the build tags.
 func Load(ctx context.Context, dir string, patterns, tags []string) (*Program, error) {
-	config := packages.Config{Context: ctx, Dir: dir, Mode: packages.NeedName | packages.NeedFiles | packages.NeedModule | packages.NeedTypesSizes}
+	mode := packages.NeedName | packages.NeedFiles | packages.NeedModule | packages.NeedTypesSizes
+	config := packages.Config{Context: ctx, Dir: dir, Mode: mode}
 	if len(tags) > 0 {
 		config.BuildFlags = []string{"-tags=" + strings.Join(tags, ",")}
 	}
@@ -52,7 +55,7 @@ func Load(ctx context.Context, dir string, patterns, tags []string) (*Program, e
 		return nil, fmt.Errorf("no packages match %s", strings.Join(patterns, " "))
 	}
 	program := &Program{
-		Fset:   token.NewFileSet(),
+		Fset: token.NewFileSet(), config: config, requested: map[string]bool{},
 		byPath: map[string]*Package{}, byFile: map[*token.File]*Package{}, exported: map[string]*types.Package{},
 	}
 	var unusable []error
@@ -68,7 +71,7 @@ func Load(ctx context.Context, dir string, patterns, tags []string) (*Program, e
 		return nil, err
 	}
 	slices.SortFunc(program.Roots, func(a, b *Package) int { return strings.Compare(a.Path(), b.Path()) })
-	return program, program.listImports(config)
+	return program, program.listWithImports(program.importsOfRoots())
 }
 
 // list runs the go command, whose own words are enough if it fails.
@@ -83,29 +86,44 @@ func list(config packages.Config, patterns []string) ([]*packages.Package, error
 	return listed, err
 }
 
-// listImports adds all that the roots import, with its export data.
-func (p *Program) listImports(config packages.Config) error {
-	patterns := map[string]bool{}
+// importsOfRoots returns the paths that the roots' files import.
+func (p *Program) importsOfRoots() []string {
+	paths := map[string]bool{}
 	for _, root := range p.Roots {
 		for _, file := range root.parsed().Files {
 			for _, spec := range file.Imports {
 				if path, _ := strconv.Unquote(spec.Path.Value); path != "C" && path != "" {
-					patterns["pattern="+path] = true
+					paths[path] = true
 				}
 			}
 		}
 	}
-	if len(patterns) == 0 {
+	return slices.Sorted(maps.Keys(paths))
+}
+
+// listWithImports adds the packages at paths and all that they import, with their
+// export data.
+func (p *Program) listWithImports(paths []string) error {
+	if len(paths) == 0 {
 		return nil
 	}
+	var patterns []string
+	for _, path := range paths {
+		patterns = append(patterns, "pattern="+path)
+	}
+	config := p.config
 	config.Mode |= packages.NeedImports | packages.NeedDeps | packages.NeedExportFile
-	imported, err := list(config, slices.Sorted(maps.Keys(patterns)))
+	imported, err := list(config, patterns)
 	for listed := range packages.Postorder(imported) {
 		if pkg := p.byPath[listed.PkgPath]; pkg != nil {
 			pkg.listed = listed
 		} else {
 			p.byPath[listed.PkgPath] = &Package{program: p, listed: listed}
 		}
+		p.requested[listed.PkgPath] = true
+	}
+	for _, path := range paths {
+		p.requested[path] = true // Even if it was not found.
 	}
 	return err
 }
@@ -142,23 +160,29 @@ func (p *Package) Import(path string) (*types.Package, error) {
 	if listed := p.listed.Imports[path]; listed != nil {
 		path = listed.PkgPath // The standard library vendors some.
 	}
-	imported := p.program.byPath[path]
-	switch found := p.program.exported[path]; {
-	case path == "unsafe":
+	if path == "unsafe" {
 		return types.Unsafe, nil
-	case imported == nil:
-		return nil, errors.New("the go command did not find it")
-	case imported.unusable() != nil:
-		return nil, imported.unusable()
-	case found != nil && found.Complete():
+	}
+	if imported := p.program.byPath[path]; imported != nil {
+		return imported.Types()
+	}
+	return nil, errors.New("the go command did not find it")
+}
+
+// Types returns the package as those that import it see it.
+func (p *Package) Types() (*types.Package, error) {
+	if err := p.unusable(); err != nil {
+		return nil, err
+	}
+	if found := p.program.exported[p.Path()]; found != nil && found.Complete() {
 		return found, nil
 	}
 	// A package has no export data if it does not compile, as when its own tools
 	// are not generated yet.
-	if found, err := imported.readExportData(); err == nil {
+	if found, err := p.readExportData(); err == nil {
 		return found, nil
 	}
-	return imported.Source().Types, nil
+	return p.Source().Types, nil
 }
 
 func (p *Package) readExportData() (*types.Package, error) {

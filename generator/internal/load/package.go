@@ -27,6 +27,7 @@ type Package struct {
 	source    *Source
 	isMatched bool // By one of the patterns.
 
+	named         []string           // The packages that its directives name.
 	paths         objectpath.Encoder // For the objects of its export data.
 	hasDirectives *bool              // Nil until its files have been searched.
 }
@@ -48,13 +49,17 @@ func (p *Package) Path() string { return p.listed.PkgPath }
 // Dir returns the directory.
 func (p *Package) Dir() string { return filepath.Dir(p.listed.GoFiles[0]) }
 
-// IsUserCode reports whether the package is in the user's module or workspace.
-func (p *Package) IsUserCode() bool {
-	return p.listed.Module != nil && p.listed.Module.Main || p.isMatched
+// InModuleOf reports whether the package is in the same module as other. Whether the
+// two share a workspace does not count, since a go.work file is often on one machine only.
+func (p *Package) InModuleOf(other *Package) bool {
+	if p.listed.Module == nil || other.listed.Module == nil {
+		return p == other
+	}
+	return p.listed.Module.Path == other.listed.Module.Path
 }
 
 // IsStandard reports whether the package is in the standard library.
-func (p *Package) IsStandard() bool { return p.listed.Module == nil && !p.IsUserCode() }
+func (p *Package) IsStandard() bool { return p.listed.Module == nil && !p.isMatched }
 
 // unusable returns why the package has no source, if that is so. Other errors are
 // expected: it may not compile until it is generated.
@@ -114,6 +119,15 @@ func (p *Package) Source() *Source {
 	_ = types.NewChecker(config, p.program.Fset, source.Types, source.Info).Files(source.Files) // See config.Error.
 	source.sites, source.scope = indexSites(source.Files), indexScope(source.Types)
 	return source
+}
+
+// FileAt returns the file of the package that holds pos, or nil.
+func (p *Package) FileAt(pos token.Pos) *ast.File {
+	i := slices.IndexFunc(p.Files(), func(file *ast.File) bool { return file.FileStart <= pos && pos <= file.FileEnd })
+	if i < 0 {
+		return nil
+	}
+	return p.Files()[i]
 }
 
 // OtherFiles parses the files of the package that this build leaves out: tests,

@@ -3,10 +3,12 @@ package load
 import (
 	"cmp"
 	"errors"
-	"go/constant"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
+
+	"golang.org/x/tools/go/ast/astutil"
 )
 
 // scope is what a package declares, in the order of its source. Export data would
@@ -14,7 +16,7 @@ import (
 type scope struct {
 	constants map[string][]*types.Const // By the name of their type.
 	receivers map[string][]*types.Named // By the names of their own methods.
-	aliases   []*types.Alias
+	untyped   []*types.Const            // Those whose type was lost with their value.
 }
 
 func indexScope(pkg *types.Package) scope {
@@ -28,13 +30,13 @@ func indexScope(pkg *types.Package) scope {
 		named, isNamed := types.Unalias(obj.Type()).(*types.Named)
 		switch obj := obj.(type) {
 		case *types.Const:
-			if isNamed && named.Obj().Pkg() == pkg && obj.Val().Kind() != constant.Unknown {
+			if isNamed && named.Obj().Pkg() == pkg {
 				index.constants[named.Obj().Name()] = append(index.constants[named.Obj().Name()], obj)
+			} else if obj.Type() == types.Typ[types.Invalid] {
+				index.untyped = append(index.untyped, obj)
 			}
 		case *types.TypeName:
-			if alias, isAlias := obj.Type().(*types.Alias); isAlias {
-				index.aliases = append(index.aliases, alias)
-			} else if isNamed {
+			if isNamed && !obj.IsAlias() {
 				for method := range named.Methods() {
 					index.receivers[method.Name()] = append(index.receivers[method.Name()], named)
 				}
@@ -52,18 +54,42 @@ func (p *Program) scopeOf(obj types.Object) scope {
 	return scope{}
 }
 
-// Constants returns the constants of a named type that its own package declares.
-func (p *Program) Constants(name *types.TypeName) []*types.Const {
-	return p.scopeOf(name).constants[name.Name()]
+// Constants returns the constants of a named type that its own package declares. The
+// value of one is unknown if it comes from C, or from code that is yet to be generated.
+func (p *Program) Constants(t *types.Named) []*types.Const {
+	scope := p.scopeOf(t.Obj())
+	var found []*types.Const
+	for _, c := range scope.constants[t.Obj().Name()] {
+		if SameType(c.Type(), t) { // Each instance of a generic type has its own.
+			found = append(found, c)
+		}
+	}
+	for _, c := range scope.untyped {
+		if p.Package(c).isComputedFrom(c, t) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// isComputedFrom reports whether a constant's expression has a part of type t, as
+// T(C.X) has.
+func (p *Package) isComputedFrom(c *types.Const, t types.Type) bool {
+	path, _ := astutil.PathEnclosingInterval(p.FileAt(c.Pos()), c.Pos(), c.Pos())
+	for node := range ast.Preorder(path[1]) { // The name comes first, and then its ValueSpec.
+		if expr, ok := node.(ast.Expr); ok {
+			if part := p.Source().Info.Types[expr].Type; part != nil && SameType(part, t) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Receivers returns the types of a method's package that declare one of its name.
 func (p *Program) Receivers(method *types.Func) []*types.Named {
 	return p.scopeOf(method).receivers[method.Name()]
 }
-
-// Aliases returns the aliases that the package of obj declares.
-func (p *Program) Aliases(obj types.Object) []*types.Alias { return p.scopeOf(obj).aliases }
 
 // FromSource returns t as its package's source has it. To go/types, that is not
 // the same type as the one from export data.

@@ -112,6 +112,20 @@ type Object struct {
 	// Validators lead to the embedded values that have a Validate method,
 	// innermost first.
 	Validators []Selector
+
+	hasDefaults *bool // Nil until it has been asked for.
+}
+
+// HasDefaults reports whether a field has a default, or is a struct with one inside.
+// The answer is kept, since many ways may lead to one struct.
+func (o *Object) HasDefaults() bool {
+	if o.hasDefaults == nil {
+		o.hasDefaults = new(slices.ContainsFunc(o.Fields, func(field *Field) bool {
+			member := field.Member()
+			return member.Default != "" || member.HasDefaults
+		}))
+	}
+	return *o.hasDefaults
 }
 
 // Field is a member of a Struct.
@@ -223,10 +237,7 @@ func (f *Field) Member() codec.Field {
 	}
 	// A required struct is absent too when the struct around it is.
 	if member.Default == "" && f.Type.Unwrapped() == f.Type && f.Type.Underlying().Kind == Struct {
-		member.HasDefaults = slices.ContainsFunc(f.Type.Underlying().Fields, func(field *Field) bool {
-			inner := field.Member()
-			return inner.Default != "" || inner.HasDefaults
-		})
+		member.HasDefaults = f.Type.Underlying().HasDefaults()
 	}
 	return member
 }

@@ -30,8 +30,10 @@ func (p *parser) apply(t *model.Type, a annotations) {
 			p.constrain(target, k, s)
 		case s.key == "enum" && first:
 			p.applyEnum(target, a.all("enum"))
+			delete(p.unknownEnums, target)
 		case s.key == "open":
 			target.Enum = nil
+			delete(p.unknownEnums, target)
 		case s.key == "default" && first:
 			p.applyDefault(t, a.all("default"))
 		case s.key == "example":

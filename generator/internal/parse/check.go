@@ -46,31 +46,6 @@ func contradict(low, high model.Constraint) bool {
 	return order > 0 || order == 0 && (low.Limit.IsExclusive() || high.Limit.IsExclusive())
 }
 
-// maxValues is far more than any request can describe. Only recursive types are
-// shared in a schema, so a few lines of Go can double its size again and again.
-const maxValues = 100_000
-
-// checkSize reports a tool whose schemas would take too long to write.
-func (p *parser) checkSize(tool *model.Tool) {
-	values, defined := 0, map[*model.Decl]bool{}
-	var count func(*model.Type)
-	count = func(t *model.Type) {
-		if values++; t == nil || values > maxValues || defined[t.Decl] {
-			return
-		}
-		if t.Decl != nil && t.Decl.Recursive {
-			defined[t.Decl] = true
-		}
-		for _, part := range t.Children() {
-			count(part)
-		}
-	}
-	count(tool.Args)
-	if count(tool.Result); values > maxValues {
-		p.errorAt(tool.Pos, "the schemas of %s would describe more than %d values; give it types of its own, with only what a model needs", tool.GoName(), maxValues)
-	}
-}
-
 // deferValueChecks checks t's default and examples once all its keywords are known.
 func (p *parser) deferValueChecks(t *model.Type) {
 	p.deferred = append(p.deferred, func() {

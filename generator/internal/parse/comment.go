@@ -18,7 +18,7 @@ var (
 func prose(comments ...*ast.CommentGroup) string {
 	var parts []string
 	for _, group := range comments {
-		if text := joinLines(commentText(group)); text != "" {
+		if text := joinLines(withoutMarkers(commentText(group))); text != "" {
 			parts = append(parts, text)
 		}
 	}

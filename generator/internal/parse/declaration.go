@@ -2,10 +2,8 @@ package parse
 
 import (
 	"cmp"
-	"go/constant"
 	"go/types"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
@@ -22,7 +20,7 @@ type declaration struct {
 func (p *parser) declaration(t model.Declared, u useSite) declaration {
 	obj := t.Obj()
 	pkg := p.program.Package(obj)
-	if pkg == nil || wellKnown[qualifiedName(t)] != model.Invalid && !pkg.IsUserCode() {
+	if pkg == nil || wellKnown[qualifiedName(t)] != model.Invalid && !pkg.InModuleOf(p.pkg) {
 		return declaration{}
 	}
 	site := p.program.Site(obj)
@@ -82,59 +80,4 @@ func (p *parser) isDuration(t types.Type) bool {
 		t = p.timeUnder(named)
 	}
 	return wellKnown[qualifiedName(t)] == model.Duration
-}
-
-// findEnum makes an enum of a string type of the user's that has several constants.
-func (p *parser) findEnum(t *model.Type, named *types.Named) {
-	if t.Kind != model.String {
-		return
-	}
-	if owner := p.ownerOfConstants(named); owner != nil && p.isUserCode(owner) {
-		if values := p.constants(t); len(values) > 1 {
-			t.Enum = values
-		}
-	}
-}
-
-// ownerOfConstants returns t if it has constants, or else the type with some that
-// it is defined from, or nil.
-func (p *parser) ownerOfConstants(t types.Type) *types.TypeName {
-	for named, _ := types.Unalias(t).(*types.Named); named != nil; named = p.definedFrom(named) {
-		if len(p.program.Constants(named.Obj())) > 0 {
-			return named.Obj()
-		}
-	}
-	return nil
-}
-
-// constants returns the distinct values of the constants of t's type.
-func (p *parser) constants(t *model.Type) []model.EnumValue {
-	owner := p.ownerOfConstants(t.Go)
-	if owner == nil || t.Kind == model.Text && t.Basic() != types.String {
-		return nil // For text, only MarshalText knows how they are written.
-	}
-	found := p.program.Constants(owner)
-	if slices.ContainsFunc(found, (*types.Const).Exported) {
-		found = slices.DeleteFunc(slices.Clone(found), func(c *types.Const) bool { return !c.Exported() })
-	}
-	var values []model.EnumValue
-	listed := map[string]bool{}
-	for _, c := range found {
-		if text := constantJSON(c.Val(), t); !listed[text] {
-			description := Description(c.Name(), model.Literal{JSON: text}.Text(), p.program.Site(c).Comments...)
-			values, listed[text] = append(values, model.EnumValue{JSON: text, Description: description}), true
-		}
-	}
-	return values
-}
-
-func constantJSON(value constant.Value, t *model.Type) string {
-	switch {
-	case value.Kind() == constant.String:
-		return model.Quote(constant.StringVal(value))
-	case t.Kind == model.Float:
-		nearest, _ := constant.Float64Val(value)
-		return strconv.FormatFloat(nearest, 'f', -1, t.Bits())
-	}
-	return value.ExactString()
 }

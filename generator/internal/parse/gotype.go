@@ -100,9 +100,10 @@ func deref(t types.Type) (types.Type, bool) {
 	return t, false
 }
 
+// isUserCode reports whether obj is declared in the module of the package that is being read.
 func (p *parser) isUserCode(obj types.Object) bool {
 	pkg := p.program.Package(obj)
-	return pkg != nil && pkg.IsUserCode()
+	return pkg != nil && pkg.InModuleOf(p.pkg)
 }
 
 // containsItself reports whether a named type reaches itself other than through

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"text/tabwriter"
 
@@ -17,10 +18,8 @@ func Reference() string {
 	for _, d := range directiveSpecs {
 		fmt.Fprintf(table, "  //%s%s %s\t%s\n", directivePrefix, d.name, d.takes, d.place)
 	}
-	fmt.Fprintln(table, "\nOptions:")
-	for _, o := range toolOptions {
-		fmt.Fprintf(table, "  %s\t%s\n", usage(o.name, o.takes), o.help)
-	}
+	printOptions(table, "Options of a tool", toolOptions)
+	printOptions(table, "Options of a package", packageOptionTable)
 	fmt.Fprintln(table, "\nKeywords, also read from jsonschema tags:")
 	for _, k := range model.Keywords {
 		help := k.Help
@@ -36,6 +35,13 @@ func Reference() string {
 	fmt.Fprintln(table, "A value is a bare word or a Go string literal.")
 	_ = table.Flush() // A strings.Builder does not fail.
 	return text.String()
+}
+
+func printOptions[T any](table io.Writer, heading string, options []option[T]) {
+	fmt.Fprintf(table, "\n%s:\n", heading)
+	for _, o := range options {
+		fmt.Fprintf(table, "  %s\t%s\n", usage(o.name, o.takes), o.help)
+	}
 }
 
 func usage(name, takes string) string {

@@ -29,8 +29,9 @@ func (m member) name() string { return cmp.Or(m.json.name, m.field().Name()) }
 // and the embedded structs that they come through, innermost first.
 func (p *parser) members(fields *types.Struct, u useSite) (visible, embedded []member) {
 	var all []member
-	var collect func(fields *types.Struct, outer member, enclosing []*types.Struct)
-	collect = func(fields *types.Struct, outer member, enclosing []*types.Struct) {
+	depths := embeddingDepths{}
+	var collect func(fields *types.Struct, outer member)
+	collect = func(fields *types.Struct, outer member) {
 		for i := range fields.NumFields() {
 			m, ok := p.member(fields, i, outer, u)
 			if !ok {
@@ -40,13 +41,14 @@ func (p *parser) members(fields *types.Struct, u useSite) (visible, embedded []m
 			inner, isStruct := pointee.Underlying().(*types.Struct)
 			if !m.field().Embedded() || !isStruct || m.json.name != "" {
 				all = append(all, m)
-			} else if !slices.Contains(enclosing, inner) {
-				collect(inner, m, append(slices.Clip(enclosing), inner))
+			} else if depths.add(inner, len(m.path)) {
+				collect(inner, m)
 				embedded = append(embedded, m)
 			}
 		}
 	}
-	collect(fields, member{}, []*types.Struct{fields})
+	depths.add(fields, 0)
+	collect(fields, member{})
 	byName := map[string][]member{}
 	for _, m := range all {
 		byName[m.name()] = append(byName[m.name()], m)
@@ -57,6 +59,27 @@ func (p *parser) members(fields *types.Struct, u useSite) (visible, embedded []m
 		}
 	}
 	return visible, slices.DeleteFunc(embedded, func(m member) bool { return m.hidden })
+}
+
+// embeddingDepths has the depths at which each struct has been found embedded.
+type embeddingDepths map[*types.Struct][]int
+
+// add records one more depth, and reports whether the struct's fields can matter
+// there. They cannot if it is also nearer the surface, or is already ambiguous at
+// this depth, so a struct that is embedded by many ways is read only a few times.
+func (d embeddingDepths) add(fields *types.Struct, depth int) bool {
+	asNear := 0
+	for _, earlier := range d[fields] {
+		if earlier < depth {
+			return false
+		} else if earlier == depth {
+			asNear++
+		}
+	}
+	if asNear < 2 {
+		d[fields] = append(d[fields], depth)
+	}
+	return asNear < 2
 }
 
 // member reads one field. It reports whether encoding/json would look at it.
@@ -72,7 +95,7 @@ func (p *parser) member(fields *types.Struct, i int, outer member, u useSite) (m
 		return m, false
 	}
 	tagPos := cmp.Or(m.site.Tag, m.site.Pos)
-	m.json = p.jsonTag(m.tag, tagPos)
+	m.json = p.nameTag(m.tag, tagPos)
 	settings := p.schemaSettings(m.site.Comments)
 	pointee, _ := deref(field.Type())
 	_, isStruct := pointee.Underlying().(*types.Struct)

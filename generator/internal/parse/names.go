@@ -97,9 +97,7 @@ func (p *parser) canSelect(obj types.Object) bool {
 func (p *parser) canName(t types.Type) bool {
 	switch t := t.(type) {
 	case model.Declared:
-		return p.canSelect(t.Obj()) && p.canImport(t.Obj().Pkg()) &&
-			!slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), func(arg types.Type) bool { return !p.canName(arg) }) ||
-			p.aliases[t.String()] != nil
+		return p.canRefer(t.Obj()) && p.canNameAll(slices.Collect(t.TypeArgs().Types())) || p.findAlias(t)
 	case *types.Map:
 		return p.canName(t.Key()) && p.canName(t.Elem())
 	case *types.Chan, *types.Signature:
@@ -114,6 +112,14 @@ func (p *parser) canName(t types.Type) bool {
 	return true
 }
 
+func (p *parser) canNameAll(all []types.Type) bool {
+	return !slices.ContainsFunc(all, func(t types.Type) bool { return !p.canName(t) })
+}
+
+// canRefer reports whether generated code can write the name of a top-level declaration.
+func (p *parser) canRefer(obj types.Object) bool { return p.canSelect(obj) && p.canImport(obj.Pkg()) }
+
+// canImport reports whether the rule for internal packages lets this one import pkg.
 func (p *parser) canImport(pkg *types.Package) bool {
 	if pkg == nil {
 		return true
@@ -123,17 +129,36 @@ func (p *parser) canImport(pkg *types.Package) bool {
 	return end < 0 || end > 0 && strings.HasPrefix("/"+p.pkg.Path()+"/", path[:end+1])
 }
 
-// noteAliases lets generated code name the hidden types that the package of alias
-// publishes, as in `type Order = internal.Order`.
-func (p *parser) noteAliases(alias *types.Alias) {
-	if p.canName(types.Unalias(alias)) {
-		return
+// findAlias reports whether an exported alias stands for a type that generated code
+// cannot name, as in `type Order = internal.Order`, and records it for that code.
+func (p *parser) findAlias(t model.Declared) bool {
+	key := t.String()
+	if _, searched := p.aliases[key]; !searched {
+		p.aliases[key] = p.publicAlias(t)
 	}
-	for _, other := range p.program.Aliases(alias.Obj()) {
-		if hidden, ok := types.Unalias(other).(*types.Named); ok && other.TypeParams().Len() == 0 && !p.canName(hidden) && p.canName(other) {
-			p.aliases[hidden.String()] = other
+	return p.aliases[key] != nil
+}
+
+// publicAlias looks for an alias of t in the import graph, nearest to t's package first.
+func (p *parser) publicAlias(t model.Declared) *types.Alias {
+	home := p.program.Package(t.Obj())
+	for _, pkg := range p.pkg.ImportGraph() {
+		if pkg == p.pkg || pkg != home && !slices.Contains(pkg.Imports(), home) {
+			continue
+		}
+		imported, err := pkg.Types()
+		if err != nil {
+			continue
+		}
+		for _, name := range imported.Scope().Names() {
+			obj := imported.Scope().Lookup(name)
+			alias, ok := obj.Type().(*types.Alias)
+			if ok && alias.Obj() == obj && alias.TypeParams().Len() == 0 && p.canRefer(obj) && load.SameType(alias, t) {
+				return alias
+			}
 		}
 	}
+	return nil
 }
 
 // requireNameable returns t, which generated code is to write the type of, if it can.

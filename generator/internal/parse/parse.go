@@ -18,53 +18,71 @@ type parser struct {
 	program     *load.Program
 	pkg         *load.Package
 	diagnostics []model.Diagnostic
-	decls       map[declKey]*model.Decl
-	cycles      cycles
-	aliases     map[string]*types.Alias // See [model.Package].
-	tooDeep     bool                    // A type has proved to have no end, so no more are resolved.
 	// reportedForeign has the places that a mistake in another module was reported at.
 	reportedForeign map[token.Pos]bool
 	// deferred has the checks that need every type to be complete.
 	deferred []func()
+
+	options         packageOptions
+	optionPositions map[string]token.Pos // Where each of the package's options is given.
+
+	constraints constraints // Those that the generated file needs.
+	otherBuilds map[*load.Package]*otherBuilds
+
+	decls    map[declKey]*model.Decl
+	cycles   cycles
 	searches searches
+	aliases  map[string]*types.Alias // See [model.Package].
+	// unknownEnums has the values whose type has a constant that cannot be evaluated.
+	unknownEnums map[*model.Type]bool
+	// expansions counts how often each struct has been resolved in place, within the
+	// current tool or declaration.
+	expansions map[*types.Struct]int
+	tooLarge   bool // A type has passed a limit on its size, so no more are resolved.
+}
+
+func newParser(program *load.Program, pkg *load.Package) *parser {
+	p := &parser{
+		program: program, pkg: pkg,
+		reportedForeign: map[token.Pos]bool{},
+		otherBuilds:     map[*load.Package]*otherBuilds{},
+		decls:           map[declKey]*model.Decl{},
+		aliases:         map[string]*types.Alias{},
+		unknownEnums:    map[*model.Type]bool{},
+		expansions:      map[*types.Struct]int{},
+	}
+	p.searches = p.newSearches()
+	return p
 }
 
 // Package returns the tools of pkg. The model is fit for use only if every
 // diagnostic is a warning. A diagnostic may be repeated.
 func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.Diagnostic) {
-	p := &parser{
-		program: program, pkg: pkg,
-		decls: map[declKey]*model.Decl{}, aliases: map[string]*types.Alias{}, reportedForeign: map[token.Pos]bool{},
-	}
-	p.searches = p.newSearches()
+	p := newParser(program, pkg)
 	source := pkg.Source()
 	result := &model.Package{Name: source.Types.Name(), Path: pkg.Path(), Aliases: p.aliases}
 	if !p.checkSyntax(pkg) {
 		return result, p.diagnostics
 	}
-	others := pkg.OtherFiles()
-	here, elsewhere := topLevelNames(result.Name, source.Files), topLevelNames(result.Name, others)
-	result.HasOtherTools = p.warnOfOtherTools(others, here)
-	var needs constraints
+	here := topLevelNames(result.Name, source.Files)
+	result.HasOtherTools = p.warnOfOtherTools(here)
+	p.readPackageDirectives(source.Files)
 	for _, file := range source.Files {
-		required := fileConstraints(program.Fset, file)
 		for _, function := range p.annotatedFunctions(file) {
+			p.needDeclaration(function.declares, function.name.Pos())
 			if tool := p.tool(function); tool != nil {
 				result.Tools = append(result.Tools, tool)
 			}
-			// A function that other builds have their own version of needs nothing.
-			if !elsewhere[function.declares].IsValid() {
-				needs.add(required)
-			}
 		}
 	}
-	result.Constraint = needs.String()
 	for _, check := range p.deferred {
 		check()
 	}
+	result.Constraint = p.constraints.String()
 	result.HiddenFields = p.listHiddenFields(result.Tools)
-	maps.Copy(elsewhere, here)
-	result.Declared, result.Imported = elsewhere, importedNames(source, others)
+	others := p.otherBuildsOf(pkg).all
+	result.Declared, result.Imported = topLevelNames(result.Name, others), importedNames(source, others)
+	maps.Copy(result.Declared, here)
 	p.checkNames(result)
 	return result, p.diagnostics
 }
@@ -106,7 +124,7 @@ func (p *parser) errorIn(u useSite, problem, remedy string) {
 
 // warnf is silent about another module's source, which the user cannot change.
 func (p *parser) warnf(pos token.Pos, format string, args ...any) {
-	if pkg := p.program.PackageAt(pos); pkg == nil || pkg.IsUserCode() {
+	if pkg := p.program.PackageAt(pos); pkg == nil || pkg.InModuleOf(p.pkg) {
 		p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: p.position(pos), Message: fmt.Sprintf(format, args...), Warning: true})
 	}
 }

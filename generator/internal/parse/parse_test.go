@@ -27,6 +27,9 @@ func TestTablesAreDocumented(t *testing.T) {
 	for _, o := range toolOptions {
 		usages = append(usages, usage(o.name, o.takes))
 	}
+	for _, o := range packageOptionTable {
+		usages = append(usages, usage(o.name, o.takes))
+	}
 	for _, k := range model.Keywords {
 		usages = append(usages, usage(k.Name, k.Takes.String()))
 	}

@@ -65,6 +65,9 @@ func (p *parser) annotatedFunctions(file *ast.File) []function {
 			}
 		}
 	}
+	for _, d := range topLevelDirectives(file) {
+		placed[d.pos] = true
+	}
 	placeSchema := func(where model.Place, comments ...*ast.CommentGroup) {
 		for _, d := range directives("schema", comments...) {
 			placed[d.pos] = true
@@ -108,10 +111,13 @@ type directiveSpec struct {
 	name, takes, place string
 }
 
+const atTopLevel = "in a comment of its own, at the top level of a file"
+
 var directiveSpecs = []directiveSpec{
 	{"tool", "OPTIONS", "in the doc comment of a function, a method or an interface method"},
 	{"param", "NAME KEYWORDS", "in the doc comment of a function that has //toolgen:tool"},
 	{"schema", "KEYWORDS", "in the comment of a struct field or of a top-level type"},
+	{"package", "OPTIONS", atTopLevel},
 }
 
 // nearDirective matches a comment that may be meant as a directive. An indented
@@ -121,7 +127,7 @@ var nearDirective = regexp.MustCompile(`(?i)^(?:/{2,3}\p{Zs}?|/\*\s*)(?:go:|[+@]
 // colonless matches a directive that has lost its colon, and trailing one that
 // follows the text of a comment.
 var (
-	colonless = regexp.MustCompile(`^//toolgen[ ._-](tool|param|schema)\b`)
+	colonless = regexp.MustCompile(`^//toolgen[ ._-](tool|param|schema|package)\b`)
 	trailing  = regexp.MustCompile(`\s//\s?toolgen:schema\s`)
 )
 
@@ -147,6 +153,8 @@ func (p *parser) reportStray(comment *ast.Comment) {
 	nearest := spell.Nearest(match[2], names)
 	isProse := match[1] != "" && !exact && strings.Count(match[3], " ") > 2 && !strings.Contains(match[3], "=")
 	switch i := slices.Index(names, d.name); {
+	case exact && i >= 0 && directiveSpecs[i].place == atTopLevel:
+		p.errorf(d.pos, "//toolgen:%s has no effect inside a declaration; put it %s", d.name, atTopLevel)
 	case exact && i >= 0:
 		p.errorf(d.pos, "//toolgen:%s has no effect here; put it %s, with no blank line in between", d.name, directiveSpecs[i].place)
 	case exact && slices.Contains(names, match[2]) && match[1] == "":

@@ -67,6 +67,9 @@ func (p *parser) structField(t types.Type, m member, u useSite) *model.Field {
 	goType := m.field().Type()
 	field := p.field(goType, m.annotations, Description(m.field().Name(), at.name, m.site.Comments...), at, m.json)
 	field.Selector = p.selector(t, m, m.field(), at)
+	if p.options.requiredByTag {
+		field.Required = field.Required && m.annotations.has("required")
+	}
 	if !u.result && p.isUserCode(m.field()) {
 		for _, key := range []string{"validate", "binding", "jsonschema_extras"} {
 			if text := m.tag.Get(key); text != "" && text != "-" {

@@ -108,6 +108,34 @@ type jsonTag struct {
 	ignored, quoted, omitEmpty, omitZero bool
 }
 
+// nameTag reads the first of the package's name tags that a field has. The json tag
+// can hide the field whichever that is.
+func (p *parser) nameTag(tag reflect.StructTag, pos token.Pos) jsonTag {
+	fromJSON := p.jsonTag(tag, pos)
+	if fromJSON.ignored {
+		return fromJSON
+	}
+	for _, key := range p.options.nameTags {
+		text, ok := tag.Lookup(key)
+		switch {
+		case !ok:
+		case key == "json":
+			return fromJSON
+		case text == "-":
+			return jsonTag{ignored: true}
+		default:
+			// Other options, such as url's "comma", are about that tag's own format.
+			parts := strings.Split(text, ",")
+			return jsonTag{
+				name:      parts[0],
+				omitEmpty: slices.Contains(parts[1:], "omitempty"),
+				omitZero:  slices.Contains(parts[1:], "omitzero"),
+			}
+		}
+	}
+	return jsonTag{}
+}
+
 func (p *parser) jsonTag(tag reflect.StructTag, pos token.Pos) jsonTag {
 	if isMalformed(tag, "json") {
 		p.warnf(pos, `the json tag is malformed, so Go ignores it; write json:"name", with a space between tags`)

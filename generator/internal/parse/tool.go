@@ -82,7 +82,7 @@ func (p *parser) tool(function function) *model.Tool {
 			p.errorf(pos, "%s is a constraint, so no value has this method; annotate that of a concrete type", named.Obj().Name())
 			return nil
 		}
-		tool.Receiver, isGeneric = named.Obj(), named.TypeParams().Len() > 0
+		tool.Receiver, isGeneric = named.Obj(), isGeneric || named.TypeParams().Len() > 0
 	}
 	if isGeneric {
 		p.errorf(pos, "%s is generic, so its types are not known; annotate a function that calls it with concrete types", tool.GoName())
@@ -93,9 +93,9 @@ func (p *parser) tool(function function) *model.Tool {
 	if tool.Description = Description(obj.Name(), tool.Name, function.comments...); tool.Description == "" {
 		p.errorf(pos, "%s has no description; write a doc comment that tells the model what it does and when to use it", tool.GoName())
 	}
+	clear(p.expansions)
 	p.parameters(tool, function, signature)
 	p.results(tool, signature, pos)
-	p.deferred = append(p.deferred, func() { p.checkSize(tool) })
 	return tool
 }
 

@@ -26,6 +26,11 @@ type useSite struct {
 // its own, or that does not compile.
 const maxDepth = 500
 
+// maxExpansions limits the copies of one struct in a tool or a declaration. A struct
+// without a name has no functions of its own, so each level that uses the next one
+// twice doubles the generated code.
+const maxExpansions = 250
+
 // into returns the use of a part of the type.
 func (u useSite) into(step string) useSite {
 	return useSite{pos: u.pos, chain: u.chain + step, result: u.result, isForeign: u.isForeign, depth: u.depth + 1}
@@ -53,16 +58,15 @@ func (p *parser) unsupported(t types.Type, u useSite, problem, remedy string) *m
 
 // resolve returns how t travels, with the annotations of its declaration.
 func (p *parser) resolve(t types.Type, u useSite) *model.Type {
-	if p.tooDeep {
+	if p.tooLarge {
 		return &model.Type{Go: t}
 	}
-	if p.tooDeep = u.depth > maxDepth; p.tooDeep {
+	if p.tooLarge = u.depth > maxDepth; p.tooLarge {
 		u.chain = "" // It is as long as the limit.
 		return p.unsupported(t, u, "never ends", "name the part that repeats, as an exported struct")
 	}
 	switch t := t.(type) {
 	case *types.Alias:
-		p.noteAliases(t)
 		declaration := p.declaration(t, u)
 		resolved := p.resolveAnnotated(t.Rhs(), declaration.annotations, u)
 		declaration.describe(resolved)
@@ -163,7 +167,10 @@ func (p *parser) resolveDeclared(t *types.Named, a annotations, u useSite) (*mod
 	} else {
 		decl = &model.Decl{Name: model.Identifier(t), Description: p.declaration(t, useSite{}).description, Body: &model.Type{Kind: containerKind(underlying), Go: t}}
 		p.decls[key] = decl
+		outer := p.expansions
+		p.expansions = map[*types.Struct]int{}
 		p.cycles.define(decl, func() { *decl.Body = *p.resolveBody(t, u) })
+		p.expansions = outer
 		if !u.result {
 			p.apply(decl.Body, slices.DeleteFunc(slices.Clone(a), func(s setting) bool { return !isConstraint(s) }))
 		}
@@ -214,6 +221,11 @@ func (p *parser) resolveStructure(t, underlying types.Type, u useSite) *model.Ty
 	case *types.Map:
 		return &model.Type{Kind: model.Map, Go: t, Key: p.resolveKey(underlying.Key(), u.into("[key]")), Elem: p.resolve(underlying.Elem(), u.into("[]"))}
 	case *types.Struct:
+		if p.expansions[underlying]++; p.expansions[underlying] > maxExpansions {
+			p.tooLarge, u.chain = true, ""
+			return p.unsupported(t, u, fmt.Sprintf("would be written out more than %d times", maxExpansions),
+				"declare the structs that repeat as exported types")
+		}
 		return p.resolveStruct(t, underlying, u)
 	case *types.Interface:
 		named, _ := t.(*types.Named)

@@ -38,6 +38,7 @@ func (p *parser) resolveUnion(t *types.Named, u useSite) *model.Type {
 		if named.TypeParams().Len() > 0 {
 			p.unsupported(named, at, "is a generic variant, so its types are not known", "declare the method on a concrete type")
 		} else if types.Implements(types.NewPointer(named), union) {
+			p.needDeclaration(named.Obj().Name(), named.Obj().Pos())
 			p.addVariant(choice, named, !types.Implements(named, union), at)
 		}
 	}

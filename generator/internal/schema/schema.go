@@ -14,7 +14,7 @@ import (
 
 // Parameters returns the schema of a tool's arguments, with a line for each property.
 func Parameters(tool *model.Tool) string {
-	b := &builder{names: map[*model.Decl]string{}}
+	b := &builder{names: map[*model.Decl]string{}, isLarge: isLarge(tool.Args)}
 	return b.finish(b.root(tool.Args))
 }
 
@@ -24,7 +24,7 @@ func Output(tool *model.Tool) string {
 	if tool.Returns != model.JSON {
 		return ""
 	}
-	b := &builder{names: map[*model.Decl]string{}, result: true}
+	b := &builder{names: map[*model.Decl]string{}, result: true, isLarge: isLarge(tool.Result)}
 	if tool.Result.Underlying().Kind == model.Struct && tool.Result.Unwrapped() == tool.Result {
 		return b.finish(b.root(tool.Result))
 	}
@@ -32,9 +32,37 @@ func Output(tool *model.Tool) string {
 }
 
 type builder struct {
-	result bool
-	names  map[*model.Decl]string // Of the recursive types, in defs.
-	defs   jsonschema.Definitions
+	result  bool
+	isLarge bool
+	names   map[*model.Decl]string // Of the types in defs.
+	defs    jsonschema.Definitions
+}
+
+// isShared reports whether a type is described once, in $defs. Models follow a schema
+// best when all is in place, so that is only done where nothing else would work.
+func (b *builder) isShared(decl *model.Decl) bool { return decl.Recursive || b.isLarge }
+
+// maxInlineValues is about as many values as fill the largest request that providers take.
+const maxInlineValues = 5000
+
+// isLarge reports whether t has too many values to describe each in its place. Every
+// level of a type that uses the next one twice doubles their number.
+func isLarge(t *model.Type) bool {
+	values, defined := 0, map[*model.Decl]bool{}
+	var count func(*model.Type)
+	count = func(t *model.Type) {
+		if values++; values > maxInlineValues || defined[t.Decl] {
+			return
+		}
+		if t.Decl != nil && t.Decl.Recursive {
+			defined[t.Decl] = true
+		}
+		for _, child := range t.Children() {
+			count(child)
+		}
+	}
+	count(t)
+	return values > maxInlineValues
 }
 
 // root returns a struct's schema in place, even if it is recursive, since
@@ -60,7 +88,7 @@ func (b *builder) schema(t *model.Type) *jsonschema.Schema {
 		s.AnyOf = append(s.AnyOf, &jsonschema.Schema{Type: "null"})
 	}
 	s.Title, s.Description = inner.Title, b.description(inner)
-	if inner.Kind == model.Ref && inner.Decl.Recursive && inner.FromDeclaration {
+	if inner.Kind == model.Ref && b.isShared(inner.Decl) && inner.FromDeclaration {
 		s.Description = "" // It is given once, in $defs.
 	}
 	if inner.Default != nil {
@@ -130,7 +158,7 @@ func (b *builder) shape(t *model.Type) *jsonschema.Schema {
 
 func (b *builder) reference(decl *model.Decl) *jsonschema.Schema {
 	name, known := b.names[decl]
-	if !known && !decl.Recursive {
+	if !b.isShared(decl) {
 		return b.shape(decl.Body)
 	}
 	if !known {
