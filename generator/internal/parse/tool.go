@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/toolname"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -118,8 +119,7 @@ func (p *parser) applyOptions(tool *model.Tool, function function) {
 	if tool.ReadOnly && tool.Destructive {
 		p.errorf(given["destructive"], "destructive contradicts readonly; remove one")
 	}
-	// The runtime is the judge of names.
-	if _, err := runtime.NewToolset([]runtime.Definition{tool.Definition}, nil); err != nil {
+	if err := toolname.Check([]string{tool.Name}); err != nil {
 		p.errorf(cmp.Or(given["name"], function.name.Pos()), "%v; choose one that does with name=", err)
 	}
 }
