@@ -7,130 +7,170 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/toolgen/toolgen/internal/format"
+	"github.com/toolgen/toolgen/internal/pattern"
 	"github.com/toolgen/toolgen/internal/spell"
 )
 
+// This file has the checks that follow the read of a value.
+
+// shortToken is the length up to which any check of a token is cheap.
+const shortToken = 256
+
+// isWorthChecking reports whether a check that goes over the whole token should
+// run. A long token that has failed a bound is not worth more work. A short one is,
+// so that the model learns of all its mistakes at once.
+func (d *Decoder) isWorthChecking() bool { return len(d.token) <= shortToken || d.isValid() }
+
 // MinLength checks that the string just read has at least n code points.
 func (d *Decoder) MinLength(n int) {
-	if !d.ascii || d.to-d.from < n {
+	if !d.isASCII || len(d.token) < n {
 		d.checkLength(n, math.MaxInt)
 	}
 }
 
 // MaxLength checks that the string just read has at most n code points.
 func (d *Decoder) MaxLength(n int) {
-	if !d.ascii || d.to-d.from > n {
+	if len(d.token) > n {
 		d.checkLength(0, n)
 	}
 }
 
 func (d *Decoder) checkLength(least, most int) {
-	if len(d.token())/utf8.UTFMax >= least && len(d.token()) <= most {
+	if len(d.token)/utf8.UTFMax >= least && len(d.token) <= most {
 		return
 	}
-	if got := utf8.RuneCountInString(d.token()); got < least {
-		d.wrongSize("must have at least ", least, "character", got)
+	if got := utf8.RuneCountInString(d.token); got < least {
+		d.wrongSize("at least ", least, "character", got)
 	} else if got > most {
-		d.wrongSize("must have at most ", most, "character", got)
+		d.wrongSize("at most ", most, "character", got)
 	}
 }
 
-// Pattern checks that the string just read has a match of pattern.
-func (d *Decoder) Pattern(pattern *Pattern) {
-	if !pattern.matches(d.token()) {
-		d.fault("must match ", pattern.String(), "; got ", spell.Quote(d.token()))
+// Pattern is a regular expression that a string must have a match of.
+type Pattern struct{ pattern *pattern.Pattern }
+
+// NewPattern returns the pattern of an expression, which is compiled on first use.
+// Its syntax is that of package regexp, with the escapes \uXXXX and \cX as well,
+// and \s, \S and the dot mean what they do in JSON Schema.
+func NewPattern(expression string) *Pattern { return &Pattern{pattern.New(expression)} }
+
+// Pattern checks that the string just read has a match of p.
+func (d *Decoder) Pattern(p *Pattern) {
+	if d.isWorthChecking() && !p.pattern.Matches(d.token) {
+		d.fault("must match ", p.pattern.String(), "; got ", spell.Quote(d.token))
+	}
+}
+
+// Format checks that the string just read has the named JSON Schema format.
+func (d *Decoder) Format(name string) {
+	f := format.Find(name)
+	if f == nil {
+		panic("codec: unknown format " + name)
+	}
+	if d.isWorthChecking() && !f.IsValid(d.token) {
+		d.wrongString(f.Description)
 	}
 }
 
 // MinItems checks that the array just read has at least n items.
 func (d *Decoder) MinItems(n int) {
 	if d.size < n {
-		d.wrongSize("must have at least ", n, "item", d.size)
-	}
-}
-
-// MaxItems makes it a fault for the list that is read next to have more than n
-// items. Those past the limit are checked, but not kept.
-func (d *Decoder) MaxItems(n int) {
-	if !d.limitNext || n < d.limit {
-		d.limitNext, d.limit = true, n
+		d.wrongSize("at least ", n, "item", d.size)
 	}
 }
 
 // MinProperties checks that the object just read has at least n members.
 func (d *Decoder) MinProperties(n int) {
-	if d.size < n && d.implied == 0 {
-		d.wrongSize("must have at least ", n, "field", d.size)
+	if d.size < n && d.absentDepth == 0 {
+		d.wrongSize("at least ", n, "field", d.size)
 	}
 }
 
 // MaxProperties checks that the object just read has at most n members.
 func (d *Decoder) MaxProperties(n int) {
 	if d.size > n {
-		d.wrongSize("must have at most ", n, "field", d.size)
+		d.wrongSize("at most ", n, "field", d.size)
 	}
 }
 
 // Minimum checks that the float or [Decoder.Number] just read is at least bound.
 func (d *Decoder) Minimum(bound float64) {
-	if d.float <= bound {
-		d.checkBound(bound, "at least ", 0, 1)
+	if d.float <= bound && d.compareWith(bound) < 0 {
+		d.pastBound("at least ", bound)
 	}
 }
 
 // Maximum checks that the float or [Decoder.Number] just read is at most bound.
 func (d *Decoder) Maximum(bound float64) {
-	if d.float >= bound {
-		d.checkBound(bound, "at most ", -1, 0)
+	if d.float >= bound && d.compareWith(bound) > 0 {
+		d.pastBound("at most ", bound)
 	}
 }
 
 // ExclusiveMinimum checks that the float or [Decoder.Number] just read is above bound.
-func (d *Decoder) ExclusiveMinimum(bound float64) { d.checkBound(bound, "greater than ", 1, 1) }
+func (d *Decoder) ExclusiveMinimum(bound float64) {
+	if d.compareWith(bound) <= 0 {
+		d.pastBound("greater than ", bound)
+	}
+}
 
 // ExclusiveMaximum checks that the float or [Decoder.Number] just read is below bound.
-func (d *Decoder) ExclusiveMaximum(bound float64) { d.checkBound(bound, "less than ", -1, -1) }
+func (d *Decoder) ExclusiveMaximum(bound float64) {
+	if d.compareWith(bound) >= 0 {
+		d.pastBound("less than ", bound)
+	}
+}
 
-// checkBound compares the number, as the tool will get it, with bound. The result
-// must be from least to most.
-func (d *Decoder) checkBound(bound float64, relation string, least, most int) {
-	order := cmp.Compare(d.float, bound)
-	if d.precision == 32 {
-		order = cmp.Compare(float32(d.float), float32(bound))
-	} else if d.precision == 0 && order == 0 && d.token() != "" {
-		order = compareNumbers(d.token(), strconv.FormatFloat(bound, 'e', -1, 64))
+// compareWith compares the number just read, as the tool will get it, with bound.
+func (d *Decoder) compareWith(bound float64) int {
+	switch {
+	case d.precision == 32:
+		return cmp.Compare(float32(d.float), float32(bound))
+	case d.precision == 0 && d.float == bound && d.token != "":
+		return compareNumbers(d.token, strconv.FormatFloat(bound, 'e', -1, 64))
+	default:
+		return cmp.Compare(d.float, bound)
 	}
-	if order < least || order > most {
-		d.outOfRange(relation, string(appendFloat(nil, bound, 64)))
-	}
+}
+
+func (d *Decoder) pastBound(relation string, bound float64) {
+	d.wrongNumber(relation, string(appendFloat(nil, bound, 64)))
 }
 
 // MultipleOf checks that the number just read is a whole multiple of divisor, a
 // positive JSON number of at most 19 digits. The arithmetic is decimal, so 0.07
 // is a multiple of 0.01.
 func (d *Decoder) MultipleOf(divisor string) {
-	var spaceX, spaceY [32]byte
-	if d.token() != "" && !parseDecimal(d.token(), spaceX[:]).multipleOf(parseDecimal(divisor, spaceY[:])) {
-		d.outOfRange("a multiple of ", divisor)
+	if d.token == "" || !d.isWorthChecking() {
+		return
+	}
+	var digits, divisorDigits [32]byte
+	if !parseDecimal(d.token, digits[:]).isMultipleOf(parseDecimal(divisor, divisorDigits[:])) {
+		d.wrongNumber("a multiple of ", divisor)
 	}
 }
 
 // OneOf checks that the number or boolean just read equals one of values, which
 // are JSON.
 func (d *Decoder) OneOf(values ...string) {
-	if d.token() == "" || slices.Contains(values, d.token()) {
+	if d.token == "" || slices.Contains(values, d.token) || !d.isWorthChecking() {
 		return
 	}
-	if _, end := scanNumber(d.token(), 0); end > 0 {
+	if _, end := scanNumber(d.token, 0); end > 0 {
+		var digits, valueDigits [32]byte
+		number := parseDecimal(d.token, digits[:])
 		for _, value := range values {
-			if compareNumbers(value, d.token()) == 0 {
+			if number.compare(parseDecimal(value, valueDigits[:])) == 0 {
 				return
 			}
 		}
 	}
-	if !d.clean() && d.rangeFault == len(d.faults) {
-		// The values say more than the range of their type does.
-		d.faults, d.rangeFault, d.frames[d.depth].unread = d.faults[:d.rangeFault-1], 0, 0
+	if !d.isValid() && d.rangeFault == len(d.faults) {
+		// The values tell the model more than the range of their type does, so
+		// this fault replaces the one about the range.
+		d.faults = d.faults[:d.rangeFault-1]
+		d.rangeFault, d.frames[d.depth].lastUnreadable = 0, 0
 	}
-	d.outOfRange("", oneOf(values, false))
+	d.wrongNumber("", describeValues(values, false))
 }

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsonstring"
 )
 
 // This file keeps hidden fields from code that does not know of them: a type's own
@@ -247,7 +249,7 @@ func checkNotSet(data []byte, target any) error {
 		key, isString := token.(string)
 		for name := range set {
 			if isString && bytes.HasPrefix(data[tokens.InputOffset():], []byte(":")) && strings.EqualFold(key, name) {
-				return errors.New("must not have the field " + string(appendString(nil, key)))
+				return errors.New("must not have the field " + string(jsonstring.Append(nil, key)))
 			}
 		}
 	}

@@ -31,7 +31,7 @@ func TestLists(t *testing.T) {
 		{"lists", `{"point":[1]}`, "point: must have exactly 2 items; got 1"},
 		{"lists", `{"point":[1,2,3]}`, "point: must have exactly 2 items; got 3"},
 		{"lists", `{"digits":[]}`, "digits: must have at least 1 item; got 0"},
-		{"lists", `{"digits":[1,2,3,-1]}`, "digits[3]: must be at least 0; got -1\ndigits: must have at most 3 items; got 4"},
+		{"lists", `{"digits":[1,2,3,-1]}`, "digits: must have at most 3 items; got 4"},
 		{"lists", `{"modes":["r","x"],"hosts":["a"]}`, `modes[1]: must be one of "r", "w"; got "x"` + "\n" + `hosts[0]: must be an IPv4 address; got "a"`},
 		{"lists", `{"pairs":[{"key":"a","value":[1,65536]}]}`, "pairs[0].value[1]: must be at most 65535; got 65536"},
 	})
@@ -221,9 +221,17 @@ func TestAs(t *testing.T) {
 	const repeats = ": repeats an earlier item; the items must be unique"
 	assertRefused(t, []refusal{
 		{"narrow", `{"n":128}`, `n: cannot take "number 128"`},
-		{"converted", `{"big":-1,"words":["a","b","a"]}`, "big: must be at least 0; got -1\nwords[2]" + repeats + "\nwords: must have at most 2 items; got 3"},
+		{"converted", `{"big":-1,"words":["a","a","b"]}`, "big: must be at least 0; got -1\nwords[1]" + repeats + "\nwords: must have at most 2 items; got 3"},
 		{"converted", `{"big":{},"sketch":{"shapes":[],"origin":{"city":"x"}}}`, "big: must be an integer; got an object\nsketch.origin.zip: is required"},
 		{"converted", `{"sketch":{"shapes":[{"type":"point"},{'Type':'POINT'}]}}`, "sketch.shapes[1]" + repeats},
 		{"converted", `{"sketches":[{"shapes":[]},{"scale":null,"shapes":"[]"}]}`, "sketches[1]" + repeats},
 	})
+}
+
+func TestNullReachesTheUnmarshalerBehindAs(t *testing.T) {
+	null := fixture.Patch{JSON: "null"}
+	assert.Equal(t, fixture.Notes{}, received[fixture.Notes](t, "amend", `{"pointer":null}`))
+	assert.Equal(t,
+		fixture.Notes{Value: null, List: []fixture.Patch{{JSON: `"a"`}, null}, ByName: map[string]fixture.Patch{"a": null}},
+		received[fixture.Notes](t, "amend", `{"value":null,"list":["a",null],"by_name":{"a":null}}`))
 }

@@ -1,22 +1,27 @@
-// Package codec is what toolgen's generated code calls to read a tool's
-// arguments and write its result. Applications do not use it directly.
+// Package codec is for the code that toolgen generates, which calls it to read a
+// tool's arguments and write its result. Applications do not need it: they use
+// package runtime. A name that a released generator emits stays here for good, so
+// that committed generated code keeps compiling.
 //
-// A [Decoder] reads and validates in one pass. Each read consumes one JSON
-// value, and checks such as [Decoder.MinLength] apply to the value just read;
-// only [Decoder.UniqueItems] and [Decoder.MaxItems] come before their list.
-// Nothing returns an error: a bad value is recorded as a fault under its path
-// and skipped, so that the model learns of all its mistakes at once, and a call
-// with any fault never runs.
+// A [Decoder] reads and validates in one pass. Each read consumes one JSON value,
+// and checks such as [Decoder.MinLength] apply to the value just read. Only
+// [Decoder.UniqueItems], [Decoder.MaxItems] and [Decoder.MaxEntries] come before
+// their list or map.
+//
+// No read returns an error. The decoder records a validation error, called a
+// fault, under the path of the bad value and goes on, so that the model learns of
+// all its mistakes at once. A call with any fault never runs.
 //
 // An [Encoder] writes what encoding/json would, but for the exceptions that
 // toolgen documents.
 //
-// The package uses only the standard library.
+// The package depends only on the standard library.
 package codec
 
 // IsAtLeastVersion1 lets generated code fail to compile, with a comment that
 // says what to do, against a runtime that is too old for it.
 const IsAtLeastVersion1 = true
 
-// IsAtLeastVersion2 is [IsAtLeastVersion1] for code that uses the names added since.
+// IsAtLeastVersion2 is [IsAtLeastVersion1] for code that uses names which the
+// first version lacks.
 const IsAtLeastVersion2 = true

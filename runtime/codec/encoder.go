@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
 
+	"github.com/toolgen/toolgen/internal/jsonstring"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -22,7 +24,7 @@ type Encoder struct {
 	output  runtime.Output
 	isText  bool
 	failure error
-	tag     unionTag // For the object about to be written.
+	tag     unionTag // It belongs to the object that is written next.
 }
 
 // A result is taken to contain itself if it is this deep, or if it is a tenth as
@@ -36,22 +38,25 @@ var encoders = sync.Pool{New: func() any { return new(Encoder) }}
 
 func newEncoder() *Encoder { return encoders.Get().(*Encoder) }
 
-// finish, when deferred, stores what was written and gives up the encoder.
+// finish, when deferred, stores what was written and returns the encoder to the pool.
 func (e *Encoder) finish(text *string, media *[]runtime.Media, err *error) {
 	switch {
 	case e.failure != nil && recover() != nil: // Any other panic is the tool's, and goes on up.
 		*err = fmt.Errorf("the tool ran, but its result cannot be written as JSON: %w", e.failure)
-		return
 	case e.depth > 0:
-		return // A marshaler has panicked.
+		// A marshaler has panicked, so there is no result.
 	case len(e.buffer) > 0:
-		*text, e.buffer = string(e.buffer[:len(e.buffer)-1]), e.buffer[:0]
-	case e.isText || len(e.output.Media) > 0:
-		*text, *media, e.output, e.isText = e.output.Text, e.output.Media, runtime.Output{}, false
+		*text = string(e.buffer[:len(e.buffer)-1])
+	case len(e.output.Media) > 0:
+		// The list is the tool's, and the host may change or extend its result.
+		*text, *media = e.output.Text, slices.Clone(e.output.Media)
+	case e.isText:
+		*text = e.output.Text
 	default:
 		*text = "OK"
 	}
-	if cap(e.buffer) <= maxPooled && e.tag.key == "" {
+	if cap(e.buffer) <= maxPooledBytes {
+		*e = Encoder{buffer: e.buffer[:0]}
 		encoders.Put(e)
 	}
 }
@@ -67,7 +72,8 @@ func (e *Encoder) Text(text string) { e.output.Text, e.isText = text, true }
 
 // BeginObject starts an object.
 func (e *Encoder) BeginObject() {
-	if e.begin('{'); e.tag.key != "" {
+	e.begin('{')
+	if e.tag.key != "" {
 		e.writeTag()
 	}
 }
@@ -97,7 +103,8 @@ func (e *Encoder) NoVariant(v any) {
 var errCycle = errors.New("it contains itself, or is nested too deeply")
 
 func (e *Encoder) begin(opener byte) {
-	if e.depth++; e.depth > maxNesting/10 && (e.depth > maxNesting || len(e.buffer) > maxDeepLength) {
+	e.depth++
+	if e.depth > maxNesting/10 && (e.depth > maxNesting || len(e.buffer) > maxDeepLength) {
 		e.fail(errCycle)
 	}
 	e.buffer = append(e.buffer, opener)
@@ -121,7 +128,7 @@ func (e *Encoder) Key(name string) *Encoder {
 
 // member is Key for any name.
 func (e *Encoder) member(name string) *Encoder {
-	e.buffer = append(appendString(e.buffer, name), ':')
+	e.buffer = append(jsonstring.Append(e.buffer, name), ':')
 	return e
 }
 
@@ -155,14 +162,7 @@ func (e *Encoder) Bool(v bool) {
 
 // String writes a string.
 func (e *Encoder) String(v string) {
-	if start, end := len(e.buffer), len(e.buffer)+len(v)+len(`"",`); end <= cap(e.buffer) {
-		if out := e.buffer[start:end]; copyPlain(out[1:], v) {
-			out[0], out[len(out)-2], out[len(out)-1] = '"', '"', ','
-			e.buffer = e.buffer[:end]
-			return
-		}
-	}
-	e.buffer = append(appendString(e.buffer, v), ',')
+	e.buffer = append(jsonstring.Append(e.buffer, v), ',')
 }
 
 // Int writes an integer.
@@ -182,6 +182,23 @@ func (e *Encoder) float(v float64, bitSize int) {
 		e.fail(fmt.Errorf("it holds %v", v))
 	}
 	e.buffer = append(appendFloat(e.buffer, v, bitSize), ',')
+}
+
+// appendFloat appends a finite number in the notation that encoding/json picks.
+func appendFloat(out []byte, v float64, bitSize int) []byte {
+	small, large := 1e-6, 1e21
+	if bitSize == 32 {
+		small, large = float64(float32(small)), float64(float32(large))
+	}
+	if size := math.Abs(v); size == 0 || size >= small && size < large {
+		return strconv.AppendFloat(out, v, 'f', -1, bitSize)
+	}
+	out = strconv.AppendFloat(out, v, 'e', -1, bitSize)
+	// strconv writes e-07 where encoding/json writes e-7.
+	if n := len(out); string(out[n-4:n-1]) == "e-0" {
+		out = append(out[:n-2], out[n-1])
+	}
+	return out
 }
 
 // Bytes writes a base64 string.

@@ -5,45 +5,47 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/jsonstring"
 	"github.com/toolgen/toolgen/internal/spell"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/redact"
 )
 
-// maxMessage bounds a fault, since an error from user code may repeat the value.
-const maxMessage = 1024
-
-// Nearest returns the candidate that word most likely misspells, or "". The
-// generator uses it to word its own suggestions as the decoder does.
-func Nearest(word string, candidates []string) string { return spell.Nearest(word, candidates) }
+const (
+	// maxRemarks is how many faults, and how many repairs, are listed for one call.
+	maxRemarks = 20
+	// maxErrorBytes bounds an error from user code, which may repeat a long value.
+	maxErrorBytes = 1024
+	// maxListedValues is how many values of an enum a message lists.
+	maxListedValues = 30
+)
 
 // path returns the place of the current value, such as items[1].quantity.
 func (d *Decoder) path() string {
-	if f := &d.frames[1]; d.depth == 1 && f.closer == '}' && isPlainKey(f.name()) {
-		return f.name()
-	}
-	path := make([]byte, 0, 64)
+	var path strings.Builder
 	for i := 1; i <= d.depth; i++ {
 		switch f := &d.frames[i]; {
 		case f.closer == ']':
-			path = append(strconv.AppendInt(append(path, '['), int64(f.count-1), 10), ']')
+			path.WriteString("[" + strconv.Itoa(f.count-1) + "]")
 		case !isPlainKey(f.name()):
-			path = append(append(append(path, '['), spell.Quote(f.name())...), ']')
+			path.WriteString("[" + spell.Quote(f.name()) + "]")
 		case i > 1:
-			path = append(append(path, '.'), f.name()...)
+			path.WriteString("." + f.name())
 		default:
-			path = append(path, f.name()...)
+			path.WriteString(f.name())
 		}
 	}
-	return string(path)
+	return path.String()
 }
 
-// isPlainKey reports whether key can stand in a path as it is.
+// isPlainKey reports whether key can stand in a path without quotes.
 func isPlainKey(key string) bool {
 	return key != "" && spell.IsShort(key) && !strings.ContainsFunc(key, func(r rune) bool {
 		return r <= ' ' || r == '.' || r == '[' || r == ']' || r == '"' || r == 0x7f
 	})
 }
 
+// remark joins the parts of a message about the current value.
 func (d *Decoder) remark(message []string) runtime.Remark {
 	text := strings.Join(message, "")
 	if d.inKey {
@@ -60,31 +62,45 @@ func (d *Decoder) repair(message ...string) {
 	}
 }
 
-// fault refuses the call because of the current value.
+// fault records a validation error in the current value, so the call will not run.
 func (d *Decoder) fault(message ...string) {
 	// A check on a value that could not be read has nothing to add.
-	if f := &d.frames[d.depth]; d.halted || f.unread == f.item() {
+	if f := &d.frames[d.depth]; d.halted || f.lastUnreadable == f.element() {
 		return
 	}
 	for i := range d.depth + 1 {
-		d.frames[i].faulty = d.frames[i].item()
+		d.frames[i].lastFaulty = d.frames[i].element()
 	}
-	if d.faults = append(d.faults, d.remark(message)); len(d.faults) == maxRemarks {
+	d.faults = append(d.faults, d.remark(message))
+	if len(d.faults) == maxRemarks {
 		d.halt()
 	}
 }
 
-// unread is fault for a value that further checks should leave alone.
-func (d *Decoder) unread(message ...string) {
+// finalFault records a fault, and silences further checks of the current value.
+func (d *Decoder) finalFault(message ...string) {
 	d.fault(message...)
-	d.frames[d.depth].unread = d.frames[d.depth].item()
+	d.markUnreadable()
 	d.setToken("")
 }
 
-// mismatch skips a value that is not what was wanted.
-func (d *Decoder) mismatch(want string) {
-	first, start := d.lead(), d.pos
-	if d.skip(); d.halted {
+func (d *Decoder) markUnreadable() {
+	f := &d.frames[d.depth]
+	f.lastUnreadable = f.element()
+}
+
+// isValid reports whether the current value, and all inside it, has no fault.
+func (d *Decoder) isValid() bool {
+	f := &d.frames[d.depth]
+	return !d.halted && f.lastFaulty != f.element()
+}
+
+// wrongType skips the next value, and records that it is not what was wanted.
+func (d *Decoder) wrongType(want string) {
+	first := d.peekValue()
+	start := d.pos
+	d.skip()
+	if d.halted {
 		return
 	}
 	got := spell.Short(d.text[start:d.pos])
@@ -94,62 +110,101 @@ func (d *Decoder) mismatch(want string) {
 	case '[':
 		got = "an array"
 	}
-	d.unread("must be ", want, "; got ", got)
+	d.finalFault("must be ", want, "; got ", got)
 }
 
-// reject refuses the whole call. Earlier faults go, since they may be no more
-// than effects of this one.
-func (d *Decoder) reject(message string) {
+// wrongString records that the string just read is not what was wanted.
+func (d *Decoder) wrongString(want string) {
+	d.finalFault("must be ", want, "; got ", spell.Quote(d.token))
+}
+
+// wrongNumber records that the number just read lacks a relation to a bound.
+func (d *Decoder) wrongNumber(relation, bound string) {
+	d.fault("must be ", relation, bound, "; got ", spell.Short(d.token))
+}
+
+// wrongSize records that a string or a container has too few or too many units.
+func (d *Decoder) wrongSize(relation string, bound int, unit string, got int) {
+	if bound != 1 {
+		unit += "s"
+	}
+	d.fault("must have ", relation, strconv.Itoa(bound), " ", unit, "; got ", strconv.Itoa(got))
+}
+
+// describeValues lists the allowed values for a message, as strings if quote is set.
+func describeValues(values []string, quote bool) string {
+	text := make([]byte, 0, 128)
+	if len(values) > 1 {
+		text = append(text, "one of "...)
+	}
+	for i, value := range values[:min(len(values), maxListedValues)] {
+		if i > 0 {
+			text = append(text, ", "...)
+		}
+		if quote {
+			text = jsonstring.Append(text, value)
+		} else {
+			text = append(text, value...)
+		}
+	}
+	if len(values) > maxListedValues {
+		text = append(text, " and the others in the schema"...)
+	}
+	return string(text)
+}
+
+// rejectCall refuses the whole call and halts. It drops earlier faults, since they
+// may be no more than effects of this one.
+func (d *Decoder) rejectCall(message string) {
 	if !d.halted {
 		d.faults = append(d.faults[:0], runtime.Remark{Message: message})
 		d.halt()
 	}
 }
 
-func (d *Decoder) tooDeep() {
-	d.reject("the arguments are nested more than " + strconv.Itoa(maxDepth) + " levels deep")
-}
+const cutOffMessage = "the JSON is cut off; send the whole call again"
 
-const cutOff = "the JSON is cut off; send the whole call again"
-
-// malformed refuses the call because the text at pos is not JSON.
-func (d *Decoder) malformed(pos int, problem string) {
+// rejectSyntax refuses the call because the text at pos is not JSON.
+func (d *Decoder) rejectSyntax(pos int, problem string) {
 	if pos >= len(d.text) || strings.Contains(d.text[:pos], "{") && !strings.Contains(d.text[pos:], "}") {
-		d.reject(cutOff)
+		d.rejectCall(cutOffMessage)
 	} else {
-		d.reject("the JSON is not valid: " + problem + " at " + spell.Quote(d.text[pos:]))
+		d.rejectCall("the JSON is not valid: " + problem + " at " + spell.Quote(d.text[pos:]))
 	}
-}
-
-// clean reports whether the current value, and all inside it, has no fault.
-func (d *Decoder) clean() bool {
-	f := &d.frames[d.depth]
-	return !d.halted && f.faulty != f.item()
 }
 
 // Validate calls a Validate method of the value just read, if that is otherwise
 // valid, and reports its error under the value's path.
 func (d *Decoder) Validate(validate func() error) {
-	if d.implied == 0 && !d.dryRun && d.clean() {
-		d.report(validate())
+	if d.absentDepth == 0 && d.mayCallUser() {
+		d.userError(validate())
 	}
 }
 
 // UnmarshalText passes text, which was just read, to v if it has no fault.
 func (d *Decoder) UnmarshalText(text string, v encoding.TextUnmarshaler) {
-	if !d.dryRun && d.clean() {
-		d.report(v.UnmarshalText([]byte(text)))
+	if d.mayCallUser() {
+		d.userError(v.UnmarshalText([]byte(text)))
 	}
 }
 
-// report records an error from user code, on one line.
-func (d *Decoder) report(err error) {
-	if err == nil {
-		return
+// mayCallUser reports whether the current value may be given to the user's methods.
+func (d *Decoder) mayCallUser() bool { return !d.dryRun && d.isValid() }
+
+// userError records an error from user code, if there is one, as a fault.
+func (d *Decoder) userError(err error) {
+	if err != nil {
+		d.finalFault(errorMessage(err))
 	}
-	text := err.Error()
-	if len(text) > maxMessage {
-		text = spell.Cut(text, maxMessage) + "…"
+}
+
+// errorMessage returns an error from user code as the model may read it: without
+// credentials, short, and on one line. Credentials go first, since a cut could
+// leave a part of a URL that is no longer recognised as one.
+func errorMessage(err error) string {
+	text := redact.Text(err)
+	if len(text) > maxErrorBytes {
+		text = spell.Cut(text, maxErrorBytes) + "…"
 	}
-	d.unread(strings.ReplaceAll(text, "\n", "; "))
+	return strings.ReplaceAll(text, "\n", "; ")
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/internal/format"
 )
 
 var formatCases = map[string]struct{ valid, invalid []string }{
@@ -55,7 +55,7 @@ var formatCases = map[string]struct{ valid, invalid []string }{
 }
 
 func TestFormats(t *testing.T) {
-	assert.ElementsMatch(t, codec.Formats(), slices.Collect(maps.Keys(formatCases)))
+	assert.ElementsMatch(t, format.Names(), slices.Collect(maps.Keys(formatCases)))
 	for format, cases := range formatCases {
 		for _, text := range cases.valid {
 			assertAccepted(t, []acceptance{{"formats", marshal(map[string]string{format: text}), ""}})

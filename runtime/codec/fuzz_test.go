@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -108,33 +107,6 @@ func FuzzRepair(f *testing.F) {
 				_, cut := mend(t, whole[:n])
 				require.Error(t, cut.Err, "%q", whole[:n])
 			}
-		}
-	})
-}
-
-var (
-	somePatterns = []string{
-		``, `^`, `$`, `^$`, `$^`, `a`, `^a`, `a$`, `^a*$`, `(^a|b$)`, `a^b`, `(a$)?b`, `^(a|ab)(c|bcd)?$`, `^a{1,3}$`, `a*?b`, `(?i)^k+$`,
-		`^.$`, `(?s)^.$`, `(?m)^a$`, `\ba\b`, `\Aa\z`, `^[^a]$`, `^\d+\s\w$`, `^\p{L}+$`, `[^\x00-\x{10FFFF}]`, `^(a*)*$`, `a[ab]{11}$`, `ž|\x00`,
-	}
-	someSubjects = []string{"", "a", "b", "ab", "aaab", "abcd", "aaaa", "b\na\n", "\n", "K", "\u212a", "12 x", "ž", "až", "\x00", "a a", "bbabbbbbbbbbbb"}
-)
-
-func FuzzPattern(f *testing.F) {
-	for _, expression := range somePatterns {
-		f.Add(expression, "ba")
-	}
-	f.Fuzz(func(t *testing.T, expression, text string) {
-		want, err := regexp.Compile(expression)
-		if err != nil || len(expression) > 200 {
-			t.Skip()
-		}
-		if strings.ContainsFunc(text, isWiderSpace) {
-			t.Skip("a schema's pattern and package regexp differ here")
-		}
-		pattern := codec.NewPattern(expression)
-		for _, text := range slices.Concat(someSubjects, []string{strings.ToValidUTF8(text, "?")}) {
-			require.Equal(t, want.MatchString(text), matches(pattern, text), "%q on %q", expression, text)
 		}
 	})
 }

@@ -129,6 +129,11 @@ type subject struct {
 	parameters, output *jsonschema.Schema
 }
 
+func newSubject(tool runtime.Definition) subject {
+	schema := parse(string(tool.Parameters)).(map[string]any)
+	return subject{tool.Name, schema, compile(tool.Parameters), compile(tool.Output)}
+}
+
 // validate is the validator's word on arguments, except for two forms that it
 // refuses although their RFCs allow them: an escape in the host of a URI, and a
 // backslash inside the quotes of an email address.
@@ -146,7 +151,7 @@ var allowedByRFC = regexp.MustCompile(`invalid URL escape "%[[:xdigit:]]{2}"$|ba
 
 var subjects = sync.OnceValue(func() (all []subject) {
 	for _, tool := range echoTools.Definitions() {
-		all = append(all, subject{tool.Name, parse(string(tool.Parameters)).(map[string]any), compile(tool.Parameters), compile(tool.Output)})
+		all = append(all, newSubject(tool))
 	}
 	return all
 })

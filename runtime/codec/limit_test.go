@@ -84,7 +84,7 @@ func TestItemsPastTheLimitAreNotKept(t *testing.T) {
 				item[0] = d.Int(0, 9)
 			}
 		})
-		assert.Equal(t, []string{`[100000]: must be an integer; got "x"`, "must have at most 3 items; got 100001"}, lines(refused))
+		assert.Equal(t, []string{"must have at most 3 items; got 100001"}, lines(refused))
 	}), uint64(1<<20))
 }
 

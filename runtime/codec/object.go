@@ -1,39 +1,39 @@
 package codec
 
-import (
-	"github.com/toolgen/toolgen/internal/spell"
-)
+import "github.com/toolgen/toolgen/internal/spell"
 
-// object is the part of a frame that only a struct's object uses.
-type object struct {
-	next      int    // One more than the index of the current field; 0 for any other member.
-	seen      uint64 // Which of the first 64 fields have been read.
-	nulls     int32  // Members that count as absent.
-	after     uint32 // The id of the last field or of the start; 0 if no shortcut may be taken.
-	ended     bool   // The closing brace has been read.
-	inDefault bool   // The current value is not from the input.
-	implies   bool   // It stands for an absent struct.
-	tagged    bool   // The object is a variant of a union.
+// structProgress is the part of a frame that only a struct's object uses.
+type structProgress struct {
+	field int    // This is one more than the index of the current field, or 0 for any other member.
+	seen  uint64 // It has a bit for each of the first 64 fields that has been read.
+	nulls int32  // It counts the members that are null and so stand for absent fields.
+
+	isSimple  bool // The object has at most 64 fields, and is being read from the model's text.
+	isVariant bool // The object is a variant of a union.
+	ended     bool // The closing brace has been read.
+	inDefault bool // The current value is a default.
+	inAbsent  bool // That default is the empty object that stands for an absent struct.
 }
 
-func (f *frame) has(i int) bool {
+func (f *frame) hasSeen(i int) bool {
 	if i < 64 {
 		return f.seen&(1<<uint(i)) != 0
 	}
-	return f.seenLater[i-64]
+	return f.seenPast64[i-64]
 }
 
-func (f *frame) mark(i int) {
+func (f *frame) markSeen(i int) {
 	if i < 64 {
 		f.seen |= 1 << uint(i)
 	} else {
-		f.seenLater[i-64] = true
+		f.seenPast64[i-64] = true
 	}
 }
 
-// Object is an object that is being read.
+// Object is an object that is being read into a struct.
 type Object struct {
-	Name  string // Of the current field.
+	// Name is the name of the current field.
+	Name  string
 	d     *Decoder
 	frame *frame
 }
@@ -48,60 +48,91 @@ func (o *Object) Next() bool {
 	return o.Name != ""
 }
 
-// openObject returns a frame without fields if the value is not an object.
+var noFields = NewFields(nil)
+
+// EmptyObject reads an object that has no fields.
+func (d *Decoder) EmptyObject() {
+	if d.depth == 0 {
+		d.repairEmptyList()
+	}
+	d.nextField(d.openObject(noFields))
+}
+
+// openObject returns a frame without fields if the next value is not an object.
 func (d *Decoder) openObject(fields *Fields) *frame {
-	var f *frame
-	if d.peek() == '{' && d.watchers == 0 && d.depth < maxDepth {
-		f = d.begin('}')
-	} else if f = d.open('{'); f == nil {
+	f := d.open('{')
+	if f == nil {
 		return &d.frames[0]
 	}
-	if f.fields != fields {
-		f.fields = fields
-	}
-	f.tagged, d.tagged, f.after = d.tagged, false, fields.id
-	if len(fields.list) > 64 {
-		f.seenLater, f.after = make([]bool, len(fields.list)-64), 0
+	f.fields, f.isSimple = fields, len(fields.list) <= 64
+	if !f.isSimple {
+		f.seenPast64 = make([]bool, len(fields.list)-64)
 	}
 	return f
 }
 
-// anyNextField moves to the value of the next field and returns its name, or else
-// ends the object and returns "".
-func (d *Decoder) anyNextField(f *frame) string {
+// startsValue has the bytes that begin a JSON value other than null.
+var startsValue = [256]bool{
+	'"': true, '{': true, '[': true, 't': true, 'f': true, '-': true,
+	'0': true, '1': true, '2': true, '3': true, '4': true, '5': true, '6': true, '7': true, '8': true, '9': true,
+}
+
+// nextField moves to the value of the next field and returns its name. At the end
+// of the object it closes that and returns "".
+//
+// Finding fields is the largest part of decoding, so nextField itself handles only
+// the two usual cases: a known key with a value, and the end of an object that
+// lacks nothing. For all else it changes nothing, and calls nextFieldInGeneral.
+func (d *Decoder) nextField(f *frame) string {
+	text := d.text
+	pos := skipSpace(text, d.pos)
+	if !f.isSimple || uint(pos) >= uint(len(text)) {
+		return d.nextFieldInGeneral(f)
+	}
+	switch c := text[pos]; {
+	case c == ',' && f.count > 0:
+		pos = skipSpace(text, pos+1)
+	case c == '}' && f.fields.needed&^f.seen == 0 && f.nulls == 0:
+		d.pos = pos + 1
+		d.close(f)
+		return ""
+	case f.count > 0:
+		return d.nextFieldInGeneral(f)
+	}
+	label := f.fields.findLabel(text[pos:])
+	if label == nil {
+		return d.nextFieldInGeneral(f)
+	}
+	pos = skipSpace(text, pos+len(label.text))
+	bit := uint64(1) << (label.index & 63)
+	if f.seen&bit != 0 || uint(pos) >= uint(len(text)) || !startsValue[text[pos]] {
+		return d.nextFieldInGeneral(f)
+	}
+	d.pos = pos
+	f.field = label.index + 1
+	f.seen |= bit
+	f.count++
+	return label.name
+}
+
+// nextFieldInGeneral is nextField for any input. It repairs and refuses keys, and
+// after the closing brace it goes through the absent fields.
+func (d *Decoder) nextFieldInGeneral(f *frame) string {
 	if f.fields == nil {
 		return ""
 	}
-	if f.after = 0; f.inDefault {
+	if f.inDefault {
 		d.endDefault(f)
 	}
-	for !f.ended {
-		if !d.more(&f.count, '}') {
-			f.ended, f.next = true, 0
-			break
-		}
-		i := d.findField(f)
-		if i < 0 {
-			continue
-		}
-		if f.next = i + 1; f.has(i) {
-			d.repeatedKey()
-			continue
-		}
-		f.mark(i)
-		field := &f.fields.list[i]
-		if field.Required || field.Nullable || d.lead() != 'n' || !d.literal("null") {
-			if len(f.fields.list) <= 64 {
-				f.after = f.fields.id + uint32(f.next)
-			}
-			return field.Name
-		}
-		d.repair("must be left out, not null")
-		if f.nulls++; d.beginDefault(f, field) {
-			return field.Name
+	for !f.ended && d.nextElement(&f.count, '}') {
+		if d.enterMember(f) {
+			return f.name()
 		}
 	}
-	if d.nextAbsent(f) {
+	if !f.ended {
+		f.ended, f.field = true, 0
+	}
+	if d.nextAbsentField(f) {
 		return f.name()
 	}
 	f.count -= int(f.nulls)
@@ -109,76 +140,51 @@ func (d *Decoder) anyNextField(f *frame) string {
 	return ""
 }
 
-func (d *Decoder) repeatedKey() {
-	d.fault("is given more than once")
-	d.skip()
-}
-
-// nextAbsent reports the missing fields up to the next one that has a default,
-// and moves to that default.
-func (d *Decoder) nextAbsent(f *frame) bool {
-	for f.next < len(f.fields.list) && !d.halted {
-		i := f.next
-		f.next++
-		field := &f.fields.list[i]
-		if f.has(i) {
-			continue
-		}
-		if d.beginDefault(f, field) {
-			return true
-		}
-		if field.Required && d.implied == 0 {
-			d.fault("is required")
-		}
-	}
-	return false
-}
-
-// beginDefault has the decoder read a field's default, if it has one, just as it
-// would read the model's value.
-func (d *Decoder) beginDefault(f *frame, field *field) bool {
-	switch {
-	case field.Default != "":
-		d.divert(field.Default)
-	case field.HasDefaults && (!field.Required || d.implied > 0):
-		d.divert("{}")
-		d.implied++
-		f.implies = true
-	default:
+// enterMember reads a member's key, and reports whether the caller has a value to
+// read. If not, it has dealt with the whole member.
+func (d *Decoder) enterMember(f *frame) bool {
+	i := d.findField(f)
+	if i < 0 {
 		return false
 	}
-	f.inDefault = true
-	return true
-}
-
-func (d *Decoder) endDefault(f *frame) {
-	if f.implies {
-		d.implied--
+	f.field = i + 1
+	if f.hasSeen(i) {
+		d.repeatedKey()
+		return false
 	}
-	f.inDefault, f.implies = false, false
-	d.resume()
+	f.markSeen(i)
+	field := &f.fields.list[i]
+	if field.Required || field.Nullable || d.peekValue() != 'n' || !d.readLiteral("null") {
+		return true
+	}
+	d.repair("must be left out, not null")
+	f.nulls++
+	return d.beginDefault(f, field)
 }
 
 // findField reads a key and returns the index of its field. For any other key it
 // deals with the whole member, and returns -1.
 func (d *Decoder) findField(f *frame) int {
 	key := d.readKey()
-	if f.tagged && SameName(key, d.tags[d.depth].key) {
+	if f.isVariant && spell.SameName(key, f.tag.key) {
 		d.readTag(f, key)
 		return -1
 	}
 	if i, ok := f.fields.index[key]; ok {
 		return i
 	}
-	if i := f.fields.nearly(key); i >= 0 {
-		f.next = i + 1
+	if i := f.fields.findMisspelt(key); i >= 0 {
+		f.field = i + 1
 		d.misspeltKey(key)
 		return i
 	}
-	if f.key, f.next = key, 0; !d.unwrapArguments(f) {
-		d.unknownKey(f)
-	}
+	d.unknownKey(f, key)
 	return -1
+}
+
+func (d *Decoder) repeatedKey() {
+	d.fault("is given more than once")
+	d.skip()
 }
 
 func (d *Decoder) misspeltKey(key string) {
@@ -187,15 +193,19 @@ func (d *Decoder) misspeltKey(key string) {
 	}
 }
 
-func (d *Decoder) unknownKey(f *frame) {
+func (d *Decoder) unknownKey(f *frame, key string) {
+	d.setKey(f, key)
+	if d.depth == 1 && isWrapperKey(key) {
+		d.wrapper.key = key
+	}
 	names := f.fields.names
-	switch nearest := spell.Nearest(f.key, names); {
+	switch nearest := spell.Nearest(key, names); {
 	case nearest != "":
 		d.fault(`is not a known field; did you mean "`, nearest, `"?`)
 	case len(names) > 0:
-		d.fault("is not a known field; expected ", oneOf(names, true))
-	case f.tagged:
-		d.fault("is not a known field; ", spell.Quote(d.tags[d.depth].variant), " has no other fields")
+		d.fault("is not a known field; expected ", describeValues(names, true))
+	case f.isVariant:
+		d.fault("is not a known field; ", spell.Quote(f.tag.variant), " has no other fields")
 	default:
 		d.fault("is not a known field; there are none")
 	}

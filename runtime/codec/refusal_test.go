@@ -129,6 +129,7 @@ func TestCutOffCallsSaySo(t *testing.T) {
 }
 
 func TestWrongKeysAreRefused(t *testing.T) {
+	const nearNamed = `name: is not a known field; did you mean "named"?`
 	const treeFields = `is not a known field; expected one of "value", "next", "children", "named"`
 	assertRefused(t, []refusal{
 		{"tree", `{"vaule":1}`, `vaule: is not a known field; did you mean "value"?`},
@@ -138,6 +139,11 @@ func TestWrongKeysAreRefused(t *testing.T) {
 		{"ping", `{"a":1}`, "a: is not a known field; there are none"},
 		{"tree", `{"arguments":{},"value":1}`, "arguments: " + treeFields},
 		{"tree", `{"value":1,"arguments":{}}`, "arguments: " + treeFields},
+		{"tree", `{"name":"ping","arguments":{}}`, nearNamed + "\narguments: " + treeFields},
+		{"tree", `{"name":"","arguments":{}}`, nearNamed + "\narguments: " + treeFields},
+		{"tree", `{"name":"tree","arguments":{},"value":1}`, nearNamed + "\narguments: " + treeFields},
+		{"tree", `{"name":"tree"}`, nearNamed},
+		{"spawn", `{"name":"spawn","arguments":{}}`, `name: is not a known field; expected "arguments"`},
 		{"tree", `{"arguments":[]}`, "arguments: " + treeFields},
 		{"tree", `{"next":{"arguments":{}}}`, "next.arguments: " + treeFields},
 		{"tree", `{"arguments":{"arguments":{}}}`, "arguments: " + treeFields},
@@ -154,7 +160,8 @@ func TestWrongKeysAreRefused(t *testing.T) {
 
 func TestWrongTypesAreRefused(t *testing.T) {
 	assertRefused(t, []refusal{
-		{"ping", `[]`, "must be an object; got an array"},
+		{"tree", `[]`, "must be an object; got an array"},
+		{"ping", `[1]`, "must be an object; got an array"},
 		{"ping", `5`, "must be an object; got 5"},
 		{"ping", `""`, `must be an object; got ""`},
 		{"ping", `"null"`, `must be an object; got "null"`},
@@ -177,7 +184,10 @@ func TestWrongTypesAreRefused(t *testing.T) {
 		{"lists", `{"ints":1,"texts":"a"}`, "ints: must be an array; got 1\n" + `texts: must be an array; got "a"`},
 		{"lists", `{"ints":{}}`, "ints: must be an array; got an object"},
 		{"lists", `{"ints":"[1] [2]"}`, `ints: must be an array; got "[1] [2]"`},
-		{"lists", `{"ints":"[1,]"}`, `ints: must be an array; got "[1,]"`},
+		{"lists", `{"texts":"['a', 'b'"}`, `texts: must be an array; got "['a', 'b'"`},
+		{"lists", `{"texts":"['it's']"}`, `texts: must be an array; got "['it's']"`},
+		{"lists", `{"texts":"[a, b]"}`, `texts: must be an array; got "[a, b]"`},
+		{"lists", `{"texts":"('a', 'b')"}`, `texts: must be an array; got "('a', 'b')"`},
 		{"limits", `{"unit":"Mb"}`, `unit: must be one of "mb", "MB", "kB"; got "Mb"`},
 		{"limits", `{"currency":" EUR"}`, `currency: must be one of "CZK", "EUR", "USD"; got " EUR"`},
 

@@ -55,6 +55,25 @@ var repairCases = []struct {
 	{"slips around and under arguments", "scalars", `{'arguments':"{'int':1,}"}`, `{"int":1}`, nil},
 	{"encoded twice in single quotes", "scalars", `'{"int":1}'`, `{"int":1}`, nil},
 	{"declared key under another", "spawn", `{"parameters":{"arguments":{"a":"b"}}}`, `{"a":"b"}`, []string{"parameters" + unwrapped}},
+	{"envelope", "scalars", `{"name":"scalars","arguments":{"int":1}}`, `{"int":1}`, []string{"arguments" + unwrapped}},
+	{"envelope with the name last", "tree", `{"parameters":"{\"value\":1}","name":"functions.tree"}`, `{"value":1}`, nil},
+	{"envelope in a fence", "scalars", "```{'name':'scalars','arguments':{'bool':True}}```", `{"bool":true}`, nil},
+	{"envelope without arguments", "ping", `{"name":"ping","arguments":null}`, "OK", nil},
+	{"envelope around an empty list", "ping", `{"name":"ping","arguments":[]}`, "OK", nil},
+	{
+		"envelope for a tool with a name field", "register", `{"name":"register","arguments":{"name":"Ada"}}`,
+		`{"name":"Ada","id":7,"age":0}`, []string{"arguments" + unwrapped},
+	},
+
+	{"empty list", "ping", " [ ]\n", "OK", []string{blank}},
+	{
+		"Python's list in a string", "lists", `{"anys":"['a', \"it's\", True, None,]"}`,
+		`{"anys":["a","it's",true,null]}`, []string{"anys: must be an array" + inString},
+	},
+	{
+		"Python's dict in a string", "unions", `{"shape":"{'radius': 1, 'type': 'circle'}"}`,
+		`{"shape":{"type":"circle","radius":1}}`, []string{"shape: must be an object" + inString},
+	},
 
 	{"empty", "ping", "", "OK", []string{blank}},
 	{"blank", "scalars", " \r\n\t", `{}`, []string{blank}},

@@ -122,7 +122,7 @@ func TestStringKeywords(t *testing.T) {
 		{"limits", `{"short":"žluťo"}`, "short: must have at most 4 characters; got 5"},
 		{"limits", `{"code":"CZ-1234"}`, `code: must match ^[A-Z]{2}-\d{1,3}$; got "CZ-1234"`},
 		{"limits", `{"code":"CZ-1\n"}`, `code: must match ^[A-Z]{2}-\d{1,3}$; got "CZ-1\n"`},
-		{"limits", `{"tagged":"bbbbbbbbbb"}`, `tagged: must match a{1,3}b; got "bbbbbbbbbb"` + "\ntagged: must have at most 9 characters; got 10"},
+		{"limits", `{"tagged":"bbbbbbbbbb"}`, "tagged: must have at most 9 characters; got 10\n" + `tagged: must match a{1,3}b; got "bbbbbbbbbb"`},
 	})
 }
 

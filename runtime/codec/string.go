@@ -1,32 +1,38 @@
 package codec
 
 import (
+	"encoding/base64"
+	"net/url"
+	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/toolgen/toolgen/internal/jsonstring"
+	"github.com/toolgen/toolgen/internal/spell"
 )
 
 // String reads a string.
 func (d *Decoder) String() string {
-	if start := d.pos + 1; d.peek() == '"' && d.watchers == 0 {
-		// Most strings are ASCII and have no escapes.
-		if end, text := plainEnd(d.text, start), d.text; uint(end) < uint(len(text)) && text[end] == '"' {
-			d.pos, d.from, d.to, d.ascii = end+1, start, end, true
-			return text[start:end]
-		}
-	}
 	if !d.readToken("a string") {
 		return ""
 	}
-	if d.watchers > 0 {
-		d.watchString(d.token())
-	}
-	return d.token()
+	d.observeString(d.token)
+	return d.token
 }
 
-// readToken reads a string as the token, or reports that want is missing.
+// readToken reads a string as the token. If the next value is something else, it
+// records that want was expected and returns false.
 func (d *Decoder) readToken(want string) bool {
-	if d.peek() != '"' && d.lead() != '"' {
-		d.mismatch(want)
+	// Most strings are ASCII and have no escapes.
+	if text, start := d.text, d.pos+1; d.peek() == '"' {
+		if end := jsonstring.SkipPlain(text, start); uint(end) < uint(len(text)) && text[end] == '"' {
+			d.pos, d.token, d.isASCII = end+1, text[start:end], true
+			return true
+		}
+	}
+	if d.peekValue() != '"' {
+		d.wrongType(want)
 		return false
 	}
 	d.setToken(d.readString())
@@ -43,60 +49,87 @@ func (d *Decoder) readString() string {
 	return plain
 }
 
-// scanString passes over the string that the decoder stands on. Its content is
-// plain or, if it has escapes, unescaped, which lasts until the next scan.
+// scanString passes over the string that the decoder stands on. It returns the
+// content as plain or, if that has escapes, as unescaped, which lasts until the
+// next scan.
 func (d *Decoder) scanString() (plain string, unescaped []byte) {
 	text, start := d.text, d.pos+1
-	rest := plainEnd(text, start)
-	if rest < len(text) && text[rest] == '"' {
-		d.pos = rest + 1
-		return text[start:rest], nil
-	}
-	end := closingQuote(text, rest)
-	if end < 0 {
-		d.malformed(len(text), "")
-		return "", nil
-	}
-	plain = text[start:end]
-	switch control, ascii := inspect(text[rest:end]); {
-	case control && d.mend():
-		return d.scanString()
-	case control:
-		d.malformed(start+strings.IndexFunc(plain, func(r rune) bool { return r < ' ' }), "a string has a control character that is not escaped")
-	case !ascii && !utf8.ValidString(plain):
-		d.malformed(d.pos, "a string is not UTF-8")
-	case strings.IndexByte(plain, '\\') < 0:
+	if end := jsonstring.SkipPlain(text, start); end < len(text) && text[end] == '"' {
 		d.pos = end + 1
-		return plain, nil
+		return text[start:end], nil
+	}
+	unescaped, size := jsonstring.AppendUnescaped(d.unescaped[:0], text[start:])
+	d.unescaped = unescaped
+	end := start + size
+	switch {
+	case end == len(text):
+		d.rejectCall(cutOffMessage)
+	case text[end] == '\\':
+		d.rejectSyntax(end, `a string has a bad escape or half of a surrogate pair (write a backslash as \\)`)
+	case text[end] != '"' && d.repairSyntax():
+		return d.scanString()
+	case text[end] != '"':
+		d.rejectSyntax(end, "a string has a control character that is not escaped")
+	case !utf8.ValidString(text[start:end]):
+		d.rejectSyntax(d.pos, "a string is not UTF-8")
+	case len(unescaped) == size:
+		d.pos = end + 1
+		return text[start:end], nil
 	default:
-		if len(d.buffer) < len(plain) {
-			d.buffer = make([]byte, max(len(plain), 2*len(d.buffer)))
-		}
-		read, written := unescape(d.buffer, plain)
-		if read == len(plain) {
-			d.pos = end + 1
-			return "", d.buffer[:written]
-		}
-		d.malformed(start+read, `a string has a bad escape or half of a surrogate pair (write a backslash as \\)`)
+		d.pos = end + 1
+		return "", unescaped
 	}
 	return "", nil
 }
 
-// closingQuote returns the position of the first quote from i that is not
-// escaped, or -1.
-func closingQuote(text string, i int) int {
-	for {
-		offset := strings.IndexByte(text[i:], '"')
-		if offset < 0 {
-			return -1
-		}
-		quote, backslashes := i+offset, 0
-		for text[quote-1-backslashes] == '\\' { // The opening quote ends this.
-			backslashes++
-		}
-		if backslashes%2 == 0 {
-			return quote
-		}
-		i = quote + 1
+// Enum reads a string that is one of values.
+func (d *Decoder) Enum(values ...string) string {
+	if d.peek() != '"' && d.peekValue() != '"' {
+		d.wrongType(describeValues(values, true))
+		return ""
 	}
+	if !d.readToken("a string") || !slices.Contains(values, d.token) && !d.repairEnum(values) {
+		return ""
+	}
+	d.observeString(d.token)
+	return d.token
+}
+
+// repairEnum replaces the token with the only value that it equals when case is
+// ignored. Without exactly one, it records a fault and returns false.
+func (d *Decoder) repairEnum(values []string) bool {
+	isMatch := func(value string) bool { return strings.EqualFold(value, d.token) }
+	if i := slices.IndexFunc(values, isMatch); i >= 0 && !slices.ContainsFunc(values[i+1:], isMatch) {
+		d.setToken(values[i])
+		d.repair(`must be written "`, d.token, `"`)
+		return true
+	}
+	hint := ""
+	if len(values) > maxListedValues {
+		if nearest := spell.Nearest(d.token, values); nearest != "" {
+			hint = "; did you mean " + strconv.Quote(nearest) + "?"
+		}
+	}
+	d.finalFault("must be ", describeValues(values, true), "; got ", spell.Quote(d.token), hint)
+	return false
+}
+
+// Bytes reads a base64 string.
+func (d *Decoder) Bytes() []byte {
+	data, err := base64.StdEncoding.DecodeString(d.String())
+	if err != nil {
+		d.wrongString("base64, with padding")
+	}
+	return data
+}
+
+// URL reads a string that holds a URL.
+func (d *Decoder) URL() url.URL {
+	d.reserve(sizeOf[url.URL]())
+	parsed, err := url.Parse(d.String())
+	if err != nil {
+		d.wrongString("a URL")
+		return url.URL{}
+	}
+	return *parsed
 }

@@ -1,6 +1,8 @@
 package codec_test
 
 import (
+	"io"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -8,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/codec"
 	"github.com/toolgen/toolgen/runtime/codec/internal/fixture"
 )
 
@@ -57,4 +60,21 @@ func TestValidateThatPanics(t *testing.T) {
 	require.ErrorAs(t, result.Err, &panicked)
 	assert.Equal(t, "secret detail", panicked.Value)
 	assert.Contains(t, string(panicked.Stack), "Word.Validate")
+}
+
+type textFunc func() error
+
+func (f textFunc) UnmarshalText([]byte) error { return f() }
+
+func TestErrorsFromUserCodeLoseTheirCredentials(t *testing.T) {
+	// The cut falls inside the URL, which must not keep it from being recognised.
+	address := "https://ada:secret@maps.example/find?key=secret&q=" + strings.Repeat("a", 2000)
+	fail := textFunc(func() error { return &url.Error{Op: "Get", URL: address, Err: io.EOF} })
+	for name, read := range map[string]func(*codec.Decoder){
+		"Validate":      func(d *codec.Decoder) { _ = d.String(); d.Validate(fail) },
+		"UnmarshalText": func(d *codec.Decoder) { d.UnmarshalText(d.String(), fail) },
+		"As":            func(d *codec.Decoder) { d.As(&fail, func() { _ = d.String() }) },
+	} {
+		assert.Equal(t, []string{`Get "https://maps.example/find": EOF`}, lines(codec.Check(`"a"`, read)), name)
+	}
 }

@@ -187,13 +187,13 @@ func decodeDepthArgs(d *codec.Decoder, v *DepthArgs) {
 func decodeFilter(d *codec.Decoder, v *Filter) {
 	switch d.Variant("type", "not", "in") {
 	case "not":
-		var variant Not
-		decodeNot(d, &variant)
-		*v = variant
+		variant := codec.New[Not](d)
+		decodeNot(d, variant)
+		*v = *variant
 	case "in":
-		var variant In
-		decodeIn(d, &variant)
-		*v = variant
+		variant := codec.New[In](d)
+		decodeIn(d, variant)
+		*v = *variant
 	}
 }
 

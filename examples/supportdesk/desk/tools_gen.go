@@ -322,33 +322,33 @@ func decodeSearchOrdersArgs(d *codec.Decoder, v *SearchOrdersArgs) {
 func decodeFilter(d *codec.Decoder, v *Filter) {
 	switch d.Variant("type", "all_of", "any_of", "not", "has_status", "has_product", "total_at_least", "placed_between") {
 	case "all_of":
-		var variant AllOf
-		decodeAllOf(d, &variant)
-		*v = variant
+		variant := codec.New[AllOf](d)
+		decodeAllOf(d, variant)
+		*v = *variant
 	case "any_of":
-		var variant AnyOf
-		decodeAnyOf(d, &variant)
-		*v = variant
+		variant := codec.New[AnyOf](d)
+		decodeAnyOf(d, variant)
+		*v = *variant
 	case "not":
-		var variant Not
-		decodeNot(d, &variant)
-		*v = variant
+		variant := codec.New[Not](d)
+		decodeNot(d, variant)
+		*v = *variant
 	case "has_status":
-		var variant HasStatus
-		decodeHasStatus(d, &variant)
-		*v = variant
+		variant := codec.New[HasStatus](d)
+		decodeHasStatus(d, variant)
+		*v = *variant
 	case "has_product":
-		var variant HasProduct
-		decodeHasProduct(d, &variant)
-		*v = variant
+		variant := codec.New[HasProduct](d)
+		decodeHasProduct(d, variant)
+		*v = *variant
 	case "total_at_least":
-		var variant TotalAtLeast
-		decodeTotalAtLeast(d, &variant)
-		*v = variant
+		variant := codec.New[TotalAtLeast](d)
+		decodeTotalAtLeast(d, variant)
+		*v = *variant
 	case "placed_between":
-		var variant PlacedBetween
-		decodePlacedBetween(d, &variant)
-		*v = variant
+		variant := codec.New[PlacedBetween](d)
+		decodePlacedBetween(d, variant)
+		*v = *variant
 	}
 }
 
@@ -748,21 +748,21 @@ func decodeUpdateTicketArgs(d *codec.Decoder, v *UpdateTicketArgs) {
 func decodeAction(d *codec.Decoder, v *Action) {
 	switch d.Variant("type", "add_note", "set_priority", "schedule_callback", "close") {
 	case "add_note":
-		var variant AddNote
-		decodeAddNote(d, &variant)
-		*v = variant
+		variant := codec.New[AddNote](d)
+		decodeAddNote(d, variant)
+		*v = *variant
 	case "set_priority":
-		var variant SetPriority
-		decodeSetPriority(d, &variant)
-		*v = variant
+		variant := codec.New[SetPriority](d)
+		decodeSetPriority(d, variant)
+		*v = *variant
 	case "schedule_callback":
-		var variant ScheduleCallback
-		decodeScheduleCallback(d, &variant)
-		*v = variant
+		variant := codec.New[ScheduleCallback](d)
+		decodeScheduleCallback(d, variant)
+		*v = *variant
 	case "close":
-		var variant Close
-		decodeClose(d, &variant)
-		*v = variant
+		variant := codec.New[Close](d)
+		decodeClose(d, variant)
+		*v = *variant
 	}
 }
 

@@ -45,7 +45,7 @@ func (e *emitter) decodeFunc(label string, goType func() jen.Code, t *model.Type
 
 // decode returns the statements that read a value into its place.
 func (e *emitter) decode(t *model.Type, at place) []jen.Code {
-	if t.OrNull {
+	if t.OrNull && !unmarshalsNull(t) {
 		inner := *t
 		inner.OrNull = false
 		return []jen.Code{jen.If(jen.Op("!").Add(e.d("Null"))).Block(e.decode(&inner, at)...)}
@@ -58,8 +58,7 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 	if t.Quoted {
 		inner := *t
 		inner.Quoted = false
-		quoting, _ := t.Quoting()
-		return []jen.Code{e.d("Quoted", e.codec(quoting), jen.Func().Params().Block(e.decode(&inner, at)...))}
+		return []jen.Code{e.d("Quoted", e.codec(t.Quoting().Name), jen.Func().Params().Block(e.decode(&inner, at)...))}
 	}
 	if t.IsScalar() {
 		return append([]jen.Code{at.value().Op("=").Add(e.read(t, at))}, e.checks(t, at)...)
@@ -68,7 +67,7 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 	switch t.Kind {
 	case model.Pointer:
 		if t.Elem.Quoted || !t.Elem.IsScalar() {
-			return append([]jen.Code{at.value().Op("=").New(e.goType(t.Elem.Go))}, e.decode(t.Elem, at.pointee(t.Go))...)
+			return append([]jen.Code{at.value().Op("=").Add(e.allocate(t.Elem.Go))}, e.decode(t.Elem, at.pointee(t.Go))...)
 		}
 		return append([]jen.Code{at.value().Op("=").New(e.read(t.Elem, at))}, e.checks(t.Elem, at.pointee(t.Go))...)
 	case model.Text:
@@ -76,12 +75,7 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 	case model.Nullable:
 		code = append(code, jen.If(e.codec("HasValue").Call(e.id("d"), at.address())).Block(e.decode(t.Elem, at.field("Value"))...))
 	case model.As:
-		wire := e.nested("wire", at.loops)
-		body := e.decode(t.Elem, pointedAt(wire, at.label, at.loops+1))
-		if !ignoresValue(t.Elem, false) {
-			body = slices.Insert(body, 0, jen.Code(jen.Id(wire).Op(":=").New(e.goType(t.Elem.Go))))
-		}
-		code = append(code, e.d("As", at.address(), jen.Func().Params().Block(body...)))
+		code = append(code, e.decodeAs(t, at))
 	case model.Ref:
 		code = append(code, jen.Id(e.decoder(t.Decl)).Call(e.id("d"), at.address()))
 	case model.List:
@@ -96,6 +90,38 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 		code = append(code, e.decodeStruct(t, at))
 	}
 	return append(code, e.checks(t, at)...)
+}
+
+// allocate returns an expression for a pointer to a new zero value. A call can make
+// the decoder allocate many of those from little text, so the decoder counts them.
+func (e *emitter) allocate(t types.Type) jen.Code {
+	if _, isSmall := t.Underlying().(*types.Basic); isSmall {
+		return jen.New(e.goType(t))
+	}
+	return jen.Add(e.codec("New")).Types(e.goType(t)).Call(e.id("d"))
+}
+
+// decodeAs returns the call that checks a value as another type, and unmarshals it.
+func (e *emitter) decodeAs(t *model.Type, at place) jen.Code {
+	wire := e.nested("wire", at.loops)
+	body := e.decode(t.Elem, pointedAt(wire, at.label, at.loops+1))
+	if !ignoresValue(t.Elem, false) {
+		body = slices.Insert(body, 0, jen.Code(jen.Id(wire).Op(":=").Add(e.allocate(t.Elem.Go))))
+	}
+	if t.OrNull {
+		body = []jen.Code{jen.If(jen.Op("!").Add(e.d("Null"))).Block(body...)}
+	}
+	return e.d("As", at.address(), jen.Func().Params().Block(body...))
+}
+
+// unmarshalsNull reports whether null goes to the type's own unmarshaler, as it does
+// in encoding/json. Such a type may tell null from an absent value.
+func unmarshalsNull(t *model.Type) bool {
+	if t.Kind != model.As {
+		return false
+	}
+	methods := types.NewMethodSet(types.NewPointer(t.Go))
+	return methods.Lookup(nil, "UnmarshalJSON") != nil || methods.Lookup(nil, "UnmarshalJSONFrom") != nil
 }
 
 // decodeEach returns a loop that reads each element of a container.
@@ -124,13 +150,13 @@ func (e *emitter) decodeText(t *model.Type, at place) []jen.Code {
 func (e *emitter) decodeUnion(t *model.Type, at place) jen.Code {
 	var cases []jen.Code
 	for _, variant := range t.Variants {
-		held := place{code: e.id("variant"), label: at.label, loops: at.loops}
+		held := pointedAt(e.local("variant"), at.label, at.loops)
 		value := held.value()
 		if variant.ByPointer {
 			value = held.address()
 		}
 		cases = append(cases, jen.Case(text(variant.Name)).Block(slices.Concat(
-			[]jen.Code{jen.Var().Add(held.code, e.goType(variant.Type.Go))},
+			[]jen.Code{jen.Add(held.code).Op(":=").Add(e.allocate(variant.Type.Go))},
 			e.decode(variant.Type, held),
 			[]jen.Code{at.value().Op("=").Add(value)},
 		)...))
@@ -153,7 +179,7 @@ func (e *emitter) decodeStruct(t *model.Type, at place) jen.Code {
 		end.label += camel(field.Name)
 		var body []jen.Code
 		for _, pointer := range pointers {
-			body = append(body, jen.If(pointer.value().Op("==").Nil()).Block(pointer.value().Op("=").New(e.goType(pointer.Pointee))))
+			body = append(body, jen.If(pointer.value().Op("==").Nil()).Block(pointer.value().Op("=").Add(e.allocate(pointer.Pointee))))
 		}
 		cases = append(cases, jen.Case(text(field.Name)).Block(append(body, e.decode(field.Type, end)...)...))
 	}

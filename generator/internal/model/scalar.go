@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/toolgen/toolgen/internal/format"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/runtime/codec"
 )
@@ -98,19 +99,26 @@ func (t *Type) EnumTexts() []string {
 	return texts
 }
 
-// Quoting returns how a Quoted scalar travels, and the name of that in package codec.
-func (t *Type) Quoting() (name string, quoting codec.Quoting) {
+// Quoting says how a scalar travels inside a string.
+type Quoting struct {
+	Name    string        // This is the name of Value in package codec.
+	Value   codec.Quoting // The decoder takes this.
+	Pattern string        // The schema shows this.
+}
+
+// Quoting returns how a Quoted scalar travels.
+func (t *Type) Quoting() Quoting {
 	switch t.Kind {
 	case Int:
-		return "QuotedInt", codec.QuotedInt
+		return Quoting{"QuotedInt", codec.QuotedInt, format.QuotedInt}
 	case Uint:
-		return "QuotedUint", codec.QuotedUint
+		return Quoting{"QuotedUint", codec.QuotedUint, format.QuotedUint}
 	case Bool:
-		return "QuotedBool", codec.QuotedBool
+		return Quoting{"QuotedBool", codec.QuotedBool, format.QuotedBool}
 	case String:
-		return "QuotedString", codec.QuotedString
+		return Quoting{"QuotedString", codec.QuotedString, format.QuotedString}
 	default:
-		return "QuotedNumber", codec.QuotedNumber
+		return Quoting{"QuotedNumber", codec.QuotedNumber, format.QuotedNumber}
 	}
 }
 

@@ -7,12 +7,13 @@ import (
 	"go/ast"
 	"math"
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/format"
+	"github.com/toolgen/toolgen/internal/pattern"
 	"github.com/toolgen/toolgen/runtime/codec"
 )
 
@@ -76,8 +77,9 @@ func (p *parser) checkKeywords(settings []setting, where model.Place) annotation
 			}
 		}
 	}
-	if s, ok := kept.find("pattern"); ok && goOnlySyntax(s.value) != "" {
-		p.warnf(s.pos, "JSON Schema's patterns do not have Go's %s, so a provider may refuse or misread this one; rewrite it without", goOnlySyntax(s.value))
+	if s, ok := kept.find("pattern"); ok && pattern.GoOnlySyntax(s.value) != "" {
+		p.warnf(s.pos, "JSON Schema's patterns do not have Go's %s, so a provider may refuse or misread this one; "+
+			"rewrite it without", pattern.GoOnlySyntax(s.value))
 	}
 	for _, s := range kept {
 		if other := model.FindKeyword(s.key).Contradicts; kept.has(other) {
@@ -137,31 +139,16 @@ func checkValue(s setting, takes model.ValueKind, placeholder string) string {
 	case model.DivisorValue:
 		return cmp.Or(checkNumber(s), checkDivisor(s))
 	case model.PatternValue:
-		if err := codec.NewPattern(s.value).Err(); err != nil || s.value == "" {
+		if err := pattern.Check(s.value); err != nil || s.value == "" {
 			return fmt.Sprintf("the pattern does not compile (%v); use the syntax of Go's regexp package, "+
 				"which has no lookaround", cmp.Or(err, errors.New("it is empty")))
 		}
 	case model.FormatValue:
-		if formats := codec.Formats(); !slices.Contains(formats, s.value) {
+		if formats := format.Names(); !slices.Contains(formats, s.value) {
 			hint := suggest(s.value, formats, "the formats are "+strings.Join(formats, ", "))
 			return fmt.Sprintf("unknown format %q; %s", s.value, hint)
 		}
 	default:
-	}
-	return ""
-}
-
-var (
-	patternPart = regexp.MustCompile(`\\[pP]\{|\\.|\[(\\.|\[:\^?\w+:\]|[^\]])+\]|\(\?.`)
-	goOnlyPart  = regexp.MustCompile(`^\\[AzQpP]$|^\(\?[^:<]|\[:\^?\w+:\]`)
-)
-
-// goOnlySyntax returns the first part of a pattern that ECMA-262 lacks, or "".
-func goOnlySyntax(pattern string) string {
-	for _, part := range patternPart.FindAllString(pattern, -1) {
-		if found := goOnlyPart.FindString(part); found != "" {
-			return found
-		}
 	}
 	return ""
 }

@@ -24,8 +24,7 @@ func decode(d *codec.Decoder, t *model.Type) {
 	if t.Quoted {
 		inner := *t
 		inner.Quoted, inner.OrNull = false, false
-		_, quoting := t.Quoting()
-		d.Quoted(quoting, func() { decode(d, &inner) })
+		d.Quoted(t.Quoting().Value, func() { decode(d, &inner) })
 		return
 	}
 	run(d, Before(t)...)

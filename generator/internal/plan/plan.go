@@ -101,11 +101,20 @@ func Read(t *model.Type) Call {
 func Before(t *model.Type) []Call {
 	var calls []Call
 	for _, c := range t.Constraints {
-		if c.BeforeRead {
+		switch {
+		case c.BeforeRead:
 			calls = append(calls, check(c))
+		case limitsEntries(t, c):
+			calls = append(calls, Call{"MaxEntries", check(c).Arguments})
 		}
 	}
 	return calls
+}
+
+// limitsEntries reports whether c bounds the size of a map. The decoder must know
+// that before the read, so as not to keep the entries past the bound.
+func limitsEntries(t *model.Type, c model.Constraint) bool {
+	return t.Kind == model.Map && c.Limit == model.AtMost
 }
 
 // After returns the calls that check the value just read, for all that [Read] and
@@ -120,7 +129,7 @@ func After(t *model.Type) []Call {
 		isPartOfRead := c.IsBound() && (t.IsInteger() || t.Kind == model.Duration) ||
 			c.Takes == model.FormatValue && t.Kind == model.Time
 		switch {
-		case isPartOfRead || c.BeforeRead:
+		case isPartOfRead || c.BeforeRead || limitsEntries(t, c):
 		case c.Limit != 0:
 			calls = append(calls, check(c))
 		default:

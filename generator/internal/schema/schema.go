@@ -117,8 +117,8 @@ func (b *builder) shape(t *model.Type) *jsonschema.Schema {
 		s.Enum = append(s.Enum, json.RawMessage(value.JSON))
 	}
 	if t.Quoted {
-		if _, quoting := t.Quoting(); s.Enum == nil && !b.result {
-			s.Pattern = quoting.Pattern.String()
+		if s.Enum == nil && !b.result {
+			s.Pattern = t.Quoting().Pattern
 		}
 		return s // Its limits are in its description.
 	}

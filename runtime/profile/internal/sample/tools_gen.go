@@ -106,7 +106,7 @@ func decodeOrder(d *codec.Decoder, v *Order) {
 				*item = d.String()
 			}
 		case "ship_to":
-			v.ShipTo = new(Address)
+			v.ShipTo = codec.New[Address](d)
 			decodeAddress(d, v.ShipTo)
 		case "gift":
 			v.Gift = d.Bool()
@@ -262,7 +262,7 @@ func decodeFilter(d *codec.Decoder, v *Filter) {
 				decodeFilter(d, item)
 			}
 		case "not":
-			v.Not = new(Filter)
+			v.Not = codec.New[Filter](d)
 			decodeFilter(d, v.Not)
 		}
 	}
@@ -337,13 +337,13 @@ func decodePlan(d *codec.Decoder, v *Plan) {
 func decodeAction(d *codec.Decoder, v *Action) {
 	switch d.Variant("type", "close", "assign") {
 	case "close":
-		var variant Close
-		decodeClose(d, &variant)
-		*v = variant
+		variant := codec.New[Close](d)
+		decodeClose(d, variant)
+		*v = *variant
 	case "assign":
-		var variant Assign
-		decodeAssign(d, &variant)
-		*v = variant
+		variant := codec.New[Assign](d)
+		decodeAssign(d, variant)
+		*v = *variant
 	}
 }
 
@@ -455,7 +455,7 @@ func decodeLabels(d *codec.Decoder, v *Labels) {
 			}
 		case "saved":
 			for value := range codec.Map(d, &v.Saved, codec.StringKey) {
-				*value = new(Filter)
+				*value = codec.New[Filter](d)
 				decodeFilter(d, *value)
 			}
 		}

@@ -9,11 +9,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime"
 )
 
-// layouts returns ways to write a call. Some differ only in a byte or two, so that
-// what a decoder remembers of one nearly fits the next.
+// layouts returns ways to write a call. Most of them leave the decoder in the
+// middle of something.
 func layouts(a author, call any) []string {
 	compact := marshal(call)
 	var indented bytes.Buffer
@@ -43,7 +43,6 @@ func TestEarlierCallsChangeNoOutcome(t *testing.T) {
 			a := newAuthor(s, seed)
 			for _, arguments := range layouts(a, a.call(s)) {
 				c := call{tool: s.name, arguments: arguments}
-				codec.ForgetCalls()
 				c.want = outcome(c)
 				calls = append(calls, c)
 			}
@@ -55,5 +54,15 @@ func TestEarlierCallsChangeNoOutcome(t *testing.T) {
 			require.Equal(t, c.want, outcome(c), "%s %q", c.tool, c.arguments)
 		}
 		random.Shuffle(len(calls), func(i, j int) { calls[i], calls[j] = calls[j], calls[i] })
+	}
+}
+
+func TestResultsShareNoListOfMedia(t *testing.T) {
+	stored := []runtime.Media{{Name: "first"}, {Name: "second"}}
+	for _, count := range []int{0, 1} {
+		listed, plain := returning(t, "anything", stored[:count]), dispatch("review", `{}`)
+		_ = append(listed.Media, runtime.Media{Name: "added"})
+		_ = append(plain.Media, runtime.Media{Name: "added"})
+		require.Equal(t, []runtime.Media{{Name: "first"}, {Name: "second"}}, stored)
 	}
 }

@@ -1,10 +1,12 @@
-package codec
+package pattern
 
 import (
 	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/toolgen/toolgen/internal/jsonstring"
 )
 
 // A schema's patterns are those of ECMA-262. Package regexp has other spellings
@@ -62,11 +64,11 @@ func goEscape(escape string) string {
 	case strings.HasPrefix(escape, `\c`) && len(escape) == len(`\cX`):
 		return fmt.Sprintf(`\x{%x}`, escape[2]%32)
 	}
-	r := hexEscape(escape, 0)
+	r := jsonstring.CodeUnit(escape)
 	if r < 0 {
 		return escape
 	}
-	if low := hexEscape(escape, len(`\uXXXX`)); low >= 0 {
+	if low := jsonstring.CodeUnit(escape[len(`\uXXXX`):]); low >= 0 {
 		r = utf16.DecodeRune(r, low)
 	}
 	return fmt.Sprintf(`\x{%x}`, r)

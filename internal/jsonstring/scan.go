@@ -1,0 +1,51 @@
+// Package jsonstring reads and writes the content of JSON strings. Unlike
+// encoding/json, it reports what it cannot read and does not replace it, since a
+// tool must never run on other text than the model sent.
+package jsonstring
+
+import "math/bits"
+
+// Text is scanned eight bytes at a time, as one little-endian word. These
+// constants have the lowest and the highest bit of each byte set.
+const (
+	lowBits  = 0x0101010101010101
+	highBits = 0x8080808080808080
+)
+
+// Word returns the first eight bytes of text as a little-endian number. It
+// compiles to one load.
+func Word(text string) uint64 {
+	_ = text[7]
+	return uint64(text[0]) | uint64(text[1])<<8 | uint64(text[2])<<16 | uint64(text[3])<<24 |
+		uint64(text[4])<<32 | uint64(text[5])<<40 | uint64(text[6])<<48 | uint64(text[7])<<56
+}
+
+// specialBytes sets the high bit of the first byte of word that is not plain. A
+// borrow may also set bits above that one, so only the lowest bit has a meaning.
+func specialBytes(word uint64) uint64 {
+	// Flipping bit 1 moves the quote to 0x20, next to the control characters.
+	return ((word ^ lowBits*0x02 - lowBits*0x21) | (word ^ lowBits*'\\' - lowBits) | word) & highBits
+}
+
+// isPlain has the bytes that stand for themselves in a string and need no further
+// check: all of ASCII but the quote, the backslash and the control characters.
+var isPlain = func() (table [256]bool) {
+	for c := range table {
+		table[c] = specialBytes(uint64(c))&0x80 == 0
+	}
+	return table
+}()
+
+// SkipPlain returns the position of the first byte from pos that is a quote, a
+// backslash, a control character or not ASCII. Without one it returns len(text).
+func SkipPlain(text string, pos int) int {
+	for ; uint(pos)+8 <= uint(len(text)); pos += 8 {
+		if found := specialBytes(Word(text[pos : pos+8])); found != 0 {
+			return pos + bits.TrailingZeros64(found)>>3
+		}
+	}
+	for pos < len(text) && isPlain[text[pos]] {
+		pos++
+	}
+	return pos
+}
