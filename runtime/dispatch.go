@@ -70,7 +70,10 @@ func (j *job) bind() error {
 	}
 	var faults []Remark
 	j.binding, j.repairs, faults = j.tool.bind(j.tool.bindName, j.call.Arguments)
-	j.rewritten = j.rewritten || len(j.repairs) > 0
+	if len(j.repairs) > 0 {
+		j.rewritten = true
+		faults = joinRemarks(j.checkEnvelope(), faults)
+	}
 	if j.call.Name != j.tool.Name {
 		renamed := Remark{Message: fmt.Sprintf("the tool's name must be %q", j.tool.Name)}
 		j.repairs = joinRemarks([]Remark{renamed}, j.repairs)
@@ -82,6 +85,22 @@ func (j *job) bind() error {
 		faults = j.checkRestrictions()
 	}
 	return j.refuse(faults)
+}
+
+// envelopeBinding is a binding that can take its arguments out of a {"name", "arguments"} envelope. It does not know
+// the prefix of its tool's name, so it cannot tell whether the envelope names that tool.
+type envelopeBinding interface {
+	// EnvelopeName returns the name in the envelope, or "" if there was none.
+	EnvelopeName() string
+}
+
+// checkEnvelope returns a fault if the arguments came in an envelope that names another tool.
+func (j *job) checkEnvelope() []Remark {
+	binding, ok := j.binding.(envelopeBinding)
+	if !ok || binding.EnvelopeName() == "" || binding.EnvelopeName() == j.tool.Name {
+		return nil
+	}
+	return []Remark{{Path: "name", Message: "names another tool than the one that was called; send only the arguments"}}
 }
 
 func joinRemarks(a, b []Remark) []Remark {

@@ -35,26 +35,29 @@ func (c *decoded[A]) EnvelopeName() string { return c.envelopeName }
 // call is given with fewer defaults, which reading it again brings back.
 func (c *decoded[A]) EffectiveArguments(arguments string) json.RawMessage {
 	for _, defaults := range []defaultsMode{allDefaults, directDefaults} {
-		effective, _ := c.reread(arguments, defaults)
-		if string(effective) == arguments {
-			return effective
-		}
-		if _, isValid := c.reread(string(effective), noDefaults); isValid {
-			return effective
+		effective := c.reread(arguments, defaults)
+		if !effective.hasDefaults || c.reread(string(effective.json), noDefaults).isValid {
+			return effective.json
 		}
 	}
-	effective, _ := c.reread(arguments, noDefaults)
-	return effective
+	return c.reread(arguments, noDefaults).json
 }
 
-// reread decodes arguments without side effects, and returns the JSON of what it read.
-func (c *decoded[A]) reread(arguments string, defaults defaultsMode) (_ json.RawMessage, isValid bool) {
+// reading is what a dry run makes of a call.
+type reading struct {
+	json                 json.RawMessage
+	hasDefaults, isValid bool
+}
+
+// reread decodes arguments without side effects, and records what it reads.
+func (c *decoded[A]) reread(arguments string, defaults defaultsMode) (result reading) {
 	d := newDecoder()
 	d.settings = settings{dryRun: true, defaults: defaults}
-	var recorded []byte
 	d.readArguments(c.envelopeName, arguments, func() {
-		recorded = bytes.Clone(d.recordValue(func() { c.decode(d, new(A)) }))
+		result.json = bytes.Clone(d.recordValue(func() { c.decode(d, new(A)) }))
 	})
+	result.hasDefaults = d.usedDefault
 	_, faults := d.finish()
-	return recorded, len(faults) == 0
+	result.isValid = len(faults) == 0
+	return result
 }

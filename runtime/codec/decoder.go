@@ -59,6 +59,7 @@ type state struct {
 	absentDepth     int  // It counts the open structs that are absent, and read only for their defaults.
 	stringDepth     int  // It counts the open containers that are inside a string.
 	syntaxIsFinal   bool // The syntax of the input has been repaired, or must not be.
+	usedDefault     bool // A default has been read.
 	inKey           bool // The value being read is a map's key.
 	capacityMisled  bool // A list was given far more room than it needed.
 	holdsReferences bool // A frame holds a key or a map, which must not outlive the call.

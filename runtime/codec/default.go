@@ -48,7 +48,7 @@ func (d *Decoder) beginDefault(f *frame, field *Field) bool {
 	// A long list of {} would otherwise repeat a long default without limit.
 	d.reserve(len(text))
 	d.pushInput(text)
-	f.inDefault, f.isSimple = true, false
+	d.usedDefault, f.inDefault, f.isSimple = true, true, false
 	return true
 }
 

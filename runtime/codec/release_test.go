@@ -45,4 +45,6 @@ func TestReleasedCodeRuns(t *testing.T) {
 		result := released.Dispatch(t.Context(), runtime.Call{Name: c.tool, Arguments: c.arguments})
 		assert.Equal(t, c.want, result.Content)
 	}
+	effective := bound(t, released, "schedule", `{"Day":"2024-02-29"}`).JSON()
+	assert.Equal(t, `{"day":"2024-02-29","ticket_id":1}`, string(effective))
 }

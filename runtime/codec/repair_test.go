@@ -187,3 +187,14 @@ func TestToolNames(t *testing.T) {
 		assert.Contains(t, result.Content, `did you mean "ping"?`, name)
 	}
 }
+
+func TestAnEnvelopeMustHaveTheNameThatWasCalled(t *testing.T) {
+	prefixed := must(tools.Prefix("shop_"))
+	for name, want := range map[string]runtime.Outcome{
+		"shop_ping": runtime.Succeeded, "ping": runtime.NotRun, "bank_ping": runtime.NotRun,
+	} {
+		call := runtime.Call{Name: "shop_ping", Arguments: `{"name":"` + name + `","arguments":{}}`}
+		assert.Equal(t, want, prefixed.Dispatch(t.Context(), call).Outcome, name)
+	}
+	assert.Equal(t, runtime.NotRun, dispatch("ping", `{"name":"shop_ping","arguments":{}}`).Outcome)
+}
