@@ -56,21 +56,31 @@ type Tool struct {
 	Set      string   // Empty for the tools of NewTools.
 	Options  []string // Its flags, timeout and set, as a directive has them.
 	Position token.Position
+
+	model *model.Tool
 }
 
 // Size returns how many bytes the tool's definition adds to each request, less
 // the few that the provider's format puts around it.
 func (t Tool) Size() int { return len(t.Name) + len(t.Description) + len(t.Parameters) }
 
-// Diagnostic is a mistake in the packages, or a warning.
+// Tokens estimates the tokens of the tool's definition, at four bytes each. That is a
+// rule of thumb for English and JSON; tokenizers differ.
+func (t Tool) Tokens() int { return t.Size() / 4 }
+
+// Diagnostic is a mistake in the packages, a warning, or a finding of [Result.Lint].
 type Diagnostic struct {
 	Position token.Position
 	Message  string // What is wrong; what to do.
 	Warning  bool
+	Rule     string // The lint rule that found it, if any.
 }
 
 // String returns the diagnostic as a compiler would print it.
 func (d Diagnostic) String() string {
+	if d.Rule != "" {
+		return fmt.Sprintf("%s: %s (%s)", d.Position, d.Message, d.Rule)
+	}
 	if d.Warning {
 		return fmt.Sprintf("%s: warning: %s", d.Position, d.Message)
 	}
@@ -121,14 +131,18 @@ func generate(ctx context.Context, program *load.Program) (Result, error) {
 			return Result{}, err
 		}
 	}
-	slices.SortStableFunc(result.Diagnostics, func(a, b Diagnostic) int {
-		x, y := a.Position, b.Position
-		return cmp.Or(cmp.Compare(x.Filename, y.Filename), x.Line-y.Line, x.Column-y.Column)
-	})
+	sortByPosition(result.Diagnostics)
 	if result.Failed() {
 		result.Files = nil
 	}
 	return result, nil
+}
+
+func sortByPosition(diagnostics []Diagnostic) {
+	slices.SortStableFunc(diagnostics, func(a, b Diagnostic) int {
+		x, y := a.Position, b.Position
+		return cmp.Or(cmp.Compare(x.Filename, y.Filename), x.Line-y.Line, x.Column-y.Column)
+	})
 }
 
 // report adds a mistake once, by the first of the ways that tools reach it.
@@ -139,7 +153,7 @@ func (r *Result) report(d model.Diagnostic, reported map[model.Diagnostic]bool) 
 	}
 	if !reported[d] {
 		reported[d] = true
-		r.Diagnostics = append(r.Diagnostics, Diagnostic{d.Pos, message, d.Warning})
+		r.Diagnostics = append(r.Diagnostics, Diagnostic{Position: d.Pos, Message: message, Warning: d.Warning})
 	}
 }
 
@@ -186,7 +200,7 @@ func describe(tool *model.Tool, schemas emit.Schemas) Tool {
 	if tool.Set != "" {
 		options = append(options, "set="+tool.Set)
 	}
-	return Tool{definition, tool.Set, options, tool.Pos}
+	return Tool{definition, tool.Set, options, tool.Pos, tool}
 }
 
 // What providers take in one request. A set may hold more, and be filtered.
@@ -205,9 +219,9 @@ func (r *Result) warnOfLargeSets(tools []Tool) {
 		}
 		counts[tool.Set]++
 		if sizes[tool.Set] += tool.Size(); !fits(tool.Set) {
-			r.Diagnostics = append(r.Diagnostics, Diagnostic{tool.Position, fmt.Sprintf(
+			r.Diagnostics = append(r.Diagnostics, Diagnostic{Position: tool.Position, Warning: true, Message: fmt.Sprintf(
 				"with this tool %s has more than %d tools or %d KB of definitions, too much for one request; split it with set=, or filter it at run time",
-				model.Constructor(tool.Set), maxTools, maxBytes>>10), true})
+				model.Constructor(tool.Set), maxTools, maxBytes>>10)})
 		}
 	}
 }

@@ -53,6 +53,7 @@ func File(pkg *model.Package, schemas map[*model.Tool]Schemas) ([]byte, error) {
 	file.HeaderComment(header)
 	file.Comment("If this does not compile, run: go get " + strings.TrimSuffix(model.RuntimePath, "/runtime") + "@latest")
 	file.Const().Id("_").Op("=").Add(e.codec("IsAtLeastVersion2"))
+	hiddenList := e.declare() // It is filled in last, since it may name a variable.
 
 	var tools []*tool
 	sets := map[string][]*tool{}
@@ -75,7 +76,19 @@ func File(pkg *model.Package, schemas map[*model.Tool]Schemas) ([]byte, error) {
 			next()
 		}
 	}
+	e.listHidden(hiddenList)
 	return format(file)
+}
+
+// listHidden writes the comment that shows a reviewer what the schemas leave out.
+func (e *emitter) listHidden(comment *jen.Statement) {
+	var paths []model.HiddenPath
+	for _, t := range e.pkg.Tools {
+		paths = append(paths, t.HiddenPaths(model.ToolLabel(t.Set, t.Name))...)
+	}
+	for _, line := range model.HiddenList(paths, e.hidden) {
+		comment.Comment(line).Line()
+	}
 }
 
 // format renders the file as goimports would have it, with its imports in groups.

@@ -42,6 +42,7 @@ type Tool struct {
 	runtime.Definition // Without its schemas.
 	Pos                token.Position
 	Set                string
+	NoLint             []string // The rules of toolgen lint that are off for it.
 
 	Func         string
 	Receiver     *types.TypeName // Nil for a function.

@@ -109,6 +109,7 @@ type Decl struct {
 // Object is the members of a Struct.
 type Object struct {
 	Fields []*Field
+	Hidden []Hidden
 	// Validators lead to the embedded values that have a Validate method,
 	// innermost first.
 	Validators []Selector
@@ -130,7 +131,8 @@ func (o *Object) HasDefaults() bool {
 
 // Field is a member of a Struct.
 type Field struct {
-	Name     string // On the wire.
+	Name     string         // On the wire.
+	Pos      token.Position // In another module's type, that of the field that leads there.
 	Type     *Type
 	Selector Selector
 	Required bool

@@ -18,7 +18,7 @@ type member struct {
 	tag         reflect.StructTag
 	json        jsonTag
 	annotations annotations
-	hidden      bool // A keyword on it or on the way keeps it from the model.
+	hiddenBy    string // The keyword or tag, on it or on the way, that keeps it from the model.
 }
 
 func (m member) field() *types.Var { return m.path[len(m.path)-1] }
@@ -26,14 +26,18 @@ func (m member) field() *types.Var { return m.path[len(m.path)-1] }
 func (m member) name() string { return cmp.Or(m.json.name, m.field().Name()) }
 
 // members returns the fields that encoding/json sees in a struct, in its order,
-// and the embedded structs that they come through, innermost first.
-func (p *parser) members(fields *types.Struct, u useSite) (visible, embedded []member) {
+// and the embedded structs that they come through, innermost first. It also returns
+// the exported fields that are hidden.
+func (p *parser) members(fields *types.Struct, u useSite) (visible, embedded []member, hidden []model.Hidden) {
 	var all []member
 	depths := embeddingDepths{}
 	var collect func(fields *types.Struct, outer member)
 	collect = func(fields *types.Struct, outer member) {
 		for i := range fields.NumFields() {
 			m, ok := p.member(fields, i, outer, u)
+			if m.json.ignored && m.field().Exported() {
+				hidden = append(hidden, model.Hidden{Name: m.field().Name(), Reason: `json:"-"`})
+			}
 			if !ok {
 				continue
 			}
@@ -54,11 +58,15 @@ func (p *parser) members(fields *types.Struct, u useSite) (visible, embedded []m
 		byName[m.name()] = append(byName[m.name()], m)
 	}
 	for _, m := range all {
-		if p.dominates(m, byName[m.name()]) && !m.hidden {
+		switch {
+		case !p.dominates(m, byName[m.name()]):
+		case m.hiddenBy == "":
 			visible = append(visible, m)
+		default:
+			hidden = append(hidden, model.Hidden{Name: m.name(), Reason: m.hiddenBy})
 		}
 	}
-	return visible, slices.DeleteFunc(embedded, func(m member) bool { return m.hidden })
+	return visible, slices.DeleteFunc(embedded, func(m member) bool { return m.hiddenBy != "" }), hidden
 }
 
 // embeddingDepths has the depths at which each struct has been found embedded.
@@ -115,7 +123,12 @@ func (p *parser) member(fields *types.Struct, i int, outer member, u useSite) (m
 	if u.result {
 		oneWay = "writeOnly"
 	}
-	m.hidden = outer.hidden || m.annotations.has("skip") || m.annotations.has(oneWay)
+	m.hiddenBy = outer.hiddenBy
+	for _, keyword := range []string{oneWay, "skip"} {
+		if m.annotations.has(keyword) {
+			m.hiddenBy = keyword
+		}
+	}
 	return m, true
 }
 

@@ -37,6 +37,7 @@ func (p *parser) parameters(tool *model.Tool, function function, signature *type
 		argument := model.Argument{Field: goField, Go: param.Type()}
 		switch taken[goField] = true; {
 		case a.has("skip"):
+			object.Hidden = append(object.Hidden, model.Hidden{Name: u.name, Reason: "skip"})
 			p.requireNameable(&model.Type{Kind: model.Any, Go: param.Type()}, u)
 		case u.name == "":
 			p.errorf(param.Pos(), "a parameter of %s has no name; name it, since the model needs one", tool.GoName())

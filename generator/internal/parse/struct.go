@@ -23,8 +23,8 @@ func (p *parser) resolveStruct(t types.Type, fields *types.Struct, u useSite) *m
 	if !u.result && hasOnlyUnexportedFields(fields) {
 		return p.unsupported(t, u, "has no exported fields, so a model could not fill it", "export them, give it an UnmarshalText method, or mark the field skip")
 	}
-	visible, embedded := p.members(fields, u)
-	object := new(model.Object)
+	visible, embedded, hidden := p.members(fields, u)
+	object := &model.Object{Hidden: hidden}
 	for _, m := range visible {
 		object.Fields = append(object.Fields, p.structField(t, m, u))
 	}
@@ -84,7 +84,7 @@ var portableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,63}$`)
 
 // field resolves a struct's field or a plain parameter.
 func (p *parser) field(t types.Type, a annotations, comment string, u useSite, tag jsonTag) *model.Field {
-	field := &model.Field{Name: u.name, OmitEmpty: tag.omitEmpty, OmitZero: tag.omitZero}
+	field := &model.Field{Name: u.name, Pos: p.position(u.pos), OmitEmpty: tag.omitEmpty, OmitZero: tag.omitZero}
 	u.quoted = tag.quoted
 	field.Type = p.resolveAnnotated(t, a, u)
 	inner := field.Type.Unwrapped()

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"strings"
 	"time"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
@@ -27,6 +28,7 @@ var toolOptions = []option[model.Tool]{
 	{"approve", "", setFlag(func(t *model.Tool) *bool { return &t.Approve }), "Each call needs an explicit yes."},
 	{"parallel", "", setFlag(func(t *model.Tool) *bool { return &t.Parallel }),
 		"Calls may run beside those of other parallel tools."},
+	{"nolint", "RULES", setNoLint, "Turns off rules of toolgen lint for the tool; commas separate them."},
 }
 
 func setText(field func(*model.Tool) *string) func(*model.Tool, string) error {
@@ -41,6 +43,11 @@ func setFlag(field func(*model.Tool) *bool) func(*model.Tool, string) error {
 		*field(tool) = true
 		return nil
 	}
+}
+
+func setNoLint(tool *model.Tool, rules string) error {
+	tool.NoLint = strings.Split(rules, ",")
+	return nil
 }
 
 func setSet(tool *model.Tool, value string) error {

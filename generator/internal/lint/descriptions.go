@@ -1,0 +1,94 @@
+package lint
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// The rules in this file are about descriptions that say too little.
+
+func checkNameOnly(p *pass) {
+	for _, t := range p.callable() {
+		name := meaning(t.Name + " " + t.Func)
+		if !slices.ContainsFunc(meaning(t.Description), func(word string) bool { return !slices.Contains(name, word) }) {
+			p.report(t, t.Pos, "the description of %s only repeats its name; say when to use it and what comes back", t.Name)
+		}
+	}
+}
+
+var (
+	// meaninglessNames could name anything.
+	meaninglessNames = newWordSet("arg args argument data info input misc obj object param params payload stuff thing val")
+	// vagueNames are clear only if the tool's description explains them.
+	vagueNames = newWordSet("config extra flag flags item kind mode num option options opts str type value values")
+)
+
+func checkVague(p *pass) {
+	for _, a := range p.arguments() {
+		t := innermost(a.Type)
+		if a.description() != "" || !isBare(t) || a.Type.Unwrapped().Examples != nil {
+			continue
+		}
+		name := strings.TrimRight(strings.ToLower(a.Name), "0123456789")
+		isExplained := name != "a" && slices.Contains(words(a.tool.Description), name)
+		if meaninglessNames[name] || (vagueNames[name] && !isPaired(a) || isLoneLetter(a)) && !isExplained {
+			p.report(a.tool, a.Pos, "the argument %q has a vague name and no comment; say what it holds, or rename it", a.Name)
+		}
+	}
+}
+
+// isBare reports whether the schema of a type says no more than its JSON type.
+func isBare(t *model.Type) bool {
+	isPlain := t.Kind == model.Map || t.IsScalar() && t.Kind != model.Time && t.Kind != model.Duration
+	return isPlain && t.Description == "" && t.Enum == nil && t.Constraint("format") == nil && t.Constraint("pattern") == nil
+}
+
+// isPaired reports whether an argument is the value beside a key, a name or a unit.
+func isPaired(a argument) bool {
+	return strings.HasPrefix(strings.ToLower(a.Name), "value") && slices.ContainsFunc(a.siblings, func(f *model.Field) bool {
+		return slices.Contains([]string{"key", "name", "field", "label", "unit"}, strings.ToLower(f.Name))
+	})
+}
+
+// isLoneLetter reports whether an argument's name is one letter. Numbers that go together,
+// such as x and y, are named as in mathematics.
+func isLoneLetter(a argument) bool {
+	isLetter := func(f *model.Field) bool { return len(f.Name) == 1 && f.Name[0] < utf8.RuneSelf }
+	return isLetter(a.Field) && (!isNumber(innermost(a.Type)) ||
+		!slices.ContainsFunc(a.siblings, func(f *model.Field) bool { return f != a.Field && isLetter(f) }))
+}
+
+func isNumber(t *model.Type) bool { return t.JSONType() == "integer" || t.JSONType() == "number" }
+
+// checkAlike finds descriptions that have the same words, or would but for one word of a
+// long one. It compares sums of the words' hashes, so that many tools take linear time.
+func checkAlike(p *pass) {
+	const long = 6
+	seed := maphash.MakeSeed()
+	for _, set := range p.sets() {
+		sums, first := make([]uint64, len(set)), map[uint64]int{}
+		for i := range slices.Backward(set) {
+			for _, word := range meaning(set[i].Description) {
+				sums[i] += maphash.String(seed, word)
+			}
+			first[sums[i]] = i
+		}
+		for i, t := range set {
+			twin, stems := first[sums[i]], meaning(t.Description)
+			for _, word := range stems {
+				// A word that is also in the name is what tells the tools apart.
+				shorter, ok := first[sums[i]-maphash.String(seed, word)]
+				if ok && twin == i && len(stems) >= long && !slices.Contains(meaning(t.Name), word) {
+					twin = shorter
+				}
+			}
+			if other := set[twin]; twin != i && !slices.Contains(other.NoLint, p.rule) {
+				p.report(t, t.Pos, "%s reads like %s; say in each when to use the other, or merge them", t.Name, other.Name)
+			}
+		}
+	}
+}

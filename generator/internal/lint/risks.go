@@ -1,0 +1,74 @@
+package lint
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// The rules in this file are about what a tool can cost: data, secrets and tokens.
+
+var (
+	destroyingVerbs = newWordSet("delete destroy erase overwrite purge wipe")
+	// removingVerbs may also be about a tool's own input, as in remove_duplicates.
+	removingVerbs = newWordSet("drop remove truncate")
+	readingVerbs  = newWordSet("can cancel check count find get is list preview search show undo")
+)
+
+func checkDestructive(p *pass) {
+	for _, t := range p.callable() {
+		name := words(t.Name)
+		if t.Destructive || len(name) == 0 || readingVerbs[name[0]] {
+			continue
+		}
+		isDestroying := slices.ContainsFunc(name, func(word string) bool { return destroyingVerbs[word] })
+		if isDestroying && (!t.ReadOnly || destroyingVerbs[name[0]]) || removingVerbs[name[0]] && !t.ReadOnly {
+			p.report(t, t.Pos, "%s sounds destructive, and is not marked so; add destructive, which policies and "+
+				"MCP clients go by", t.Name)
+		}
+	}
+}
+
+// secretName matches the end of a name in snake_case.
+var secretName = regexp.MustCompile(`(?:^|_)((?:password|passwd|passphrase|pwd)(?:_hash|_digest|_salt)?|secret|` +
+	`(?:api|private|secret|secret_access|signing|encryption)_?key|(?:access|api|auth|bearer|refresh|session)_token|` +
+	`ssn|cvv|cvc|credit_card_number)$`)
+
+func checkSecret(p *pass) {
+	for _, t := range p.tools {
+		for _, object := range t.Result.Structs("") {
+			for _, field := range object.Fields {
+				name := strings.Join(words(field.Name), "_")
+				match := secretName.FindStringSubmatch(name)
+				if match == nil || innermost(field.Type).JSONType() != "string" {
+					continue
+				}
+				// A tool such as create_api_key is there to hand one out, though never a hash.
+				isPurpose := strings.Contains(strings.Join(words(t.Name), "_"), match[1]) && !strings.Contains(name, "hash")
+				if !isPurpose {
+					p.report(t, field.Pos, "the model reads %q in a result, and it looks like a secret; "+
+						"hide it with skip or writeOnly", field.Name)
+				}
+			}
+		}
+	}
+}
+
+// A tool is too large if it has this many tokens, and this many times those of its set's median.
+const (
+	largeTokens = 750
+	largeFactor = 5
+)
+
+func checkSize(p *pass) {
+	for _, set := range p.sets() {
+		bySize := slices.SortedFunc(slices.Values(set), func(a, b Tool) int { return a.Tokens - b.Tokens })
+		median := bySize[(len(set)-1)/2].Tokens
+		for _, t := range set {
+			if t.Tokens >= largeTokens && t.Tokens > largeFactor*median {
+				p.report(t, t.Pos, "%s costs about %d tokens on every step, and a typical tool of its set %d; "+
+					"shorten it, split it, or defer it with toolsearch", t.Name, t.Tokens, median)
+			}
+		}
+	}
+}
