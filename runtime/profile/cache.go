@@ -9,6 +9,7 @@ const maxCached = 8 << 20
 // filters its tools anew, for each request.
 var rewrites cache
 
+// cache holds rewritten schemas, since a loop sends the same ones at every step.
 type cache struct {
 	mutex   sync.RWMutex
 	entries map[cacheKey]rewritten
@@ -32,7 +33,7 @@ func (c *cache) get(p Profile, schema []byte) (rewritten, error) {
 	if err != nil {
 		return entry, err
 	}
-	const overhead = 256
+	const overhead = 256 // For the map's entry and the counts.
 	size := overhead + len(schema) + len(entry.text) + len(withNotes(entry.obstacle, entry.rootNotes))
 	if size > maxCached {
 		return entry, nil

@@ -1,18 +1,15 @@
 package profile
 
 import (
-	"fmt"
 	"regexp"
 	"regexp/syntax"
-	"slices"
-	"strings"
 )
 
-// dialect is what one target accepts.
+// dialect is the part of JSON Schema that one profile sends.
 type dialect struct {
-	// keeps reports whether a keyword without subschemas may stay.
-	keeps func(keyword string, v value) bool
-	// overLimit says which limit a tool would pass, given what the request has
+	// column picks the profile's rule from a row of the keyword table.
+	column func(keyword) rule
+	// overLimit says which limit a tool would exceed, given what the request has
 	// spent. Only strict dialects have it.
 	overLimit func(tool, spent usage) string
 
@@ -22,81 +19,49 @@ type dialect struct {
 	requiresAll     bool // Every property is required, and null stands for absent.
 	listsOrder      bool // Objects have propertyOrdering.
 	onlyNamedFields bool // There is no additionalProperties.
+	fitsGrammar     bool // Patterns and counts are those that llama.cpp can compile.
+	explicitTypes   bool // A value that may be anything, or have any keys, must say so.
 }
 
 func (d dialect) strict() bool { return d.overLimit != nil }
 
 var dialects = map[Profile]dialect{
-	Portable:        {keeps: keptByAll},
-	OpenAIStrict:    {keeps: keptByOpenAI, overLimit: overOpenAILimit, bareRefs: true, requiresAll: true},
-	AnthropicStrict: {keeps: keptByAnthropic, overLimit: overAnthropicBudget, inlinesRefs: true},
-	Gemini:          {keeps: keptByGemini, bareRefs: true, optionalLoops: true, listsOrder: true},
-	Minimal:         {keeps: keptByMinimal, inlinesRefs: true, onlyNamedFields: true},
+	Portable: {
+		column:   func(k keyword) rule { return k.portable },
+		bareRefs: true, fitsGrammar: true, explicitTypes: true,
+	},
+	OpenAIStrict: {
+		column:    func(k keyword) rule { return k.openAI },
+		overLimit: overOpenAILimit, bareRefs: true, requiresAll: true,
+	},
+	AnthropicStrict: {
+		column:    func(k keyword) rule { return k.anthropic },
+		overLimit: overAnthropicBudget, inlinesRefs: true,
+	},
+	Gemini: {
+		column:   func(k keyword) rule { return k.gemini },
+		bareRefs: true, optionalLoops: true, listsOrder: true,
+	},
+	Minimal: {
+		column:      func(k keyword) rule { return k.minimal },
+		inlinesRefs: true, onlyNamedFields: true,
+	},
 }
 
-func keptByAll(keyword string, v value) bool {
-	if keyword != "pattern" {
-		return true
+// asText is the dialect of a schema that is quoted in a description, where it may
+// have every keyword.
+var asText = dialect{column: func(keyword) rule { return always }, inlinesRefs: true}
+
+// accepts returns a keyword's value as the dialect sends it, or false if it must
+// move into the description.
+func (d dialect) accepts(name string, v value, at place) (value, bool) {
+	if rule := d.column(keywordNamed(name)); rule == nil || !rule(v) {
+		return nil, false
 	}
-	// llama.cpp refuses a pattern that is not anchored at both ends.
-	pattern, _ := v.(string)
-	return strings.HasPrefix(pattern, "^") && strings.HasSuffix(pattern, "$") && isCommonPattern(pattern)
-}
-
-var strictFormats = []value{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"}
-
-func keptByOpenAI(keyword string, v value) bool {
-	switch keyword {
-	case "title", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minItems", "maxItems":
-		return true
-	case "enum":
-		return holdsOnly(v, "string", "integer", "number", "boolean", "null")
-	case "format":
-		return typeOf(v) == "string" && slices.Contains(strictFormats, v)
-	case "pattern":
-		pattern, ok := v.(string)
-		return ok && isCommonPattern(pattern)
+	if d.fitsGrammar {
+		return fitGrammar(name, v, max(at.repeats, 1))
 	}
-	return false
-}
-
-// wordBoundaryOrLongRepeat matches \b, \B, and a count of 100 or more.
-var wordBoundaryOrLongRepeat = regexp.MustCompile(`\\[bB]|\{(\d+,)?\d{3,},?\}`)
-
-func keptByAnthropic(keyword string, v value) bool {
-	switch keyword {
-	case "title", "default":
-		return true
-	case "enum":
-		return keptByOpenAI(keyword, v)
-	case "format":
-		return v == "uri" || keptByOpenAI(keyword, v)
-	case "minItems":
-		return jsonText(v) == "0" || jsonText(v) == "1"
-	case "pattern":
-		return keptByOpenAI(keyword, v) && !wordBoundaryOrLongRepeat.MatchString(v.(string))
-	}
-	return false
-}
-
-func keptByGemini(keyword string, v value) bool {
-	switch keyword {
-	case "title", "minimum", "maximum", "minItems", "maxItems":
-		return true
-	case "enum":
-		return holdsOnly(v, "string", "integer", "number")
-	case "format":
-		return v == "date-time" || v == "date" || v == "time"
-	}
-	return false
-}
-
-func keptByMinimal(keyword string, _ value) bool { return keyword == "enum" }
-
-// holdsOnly reports whether list has values of these types alone.
-func holdsOnly(list value, types ...string) bool {
-	values, _ := list.([]value)
-	return !slices.ContainsFunc(values, func(v value) bool { return !slices.Contains(types, typeOf(v)) })
+	return v, true
 }
 
 // goOnlySyntax matches what Go's regular expressions have and other engines lack
@@ -109,50 +74,4 @@ var goOnlySyntax = regexp.MustCompile(`\(\?[^:]|\[:\^?[a-z]+:\]|\\[AzQpP]|\\x\{`
 func isCommonPattern(pattern string) bool {
 	_, err := syntax.Parse(pattern, syntax.Perl)
 	return err == nil && !goOnlySyntax.MatchString(pattern)
-}
-
-// usage counts what the strict modes put limits on.
-type usage struct {
-	tools, optional, unions int // Anthropic sums these over a request.
-
-	properties, depth, enumValues int
-	characters                    int // In the names of properties and definitions, and in enum values.
-	longEnum                      int // The most characters in an enum of over 250 values.
-}
-
-func (u *usage) add(tool usage) {
-	u.tools++
-	u.optional += tool.optional
-	u.unions += tool.unions
-}
-
-type limit struct {
-	used, most int
-	of         string
-}
-
-func firstPassed(format string, limits ...limit) string {
-	for _, l := range limits {
-		if l.used > l.most {
-			return fmt.Sprintf(format, l.used, l.of, l.most)
-		}
-	}
-	return ""
-}
-
-func overOpenAILimit(tool, _ usage) string {
-	return firstPassed("the schema has %d %s, and the limit is %d",
-		limit{tool.properties, 5000, "properties"},
-		limit{tool.depth, 10, "levels of nesting"},
-		limit{tool.enumValues, 1000, "enum values"},
-		limit{tool.characters, 120_000, "characters in names and enum values"},
-		limit{tool.longEnum, 15_000, "characters in an enum of over 250 values"})
-}
-
-func overAnthropicBudget(tool, spent usage) string {
-	spent.add(tool)
-	return firstPassed("the request would have %d %s, and the limit is %d",
-		limit{spent.tools, 20, "strict tools"},
-		limit{spent.optional, 24, "optional parameters in strict tools"},
-		limit{spent.unions, 16, "unions in strict tools"})
 }

@@ -13,7 +13,7 @@ func ExampleProfile_Apply() {
 	definitions := []runtime.Definition{
 		{Name: "search", Parameters: json.RawMessage(`{
 			"type": "object",
-			"properties": {"limit": {"type": "integer", "description": "Page size.", "maximum": 50}},
+			"properties": {"n": {"type": "integer", "maximum": 50}},
 			"additionalProperties": false
 		}`)},
 		{Name: "label", Parameters: json.RawMessage(`{
@@ -28,12 +28,12 @@ func ExampleProfile_Apply() {
 	}
 	for _, tool := range tools {
 		if tool.Strict {
-			fmt.Printf("%s: %s\n", tool.Name, tool.Parameters)
+			fmt.Printf("%s\n", tool.Parameters)
 		} else {
 			fmt.Printf("%s is not strict: %s\n", tool.Name, tool.Reason)
 		}
 	}
 	// Output:
-	// search: {"type":"object","properties":{"limit":{"type":"integer","description":"Page size. (maximum: 50)"}},"additionalProperties":false}
+	// {"type":"object","properties":{"n":{"type":"integer","description":"(maximum: 50)"}},"additionalProperties":false}
 	// label is not strict: labels has keys that the schema does not list
 }

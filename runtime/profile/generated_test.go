@@ -34,7 +34,8 @@ func TestGeneratedToolsMeetTheRules(t *testing.T) {
 				left = append(left, tool.Name)
 			}
 			if tool.Name == "create_order" {
-				assert.Regexp(t, `"id":.*"currency":.*"items":.*"sku":.*"quantity":.*"tags":.*"ship_to":.*"gift":`, string(tool.Parameters))
+				const order = `"id":.*"currency":.*"items":.*"sku":.*"quantity":.*"tags":.*"ship_to":.*"gift":`
+				assert.Regexp(t, order, string(tool.Parameters))
 			}
 		}
 		assert.ElementsMatch(t, notStrict[p], left, p)
@@ -46,7 +47,9 @@ func TestPortableKeepsGeneratedSchemas(t *testing.T) {
 	tools, err := profile.Portable.Apply(definitions)
 	require.NoError(t, err)
 	for i, tool := range tools {
-		assert.JSONEq(t, string(definitions[i].Parameters), string(tool.Parameters))
+		if !slices.Contains([]string{"search", "label", "store"}, tool.Name) { // These have references, or any value.
+			assert.JSONEq(t, string(definitions[i].Parameters), string(tool.Parameters))
+		}
 	}
 }
 
@@ -85,8 +88,8 @@ func checkInvited(t *testing.T, toolset *runtime.Toolset, tool profile.Tool) {
 		var refusal *runtime.ArgumentsError
 		require.ErrorAs(t, result.Err, &refusal)
 		for _, fault := range refusal.Faults {
-			require.True(t, slices.ContainsFunc(m.moved, func(moved *regexp.Regexp) bool { return moved.MatchString(fault.Path) }),
-				"%s\n%s\n%s", fault, arguments, tool.Parameters)
+			explains := func(moved *regexp.Regexp) bool { return moved.MatchString(fault.Path) }
+			require.True(t, slices.ContainsFunc(m.moved, explains), "%s\n%s\n%s", fault, arguments, tool.Parameters)
 		}
 	}
 	assert.GreaterOrEqual(t, accepted, 3, "the test must reach the tool")

@@ -2,152 +2,150 @@ package profile
 
 import (
 	"encoding/json"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// keywordTypes gives the type of value that each keyword is about.
-var keywordTypes = map[string]string{
-	"properties": "object", "required": "object", "additionalProperties": "object", "patternProperties": "object",
-	"propertyNames": "object", "minProperties": "object", "maxProperties": "object",
+// keyword is what the profiles know about one keyword of JSON Schema.
+type keyword struct {
+	appliesTo    string // The type of value that it is about; empty for all types.
+	isAnnotation bool   // It describes a value, and does not constrain it.
+	isCount      bool   // A grammar enforces it by repeating a rule that many times.
 
-	"items": "array", "prefixItems": "array", "minItems": "array", "maxItems": "array", "uniqueItems": "array",
-
-	"minLength": "string", "maxLength": "string", "pattern": "string",
-	"contentEncoding": "string", "contentMediaType": "string",
-
-	"minimum": "number", "maximum": "number", "exclusiveMinimum": "number", "exclusiveMaximum": "number",
-	"multipleOf": "number",
+	// These say when each profile sends the keyword. Otherwise, or where there is
+	// no rule, it moves into the description. Keywords that hold schemas have no
+	// rules, since the writer deals with each of those itself.
+	portable, openAI, anthropic, gemini, minimal rule
 }
 
-var typeNames = []string{"object", "array", "string", "integer", "number", "boolean", "null"}
+// rule reports whether a service accepts a keyword with this value.
+type rule func(v value) bool
 
-// appliesTo reports whether a keyword means anything for values of a type.
-func appliesTo(typeName, keyword string) bool {
-	about, limited := keywordTypes[keyword]
-	return !limited || about == typeName || about == "number" && typeName == "integer"
+// keywords has a row for each keyword that some profile treats specially. Any
+// other is sent by the portable profile alone.
+var keywords = map[string]keyword{
+	notesKey:      {isAnnotation: true},
+	"description": {isAnnotation: true},
+	"title":       {isAnnotation: true, portable: always, openAI: always, anthropic: always, gemini: always},
+	"default":     {isAnnotation: true, portable: always, anthropic: always},
+	"examples":    {isAnnotation: true, portable: always},
+	"deprecated":  {isAnnotation: true, portable: always},
+	"readOnly":    {isAnnotation: true, portable: always},
+	"writeOnly":   {isAnnotation: true, portable: always},
+
+	"enum":   {portable: isPortableEnum, openAI: areScalars, anthropic: areScalars, gemini: isGeminiEnum, minimal: always},
+	"format": {portable: always, openAI: isOpenAIFormat, anthropic: isAnthropicFormat, gemini: isGeminiFormat},
+
+	"minimum":          {appliesTo: "number", portable: isPlainNumber, openAI: always, gemini: always},
+	"maximum":          {appliesTo: "number", portable: isPlainNumber, openAI: always, gemini: always},
+	"exclusiveMinimum": {appliesTo: "number", portable: isPlainNumber, openAI: always},
+	"exclusiveMaximum": {appliesTo: "number", portable: isPlainNumber, openAI: always},
+	"multipleOf":       {appliesTo: "number", portable: always, openAI: always},
+
+	"minLength":        {appliesTo: "string", isCount: true, portable: always},
+	"maxLength":        {appliesTo: "string", isCount: true, portable: always},
+	"pattern":          {appliesTo: "string", portable: isCommon, openAI: isCommon, anthropic: isAnthropicPattern},
+	"contentEncoding":  {appliesTo: "string", portable: always},
+	"contentMediaType": {appliesTo: "string", portable: always},
+
+	"items":       {appliesTo: "array"},
+	"prefixItems": {appliesTo: "array"},
+	"minItems":    {appliesTo: "array", isCount: true, portable: isFew, openAI: always, anthropic: isBit, gemini: always},
+	"maxItems":    {appliesTo: "array", isCount: true, portable: isFew, openAI: always, gemini: always},
+	"uniqueItems": {appliesTo: "array", portable: always},
+
+	"properties":           {appliesTo: "object"},
+	"required":             {appliesTo: "object"},
+	"additionalProperties": {appliesTo: "object"},
+	"patternProperties":    {appliesTo: "object"},
+	"propertyNames":        {appliesTo: "object", portable: always},
+	"minProperties":        {appliesTo: "object", portable: always},
+	"maxProperties":        {appliesTo: "object", portable: always},
 }
 
-func isAnnotation(keyword string) bool {
-	return slices.Contains([]string{"description", "title", "default", "examples", "deprecated", "readOnly", "writeOnly"}, keyword)
-}
-
-// isStructural reports whether a keyword cannot stand beside $ref.
-func isStructural(keyword string) bool {
-	return !isAnnotation(keyword) && keyword != "nullable"
-}
-
-// splitAnnotations parts what describes a value, notes included, from what
-// constrains it.
-func splitAnnotations(s *object) (annotations, constraints *object) {
-	annotations, constraints = &object{notes: slices.Clip(s.notes)}, new(object)
-	for keyword, v := range s.all() {
-		if isAnnotation(keyword) {
-			annotations.set(keyword, v)
-		} else {
-			constraints.set(keyword, v)
-		}
+// keywordNamed returns a keyword's row, or the row that unlisted keywords share.
+func keywordNamed(name string) keyword {
+	if row, ok := keywords[name]; ok {
+		return row
 	}
-	return annotations, constraints
+	return keyword{portable: always}
 }
 
-// orNull returns a normal schema that also accepts null.
-func orNull(s *object) *object {
-	annotations, constraints := splitAnnotations(s)
-	alternatives := get[[]value](s, "anyOf")
-	if alternatives == nil {
-		alternatives = []value{constraints}
-	}
-	if !slices.ContainsFunc(alternatives, func(v value) bool { return get[string](v.(*object), "type") == "null" }) {
-		alternatives = append(slices.Clip(alternatives), with("type", "null"))
-	}
-	return with("anyOf", alternatives).add(annotations)
+// isAbout reports whether the keyword means anything for values of a type.
+func (k keyword) isAbout(typeName string) bool {
+	return k.appliesTo == "" || k.appliesTo == typeName || k.appliesTo == "number" && typeName == "integer"
 }
 
-// typesOf returns the types that a schema declares, or else those that its
-// keywords imply.
-func typesOf(s *object) (types []string) {
-	declared := append([]value{get[value](s, "type")}, get[[]value](s, "type")...)
-	if !slices.ContainsFunc(declared, isTypeName) {
-		for _, v := range get[[]value](s, "enum") {
-			declared = append(declared, typeOf(v))
-		}
-	}
-	for keyword := range s.all() {
-		if about := keywordTypes[keyword]; (about == "object" || about == "array") && !slices.ContainsFunc(declared, isTypeName) {
-			declared = append(declared, about)
-		}
-	}
-	for _, v := range declared {
-		if isTypeName(v) && !slices.Contains(types, v.(string)) {
-			types = append(types, v.(string))
-		}
-	}
-	return types
+func always(value) bool { return true }
+
+// holdsOnly reports whether a list has values of these types alone.
+func holdsOnly(list value, types ...string) bool {
+	values, _ := list.([]value)
+	return !slices.ContainsFunc(values, func(v value) bool { return !slices.Contains(types, typeOf(v)) })
 }
 
-func isTypeName(v value) bool {
+func areScalars(v value) bool { return holdsOnly(v, "string", "integer", "number", "boolean", "null") }
+
+// isPortableEnum keeps to Moonshot's limit on the number of values, and leaves
+// out the empty string, over which Gemini refuses a request.
+func isPortableEnum(v value) bool {
+	values, _ := v.([]value)
+	return len(values) <= 1000 && !slices.Contains(values, value(""))
+}
+
+func isGeminiEnum(v value) bool {
+	values, _ := v.([]value)
+	return holdsOnly(v, "string", "integer", "number") && !slices.Contains(values, value(""))
+}
+
+func isOneOf(v value, names ...string) bool {
 	name, _ := v.(string)
-	return slices.Contains(typeNames, name)
+	return slices.Contains(names, name)
 }
 
-func typeOf(v value) string {
-	switch v := v.(type) {
-	case *object:
-		return "object"
-	case []value:
-		return "array"
-	case string:
-		return "string"
-	case bool:
-		return "boolean"
-	case json.Number:
-		if strings.ContainsAny(string(v), ".eE") {
-			return "number"
-		}
-		return "integer"
-	}
-	return "null"
+func isGeminiFormat(v value) bool { return isOneOf(v, "date-time", "date", "time") }
+
+func isOpenAIFormat(v value) bool {
+	return isOneOf(v, "date-time", "date", "time", "duration", "email", "hostname", "ipv4", "ipv6", "uuid")
 }
 
-// restrictTo returns the schema for values of one type, or nil if its enum has
-// none.
-func restrictTo(typeName string, s *object) *object {
-	only := with("type", typeName).add(s).set("type", typeName)
-	if typeName != "string" {
-		only.take("format")
+func isAnthropicFormat(v value) bool { return isOpenAIFormat(v) || isOneOf(v, "uri") }
+
+// numberOf returns the value of a number. For anything else it returns NaN, which
+// fails every comparison.
+func numberOf(v value) float64 {
+	digits, _ := v.(json.Number)
+	number, err := digits.Float64()
+	if err != nil {
+		return math.NaN()
 	}
-	if s.has("enum") {
-		isNumber := func(name string) bool { return name == "integer" || name == "number" }
-		values := slices.DeleteFunc(slices.Clone(get[[]value](s, "enum")), func(v value) bool {
-			return typeOf(v) != typeName && (!isNumber(typeName) || !isNumber(typeOf(v)))
-		})
-		if len(values) == 0 {
-			return nil
-		}
-		only.set("enum", values)
-	}
-	if typeName == "null" {
-		return with("type", "null")
-	}
-	return only
+	return number
 }
 
-// requiredOf returns the names that a schema requires, as an ordered set.
-func requiredOf(s *object) *object {
-	names := new(object)
-	for _, v := range get[[]value](s, "required") {
-		if name, ok := v.(string); ok {
-			names.set(name, nil)
-		}
-	}
-	return names
+// isPlainNumber reports whether a bound has no exponent and is below 2^53 in size.
+// Moonshot refuses any other, and llama.cpp can overflow on it.
+func isPlainNumber(v value) bool {
+	digits, _ := v.(json.Number)
+	return math.Abs(numberOf(v)) < 1<<53 && !strings.ContainsAny(string(digits), "eE")
 }
 
-func keysOf(o *object) []value {
-	keys := []value{}
-	for key := range o.all() {
-		keys = append(keys, key)
-	}
-	return keys
+func isBit(v value) bool { return numberOf(v) == 0 || numberOf(v) == 1 }
+
+// isFew reports whether llama.cpp can count this many items. It spends up to four
+// grammar rules on each.
+func isFew(v value) bool { return numberOf(v)*4 <= maxRepetitions }
+
+// isCommon reports whether a pattern means the same to every engine.
+func isCommon(v value) bool {
+	expression, ok := v.(string)
+	return ok && isCommonPattern(expression)
+}
+
+// wordBoundaryOrLongRepeat matches \b, \B, and a count of 100 or more.
+var wordBoundaryOrLongRepeat = regexp.MustCompile(`\\[bB]|\{(\d+,)?\d{3,},?\}`)
+
+func isAnthropicPattern(v value) bool {
+	return isCommon(v) && !wordBoundaryOrLongRepeat.MatchString(v.(string))
 }

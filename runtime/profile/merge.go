@@ -3,6 +3,8 @@ package profile
 import (
 	"slices"
 	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
 // flatten returns a copy of a schema with its allOf members merged in. Their own
@@ -11,45 +13,20 @@ import (
 // been normalized.
 func (n *normalizer) flatten(v value, inline bool) (s *object, done func()) {
 	s = new(object)
-	var pending, inlined []*object
-	var absorb func(v value)
-	absorb = func(v value) {
-		member, _ := v.(*object)
-		if v == false {
-			s.note("not", new(object))
-		}
-		if member == nil || !n.spend(1+member.len()) {
-			return
-		}
-		for keyword, v := range member.all() {
-			if keyword != "allOf" && !saysNothing(keyword, v) {
-				n.combine(s, keyword, v)
-			}
-		}
-		if ref, ok := get[value](member, "$ref").(string); ok {
-			if target, ok := n.resolve(ref); ok {
-				pending = append(pending, target)
-			} else {
-				s.note("$ref", ref)
-			}
-		}
-		for _, part := range get[[]value](member, "allOf") {
-			absorb(part)
-		}
+	targets := n.absorb(s, v)
+	if len(targets) == 1 && !inline && !slices.ContainsFunc(s.Keys(), forcesInlining) {
+		return jsontree.With("$ref", targets[0]).SetAll(s), func() {}
 	}
-	absorb(v)
-	if len(pending) == 1 && !inline && !slices.ContainsFunc(s.keys, isStructural) {
-		return with("$ref", pending[0]).add(s), func() {}
-	}
-	for i := 0; i < len(pending); i++ {
-		if target := pending[i]; !n.inlining[target] {
+	var inlined []*object
+	for ; len(targets) > 0; targets = targets[1:] {
+		if target := targets[0]; !n.inlining[target] {
 			n.inlining[target], inlined = true, append(inlined, target)
-			absorb(target)
+			targets = append(targets, n.absorb(s, target)...)
 		} else if !slices.Contains(inlined, target) && !inline {
 			// Merging a schema into a part of itself would never end.
 			annotations, rest := splitAnnotations(s)
-			annotations.note("also", rest)
-			s = with("$ref", target).add(annotations)
+			note(annotations, "also", rest)
+			s = jsontree.With("$ref", target).SetAll(annotations)
 			break
 		}
 	}
@@ -58,6 +35,37 @@ func (n *normalizer) flatten(v value, inline bool) (s *object, done func()) {
 			delete(n.inlining, target)
 		}
 	}
+}
+
+// forcesInlining reports whether a keyword cannot stand beside $ref.
+func forcesInlining(name string) bool { return !keywords[name].isAnnotation && name != "nullable" }
+
+// absorb merges the keywords of a schema and of its allOf members into s. It
+// returns the targets of their references, which it does not follow.
+func (n *normalizer) absorb(s *object, v value) (targets []*object) {
+	if v == false {
+		note(s, "not", new(object))
+	}
+	member, _ := v.(*object)
+	if member == nil || !n.spend(1+member.Len()) {
+		return nil
+	}
+	for name, v := range member.All() {
+		if name != "allOf" && !saysNothing(name, v) {
+			n.combine(s, name, v)
+		}
+	}
+	if ref, ok := valueAt(member, "$ref").(string); ok {
+		if target, ok := n.resolve(ref); !ok {
+			note(s, "$ref", ref)
+		} else if target.Len() > 0 {
+			targets = append(targets, target)
+		}
+	}
+	for _, part := range listAt(member, "allOf") {
+		targets = append(targets, n.absorb(s, part)...)
+	}
+	return targets
 }
 
 // saysNothing reports whether a keyword is bookkeeping, or was left unset.
@@ -75,45 +83,45 @@ func saysNothing(keyword string, v value) bool {
 
 // combine adds one keyword of an allOf member to s.
 func (n *normalizer) combine(s *object, keyword string, v value) {
-	old, clashes := s.lookup(keyword)
+	old, clashes := s.Lookup(keyword)
 	switch {
 	case !clashes:
-		s.set(keyword, v)
-	case isAnnotation(keyword):
+		s.Set(keyword, v)
+	case keywords[keyword].isAnnotation: // The outermost one speaks for the value.
 	case keyword == "properties":
 		properties := new(object)
 		for _, side := range []value{old, v} {
 			members, _ := side.(*object)
-			n.spend(members.len())
-			for name, property := range members.all() {
-				if earlier, ok := properties.lookup(name); ok {
-					property = with("allOf", []value{earlier, property})
+			n.spend(members.Len())
+			for name, property := range members.All() {
+				if earlier, ok := properties.Lookup(name); ok {
+					property = jsontree.With("allOf", []value{earlier, property})
 				}
-				properties.set(name, property)
+				properties.Set(name, property)
 			}
 		}
-		s.set(keyword, properties)
+		s.Set(keyword, properties)
 	case keyword == "required":
 		more, _ := v.([]value)
-		s.set(keyword, slices.Concat(get[[]value](s, keyword), more))
-		n.spend(len(get[[]value](s, keyword)))
-	case jsonText(old) != jsonText(v):
-		s.note(keyword, v)
+		s.Set(keyword, slices.Concat(listAt(s, keyword), more))
+		n.spend(len(listAt(s, keyword)))
+	case jsontree.Text(old) != jsontree.Text(v):
+		note(s, keyword, v)
 	}
 }
 
 // takeAlternatives removes anyOf and oneOf from s, and returns their members.
 func takeAlternatives(s *object) []value {
-	anyOf, _ := s.take("anyOf").([]value)
-	oneOf, _ := s.take("oneOf").([]value)
+	anyOf, _ := s.Delete("anyOf").([]value)
+	oneOf, _ := s.Delete("oneOf").([]value)
 	if len(oneOf) == 0 {
 		return anyOf
 	}
 	if len(anyOf) > 0 {
-		s.note("oneOf", oneOf)
+		note(s, "oneOf", oneOf)
 		return anyOf
 	}
-	s.note("oneOf", "match exactly one alternative")
+	note(s, "oneOf", "match exactly one alternative")
 	return oneOf
 }
 
@@ -125,48 +133,34 @@ func (n *normalizer) mergeAlternatives(s *object) *object {
 	if len(alternatives) == 0 {
 		return s
 	}
-	choices := new(object)
-	var spelled []value
+	choices := new(object) // The schemas that each property has in the alternatives.
+	var summary []value
 	for _, alternative := range alternatives {
 		flat, done := n.flatten(alternative, true)
 		flat = n.mergeAlternatives(flat)
 		done()
-		spelled = append(spelled, flat)
-		for name, property := range get[*object](flat, "properties").all() {
-			choices.set(name, append(get[[]value](choices, name), property))
+		for name, property := range objectAt(flat, "properties").All() {
+			choices.Set(name, append(listAt(choices, name), property))
 		}
-	}
-	properties := new(object)
-	for name, property := range get[*object](s, "properties").all() {
-		properties.set(name, property)
-	}
-	for name := range choices.all() {
-		if options := distinct(get[[]value](choices, name)); properties.has(name) {
-			continue
-		} else if len(options) == 1 {
-			properties.set(name, options[0])
+		// A note is not quoted in a note, since each level would double its backslashes.
+		if flat.Has(notesKey) {
+			summary = append(summary, alternative)
 		} else {
-			properties.set(name, with("anyOf", options))
+			summary = append(summary, flat)
 		}
 	}
-	// Nested notes are left out: each level would double their backslashes.
-	for i, flat := range spelled {
-		if len(flat.(*object).notes) > 0 {
-			spelled[i] = alternatives[i]
+	properties := objectAt(s, "properties").Clone()
+	for name := range choices.All() {
+		switch options := distinct(listAt(choices, name)); {
+		case properties.Has(name):
+		case len(options) == 1:
+			properties.Set(name, options[0])
+		default:
+			properties.Set(name, jsontree.With("anyOf", options))
 		}
 	}
-	s.note("anyOf", spelled)
-	n.spend(len(s.notes[len(s.notes)-1]) / 16)
-	return s.set("properties", properties)
-}
-
-// distinct returns values without repeats.
-func distinct(values []value) []value {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(values), func(v value) bool {
-		text := jsonText(v)
-		repeated := seen[text]
-		seen[text] = true
-		return repeated
-	})
+	text := jsontree.Text(summary)
+	note(s, "anyOf", text)
+	n.spend(len(text) / 16)
+	return s.Set("properties", properties)
 }

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
 // document is a schema in the form that toolgen generates, so that each dialect
@@ -30,34 +32,39 @@ type normalizer struct {
 	err      error
 }
 
+var errTooDeep = fmt.Errorf("the schema is nested more than %d levels deep", jsontree.MaxDepth)
+
+// normalize reads the schema of a tool's arguments.
 func normalize(data json.RawMessage) (*document, error) {
 	if data = bytes.TrimSpace(data); len(data) == 0 || string(data) == "null" {
 		data = []byte("{}")
 	}
-	parsed, err := parseJSON(data)
-	if err != nil {
-		return nil, err
+	parsed, err := jsontree.Parse(data)
+	if errors.Is(err, jsontree.ErrTooDeep) {
+		return nil, errTooDeep
+	} else if err != nil {
+		return nil, errors.New("the schema is not valid JSON")
 	}
 	source, ok := parsed.(*object)
 	if !ok && parsed != true {
 		return nil, errors.New("the schema is not a JSON object")
 	}
-	n := normalizer{references: newReferences(source), inlining: map[*object]bool{}, open: map[*object]bool{}, budget: 200_000 + 4*len(data)}
+	n := normalizer{
+		references: newReferences(source),
+		inlining:   map[*object]bool{},
+		open:       map[*object]bool{},
+		budget:     200_000 + 4*len(data),
+	}
 	root, done := n.flatten(parsed, true)
-	if types := typesOf(root); root.has("type") && !slices.Contains(types, "object") {
-		return nil, fmt.Errorf("the schema's type is %s, but arguments are an object", jsonText(root.take("type")))
+	if types := typesOf(root); root.Has("type") && !slices.Contains(types, "object") {
+		return nil, fmt.Errorf("the schema's type is %s, but arguments are an object", jsontree.Text(root.Delete("type")))
 	}
-	root.take("nullable")
-	for _, keyword := range []string{"enum", "const"} {
-		if root.has(keyword) {
-			root.note(keyword, root.take(keyword))
-		}
-	}
-	root = n.shape(n.mergeAlternatives(root.set("type", "object")))
+	root.Delete("nullable")
+	moveToNotes(root, "enum", "const")
+	root = n.shape(n.mergeAlternatives(root.Set("type", "object")))
 	done()
-	for i := 0; i < n.defs.len(); i++ { // The list grows as it is read.
-		name := n.defs.keys[i]
-		n.defs.set(name, n.schema(n.defs.values[name]))
+	for name, definition := range n.defs.All() { // A definition may add further ones.
+		n.defs.Set(name, n.schema(definition))
 	}
 	return &document{root: root, defs: n.defs, loops: map[string]bool{}}, n.err
 }
@@ -70,9 +77,9 @@ func (n *normalizer) spend(steps int) bool {
 	return n.err == nil
 }
 
-// schema returns the normal form of a subschema.
+// schema returns the normalized form of a subschema.
 func (n *normalizer) schema(v value) *object {
-	if n.depth++; n.depth > maxDepth {
+	if n.depth++; n.depth > jsontree.MaxDepth {
 		n.err = errTooDeep
 	}
 	defer func() { n.depth-- }()
@@ -81,7 +88,7 @@ func (n *normalizer) schema(v value) *object {
 	}
 	if source, ok := v.(*object); ok {
 		if n.open[source] { // Merging has brought a schema into itself.
-			return with("$ref", defsPrefix+n.nameOf(source))
+			return jsontree.With("$ref", defsPrefix+n.nameOf(source))
 		}
 		n.open[source] = true
 		defer delete(n.open, source)
@@ -91,27 +98,23 @@ func (n *normalizer) schema(v value) *object {
 	return n.shape(s)
 }
 
-// inWords lists keywords with subschemas that few services read.
-var inWords = []string{
+// rarelyRead lists keywords with subschemas that few services read.
+var rarelyRead = []string{
 	"not", "if", "then", "else", "dependencies", "dependentRequired", "dependentSchemas",
 	"contains", "minContains", "maxContains", "unevaluatedItems", "contentSchema",
 }
 
 // shape normalizes a schema that flatten returned.
 func (n *normalizer) shape(s *object) *object {
-	for _, keyword := range inWords {
-		if s.has(keyword) {
-			s.note(keyword, s.take(keyword))
-		}
-	}
+	moveToNotes(s, rarelyRead...)
 	modernize(s)
-	if s.take("nullable") == true {
+	if s.Delete("nullable") == true {
 		return orNull(n.shape(s))
 	}
-	if target, ok := get[value](s, "$ref").(*object); ok {
-		return s.set("$ref", defsPrefix+n.nameOf(target))
+	if target, ok := valueAt(s, "$ref").(*object); ok {
+		return s.Set("$ref", defsPrefix+n.nameOf(target))
 	}
-	if s.has("properties") {
+	if s.Has("properties") {
 		s = n.mergeAlternatives(s)
 	}
 	if alternatives := takeAlternatives(s); len(alternatives) > 0 {
@@ -120,10 +123,10 @@ func (n *normalizer) shape(s *object) *object {
 	types := typesOf(s)
 	switch len(types) {
 	case 0:
-		s.take("type")
+		s.Delete("type")
 		return s
 	case 1:
-		return n.typed(s.set("type", types[0]))
+		return n.typed(s.Set("type", types[0]))
 	}
 	union, rest := splitAnnotations(s)
 	var alternatives []value
@@ -133,32 +136,32 @@ func (n *normalizer) shape(s *object) *object {
 		}
 	}
 	if len(alternatives) == 0 {
-		return n.shape(union.set("enum", get[value](rest, "enum")))
+		return n.shape(union.Set("enum", valueAt(rest, "enum")))
 	}
-	return with("anyOf", alternatives).add(union)
+	return anyOf(alternatives, union)
 }
 
 // modernize respells the keywords of older drafts, and drops malformed ones.
 func modernize(s *object) {
 	for exclusive, bound := range map[string]string{"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"} {
-		if flag, isFlag := get[value](s, exclusive).(bool); flag && s.has(bound) {
-			s.set(exclusive, s.take(bound))
+		if flag, isFlag := valueAt(s, exclusive).(bool); flag && s.Has(bound) {
+			s.Set(exclusive, s.Delete(bound))
 		} else if isFlag {
-			s.take(exclusive)
+			s.Delete(exclusive)
 		}
 	}
-	if s.has("const") {
-		s.set("enum", []value{s.take("const")})
+	if s.Has("const") {
+		s.Set("enum", []value{s.Delete("const")})
 	}
-	if s.has("enum") && len(get[[]value](s, "enum")) == 0 {
-		s.note("enum", s.take("enum"))
+	if s.Has("enum") && len(listAt(s, "enum")) == 0 {
+		moveToNotes(s, "enum")
 	}
-	if tuple, ok := get[value](s, "items").([]value); ok {
-		s.set("prefixItems", tuple).set("items", s.take("additionalItems"))
+	if tuple, ok := valueAt(s, "items").([]value); ok {
+		s.Set("prefixItems", tuple).Set("items", s.Delete("additionalItems"))
 	}
-	s.take("additionalItems")
-	if rest := s.take("unevaluatedProperties"); rest != nil && !s.has("additionalProperties") {
-		s.set("additionalProperties", rest)
+	s.Delete("additionalItems")
+	if rest := s.Delete("unevaluatedProperties"); rest != nil && !s.Has("additionalProperties") {
+		s.Set("additionalProperties", rest)
 	}
 }
 
@@ -170,27 +173,33 @@ func (n *normalizer) union(s *object, alternatives []value) *object {
 		if alternative == false {
 			continue
 		}
-		if shared.len() > 0 {
-			alternative = with("allOf", []value{alternative, shared})
+		if shared.Len() > 0 {
+			alternative = jsontree.With("allOf", []value{alternative, shared})
 		}
 		members = append(members, n.schema(alternative))
 	}
 	if len(members) == 0 {
-		union.note("anyOf", alternatives)
+		note(union, "anyOf", alternatives)
 		return union
 	}
-	return with("anyOf", members).add(union)
+	return anyOf(members, union)
 }
 
 // typed normalizes the subschemas of a schema with one type.
 func (n *normalizer) typed(s *object) *object {
-	name := get[string](s, "type")
-	for _, keyword := range slices.Clone(s.keys) {
-		if !appliesTo(name, keyword) {
-			s.take(keyword)
+	typeName := stringAt(s, "type")
+	for _, name := range s.Keys() {
+		if !keywords[name].isAbout(typeName) {
+			s.Delete(name)
 		}
 	}
-	switch name {
+	// Moonshot refuses an enum of mixed types, whose other values could never be valid.
+	if values := enumOfType(s, typeName); len(values) > 0 {
+		s.Set("enum", values)
+	} else {
+		moveToNotes(s, "enum")
+	}
+	switch typeName {
 	case "object":
 		n.members(s)
 	case "array":
@@ -199,62 +208,65 @@ func (n *normalizer) typed(s *object) *object {
 	return s
 }
 
+// members normalizes the keywords of an object.
 func (n *normalizer) members(s *object) {
 	properties := new(object)
-	for name, property := range get[*object](s, "properties").all() {
+	for name, property := range objectAt(s, "properties").All() {
 		if property == false {
-			s.note("never send", name)
+			note(s, "never send", name)
 		} else {
-			properties.set(name, n.schema(property))
+			properties.Set(name, n.schema(property))
 		}
 	}
-	s.set("properties", properties)
-	if patterns := get[*object](s, "patternProperties"); patterns.len() > 0 {
-		s.note("patternProperties", patterns)
-		if s.has("additionalProperties") {
-			s.note("additionalProperties", get[value](s, "additionalProperties"))
+	s.Set("properties", properties)
+	if patterns := objectAt(s, "patternProperties"); patterns.Len() > 0 {
+		note(s, "patternProperties", patterns)
+		if s.Has("additionalProperties") {
+			note(s, "additionalProperties", valueAt(s, "additionalProperties"))
 		}
-		s.set("additionalProperties", true)
+		s.Set("additionalProperties", true)
 	}
-	s.take("patternProperties")
-	if rest, ok := get[value](s, "additionalProperties").(*object); ok {
-		s.set("additionalProperties", n.schema(rest))
-	} else if _, ok := get[value](s, "additionalProperties").(bool); !ok {
-		s.take("additionalProperties")
+	s.Delete("patternProperties")
+	if rest, ok := valueAt(s, "additionalProperties").(*object); ok {
+		s.Set("additionalProperties", n.schema(rest))
+	} else if _, ok := valueAt(s, "additionalProperties").(bool); !ok {
+		s.Delete("additionalProperties")
 	}
-	if names, ok := s.lookup("propertyNames"); ok && strings.Contains(jsonText(names), `"$ref"`) {
-		s.note("propertyNames", s.take("propertyNames"))
+	if names, ok := s.Lookup("propertyNames"); ok && strings.Contains(jsontree.Text(names), `"$ref"`) {
+		moveToNotes(s, "propertyNames")
 	}
 	required := requiredOf(s)
-	for name := range required.all() {
-		if !properties.has(name) { // Services refuse a required name that is not declared.
-			properties.set(name, new(object).add(cmp.Or(get[*object](s, "additionalProperties"), new(object))))
+	for name := range required.All() {
+		if !properties.Has(name) { // Services refuse a required name that is not declared.
+			properties.Set(name, objectAt(s, "additionalProperties").Clone())
 		}
 	}
-	if get[[]value](s, "required") == nil {
-		s.take("required")
+	if listAt(s, "required") == nil {
+		s.Delete("required")
 	} else {
-		s.set("required", keysOf(required))
+		s.Set("required", keysOf(required))
 	}
 }
 
+// elements normalizes the keywords of a list. A tuple becomes a list of any of its
+// types, with a note on their order.
 func (n *normalizer) elements(s *object) {
-	items := get[value](s, "items")
-	tuple, _ := s.take("prefixItems").([]value)
-	if items == false && !s.has("maxItems") {
-		s.set("maxItems", json.Number(fmt.Sprint(len(tuple))))
+	items := valueAt(s, "items")
+	tuple, _ := s.Delete("prefixItems").([]value)
+	if items == false && !s.Has("maxItems") {
+		s.Set("maxItems", json.Number(fmt.Sprint(len(tuple))))
 	}
 	if len(tuple) > 0 {
-		s.note("prefixItems", tuple)
-		if items == nil && jsonText(get[value](s, "maxItems")) == fmt.Sprint(len(tuple)) {
+		note(s, "prefixItems", tuple)
+		if items == nil && jsontree.Text(valueAt(s, "maxItems")) == fmt.Sprint(len(tuple)) {
 			items = false
 		}
 		if items != nil {
-			items = with("anyOf", distinct(append(slices.Clip(tuple), items)))
+			items = jsontree.With("anyOf", distinct(append(slices.Clip(tuple), items)))
 		}
 	}
 	if items == false {
 		items = true
 	}
-	s.set("items", n.schema(items))
+	s.Set("items", n.schema(items))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/santhosh-tekuri/jsonschema/v6"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -47,85 +48,175 @@ var propertyCases = []struct {
 	profile    profile.Profile
 	from, want string
 }{
-	{profile.Portable, `true`, `{}`},
-	{profile.Portable, `{"type":"array"}`, `{"type":"array","items":{}}`},
-	{profile.Portable, `{"type":"object"}`, `{"type":"object","properties":{}}`},
-	{profile.Portable, `{"type":"integer","enum":[9007199254740993],"description":"<é&>"}`, `{"type":"integer","enum":[9007199254740993],"description":"<é&>"}`},
-	{profile.Portable, `{"type":"string","description":null,"format":null,"default":null}`, `{"type":"string","default":null}`},
+	{profile.Gemini, `true`, `{}`},
+	{profile.Gemini, `{"type":"array"}`, `{"type":"array","items":{}}`},
+	{profile.Gemini, `{"enum":["","a"]}`, `{"type":"string","description":"(enum: [\"\",\"a\"])"}`},
+	{profile.Portable, `{"type":"object"}`, `{"type":"object","properties":{},"additionalProperties":true}`},
+	{profile.Portable, `{"additionalProperties":{}}`, `{"additionalProperties":true,"type":"object","properties":{}}`},
+	{profile.Portable, `{"type":"string","enum":["a",1,null]}`, `{"type":"string","enum":["a"]}`},
+	{profile.Portable, `{"enum":[1,2.5]}`, `{"enum":[1,2.5],"type":"number"}`},
+	{
+		profile.Portable, `{"type":"number","minimum":1e-9,"maximum":9007199254740992}`,
+		`{"type":"number","description":"(minimum: 1e-9; maximum: 9007199254740992)"}`,
+	},
+	{
+		profile.Portable, `{"type":"string","minLength":1999,"maxLength":2000}`,
+		`{"type":"string","minLength":1999,"description":"(maxLength: 2000)"}`,
+	},
+	{
+		profile.Portable, `{"maxItems":501,"items":{"type":"string","maxLength":64}}`,
+		`{"items":{"type":"string","maxLength":64},"type":"array","description":"(maxItems: 501)"}`,
+	},
+	{
+		profile.Portable, `{"maxItems":100,"items":{"type":"string","maxLength":64}}`,
+		`{"maxItems":100,"items":{"type":"string","description":"(maxLength: 64)"},"type":"array"}`,
+	},
+	{
+		profile.Portable, `{"type":"integer","enum":[9007199254740993],"description":"<é&>"}`,
+		`{"type":"integer","enum":[9007199254740993],"description":"<é&>"}`,
+	},
+	{
+		profile.Portable, `{"type":"string","description":null,"format":null,"default":null}`,
+		`{"type":"string","default":null}`,
+	},
 	{profile.Portable, `{"const":"x"}`, `{"enum":["x"],"type":"string"}`},
-	{profile.Portable, `{"type":["string","null"],"minLength":1,"title":"T"}`, `{"anyOf":[{"type":"string","minLength":1},{"type":"null"}],"title":"T"}`},
+	{
+		profile.Portable, `{"type":["string","null"],"minLength":1,"title":"T"}`,
+		`{"anyOf":[{"type":"string","minLength":1},{"type":"null"}],"title":"T"}`,
+	},
 	{profile.Portable, `{"enum":["x",1]}`, `{"anyOf":[{"type":"string","enum":["x"]},{"type":"integer","enum":[1]}]}`},
-	{profile.Portable, `{"type":"string","nullable":true,"required":true}`, `{"anyOf":[{"type":"string"},{"type":"null"}]}`},
+	{
+		profile.Portable, `{"type":"string","nullable":true,"required":true}`,
+		`{"anyOf":[{"type":"string"},{"type":"null"}]}`,
+	},
 	{profile.Portable, `{"type":"number","minimum":0,"exclusiveMinimum":true}`, `{"type":"number","exclusiveMinimum":0}`},
-	{profile.Portable, `{"allOf":[{"type":"integer","maximum":9},{"minimum":1,"maximum":5}]}`, `{"type":"integer","maximum":9,"minimum":1,"description":"(maximum: 5)"}`},
-	{profile.Portable, `{"type":"string","anyOf":[{"format":"date"},{"maxLength":0}]}`, `{"anyOf":[{"format":"date","type":"string"},{"maxLength":0,"type":"string"}]}`},
-	{profile.Portable, `{"oneOf":[{"type":"string"},{"type":"number"}]}`, `{"anyOf":[{"type":"string"},{"type":"number"}],"description":"(oneOf: match exactly one alternative)"}`},
-	{profile.Portable, `{"type":"string","not":{"const":"x"},"x-order":1}`, `{"type":"string","description":"(not: {\"const\":\"x\"})"}`},
-	{profile.Portable, `{"items":[{"type":"number"}],"additionalItems":false}`, `{"items":{"anyOf":[{"type":"number"}]},"type":"array","maxItems":1,"description":"(prefixItems: [{\"type\":\"number\"}])"}`},
-	{profile.Portable, `{"$ref":"other.json#/a"}`, `{"description":"($ref: other.json#/a)"}`},
+	{
+		profile.Portable, `{"allOf":[{"type":"integer","maximum":9},{"minimum":1,"maximum":5}]}`,
+		`{"type":"integer","maximum":9,"minimum":1,"description":"(maximum: 5)"}`,
+	},
+	{
+		profile.Portable, `{"type":"string","anyOf":[{"format":"date"},{"maxLength":0}]}`,
+		`{"anyOf":[{"format":"date","type":"string"},{"maxLength":0,"type":"string"}]}`,
+	},
+	{
+		profile.Portable, `{"oneOf":[{"type":"string"},{"type":"number"}]}`,
+		`{"anyOf":[{"type":"string"},{"type":"number"}],"description":"(oneOf: match exactly one alternative)"}`,
+	},
+	{
+		profile.Portable, `{"type":"string","not":{"const":"x"},"x-order":1}`,
+		`{"type":"string","description":"(not: {\"const\":\"x\"})"}`,
+	},
+	{
+		profile.Portable, `{"items":[{"type":"number"}],"additionalItems":false}`,
+		`{"items":{"anyOf":[{"type":"number"}]},"type":"array","maxItems":1,` +
+			`"description":"(prefixItems: [{\"type\":\"number\"}])"}`,
+	},
+	{profile.Gemini, `{"$ref":"other.json#/a"}`, `{"description":"($ref: other.json#/a)"}`},
 	{profile.Portable, `{"type":"string","pattern":"\\d"}`, `{"type":"string","description":"(pattern: \\d)"}`},
 	{profile.Portable, `{"type":"string","pattern":"^\\pL+$"}`, `{"type":"string","description":"(pattern: ^\\pL+$)"}`},
 
-	{profile.OpenAIStrict, `{"type":"string","description":"A link.","format":"uri","maxLength":9,"default":"x"}`, `{"type":"string","description":"A link. (format: uri; maxLength: 9; default: \"x\")"}`},
-	{profile.OpenAIStrict, `{"type":"string","pattern":"^(?!x)"}`, `{"type":"string","description":"(pattern: ^(?!x))"}`},
-	{profile.OpenAIStrict, `{"type":"integer","maximum":18446744073709551615}`, `{"type":"integer","maximum":18446744073709551615}`},
 	{
-		profile.OpenAIStrict, `{"type":"object","properties":{"z":{"type":"string","enum":["x"],"description":"Z."},"b":{"type":"boolean"}},"required":["b"]}`,
-		`{"type":"object","properties":{"z":{"anyOf":[{"type":"string","enum":["x"]},{"type":"null"}],"description":"Z."},"b":{"type":"boolean"}},"required":["z","b"],"additionalProperties":false}`,
+		profile.OpenAIStrict, `{"type":"string","description":"A link.","format":"uri","maxLength":9,"default":"x"}`,
+		`{"type":"string","description":"A link. (format: uri; maxLength: 9; default: \"x\")"}`,
 	},
-	{profile.OpenAIStrict, `{"anyOf":[{"type":"string"},{"type":"null"}]}`, `{"anyOf":[{"type":"string"},{"type":"null"}]}`},
+	{profile.OpenAIStrict, `{"type":"string","pattern":"^(?!x)"}`, `{"type":"string","description":"(pattern: ^(?!x))"}`},
+	{
+		profile.OpenAIStrict, `{"type":"integer","maximum":18446744073709551615}`,
+		`{"type":"integer","maximum":18446744073709551615}`,
+	},
+	{
+		profile.OpenAIStrict, `{"type":"object","properties":{"z":{"type":"string","enum":["x"],"description":"Z."},` +
+			`"b":{"type":"boolean"}},"required":["b"]}`,
+		`{"type":"object","properties":{"z":{"anyOf":[{"type":"string","enum":["x"]},{"type":"null"}],` +
+			`"description":"Z."},"b":{"type":"boolean"}},"required":["z","b"],"additionalProperties":false}`,
+	},
+	{
+		profile.OpenAIStrict, `{"anyOf":[{"type":"string"},{"type":"null"}]}`,
+		`{"anyOf":[{"type":"string"},{"type":"null"}]}`,
+	},
 
-	{profile.AnthropicStrict, `{"type":"array","items":{"type":"number","minimum":1},"minItems":1,"maxItems":2}`, `{"type":"array","items":{"type":"number","description":"(minimum: 1)"},"minItems":1,"description":"(maxItems: 2)"}`},
-	{profile.AnthropicStrict, `{"type":"array","items":{"type":"string","pattern":"\\bx"},"minItems":2}`, `{"type":"array","items":{"type":"string","description":"(pattern: \\bx)"},"description":"(minItems: 2)"}`},
-	{profile.AnthropicStrict, `{"type":"string","pattern":"^a{1,500}$","format":"uri"}`, `{"type":"string","format":"uri","description":"(pattern: ^a{1,500}$)"}`},
+	{
+		profile.AnthropicStrict, `{"type":"array","items":{"type":"number","minimum":1},"minItems":1,"maxItems":2}`,
+		`{"type":"array","items":{"type":"number","description":"(minimum: 1)"},"minItems":1,` +
+			`"description":"(maxItems: 2)"}`,
+	},
+	{
+		profile.AnthropicStrict, `{"type":"array","items":{"type":"string","pattern":"\\bx"},"minItems":2}`,
+		`{"type":"array","items":{"type":"string","description":"(pattern: \\bx)"},"description":"(minItems: 2)"}`,
+	},
+	{
+		profile.AnthropicStrict, `{"type":"string","pattern":"^a{1,500}$","format":"uri"}`,
+		`{"type":"string","format":"uri","description":"(pattern: ^a{1,500}$)"}`,
+	},
 
 	{profile.Gemini, `{"type":"boolean","const":true}`, `{"type":"boolean","description":"(enum: [true])"}`},
-	{profile.Gemini, `{"properties":{"z":{},"b":{}}}`, `{"properties":{"z":{},"b":{}},"type":"object","propertyOrdering":["z","b"]}`},
+	{
+		profile.Gemini, `{"properties":{"z":{},"b":{}}}`,
+		`{"properties":{"z":{},"b":{}},"type":"object","propertyOrdering":["z","b"]}`,
+	},
 }
 
 func TestProperties(t *testing.T) {
 	for _, c := range propertyCases {
-		assert.Equal(t, holding(c.want), string(apply(t, c.profile, holding(c.from)).Parameters), "%s of %s", c.profile, c.from)
+		assert.Equal(t, holding(c.want), string(apply(t, c.profile, holding(c.from)).Parameters), "%s of %s", c.profile,
+			c.from)
 	}
 }
 
-const tree = `{"type":"object","properties":{"top":{"$ref":"#/definitions/Node","description":"The root."}},"required":["top"],
-	"definitions":{"Unused":{},"Node":{"type":"object","properties":{"below":{"type":"array","items":{"$ref":"#/definitions/Node"}}},"required":["below"]}}}`
+const tree = `{"type":"object",
+	"properties":{"top":{"$ref":"#/definitions/Node","description":"The root."}},"required":["top"],
+	"definitions":{"Unused":{},"Node":{"type":"object",
+		"properties":{"below":{"type":"array","items":{"$ref":"#/definitions/Node"}}},"required":["below"]}}}`
 
 var rootCases = []struct {
 	profile           profile.Profile
 	from, want, notes string
 }{
 	{profile.Portable, ``, `{"type":"object","properties":{}}`, ""},
-	{profile.Portable, `{"$schema":"http://json-schema.org/draft-07/schema#","required":["id"],"properties":null}`, `{"required":["id"],"type":"object","properties":{"id":{}}}`, ""},
-	{profile.Portable, `{"$ref":"#/$defs/A","$defs":{"A":{"type":"object","properties":{"id":{"type":"string"}}}}}`, `{"type":"object","properties":{"id":{"type":"string"}}}`, ""},
 	{
-		profile.Portable, `{"properties":{"a/b":{"type":"string"},"c":{"$ref":"#/properties/a~1b"},"d":false}}`,
-		`{"properties":{"a/b":{"type":"string"},"c":{"$ref":"#/$defs/a_b"}},"type":"object","$defs":{"a_b":{"type":"string"}}}`, "(never send: d)",
+		profile.Gemini, `{"$schema":"http://json-schema.org/draft-07/schema#","required":["id"],"properties":null}`,
+		`{"required":["id"],"type":"object","properties":{"id":{}}}`, "",
 	},
 	{
-		profile.Portable, `{"anyOf":[{"properties":{"id":{"type":"integer"}},"required":["id"]},{"properties":{"id":{"type":"string"}}}]}`,
+		profile.Portable, `{"$ref":"#/$defs/A","$defs":{"A":{"type":"object","properties":{"id":{"type":"string"}}}}}`,
+		`{"type":"object","properties":{"id":{"type":"string"}}}`, "",
+	},
+	{
+		profile.Portable, `{"properties":{"a/b":{"type":"string"},"c":{"$ref":"#/properties/a~1b"},"d":false}}`,
+		`{"properties":{"a/b":{"type":"string"},"c":{"$ref":"#/$defs/a_b"}},"type":"object",` +
+			`"$defs":{"a_b":{"type":"string"}}}`, "(never send: d)",
+	},
+	{
+		profile.Portable,
+		`{"anyOf":[{"properties":{"id":{"type":"integer"}},"required":["id"]},{"properties":{"id":{"type":"string"}}}]}`,
 		`{"type":"object","properties":{"id":{"anyOf":[{"type":"integer"},{"type":"string"}]}}}`,
 		`(anyOf: [{"properties":{"id":{"type":"integer"}},"required":["id"]},{"properties":{"id":{"type":"string"}}}])`,
 	},
 	{
 		profile.OpenAIStrict, tree,
-		`{"type":"object","properties":{"top":{"anyOf":[{"$ref":"#/$defs/Node"}],"description":"The root."}},"required":["top"],"additionalProperties":false,` +
-			`"$defs":{"Node":{"type":"object","properties":{"below":{"type":"array","items":{"$ref":"#/$defs/Node"}}},"required":["below"],"additionalProperties":false}}}`, "",
+		`{"type":"object","properties":{"top":{"anyOf":[{"$ref":"#/$defs/Node"}],"description":"The root."}},` +
+			`"required":["top"],"additionalProperties":false,` +
+			`"$defs":{"Node":{"type":"object","properties":{"below":{"type":"array","items":{"$ref":"#/$defs/Node"}}},` +
+			`"required":["below"],"additionalProperties":false}}}`, "",
 	},
 	{
 		profile.Gemini, tree,
-		`{"type":"object","properties":{"top":{"anyOf":[{"$ref":"#/$defs/Node"}],"description":"The root."}},"required":["top"],` +
-			`"$defs":{"Node":{"type":"object","properties":{"below":{"type":"array","items":{"$ref":"#/$defs/Node"}}},"required":[],"description":"(required: below)"}}}`, "",
+		`{"type":"object","properties":{"top":{"anyOf":[{"$ref":"#/$defs/Node"}],"description":"The root."}},` +
+			`"required":["top"],` +
+			`"$defs":{"Node":{"type":"object","properties":{"below":{"type":"array","items":{"$ref":"#/$defs/Node"}}},` +
+			`"required":[],"description":"(required: below)"}}}`, "",
 	},
 	{
 		profile.Minimal, tree,
 		`{"type":"object","properties":{"top":{"type":"object","properties":{"below":{"type":"array","items":` +
-			`{"type":"object","properties":{},"description":"(same schema as: top)"}}},"required":["below"],"description":"The root."}},"required":["top"]}`, "",
+			`{"type":"object","properties":{},"description":"(same schema as: top)"}}},"required":["below"],` +
+			`"description":"The root."}},"required":["top"]}`, "",
 	},
 	{
-		profile.Minimal, `{"type":"object","minProperties":1,"properties":{"m":{"type":"object","additionalProperties":{"type":"integer","minimum":1}}},"additionalProperties":false}`,
-		`{"type":"object","properties":{"m":{"type":"object","properties":{},"description":"(additionalProperties: {\"type\":\"integer\",\"minimum\":1})"}}}`, "(minProperties: 1)",
+		profile.Minimal, `{"type":"object","minProperties":1,"properties":{"m":{"type":"object",` +
+			`"additionalProperties":{"type":"integer","minimum":1}}},"additionalProperties":false}`,
+		`{"type":"object","properties":{"m":{"type":"object","properties":{},` +
+			`"description":"(additionalProperties: {\"type\":\"integer\",\"minimum\":1})"}}}`, "(minProperties: 1)",
 	},
 }
 
@@ -139,8 +230,21 @@ func TestRoots(t *testing.T) {
 
 func TestSchemaMergedIntoItself(t *testing.T) {
 	tool := apply(t, profile.Portable, `{"properties":{"a":{"$ref":"#/$defs/A"}},
-		"$defs":{"A":{"properties":{"b":{"properties":{},"anyOf":[{"$ref":"#/$defs/B"}]}}},"B":{"allOf":[{"$ref":"#/$defs/A"}]}}}`)
+		"$defs":{"A":{"properties":{"b":{"properties":{},"anyOf":[{"$ref":"#/$defs/B"}]}}},
+			"B":{"allOf":[{"$ref":"#/$defs/A"}]}}}`)
 	assert.Contains(t, string(tool.Parameters), `"b":{"$ref":"#/$defs/`)
+}
+
+func TestAnyValueHasTypes(t *testing.T) {
+	const source = `{"properties":{"a":{"description":"Anything."},"b":{"type":"array"}}}`
+	once := string(apply(t, profile.Portable, source).Parameters)
+	compiler := jsonschema.NewCompiler()
+	require.NoError(t, compiler.AddResource("urn:tool", parse(t, []byte(once))))
+	for _, v := range []string{`null`, `1.5`, `"x"`, `false`, `{"k":[]}`, `[[{"k":1}],2]`} {
+		assert.NoError(t, compiler.MustCompile("urn:tool").Validate(parse(t, []byte(`{"a":`+v+`,"b":[`+v+`]}`))))
+	}
+	assert.JSONEq(t, once, string(apply(t, profile.Portable, once).Parameters))
+	assert.NotContains(t, string(apply(t, profile.Minimal, once).Parameters), "AnyJSON")
 }
 
 func TestZeroValueIsPortable(t *testing.T) {
@@ -162,13 +266,22 @@ func TestReasons(t *testing.T) {
 		profile      profile.Profile
 		from, reason string
 	}{
-		{profile.OpenAIStrict, `{"properties":{"a":{"type":["string","null"]}}}`, "a tells null from absent, and strict mode must always send it"},
-		{profile.OpenAIStrict, `{"properties":{"a":{"$ref":"#/$defs/N"}},"$defs":{"N":{"type":"null"}}}`, "a tells null from absent, and strict mode must always send it"},
+		{
+			profile.OpenAIStrict, `{"properties":{"a":{"type":["string","null"]}}}`,
+			"a tells null from absent, and strict mode must always send it",
+		},
+		{
+			profile.OpenAIStrict, `{"properties":{"a":{"$ref":"#/$defs/N"}},"$defs":{"N":{"type":"null"}}}`,
+			"a tells null from absent, and strict mode must always send it",
+		},
 		{profile.AnthropicStrict, `{"properties":{"a":{"type":["string","null"]}}}`, ""},
 		{profile.OpenAIStrict, holding(`{"type":"array"}`), "a[] accepts any JSON value"},
 		{profile.OpenAIStrict, `{"type":"object"}`, "the root has keys that the schema does not list"},
 		{profile.OpenAIStrict, `{"type":"object","additionalProperties":false}`, ""},
-		{profile.OpenAIStrict, holding(`{"patternProperties":{"^x":{}},"additionalProperties":false}`), "a has keys that the schema does not list"},
+		{
+			profile.OpenAIStrict, holding(`{"patternProperties":{"^x":{}},"additionalProperties":false}`),
+			"a has keys that the schema does not list",
+		},
 		{profile.AnthropicStrict, tree, "top.below[] is recursive"},
 		{profile.OpenAIStrict, nested, ""},
 		{profile.OpenAIStrict, holding(nested), "the schema has 11 levels of nesting, and the limit is 10"},
@@ -176,8 +289,14 @@ func TestReasons(t *testing.T) {
 		{profile.OpenAIStrict, enum(1000, 4), ""},
 		{profile.OpenAIStrict, enum(1001, 4), "the schema has 1001 enum values, and the limit is 1000"},
 		{profile.OpenAIStrict, enum(250, 60), ""},
-		{profile.OpenAIStrict, enum(251, 60), "the schema has 15060 characters in an enum of over 250 values, and the limit is 15000"},
-		{profile.OpenAIStrict, enum(200, 600), "the schema has 120001 characters in names and enum values, and the limit is 120000"},
+		{
+			profile.OpenAIStrict, enum(251, 60),
+			"the schema has 15060 characters in an enum of over 250 values, and the limit is 15000",
+		},
+		{
+			profile.OpenAIStrict, enum(200, 600),
+			"the schema has 120001 characters in names and enum values, and the limit is 120000",
+		},
 	} {
 		tool := apply(t, c.profile, c.from)
 		assert.Equal(t, c.reason, tool.Reason)
@@ -198,8 +317,14 @@ func TestAnthropicBudgetsSpanTheRequest(t *testing.T) {
 		reason  string
 	}{
 		{slices.Repeat([]string{plain}, 21), 20, "the request would have 21 strict tools, and the limit is 20"},
-		{[]string{optional(20), optional(5), optional(4)}, 1, "the request would have 25 optional parameters in strict tools, and the limit is 24"},
-		{append(slices.Repeat([]string{holding(`{"type":["string","null"]}`)}, 17), plain), 16, "the request would have 17 unions in strict tools, and the limit is 16"},
+		{
+			[]string{optional(20), optional(5), optional(4)}, 1,
+			"the request would have 25 optional parameters in strict tools, and the limit is 24",
+		},
+		{
+			append(slices.Repeat([]string{holding(`{"type":["string","null"]}`)}, 17), plain), 16,
+			"the request would have 17 unions in strict tools, and the limit is 16",
+		},
 	} {
 		tools, err := profile.AnthropicStrict.Apply(define(c.schemas...))
 		require.NoError(t, err)
@@ -212,7 +337,8 @@ func TestAnthropicBudgetsSpanTheRequest(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	_, err := profile.Profile("strict").Apply(nil)
-	require.EqualError(t, err, `unknown schema profile "strict"; the profiles are [portable openai-strict anthropic-strict gemini minimal]`)
+	require.EqualError(t, err, `unknown schema profile "strict"; `+
+		`the profiles are [portable openai-strict anthropic-strict gemini minimal]`)
 	for text, want := range map[string]string{
 		`{"type":"object"`:  "the schema is not valid JSON",
 		`[]`:                "the schema is not a JSON object",
@@ -233,7 +359,8 @@ func doubling(definition string) string {
 }
 
 func TestSmallSchemasStaySmall(t *testing.T) {
-	maps := holding(strings.Repeat(`{"description":"\"","not":{},"additionalProperties":`, 60) + `{}` + strings.Repeat(`}`, 60))
+	maps := holding(strings.Repeat(`{"description":"\"","not":{},"additionalProperties":`,
+		60) + `{}` + strings.Repeat(`}`, 60))
 	for _, p := range profile.All() {
 		for _, text := range []string{doubling(`{"properties":{"a":{NEXT},"b":{NEXT}}}`), maps} {
 			tools, err := p.Apply(define(text))
@@ -257,7 +384,8 @@ func FuzzApply(f *testing.F) {
 	for _, c := range rootCases {
 		f.Add(c.from)
 	}
-	f.Add(`{"anyOf":[{"$ref":"#"}],"properties":{"a":{"allOf":[{"$ref":"#"},{"required":["a"]}]},"b":{"$ref":"#/properties/b"}}}`)
+	f.Add(`{"anyOf":[{"$ref":"#"}],"properties":{"a":{"allOf":[{"$ref":"#"},{"required":["a"]}]},` +
+		`"b":{"$ref":"#/properties/b"}}}`)
 	f.Add(holding(`{"$anchor":"list","items":{"$ref":"#list"}}`))
 	f.Add(`{"properties":{"a":{"$ref":"#/$defs/B"}},"$defs":{"B":{"items":{"$ref":"#/properties/a"}}}}`)
 	f.Fuzz(func(t *testing.T, text string) {

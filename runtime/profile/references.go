@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
 const defsPrefix = "#/$defs/"
@@ -16,12 +18,18 @@ type references struct {
 	source  *object
 	anchors map[string]*object // By "#" and $anchor, and by $id.
 	hints   map[*object]string // The last part of the reference that led to a target.
-	names   map[*object]string
+	names   map[*object]string // The name that each target has in defs.
 	defs    *object
 }
 
 func newReferences(source *object) references {
-	r := references{source, map[string]*object{}, map[*object]string{}, map[*object]string{}, new(object)}
+	r := references{
+		source:  source,
+		anchors: map[string]*object{},
+		hints:   map[*object]string{},
+		names:   map[*object]string{},
+		defs:    new(object),
+	}
 	r.findAnchors(source)
 	return r
 }
@@ -32,7 +40,7 @@ func (r *references) findAnchors(v value) {
 		r.findAnchors(element)
 	}
 	members, _ := v.(*object)
-	for key, member := range members.all() {
+	for key, member := range members.All() {
 		if name, ok := member.(string); ok && key == "$anchor" {
 			r.anchors["#"+name] = members
 		} else if ok && key == "$id" {
@@ -63,12 +71,14 @@ func (r *references) resolve(ref string) (*object, bool) {
 		hint = unescapePointer.Replace(step)
 		list, _ := at.([]value)
 		members, _ := at.(*object)
-		at = get[value](members, hint)
+		at = valueAt(members, hint)
 		if i, err := strconv.Atoi(hint); err == nil && i >= 0 && i < len(list) {
 			at = list[i]
 		}
 	}
-	if at == true {
+	// A schema may be rewritten twice, as a remote tool's is, and the second profile
+	// may have a shorter way to say "any value".
+	if at == true || hint == anyValueName && jsontree.Text(at) == anyValueSchema {
 		return new(object), true
 	}
 	target, _ := at.(*object)
@@ -83,21 +93,21 @@ func (r *references) nameOf(target *object) string {
 	name, ok := r.names[target]
 	if !ok {
 		name = needsEscape.ReplaceAllString(cmp.Or(r.hints[target], "Schema"), "_")
-		for r.defs.has(name) {
-			name += fmt.Sprint("_", r.defs.len())
+		for r.defs.Has(name) || name == anyValueName {
+			name += fmt.Sprint("_", r.defs.Len())
 		}
 		r.names[target] = name
-		r.defs.set(name, target)
+		r.defs.Set(name, target)
 	}
 	return name
 }
 
-// referent returns the name in defs that a normal schema refers to, or "".
+// referent returns the name in defs that a normalized schema refers to, or "".
 func referent(s *object) string {
-	return strings.TrimPrefix(get[string](s, "$ref"), defsPrefix)
+	return strings.TrimPrefix(stringAt(s, "$ref"), defsPrefix)
 }
 
-// recursive reports whether a normal schema leads to recursion.
+// recursive reports whether a normalized schema leads to recursion.
 func (d *document) recursive(v value) bool {
 	s, _ := v.(*object)
 	if s == nil {
@@ -106,11 +116,11 @@ func (d *document) recursive(v value) bool {
 	if name := referent(s); name != "" {
 		if _, seen := d.loops[name]; !seen {
 			d.loops[name] = true // The answer for a path that leads back here.
-			d.loops[name] = d.recursive(get[value](d.defs, name))
+			d.loops[name] = d.recursive(valueAt(d.defs, name))
 		}
 		return d.loops[name]
 	}
-	for _, property := range get[*object](s, "properties").all() {
+	for _, property := range objectAt(s, "properties").All() {
 		if d.recursive(property) {
 			return true
 		}
@@ -123,9 +133,10 @@ func (d *document) recursive(v value) bool {
 	return false
 }
 
-// unnamedParts returns the subschemas of a normal schema, but for its properties.
+// unnamedParts returns the subschemas of a normalized schema, but for its properties.
 func unnamedParts(s *object) (parts []*object) {
-	for _, v := range append([]value{get[value](s, "items"), get[value](s, "additionalProperties")}, get[[]value](s, "anyOf")...) {
+	elements := []value{valueAt(s, "items"), valueAt(s, "additionalProperties")}
+	for _, v := range append(elements, listAt(s, "anyOf")...) {
 		if part, ok := v.(*object); ok {
 			parts = append(parts, part)
 		}
@@ -133,16 +144,16 @@ func unnamedParts(s *object) (parts []*object) {
 	return parts
 }
 
-// acceptsNull reports whether a normal schema lists null among its types.
+// acceptsNull reports whether a normalized schema lists null among its types.
 func (d *document) acceptsNull(s *object, seen map[string]bool) bool {
 	if name := referent(s); name != "" && !seen[name] {
 		seen[name] = true
-		return d.acceptsNull(get[*object](d.defs, name), seen)
+		return d.acceptsNull(objectAt(d.defs, name), seen)
 	}
-	for _, alternative := range get[[]value](s, "anyOf") {
+	for _, alternative := range listAt(s, "anyOf") {
 		if d.acceptsNull(alternative.(*object), seen) {
 			return true
 		}
 	}
-	return get[string](s, "type") == "null"
+	return stringAt(s, "type") == "null"
 }

@@ -2,14 +2,26 @@ package profile
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
 // maxInlined is how many subschemas may be written before a definition that is
 // used again is no longer repeated. Without it, inlining could be exponential.
 const maxInlined = 5000
+
+// anyValueSchema spells out the empty schema, under the name anyValueName in $defs.
+// Moonshot refuses a property without a type, and llama.cpp takes it for an object.
+const (
+	anyValueName   = "AnyJSON"
+	anyValueSchema = `{"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"null"},` +
+		`{"type":"object","properties":{},"additionalProperties":true},` +
+		`{"type":"array","items":{"$ref":"` + defsPrefix + anyValueName + `"}}]}`
+)
 
 // writer rewrites a document in one dialect.
 type writer struct {
@@ -20,7 +32,7 @@ type writer struct {
 	usage    usage
 	obstacle string // The first thing that a strict mode cannot express.
 
-	written  int
+	written  int               // The number of subschemas so far.
 	firstUse map[string]string // The path at which a definition was written out.
 }
 
@@ -30,16 +42,26 @@ type place struct {
 	depth int    // The objects and lists around it.
 	refs  int    // The references that were followed to reach it.
 
+	repeats float64 // The product of the item counts of the lists around it; zero for none.
+
 	inProperty  bool // A property of the current definition holds it.
 	bareElement bool // A list or a map holds it, and no such property.
 }
 
+// property returns the place of a property of the object at p.
 func (p place) property(name string) place {
-	return place{path: strings.TrimPrefix(p.path+"."+name, "."), depth: p.depth + 1, refs: p.refs, inProperty: true}
+	p.path = strings.TrimPrefix(p.path+"."+name, ".")
+	p.depth++
+	p.inProperty, p.bareElement = true, false
+	return p
 }
 
+// element returns the place of the elements of the list or the map at p.
 func (p place) element(suffix string) place {
-	return place{path: p.path + suffix, depth: p.depth + 1, refs: p.refs, inProperty: p.inProperty, bareElement: !p.inProperty}
+	p.path += suffix
+	p.depth++
+	p.bareElement = !p.inProperty
+	return p
 }
 
 // rewritten is a schema in one dialect.
@@ -50,36 +72,58 @@ type rewritten struct {
 	obstacle  string
 }
 
+// rewrite returns a schema of any draft in the target dialect.
 func rewrite(schema []byte, target dialect) (rewritten, error) {
 	source, err := normalize(schema)
 	if err != nil {
 		return rewritten{}, err
 	}
 	w := &writer{dialect: target, source: source, defs: new(object), firstUse: map[string]string{}}
-	root := w.schema(source.root, place{})
-	if w.defs.len() > 0 {
-		root.set("$defs", w.defs)
+	root := w.keywords(source.root, place{})
+	if w.defs.Len() > 0 {
+		root.Set("$defs", w.defs)
 	}
-	notes := root.notes
-	root.notes = nil
-	return rewritten{jsonText(root), notes, w.usage, w.obstacle}, nil
+	notes, _ := root.Delete(notesKey).([]string)
+	return rewritten{text: jsontree.Text(root), rootNotes: notes, usage: w.usage, obstacle: w.obstacle}, nil
 }
 
+// notStrict records why the tool cannot be strict, unless a reason is known already.
 func (w *writer) notStrict(at place, why string) {
 	w.obstacle = cmp.Or(w.obstacle, cmp.Or(at.path, "the root")+" "+why)
 }
 
+// schema returns a subschema in the dialect, with its notes in its description.
 func (w *writer) schema(s *object, at place) *object {
 	w.written++
 	// A list or a map that holds itself has no property to make optional.
-	if s.has("$ref") && (w.inlinesRefs || w.optionalLoops && at.refs > 0 && at.bareElement && w.source.recursive(s)) {
+	if s.Has("$ref") && (w.inlinesRefs || w.optionalLoops && at.refs > 0 && at.bareElement && w.source.recursive(s)) {
 		return w.inline(s, at)
 	}
-	out := &object{notes: slices.Clip(s.notes)}
-	for keyword, v := range s.all() {
+	out := w.keywords(s, at)
+	if notes, _ := out.Delete(notesKey).([]string); len(notes) > 0 {
+		out.Set("description", withNotes(stringAt(out, "description"), notes))
+	}
+	if !s.Has("type") && !s.Has("anyOf") && !s.Has("$ref") {
+		w.notStrict(at, "accepts any JSON value")
+		if w.explicitTypes {
+			w.defs.Set(anyValueName, json.RawMessage(anyValueSchema))
+			out.Set("$ref", defsPrefix+anyValueName)
+		}
+	}
+	if out.Has("$ref") && w.bareRefs && out.Len() > 1 {
+		return anyOf([]value{jsontree.With("$ref", out.Delete("$ref"))}, out)
+	}
+	return out
+}
+
+// keywords rewrites each keyword of a schema.
+func (w *writer) keywords(s *object, at place) *object {
+	out := jsontree.With(notesKey, notesOf(s))
+	for keyword, v := range s.All() {
 		switch keyword {
+		case notesKey:
 		case "type", "description", "required":
-			out.set(keyword, v)
+			out.Set(keyword, v)
 		case "$ref":
 			w.reference(out, referent(s), at)
 		case "anyOf":
@@ -88,61 +132,57 @@ func (w *writer) schema(s *object, at place) *object {
 			for _, alternative := range v.([]value) {
 				alternatives = append(alternatives, w.schema(alternative.(*object), at))
 			}
-			out.set(keyword, alternatives)
+			out.Set(keyword, alternatives)
 		case "items":
 			w.usage.depth = max(w.usage.depth, at.depth+1)
-			out.set(keyword, w.schema(v.(*object), at.element("[]")))
+			out.Set(keyword, w.schema(v.(*object), w.itemsPlace(s, at)))
 		case "properties":
-			out.set(keyword, w.properties(s, at))
+			out.Set(keyword, w.properties(s, at))
 		case "additionalProperties":
 			w.otherProperties(out, v, at)
 		default:
-			w.constraint(out, keyword, v)
+			w.constraint(out, keyword, v, at)
 		}
 	}
-	switch {
-	case s.has("properties"):
+	if s.Has("properties") {
 		w.finishObject(out, s, at)
-	case out.has("$ref") && w.bareRefs && (out.len() > 1 || len(out.notes) > 0):
-		return with("anyOf", []value{with("$ref", out.take("$ref"))}).add(out)
-	case !s.has("type") && !s.has("anyOf") && !s.has("$ref"):
-		w.notStrict(at, "accepts any JSON value")
 	}
 	return out
 }
 
+// itemsPlace returns the place of a list's items, which its counts repeat.
+func (w *writer) itemsPlace(list *object, at place) place {
+	inside := at.element("[]")
+	for _, name := range []string{"minItems", "maxItems"} {
+		if count, ok := w.accepts(name, valueAt(list, name), at); ok {
+			inside.repeats = max(inside.repeats, max(at.repeats, 1)*numberOf(count))
+		}
+	}
+	return inside
+}
+
 // constraint keeps a keyword without subschemas, or moves it into the description.
-func (w *writer) constraint(out *object, keyword string, v value) {
-	if !w.keeps(keyword, v) {
-		out.note(keyword, v)
+func (w *writer) constraint(out *object, keyword string, v value, at place) {
+	sent, ok := w.accepts(keyword, v, at)
+	if !ok {
+		note(out, keyword, v)
 		return
 	}
-	out.set(keyword, v)
-	if values, _ := v.([]value); keyword == "enum" {
-		characters := 0
-		for _, v := range values {
-			text, isText := v.(string)
-			if !isText {
-				text = jsonText(v)
-			}
-			characters += utf8.RuneCountInString(text)
-		}
-		w.usage.enumValues += len(values)
-		w.usage.characters += characters
-		if len(values) > 250 {
-			w.usage.longEnum = max(w.usage.longEnum, characters)
-		}
+	out.Set(keyword, sent)
+	if keyword == "enum" {
+		w.usage.countEnum(listAt(out, keyword))
 	}
 }
 
+// properties rewrites the properties of an object.
 func (w *writer) properties(s *object, at place) *object {
 	out, required := new(object), requiredOf(s)
 	w.usage.depth = max(w.usage.depth, at.depth+1)
-	for name, v := range get[*object](s, "properties").all() {
+	for name, v := range objectAt(s, "properties").All() {
 		w.usage.properties++
 		w.usage.characters += utf8.RuneCountInString(name)
 		property := w.schema(v.(*object), at.property(name))
-		if !required.has(name) {
+		if !required.Has(name) {
 			w.usage.optional++
 			if w.requiresAll {
 				if w.source.acceptsNull(v.(*object), map[string]bool{}) {
@@ -151,11 +191,12 @@ func (w *writer) properties(s *object, at place) *object {
 				property = orNull(property)
 			}
 		}
-		out.set(name, property)
+		out.Set(name, property)
 	}
 	return out
 }
 
+// otherProperties rewrites additionalProperties, whose value is v.
 func (w *writer) otherProperties(out *object, v value, at place) {
 	if v != false {
 		w.notStrict(at, "has keys that the schema does not list")
@@ -163,101 +204,106 @@ func (w *writer) otherProperties(out *object, v value, at place) {
 	values, isSchema := v.(*object)
 	switch {
 	case w.onlyNamedFields && isSchema:
-		// Inside a description, the schema is text and may have every keyword.
 		outside := w.dialect
-		w.dialect = dialect{keeps: func(string, value) bool { return true }, inlinesRefs: true}
-		out.note("additionalProperties", w.schema(values, at.element(".*")))
+		w.dialect = asText
+		note(out, "additionalProperties", w.schema(values, at.element(".*")))
 		w.dialect = outside
 	case w.onlyNamedFields:
 		if v == true {
-			out.note("additionalProperties", v)
+			note(out, "additionalProperties", v)
 		}
+	case isSchema && w.explicitTypes && values.Len() == 0:
+		out.Set("additionalProperties", true)
 	case isSchema:
-		out.set("additionalProperties", w.schema(values, at.element(".*")))
+		out.Set("additionalProperties", w.schema(values, at.element(".*")))
 	default:
-		out.set("additionalProperties", v)
+		out.Set("additionalProperties", v)
 	}
 }
 
 // finishObject adds what the dialect asks of every object.
 func (w *writer) finishObject(out, s *object, at place) {
-	properties := get[*object](out, "properties")
+	properties := objectAt(out, "properties")
 	if w.requiresAll {
-		out.set("required", keysOf(properties))
+		out.Set("required", keysOf(properties))
 	}
-	if w.strict() && !s.has("additionalProperties") {
-		if properties.len() == 0 {
+	if w.strict() && !s.Has("additionalProperties") {
+		if properties.Len() == 0 {
 			w.notStrict(at, "has keys that the schema does not list")
 		}
-		out.set("additionalProperties", false)
+		out.Set("additionalProperties", false)
 	}
-	if w.optionalLoops && at.refs > 0 && s.has("required") {
-		out.set("required", slices.DeleteFunc(keysOf(requiredOf(s)), func(name value) bool {
-			loops := w.holdsLoop(get[*object](get[*object](s, "properties"), name.(string)))
+	// To llama.cpp an object is closed unless it says otherwise, so this one could only be {}.
+	if w.explicitTypes && at.depth > 0 && properties.Len() == 0 && !s.Has("additionalProperties") {
+		out.Set("additionalProperties", true)
+	}
+	if w.optionalLoops && at.refs > 0 && s.Has("required") {
+		out.Set("required", slices.DeleteFunc(keysOf(requiredOf(s)), func(name value) bool {
+			loops := w.holdsLoop(objectAt(objectAt(s, "properties"), name.(string)))
 			if loops {
-				out.note("required", name)
+				note(out, "required", name)
 			}
 			return loops
 		}))
 	}
-	if w.listsOrder && properties.len() > 1 {
-		out.set("propertyOrdering", keysOf(properties))
+	if w.listsOrder && properties.Len() > 1 {
+		out.Set("propertyOrdering", keysOf(properties))
 	}
 }
 
 // holdsLoop reports whether a property leads to recursion with no other
 // property in between.
 func (w *writer) holdsLoop(s *object) bool {
-	return s.has("$ref") && w.source.recursive(s) || slices.ContainsFunc(unnamedParts(s), w.holdsLoop)
+	return s.Has("$ref") && w.source.recursive(s) || slices.ContainsFunc(unnamedParts(s), w.holdsLoop)
 }
 
 // reference keeps a $ref, and writes its definition on first use.
 func (w *writer) reference(out *object, name string, at place) {
-	out.set("$ref", defsPrefix+name)
-	if !w.defs.has(name) {
+	out.Set("$ref", defsPrefix+name)
+	if !w.defs.Has(name) {
 		w.usage.characters += utf8.RuneCountInString(name)
 		w.firstUse[name] = at.path
-		w.defs.set(name, nil)
+		w.defs.Set(name, nil)
 		// A chain of definitions must not make paths grow without end.
-		inside := place{path: at.path, depth: at.depth, refs: at.refs + 1}
-		if at.refs > maxDepth {
+		inside := place{path: at.path, depth: at.depth, refs: at.refs + 1, repeats: at.repeats}
+		if at.refs > jsontree.MaxDepth {
 			inside.path = name
 		}
-		w.defs.set(name, w.schema(get[*object](w.source.defs, name), inside))
+		w.defs.Set(name, w.schema(objectAt(w.source.defs, name), inside))
 	}
 }
 
 // inline writes a definition in place of the reference to it. One that is
 // recursive is written once, and later uses point to that place.
 func (w *writer) inline(s *object, at place) *object {
-	name, beside := referent(s), s.clone()
-	beside.take("$ref")
+	name, beside := referent(s), s.Clone()
+	beside.Delete("$ref")
 	_, repeated := w.firstUse[name]
 	switch {
 	case repeated && w.source.recursive(s):
 		w.notStrict(at, "is recursive")
-	case repeated && w.written > maxInlined || at.refs > maxDepth:
+	case repeated && w.written > maxInlined || at.refs > jsontree.MaxDepth:
 		w.notStrict(at, "is too large to write without references")
 	default:
 		if !repeated {
 			w.firstUse[name] = at.path
 		}
 		at.refs++
-		return w.schema(get[*object](w.source.defs, name).clone().add(beside), at)
+		return w.schema(overlay(objectAt(w.source.defs, name).Clone(), beside), at)
 	}
-	return w.schema(w.sameAs(name).add(beside), at)
+	return w.schema(overlay(w.sameAs(name), beside), at)
 }
 
 // sameAs returns a schema with the type of a definition, and a note on where
 // the rest is written.
 func (w *writer) sameAs(name string) *object {
 	out := new(object)
-	switch typeName := get[string](get[*object](w.source.defs, name), "type"); typeName {
+	switch typeName := stringAt(objectAt(w.source.defs, name), "type"); typeName {
 	case "object":
-		out.set("type", typeName).set("properties", new(object))
+		out.Set("type", typeName).Set("properties", new(object))
 	case "array":
-		out.set("type", typeName).set("items", new(object))
+		out.Set("type", typeName).Set("items", new(object))
 	}
-	out.note("same schema as", cmp.Or(w.firstUse[name], name))
+	note(out, "same schema as", cmp.Or(w.firstUse[name], name))
 	return out
 }

@@ -50,7 +50,8 @@ func target(root, s schema) schema {
 var allowedKeywords = map[profile.Profile]string{
 	profile.OpenAIStrict: "type title description properties required additionalProperties items anyOf enum $ref $defs " +
 		"pattern format minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minItems maxItems",
-	profile.AnthropicStrict: "type title description properties required additionalProperties items anyOf enum default pattern format minItems",
+	profile.AnthropicStrict: "type title description properties required additionalProperties items anyOf enum " +
+		"default pattern format minItems",
 	profile.Gemini: "type title description properties required additionalProperties items anyOf enum $ref $defs " +
 		"format minimum maximum minItems maxItems propertyOrdering",
 	profile.Minimal: "type description enum items properties required anyOf",
@@ -76,7 +77,13 @@ func checkRules(t testing.TB, p profile.Profile, tool profile.Tool) {
 		if tool.Strict {
 			checkStrict(t, p, s, text)
 		}
-		if s["$ref"] != nil && p != profile.Portable {
+		if p == profile.Portable {
+			checkMoonshot(t, s, text)
+		}
+		if p == profile.Portable || p == profile.Gemini {
+			assert.NotContains(t, member[[]any](s, "enum"), "", text)
+		}
+		if s["$ref"] != nil {
 			assert.Len(t, s, 1, "nothing may stand beside $ref: %s", text)
 		}
 	})
@@ -107,6 +114,13 @@ func checkPortable(t testing.TB, root, s schema, text string) {
 	}
 	if s["$ref"] != nil {
 		assert.NotNil(t, target(root, s), "dangling reference: %s", text)
+	}
+}
+
+func checkMoonshot(t testing.TB, s schema, text string) {
+	assert.True(t, s["type"] != nil || s["anyOf"] != nil || s["$ref"] != nil, "untyped: %s", text)
+	for _, v := range member[[]any](s, "enum") {
+		assert.IsType(t, s["enum"].([]any)[0], v, "an enum of mixed types: %s", text)
 	}
 }
 

@@ -18,9 +18,12 @@ func randomSchema(r *rand.Rand, depth int) string {
 	sub := func(int) string { return randomSchema(r, depth-1) }
 	keyword := func(int) string {
 		if depth == 0 || r.IntN(2) == 0 {
-			return pick(r, `"type":"object"`, `"type":"array"`, `"type":"string"`, `"type":["integer","null"]`, `"type":["object","array"]`, `"type":7`,
-				`"enum":["x",null]`, `"enum":[]`, `"enum":[{}]`, `"const":1`, `"nullable":true`, `"description":"D"`, `"description":[]`, `"default":null`,
-				`"required":["a"]`, `"required":["b","b",3]`, `"minItems":2`, `"minimum":1`, `"format":"uri"`, `"pattern":"^a$"`, `"additionalProperties":false`,
+			return pick(r, `"type":"object"`, `"type":"array"`, `"type":"string"`, `"type":["integer","null"]`,
+				`"type":["object","array"]`, `"type":7`,
+				`"enum":["x",null]`, `"enum":[]`, `"enum":[{}]`, `"const":1`, `"nullable":true`, `"description":"D"`,
+				`"description":[]`, `"default":null`,
+				`"required":["a"]`, `"required":["b","b",3]`, `"minItems":2`, `"minimum":1`, `"format":"uri"`, `"pattern":"^a$"`,
+				`"additionalProperties":false`,
 				`"$ref":"#"`, `"$ref":"#/$defs/A"`, `"$ref":"#/$defs/B"`, `"$ref":"#/properties/a"`, `"$ref":"#/missing"`)
 		}
 		switch r.IntN(3) {
@@ -29,7 +32,8 @@ func randomSchema(r *rand.Rand, depth int) string {
 		case 1:
 			return fmt.Sprintf(`"%s":[%s]`, pick(r, "anyOf", "oneOf", "allOf", "prefixItems", "items"), list(r.IntN(3), sub))
 		}
-		return fmt.Sprintf(`"%s":%s`, pick(r, "items", "additionalProperties", "not", "propertyNames", "unevaluatedProperties"), sub(0))
+		return fmt.Sprintf(`"%s":%s`, pick(r, "items", "additionalProperties", "not", "propertyNames",
+			"unevaluatedProperties"), sub(0))
 	}
 	return "{" + list(r.IntN(4), keyword) + "}"
 }

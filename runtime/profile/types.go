@@ -1,0 +1,86 @@
+package profile
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
+)
+
+var typeNames = []string{"object", "array", "string", "integer", "number", "boolean", "null"}
+
+// typeOf returns the name that JSON Schema gives to the type of a value.
+func typeOf(v value) string {
+	switch v := v.(type) {
+	case *object:
+		return "object"
+	case []value:
+		return "array"
+	case string:
+		return "string"
+	case bool:
+		return "boolean"
+	case json.Number:
+		if strings.ContainsAny(string(v), ".eE") {
+			return "number"
+		}
+		return "integer"
+	}
+	return "null"
+}
+
+func isNumeric(typeName string) bool { return typeName == "integer" || typeName == "number" }
+
+// typesOf returns the types that a schema declares, or else those that its enum
+// or its other keywords imply.
+func typesOf(s *object) []string {
+	var types []string
+	add := func(v value) {
+		if name, _ := v.(string); slices.Contains(typeNames, name) && !slices.Contains(types, name) {
+			types = append(types, name)
+		}
+	}
+	add(valueAt(s, "type"))
+	for _, name := range listAt(s, "type") {
+		add(name)
+	}
+	if len(types) == 0 {
+		for _, v := range listAt(s, "enum") {
+			add(typeOf(v))
+		}
+	}
+	for name := range s.All() {
+		if implied := keywords[name].appliesTo; len(types) == 0 && (implied == "object" || implied == "array") {
+			add(implied)
+		}
+	}
+	if slices.Contains(types, "number") { // It includes the integers.
+		types = slices.DeleteFunc(types, func(name string) bool { return name == "integer" })
+	}
+	return types
+}
+
+// enumOfType returns the values in a schema's enum that have one type.
+func enumOfType(s *object, typeName string) []value {
+	return slices.DeleteFunc(slices.Clone(listAt(s, "enum")), func(v value) bool {
+		return typeOf(v) != typeName && (!isNumeric(typeName) || !isNumeric(typeOf(v)))
+	})
+}
+
+// restrictTo returns the part of a schema of several types that is about one of
+// them, or nil if its enum has no value of that type.
+func restrictTo(typeName string, s *object) *object {
+	if s.Has("enum") && len(enumOfType(s, typeName)) == 0 {
+		return nil
+	}
+	only := jsontree.With("type", typeName)
+	if typeName == "null" {
+		return only
+	}
+	only.SetAll(s).Set("type", typeName)
+	if typeName != "string" {
+		only.Delete("format")
+	}
+	return only
+}
