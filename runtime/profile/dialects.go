@@ -1,10 +1,5 @@
 package profile
 
-import (
-	"regexp"
-	"regexp/syntax"
-)
-
 // dialect is the part of JSON Schema that one profile sends.
 type dialect struct {
 	// column picks the profile's rule from a row of the keyword table.
@@ -62,16 +57,4 @@ func (d dialect) accepts(name string, v value, at place) (value, bool) {
 		return fitGrammar(name, v, max(at.repeats, 1))
 	}
 	return v, true
-}
-
-// goOnlySyntax matches what Go's regular expressions have and other engines lack
-// or read otherwise: flags, named groups, POSIX and Unicode classes, and anchors
-// and quoting written with a backslash.
-var goOnlySyntax = regexp.MustCompile(`\(\?[^:]|\[:\^?[a-z]+:\]|\\[AzQpP]|\\x\{`)
-
-// isCommonPattern reports whether a pattern means the same to every engine.
-// Go's parser rules out lookaround and backreferences.
-func isCommonPattern(pattern string) bool {
-	_, err := syntax.Parse(pattern, syntax.Perl)
-	return err == nil && !goOnlySyntax.MatchString(pattern)
 }

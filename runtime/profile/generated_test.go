@@ -147,8 +147,8 @@ func (m *model) value(s schema, path string, depth int) any {
 		return items
 	case "string":
 		for hint, text := range examples {
-			// No keyword that validators enforce describes a Go duration or base64.
-			if strings.Contains(fmt.Sprint(s), hint) && (hint == "duration" || hint == "base64" || r.IntN(4) > 0) {
+			// No keyword that validators enforce describes base64.
+			if strings.Contains(fmt.Sprint(s), hint) && (hint == "base64" || r.IntN(4) > 0) {
 				return text
 			}
 		}
@@ -167,7 +167,7 @@ func (m *model) value(s schema, path string, depth int) any {
 
 // examples has a fitting string for each schema whose text has the key.
 var examples = map[string]string{
-	"date-time": "2030-01-02T03:04:05Z", "duration": "PT1H", "email": "a@example.com",
+	"date-time": "2030-01-02T03:04:05Z", "duration": "1h30m", "email": "a@example.com",
 	"uri": "https://example.com/", "base64": "aGk=", "{5}": "12345",
 }
 

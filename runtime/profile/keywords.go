@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/toolgen/toolgen/internal/pattern"
 )
 
 // keyword is what the profiles know about one keyword of JSON Schema.
@@ -140,7 +142,7 @@ func isFew(v value) bool { return numberOf(v)*4 <= maxRepetitions }
 // isCommon reports whether a pattern means the same to every engine.
 func isCommon(v value) bool {
 	expression, ok := v.(string)
-	return ok && isCommonPattern(expression)
+	return ok && pattern.IsPortable(expression)
 }
 
 // wordBoundaryOrLongRepeat matches \b, \B, and a count of 100 or more.

@@ -235,7 +235,7 @@ var refundTool = runtime.Definition{
 	Description: "Says what it was given.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"order": {"type": "integer"},
-		"delay": {"type": "string", "description": "A duration with units, such as \"90s\" or \"1h30m\"."},
+		"delay": {"type": "string", "description": "A duration with units, such as \"90s\" or \"1h30m\".", "pattern": "^(-?([0-9]{1,5}(\\.[0-9]{1,3})?(h|m|s|ms|us)|[0-9]{1,9}ns){1,4}|PT([0-9]{1,5}H([0-9]{1,5}M)?|[0-9]{1,5}[MS])|P[0-9]{1,4}[DW])$"},
 		"reason": {"type": "string", "description": "Why an order is refunded.", "enum": ["damaged", "late"]}
 	}, "required": ["order"], "additionalProperties": false}`),
 }

@@ -703,7 +703,7 @@ var updateTicketTool = runtime.Definition{
 			{"type": "object", "description": "Books a phone call from the staff, in place of any earlier one.", "properties": {
 				"type": {"type": "string", "enum": ["schedule_callback"]},
 				"at": {"type": "string", "description": "The earliest time to call.", "format": "date-time"},
-				"window": {"type": "string", "description": "How long the customer can be reached.\nA duration with units, such as \"90s\" or \"1h30m\".\nThe value in the string has minimum 15m, maximum 8h.", "default": "1h"}
+				"window": {"type": "string", "description": "How long the customer can be reached.\nA duration with units, such as \"90s\" or \"1h30m\".\nThe value in the string has minimum 15m, maximum 8h.", "pattern": "^(-?([0-9]{1,5}(\\.[0-9]{1,3})?(h|m|s|ms|us)|[0-9]{1,9}ns){1,4}|PT([0-9]{1,5}H([0-9]{1,5}M)?|[0-9]{1,5}[MS])|P[0-9]{1,4}[DW])$", "default": "1h"}
 			}, "required": ["type", "at"], "additionalProperties": false},
 			{"type": "object", "description": "Ends the ticket for good.", "properties": {
 				"type": {"type": "string", "enum": ["close"]}

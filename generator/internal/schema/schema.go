@@ -129,6 +129,10 @@ func (b *builder) shape(t *model.Type) *jsonschema.Schema {
 		s.ContentEncoding = "base64"
 	case model.Time:
 		s.Format = "date-time"
+	case model.Duration:
+		if !b.result {
+			s.Pattern = durationPattern(t)
+		}
 	case model.Array:
 		s.Items, s.MinItems, s.MaxItems = b.schema(t.Elem), new(uint64(t.Len)), new(uint64(t.Len))
 	case model.List:

@@ -174,7 +174,7 @@ var scheduleTool = runtime.Definition{
 	Description: "Schedule books a slot.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"start": {"type": "string", "format": "date-time"},
-		"length": {"type": "string", "description": "A duration with units, such as \"90s\" or \"1h30m\"."},
+		"length": {"type": "string", "description": "A duration with units, such as \"90s\" or \"1h30m\".", "pattern": "^(-?([0-9]{1,5}(\\.[0-9]{1,3})?(h|m|s|ms|us)|[0-9]{1,9}ns){1,4}|PT([0-9]{1,5}H([0-9]{1,5}M)?|[0-9]{1,5}[MS])|P[0-9]{1,4}[DW])$"},
 		"room": {"type": "integer", "minimum": 0, "maximum": 255},
 		"corner": {"type": "array", "minItems": 2, "maxItems": 2, "items": {"type": "number"}},
 		"badge": {"type": "string", "contentEncoding": "base64"}
