@@ -7,6 +7,6 @@ import (
 )
 
 func TestAFlatCallAllocatesAtMostThreeTimes(t *testing.T) {
-	call, arguments := dispatcher(NewTools(), ToolWeather), compact(t, query)
+	call, arguments := dispatcher(NewTools(), ToolWeather), `{"city":"Oslo","units":"celsius"}`
 	require.LessOrEqual(t, testing.AllocsPerRun(1000, func() { _, _ = call(t.Context(), arguments) }), 3.0)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -85,79 +86,100 @@ func contenders[A, R any](b *testing.B, name string, function func(context.Conte
 	}
 }
 
-// compare times every contender on arguments, which are the JSON of args.
-func compare[A, R any](b *testing.B, input, tool string, function func(context.Context, A) (R, error), args A, arguments string) {
-	want, err := function(b.Context(), args)
-	require.NoError(b, err)
-	for _, c := range contenders(b, tool, function) {
+// compare times every contender on the same calls, after checking each result.
+func compare[A, R any](b *testing.B, input, tool string, run func(context.Context, A) (R, error), calls []sample[A]) {
+	for _, c := range contenders(b, tool, run) {
 		b.Run("input="+input+"/with="+c.name, func(b *testing.B) {
-			got, err := c.call(b.Context(), arguments)
-			require.NoError(b, err)
-			require.JSONEq(b, compact(b, want), got)
-			measure(b, c.call, arguments)
+			for _, call := range calls {
+				want, err := run(b.Context(), call.args)
+				require.NoError(b, err)
+				got, err := c.call(b.Context(), call.text)
+				require.NoError(b, err)
+				require.Equal(b, compact(b, want), got)
+			}
+			measure(b, c.call, texts(calls)...)
 		})
 	}
 }
 
-func measure(b *testing.B, call func(context.Context, string) (string, error), arguments string) {
-	ctx := context.Background()
+func texts[A any](calls []sample[A]) []string {
+	all := make([]string, len(calls))
+	for i, call := range calls {
+		all[i] = call.text
+	}
+	return all
+}
+
+// measure times call on each of the texts in turn. The caller has checked the results.
+func measure(b *testing.B, call func(context.Context, string) (string, error), texts ...string) {
+	ctx, next := context.Background(), 0
 	b.ReportAllocs()
 	for b.Loop() {
-		_, _ = call(ctx, arguments) // The caller has checked the result.
+		_, _ = call(ctx, texts[next])
+		if next++; next == len(texts) {
+			next = 0
+		}
 	}
 }
 
-var (
-	query                  = Query{City: "San Francisco", Units: "celsius"}
-	smallOrder, largeOrder = newOrder(3), newOrder(220)
-)
-
 func BenchmarkStructured(b *testing.B) {
-	compare(b, "40B", ToolWeather, Weather, query, compact(b, query))
-	compare(b, "40B-spaced", ToolWeather, Weather, query, spaced(b, query))
-	compare(b, "450B", ToolPlace, Place, smallOrder, compact(b, smallOrder))
-	compare(b, "450B-spaced", ToolPlace, Place, smallOrder, spaced(b, smallOrder))
-	compare(b, "20KB", ToolPlace, Place, largeOrder, compact(b, largeOrder))
-	compare(b, "20KB-spaced", ToolPlace, Place, largeOrder, spaced(b, largeOrder))
+	compare(b, "40B", ToolWeather, Weather, samples(b, newQuery))
+	compare(b, "500B", ToolPlace, Place, samples(b, ordersOf(3)))
+	compare(b, "20KB", ToolPlace, Place, samples(b, ordersOf(200)))
 }
 
 func BenchmarkText(b *testing.B) {
-	code, russian, kanji := File{"server.go", sourceCode(b)}, File{"ru.txt", cyrillic}, File{"ja.txt", japanese}
-	compare(b, "source-64KB", ToolSave, Save, code, compact(b, code))
-	compare(b, "cyrillic-escaped", ToolSave, Save, russian, escaped(compact(b, russian)))
-	compare(b, "japanese-escaped", ToolSave, Save, kanji, escaped(compact(b, kanji)))
-	compare(b, "cyrillic-raw", ToolSave, Save, russian, compact(b, russian))
-	compare(b, "japanese-raw", ToolSave, Save, kanji, compact(b, kanji))
+	compare(b, "source-16KB", ToolSave, Save, samples(b, sourceFiles(b, 16<<10)))
+	for _, language := range []struct {
+		name   string
+		pieces []string
+	}{{"russian", russian}, {"japanese", japanese}} {
+		paragraphs := samples(b, proseFiles(language.pieces, 8<<10, true))
+		compare(b, language.name+"-8KB", ToolSave, Save, paragraphs)
+		compare(b, language.name+"-8KB-escaped", ToolSave, Save, escaped(paragraphs))
+		compare(b, language.name+"-2KB-one-line", ToolSave, Save, samples(b, proseFiles(language.pieces, 2<<10, false)))
+	}
 }
 
 // In this one the cost of santhosh+json is that of encoding/json.
 func BenchmarkResult(b *testing.B) {
-	compare(b, "1000-rows", ToolRows, Rows, Page{1000}, `{"limit":1000}`)
+	pages := samples(b, func(random *rand.Rand) Page { return Page{900 + random.IntN(100)} })
+	compare(b, "1000-rows", ToolRows, Rows, pages[:16])
 }
 
+// BenchmarkSlip times calls that are refused or repaired, beside valid ones.
 func BenchmarkSlip(b *testing.B) {
 	tools := NewTools()
-	for _, input := range []struct{ name, tool, valid, value, wrong, key, misspelt string }{
-		{"40B", ToolWeather, compact(b, query), "celsius", "kelvins", `"units"`, `"Units"`},
-		{"450B", ToolPlace, compact(b, smallOrder), "11000", "1100x", `"ship_to"`, `"shipTo"`},
-		{"20KB", ToolPlace, compact(b, largeOrder), "11000", "1100x", `"quantity"`, `"Quantity"`},
-	} {
+	replacing := func(old, wrong string) func(string) string {
+		return func(text string) string { return strings.ReplaceAll(text, old, wrong) }
+	}
+	for _, input := range []struct {
+		name  string
+		items int
+	}{{"500B", 3}, {"20KB", 200}} {
+		valid := texts(samples(b, ordersOf(input.items)))
 		for _, c := range []struct {
-			name, arguments   string
+			name              string
+			spoil             func(string) string
 			refused, repaired bool
 		}{
-			{"valid", input.valid, false, false},
-			{"wrong-value", strings.Replace(input.valid, input.value, input.wrong, 1), true, false},
-			{"cut-off", input.valid[:len(input.valid)-1], true, false},
-			{"misspelt-keys", strings.ReplaceAll(input.valid, input.key, input.misspelt), false, true},
-			{"single-quotes", strings.ReplaceAll(input.valid, `"`, `'`), false, true},
-			{"encoded-twice", compact(b, input.valid), false, true},
+			{"valid", strings.Clone, false, false},
+			{"unknown-key", replacing(`"zip"`, `"postcode"`), true, false},
+			{"cut-off", func(text string) string { return text[:len(text)-1] }, true, false},
+			{"misspelt-keys", replacing(`"quantity"`, `"Quantity"`), false, true},
+			{"single-quotes", replacing(`"`, `'`), false, true},
+			{"encoded-twice", func(text string) string { return compact(b, text) }, false, true},
 		} {
 			b.Run("input="+input.name+"/with="+c.name, func(b *testing.B) {
-				result := tools.Dispatch(b.Context(), runtime.Call{Name: input.tool, Arguments: c.arguments})
-				require.Equal(b, c.refused, result.Err != nil, result.Content)
-				require.Equal(b, c.repaired, len(result.Repairs) > 0)
-				measure(b, dispatcher(tools, input.tool), c.arguments)
+				var spoiled []string
+				for _, text := range valid {
+					text = c.spoil(text)
+					result := tools.Dispatch(b.Context(), runtime.Call{Name: ToolPlace, Arguments: text})
+					require.Equal(b, c.refused, result.Err != nil, result.Content)
+					require.Equal(b, c.repaired, len(result.Repairs) > 0)
+					spoiled = append(spoiled, text)
+				}
+				measure(b, dispatcher(tools, ToolPlace), spoiled...)
 			})
 		}
 	}

@@ -2,6 +2,7 @@ package peers
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -9,18 +10,23 @@ import (
 )
 
 func BenchmarkGrowth(b *testing.B) {
+	random := rand.New(rand.NewPCG(1, 2))
 	for _, input := range []struct {
 		name, tool string
 		n          int
 		make       func(n int) (arguments string, result any)
 	}{
 		{"1MB-of-items", ToolPlace, 11000, func(n int) (string, any) {
-			order := newOrder(n)
+			order := newOrder(random, n)
 			receipt, _ := Place(b.Context(), order)
 			return compact(b, order), receipt
 		}},
 		{"1MB-of-escapes", ToolSave, 16, func(n int) (string, any) {
-			content := strings.Repeat(sourceCode(b), n)
+			newFile, parts := sourceFiles(b, 64<<10), make([]string, n)
+			for i := range parts {
+				parts[i] = newFile(random).Content
+			}
+			content := strings.Join(parts, "")
 			return compact(b, File{"big.go", content}), Size{len(content)}
 		}},
 		{"10000-unique-items", ToolUnique, 10000, func(n int) (string, any) {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"go/build"
-	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -14,8 +13,10 @@ import (
 	"testing"
 	"time"
 	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 )
 
 var words = strings.Fields("steel bottle lamp oak desk blue wool scarf travel mug cable large linen notebook")
@@ -28,13 +29,46 @@ func phrase(random *rand.Rand, n int) string {
 	return strings.Join(picked, " ")
 }
 
-// newOrder returns an order whose items differ, so that no branch predictor
-// learns one of them by heart.
-func newOrder(items int) Order {
+// callsPerShape is how many different calls a benchmark cycles through. One
+// repeated call would train the branch predictor on its text.
+const callsPerShape = 256
+
+// sample is one call, as a value and as the text that a model might send.
+type sample[A any] struct {
+	args A
+	text string
+}
+
+// samples returns calls that differ in their values, in the order of each
+// object's keys, and in their spacing. They are the same in every run.
+func samples[A any](t testing.TB, newArgs func(*rand.Rand) A) []sample[A] {
 	random := rand.New(rand.NewPCG(1, 2))
+	calls := make([]sample[A], callsPerShape)
+	for i := range calls {
+		args := newArgs(random)
+		calls[i] = sample[A]{args, layOut(t, random, args)}
+	}
+	return calls
+}
+
+func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
+
+var cities = []string{"Oslo", "Prague", "Nairobi", "San Francisco", "Buenos Aires", "Ho Chi Minh City", "Lima", "Perth"}
+
+func newQuery(random *rand.Rand) Query {
+	return Query{City: pick(random, cities...), Units: pick(random, "celsius", "fahrenheit")}
+}
+
+func newOrder(random *rand.Rand, items int) Order {
 	order := Order{
-		CustomerID: 7300000123, Currency: "EUR", Tags: []string{"priority", "web"}, Note: "Ring twice.",
-		ShipTo: Address{Street: "Long Street 12", City: "Prague", Zip: "11000", Country: "CZ"},
+		CustomerID: 1 + random.Int64N(1e10),
+		Currency:   pick(random, "CZK", "EUR", "USD"),
+		Tags:       strings.Fields(phrase(random, random.IntN(4))),
+		Note:       phrase(random, random.IntN(4)),
+		ShipTo: Address{
+			Street: fmt.Sprint(phrase(random, 2), " ", random.IntN(200)), City: pick(random, cities...),
+			Zip: fmt.Sprintf("%05d", random.IntN(1e5)), Country: pick(random, "CZ", "NO", "US"),
+		},
 	}
 	for range items {
 		order.Items = append(order.Items, Item{
@@ -43,6 +77,11 @@ func newOrder(items int) Order {
 		})
 	}
 	return order
+}
+
+// ordersOf makes orders with about this many items.
+func ordersOf(items int) func(*rand.Rand) Order {
+	return func(random *rand.Rand) Order { return newOrder(random, items*2/3+random.IntN(items*2/3+1)) }
 }
 
 func init() {
@@ -65,53 +104,91 @@ func compact(t testing.TB, v any) string {
 	return strings.TrimSpace(text.String())
 }
 
-// spaced returns v as Python writes JSON, with its keys in reverse alphabetical order.
-func spaced(t testing.TB, v any) string {
-	var generic any
-	decoder := json.NewDecoder(strings.NewReader(compact(t, v)))
-	decoder.UseNumber()
-	require.NoError(t, decoder.Decode(&generic))
-	var write func(any) string
-	write = func(v any) string {
-		var parts []string
-		switch v := v.(type) {
-		case map[string]any:
-			for _, key := range slices.Backward(slices.Sorted(maps.Keys(v))) {
-				parts = append(parts, compact(t, key)+": "+write(v[key]))
-			}
-			return "{" + strings.Join(parts, ", ") + "}"
-		case []any:
-			for _, item := range v {
-				parts = append(parts, write(item))
-			}
-			return "[" + strings.Join(parts, ", ") + "]"
-		}
-		return compact(t, v)
+// layOut returns v as JSON with the keys of each object shuffled. The text is
+// compact, spaced as Python writes it, or indented.
+func layOut(t testing.TB, random *rand.Rand, v any) string {
+	value := gjson.Parse(compact(t, v))
+	switch random.IntN(5) {
+	case 0, 1:
+		return shuffled(random, value, ",", ":")
+	case 2, 3:
+		return shuffled(random, value, ", ", ": ")
+	default:
+		var indented bytes.Buffer
+		require.NoError(t, json.Indent(&indented, []byte(shuffled(random, value, ",", ":")), "", "  "))
+		return indented.String()
 	}
-	return write(generic)
 }
 
-// escaped returns JSON with all but ASCII as \u escapes.
-func escaped(text string) string {
-	var out strings.Builder
-	for _, unit := range utf16.Encode([]rune(text)) {
-		if unit < 0x80 {
-			out.WriteByte(byte(unit))
-		} else {
-			fmt.Fprintf(&out, `\u%04x`, unit)
-		}
+func shuffled(random *rand.Rand, value gjson.Result, comma, colon string) string {
+	if value.Type != gjson.JSON {
+		return value.Raw
 	}
-	return out.String()
+	var parts []string
+	for key, element := range value.ForEach {
+		part := shuffled(random, element, comma, colon)
+		if value.IsObject() {
+			part = key.Raw + colon + part
+		}
+		parts = append(parts, part)
+	}
+	if value.IsArray() {
+		return "[" + strings.Join(parts, comma) + "]"
+	}
+	random.Shuffle(len(parts), func(i, j int) { parts[i], parts[j] = parts[j], parts[i] })
+	return "{" + strings.Join(parts, comma) + "}"
 }
 
-// sourceCode returns 64 KB of the standard library.
-func sourceCode(t testing.TB) string {
-	source, err := os.ReadFile(filepath.Join(build.Default.GOROOT, "src", "net", "http", "server.go"))
-	require.NoError(t, err)
-	return strings.ToValidUTF8(string(source[:64<<10]), "")
+// escaped returns calls with all but ASCII written as \u escapes, as Python does.
+func escaped[A any](calls []sample[A]) []sample[A] {
+	calls = slices.Clone(calls)
+	for i := range calls {
+		var text []byte
+		for _, unit := range utf16.Encode([]rune(calls[i].text)) {
+			if unit < utf8.RuneSelf {
+				text = append(text, byte(unit))
+			} else {
+				text = fmt.Appendf(text, `\u%04x`, unit)
+			}
+		}
+		calls[i].text = string(text)
+	}
+	return calls
+}
+
+// sourceFiles makes files of about size bytes, cut from the source of net/http.
+func sourceFiles(t testing.TB, size int) func(*rand.Rand) File {
+	var source []byte
+	for _, name := range []string{"server.go", "transport.go", "request.go", "client.go", "fs.go", "transfer.go"} {
+		text, err := os.ReadFile(filepath.Join(build.Default.GOROOT, "src", "net", "http", name))
+		require.NoError(t, err)
+		source = append(source, text...)
+	}
+	return func(random *rand.Rand) File {
+		length := size*3/4 + random.IntN(size/2)
+		content := source[random.IntN(len(source)-length):][:length]
+		return File{pick(random, words...) + ".go", strings.ToValidUTF8(string(content), "")}
+	}
 }
 
 var (
-	cyrillic = strings.Repeat("Завтра в Иркутске снег, ветер слабый; ночью до минус 20. ", 20)
-	japanese = strings.Repeat("明日の東京は晴れ、午後から雲が広がるでしょう。気温は20度です。", 22)
+	russian = strings.Split("Завтра |в |Иркутске |снег, |ветер |слабый; |ночью |до |минус |20. |"+
+		"Поезд |отправляется |с |третьего |пути |(по |расписанию). |Ёлки |и |дороги — |белые. ", "|")
+	japanese = strings.Split("明日の|東京は|晴れ、|午後から|雲が|広がる|でしょう。|気温は|20度|です。|"+
+		"新幹線は|3番線から|発車します。|ご注文の|コーヒーと|API の|設定を|確認して|ください。", "|")
 )
+
+// proseFiles makes files of about size bytes, from pieces of a language in random
+// order. If paragraphs is set, they have a line break every few hundred bytes.
+func proseFiles(pieces []string, size int, paragraphs bool) func(*rand.Rand) File {
+	return func(random *rand.Rand) File {
+		var content strings.Builder
+		for length := size*3/4 + random.IntN(size/2); content.Len() < length; {
+			content.WriteString(pick(random, pieces...))
+			if paragraphs && random.IntN(30) == 0 {
+				content.WriteByte('\n')
+			}
+		}
+		return File{pick(random, words...) + ".txt", content.String()}
+	}
+}

@@ -21,9 +21,7 @@ func BenchmarkMCP(b *testing.B) {
 			receipt, err := Place(ctx, order)
 			return nil, receipt, err
 		})
-	want, err := Place(b.Context(), largeOrder)
-	require.NoError(b, err)
-	params := &mcp.CallToolParams{Name: ToolPlace, Arguments: json.RawMessage(compact(b, largeOrder))}
+	orders := samples(b, ordersOf(200))
 
 	for _, c := range []struct {
 		name   string
@@ -34,12 +32,21 @@ func BenchmarkMCP(b *testing.B) {
 		require.NoError(b, err)
 		session, err := mcp.NewClient(implementation, nil).Connect(b.Context(), clientSide, nil)
 		require.NoError(b, err)
-		b.Run("input=20KB/with="+c.name, checked(want, func(b *testing.B) (receipt Receipt) {
-			result, err := session.CallTool(b.Context(), params)
+		call := func(ctx context.Context, arguments string) (string, error) {
+			result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: ToolPlace, Arguments: json.RawMessage(arguments)})
+			if err != nil {
+				return "", err
+			}
+			return result.Content[0].(*mcp.TextContent).Text, nil
+		}
+		b.Run("input=20KB/with="+c.name, func(b *testing.B) {
+			want, err := Place(b.Context(), orders[0].args)
 			require.NoError(b, err)
-			require.NoError(b, json.Unmarshal([]byte(result.Content[0].(*mcp.TextContent).Text), &receipt))
-			return receipt
-		}))
+			got, err := call(b.Context(), orders[0].text)
+			require.NoError(b, err)
+			require.JSONEq(b, compact(b, want), got)
+			measure(b, call, texts(orders)...)
+		})
 		require.NoError(b, session.Close())
 	}
 }
