@@ -220,7 +220,8 @@ func (r *Result) warnOfLargeSets(tools []Tool) {
 		counts[tool.Set]++
 		if sizes[tool.Set] += tool.Size(); !fits(tool.Set) {
 			r.Diagnostics = append(r.Diagnostics, Diagnostic{Position: tool.Position, Warning: true, Message: fmt.Sprintf(
-				"with this tool %s has more than %d tools or %d KB of definitions, too much for one request; split it with set=, or filter it at run time",
+				"with this tool %s has more than %d tools or %d KB of definitions, too much for one request; "+
+					"let the model search it with toolsearch.Defer, or split it with set=",
 				model.Constructor(tool.Set), maxTools, maxBytes>>10)})
 		}
 	}

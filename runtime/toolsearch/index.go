@@ -54,6 +54,10 @@ func NewIndex(tools []runtime.Definition) *Index {
 			x.byStart[letters] = append(x.byStart[letters], term)
 		}
 	}
+	for i, tool := range tools {
+		term := wholeName(tool.Name)
+		x.postings[term] = append(x.postings[term], posting{i, 1})
+	}
 	return x
 }
 

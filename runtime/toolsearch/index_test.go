@@ -160,6 +160,14 @@ func TestExactNamesComeFirst(t *testing.T) {
 	assert.Equal(t, []string{"search_flights"}, names(index.Search("search for a flight", 1)))
 }
 
+func TestQueryOfANamesOwnWordsFindsIt(t *testing.T) {
+	assertFirst(t, define(
+		"search_order_notes: Searches orders by notes. Search orders here.",
+		"orders_search: Looks for purchases.",
+		"list_orders: Lists all, with no search.",
+	), map[string]string{"search the orders": "orders_search"})
+}
+
 func TestLimitsAndTies(t *testing.T) {
 	index := toolsearch.NewIndex(define("x: The order.", "b: The order.", "z: The order.", "order: The order."))
 	assert.Equal(t, []string{"order", "x", "b", "z"}, names(index.Search("orders", 100)))
@@ -214,12 +222,12 @@ func BenchmarkIndex(b *testing.B) {
 			schema := `{"properties": {` + strings.Join(properties, ",") + `}}`
 			tools[i] = runtime.Definition{Name: phrase(3, "_"), Description: phrase(25, " "), Parameters: []byte(schema)}
 		}
-		b.Run(fmt.Sprint("build/", size), func(b *testing.B) {
+		b.Run(fmt.Sprint("input=build/with=x", size/1000), func(b *testing.B) {
 			for b.Loop() {
 				toolsearch.NewIndex(tools)
 			}
 		})
-		b.Run(fmt.Sprint("search/", size), func(b *testing.B) {
+		b.Run(fmt.Sprint("input=search/with=x", size/1000), func(b *testing.B) {
 			index, queries := toolsearch.NewIndex(tools), make([]string, 256)
 			for i := range queries {
 				queries[i] = phrase(2+i%10, " ")

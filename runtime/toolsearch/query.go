@@ -11,6 +11,7 @@ const (
 	synonymWeight    = 0.7
 	similarWeight    = 0.8 // Times the similarity.
 	initialismWeight = 0.8
+	wholeNameWeight  = 0.4
 	kindWeight       = 0.5
 	numberWeight     = 0.5 // A number is usually an argument's value.
 	stopWordWeight   = 0.2
@@ -63,7 +64,21 @@ func (x *Index) parseQuery(query string) (clauses, tieBreakers []clause) {
 	if len(clauses) == 0 {
 		return tieBreakers, nil
 	}
+	ask(wholeName(query), wholeNameWeight)
 	return clauses, tieBreakers
+}
+
+// wholeName returns a term that a query shares with a name of just the same words. Without it "search the repositories"
+// would hardly prefer search_repositories, in a set in which both words are everywhere.
+func wholeName(text string) string {
+	var stems []string
+	for word := range words(text) {
+		if !stopWords[word] {
+			stems = append(stems, stem(word))
+		}
+	}
+	slices.Sort(stems)
+	return "=" + strings.Join(stems, " ")
 }
 
 // only returns a clause that one term matches.

@@ -1,0 +1,113 @@
+package toolsearch
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/codec"
+)
+
+// The description names no tools, since a later Filter or Prefix would make it wrong.
+var searchTool = runtime.Definition{
+	Name: ToolName,
+	Description: "Finds more tools, which you can then call. Many tools are not shown until a search has found them, " +
+		"so search before you conclude that you cannot do something. Search for one task at a time.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"query": {"type": "string", "description": "A few keywords for the action and its object, or tools' exact names."}
+	}, "required": ["query"], "additionalProperties": false}`),
+	ReadOnly:   true,
+	Idempotent: true,
+	Parallel:   true,
+}
+
+// newSearchTool returns a set with only the search tool. It decodes as generated code does, for the same repairs and
+// messages. It is not generated because its binding needs a method that generated ones lack.
+func newSearchTool(options Options) *runtime.Toolset {
+	return codec.NewToolset(func(d *codec.Decoder, _ string) runtime.Binding {
+		return search{codec.Bind(d, decodeSearchArgs, runWithoutToolset).(decodedCall), options}
+	}, searchTool)
+}
+
+type searchArgs struct {
+	Query string `json:"query"`
+}
+
+var searchArgsFields = codec.NewFields([]codec.Field{{Name: "query", Required: true}})
+
+func decodeSearchArgs(d *codec.Decoder, args *searchArgs) {
+	for obj := d.Object(searchArgsFields); obj.Next(); {
+		args.Query = d.String()
+	}
+}
+
+func runWithoutToolset(context.Context, *codec.Encoder, *searchArgs) error {
+	return errors.New("a search needs the toolset that it is in")
+}
+
+// A decodedCall is a binding as package codec makes it.
+type decodedCall interface {
+	runtime.Binding
+	EffectiveArguments(arguments string) json.RawMessage
+}
+
+// A search is one call of the search tool.
+type search struct {
+	decodedCall
+	options Options
+}
+
+// Search is what the runtime calls in place of Run, with the deferred tools of the set that dispatches the call. It
+// returns the text for the model and the names of the tools to offer from now on.
+func (s search) Search(ctx context.Context, deferred []runtime.Definition) (text string, found []string, err error) {
+	if len(deferred) == 0 {
+		return "There are no more tools than those that you already have.", nil, nil
+	}
+	query := s.Args().(*searchArgs).Query
+	ranked, err := s.options.Ranker(ctx, query, deferred)
+	if err != nil {
+		return "", nil, err
+	}
+	found, tooLarge := s.options.choose(ranked, deferred, query)
+	switch {
+	case len(found) == 0:
+		text = "No tool matches. Search again with other words, or for one of these names: " + list(namesOf(deferred))
+	case len(tooLarge) == 0:
+		text = "You can now call: " + list(found)
+	default:
+		text = "You can now call: " + list(found) + " To call one of these, search for its name: " + list(tooLarge)
+	}
+	return text, found, nil
+}
+
+// choose returns the names of the best tools that fit the limits, and of those that only their size keeps out.
+func (o Options) choose(ranked, deferred []runtime.Definition, query string) (found, tooLarge []string) {
+	available, room := setOf(namesOf(deferred)...), o.MaxBytes
+	for _, tool := range ranked {
+		if !available[tool.Name] || len(found)+len(tooLarge) == o.Limit {
+			continue
+		}
+		delete(available, tool.Name)
+		size := len(tool.Name) + len(tool.Description) + len(tool.Parameters)
+		if size <= room || len(found) == 0 || strings.Contains(query, tool.Name) {
+			found, room = append(found, tool.Name), room-size
+		} else {
+			tooLarge = append(tooLarge, tool.Name)
+		}
+	}
+	return found, tooLarge
+}
+
+// maxListed is how many names a result shows. After a search that found nothing they tell the model which words the
+// tools use.
+const maxListed = 100
+
+func list(names []string) string {
+	if len(names) > maxListed {
+		return fmt.Sprintf("%s and %d more.", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
+	}
+	return strings.Join(names, ", ") + "."
+}
