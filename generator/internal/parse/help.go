@@ -7,7 +7,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
-	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/internal/format"
 )
 
 // Reference returns the directives, options and keywords, as text for a terminal.
@@ -31,7 +31,7 @@ func Reference() string {
 		}
 		fmt.Fprintf(table, "  %s\t%s\n", usage(k.Name, k.Takes.String()), help)
 	}
-	fmt.Fprintf(table, "\nFormats: %s\n", strings.Join(codec.Formats(), ", "))
+	fmt.Fprintf(table, "\nFormats: %s\n", strings.Join(format.Names(), ", "))
 	fmt.Fprintln(table, "A value is a bare word or a Go string literal.")
 	_ = table.Flush() // A strings.Builder does not fail.
 	return text.String()

@@ -14,7 +14,7 @@ import (
 
 	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/generator/internal/plan"
-	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/internal/format"
 )
 
 func TestTablesAreDocumented(t *testing.T) {
@@ -33,7 +33,7 @@ func TestTablesAreDocumented(t *testing.T) {
 	for _, k := range model.Keywords {
 		usages = append(usages, usage(k.Name, k.Takes.String()))
 	}
-	for _, text := range append(usages, codec.Formats()...) {
+	for _, text := range append(usages, format.Names()...) {
 		assert.True(t, strings.Contains(string(page), "`"+text+"`"), "the page lacks %s", text)
 		assert.Contains(t, Reference(), text)
 	}

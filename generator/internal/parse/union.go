@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
-	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/internal/spell"
 )
 
 // isUnion reports whether t is an interface that only its own package can implement.
@@ -75,7 +75,7 @@ func (p *parser) checkVariant(tag string, t *model.Type, u useSite) {
 		p.unsupported(t.Go, u, "is a variant but not a plain struct, so it has no place for the tag", "wrap it in a struct")
 	default:
 		for _, field := range shape.Fields {
-			if codec.SameName(field.Name, tag) {
+			if spell.SameName(field.Name, tag) {
 				p.errorIn(u, fmt.Sprintf("its field %q clashes with the union's tag", field.Name), "rename it, or choose another tag with //toolgen:schema discriminator= on the interface")
 			}
 		}
