@@ -65,7 +65,7 @@ func (d *Decoder) repair(message ...string) {
 // fault records a validation error in the current value, so the call will not run.
 func (d *Decoder) fault(message ...string) {
 	// A check on a value that could not be read has nothing to add.
-	if f := &d.frames[d.depth]; d.halted || f.lastUnreadable == f.element() {
+	if f := &d.frames[d.depth]; d.halted || d.partial || f.lastUnreadable == f.element() {
 		return
 	}
 	for i := range d.depth + 1 {
@@ -176,7 +176,7 @@ func (d *Decoder) rejectSyntax(pos int, problem string) {
 // Validate calls a Validate method of the value just read, if that is otherwise
 // valid, and reports its error under the value's path.
 func (d *Decoder) Validate(validate func() error) {
-	if d.absentDepth == 0 && d.mayCallUser() {
+	if d.absentDepth == 0 && !d.partial && d.mayCallUser() {
 		d.userError(validate())
 	}
 }

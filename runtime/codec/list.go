@@ -8,6 +8,12 @@ import (
 // MaxItems makes it a fault for the list that is read next to have more than n
 // items. Those past the limit are only counted.
 func (d *Decoder) MaxItems(n int) {
+	if !d.partial {
+		d.limitNext(n)
+	}
+}
+
+func (d *Decoder) limitNext(n int) {
 	if !d.next.hasLimit || n < d.next.limit {
 		d.next.hasLimit, d.next.limit = true, n
 	}
@@ -141,7 +147,7 @@ func (d *Decoder) guessLength(f *frame) int {
 // loop's body to read.
 func Array[T any](d *Decoder, items []T) iter.Seq[*T] {
 	return func(yield func(*T) bool) {
-		d.MaxItems(len(items))
+		d.limitNext(len(items))
 		f := d.openCollection('[')
 		if f == nil {
 			return

@@ -14,17 +14,21 @@ func NewToolset(
 	bind func(d *Decoder, name string) runtime.Binding,
 	definitions ...runtime.Definition,
 ) *runtime.Toolset {
-	bindText := func(name, arguments string) (binding runtime.Binding, repairs, faults []runtime.Remark) {
+	tools, err := runtime.NewToolset(definitions, bindFunc(bind))
+	if err != nil {
+		panic(err)
+	}
+	return tools
+}
+
+// bindFunc gives bind a decoder for each call's text.
+func bindFunc(bind func(d *Decoder, name string) runtime.Binding) runtime.BindFunc {
+	return func(name, arguments string) (binding runtime.Binding, repairs, faults []runtime.Remark) {
 		d := newDecoder()
 		d.readArguments(name, arguments, func() { binding = bind(d, name) })
 		repairs, faults = d.finish()
 		return binding, repairs, faults
 	}
-	tools, err := runtime.NewToolset(definitions, bindText)
-	if err != nil {
-		panic(err)
-	}
-	return tools
 }
 
 // Schema returns a JSON Schema without its indentation. It panics if text is
