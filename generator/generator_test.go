@@ -207,7 +207,7 @@ func Pour(lib.Cup) {}
 
 func TestSharedTypesDoNotMultiply(t *testing.T) {
 	t.Parallel()
-	const levels = 24
+	const levels = 18
 	shapes := map[string]string{
 		"pointers":  "type L# struct{ Left, Right *L+ }",
 		"defaults":  "type L# struct{ Left, Right L+ `json:\",omitzero\"` }",

@@ -68,7 +68,7 @@ func (h *Hidden) tagHides(tag string) bool {
 		if i == 0 && strings.Contains(key, " ") {
 			return false // The tag is a description.
 		}
-		if (key == "skip" || key == h.oneWay) && (!hasValue || value == "true") {
+		if key == "from" || (key == "skip" || key == h.oneWay) && (!hasValue || value == "true") {
 			return true
 		}
 	}

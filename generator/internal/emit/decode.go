@@ -87,7 +87,7 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 	case model.Union:
 		code = append(code, e.decodeUnion(t, at))
 	default:
-		code = append(code, e.decodeStruct(t, at))
+		code = append(code, e.decodeStruct(t, at)...)
 	}
 	return append(code, e.checks(t, at)...)
 }
@@ -144,7 +144,7 @@ func (e *emitter) decodeText(t *model.Type, at place) []jen.Code {
 	if len(code) > 0 {
 		code, value = append([]jen.Code{e.id("text").Op(":=").Add(value)}, code...), e.id("text")
 	}
-	return append(append(code, e.d("UnmarshalText", value, at.address())), e.validations(t, at)...)
+	return append(append(code, e.d("UnmarshalText", value, at.address())), e.validationsWhileDecoding(t, at)...)
 }
 
 func (e *emitter) decodeUnion(t *model.Type, at place) jen.Code {
@@ -164,9 +164,13 @@ func (e *emitter) decodeUnion(t *model.Type, at place) jen.Code {
 	return jen.Switch(e.d("Variant", append([]jen.Code{text(t.Tag)}, e.values(t.Names(), at.label+"Variants")...)...)).Block(cases...)
 }
 
-func (e *emitter) decodeStruct(t *model.Type, at place) jen.Code {
+func (e *emitter) decodeStruct(t *model.Type, at place) []jen.Code {
 	if len(t.Fields) == 0 {
-		return e.d("EmptyObject")
+		return []jen.Code{e.d("EmptyObject")}
+	}
+	if only := t.Fields[0]; only.Name == "" { // It stands in the place of a tool's Wrapper.
+		end, _ := at.follow(only.Selector)
+		return e.decode(only.Type, end)
 	}
 	table := e.global(at.label+"Fields", at.label+"FieldTable")
 	var members, cases []jen.Code
@@ -183,8 +187,8 @@ func (e *emitter) decodeStruct(t *model.Type, at place) jen.Code {
 		}
 		cases = append(cases, jen.Case(text(field.Name)).Block(append(body, e.decode(field.Type, end)...)...))
 	}
-	return jen.For(e.id("obj").Op(":=").Add(e.d("Object", jen.Id(table))), e.id("obj").Dot("Next").Call(), jen.Empty()).
-		Block(jen.Switch(e.id("obj").Dot("Name")).Block(cases...))
+	open, next := e.id("obj").Op(":=").Add(e.d("Object", jen.Id(table))), e.id("obj").Dot("Next").Call()
+	return []jen.Code{jen.For(open, next, jen.Empty()).Block(jen.Switch(e.id("obj").Dot("Name")).Block(cases...))}
 }
 
 func member(field *model.Field) jen.Code {

@@ -30,6 +30,7 @@ type emitter struct {
 	pending  []func()
 	decoders map[*model.Decl]string
 	encoders map[*model.Decl]string
+	fillers  map[*model.Decl]string
 	patterns map[string]string
 	lists    map[string]string
 	hidden   string // The variable that lists the hidden fields, once it is declared.
@@ -43,7 +44,8 @@ func File(pkg *model.Package, schemas map[*model.Tool]Schemas) ([]byte, error) {
 	file := jen.NewFilePathName(pkg.Path, pkg.Name)
 	e := &emitter{
 		names: newNames(pkg, file), file: file,
-		decoders: map[*model.Decl]string{}, encoders: map[*model.Decl]string{}, patterns: map[string]string{}, lists: map[string]string{},
+		decoders: map[*model.Decl]string{}, encoders: map[*model.Decl]string{}, fillers: map[*model.Decl]string{},
+		patterns: map[string]string{}, lists: map[string]string{},
 		outputUses: map[string]int{}, outputs: map[string]string{},
 	}
 	header := model.Header

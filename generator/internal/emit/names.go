@@ -24,7 +24,7 @@ type names struct {
 
 // localNames has every variable that generated functions declare, and their
 // nested forms are made by adding a capital, which no import's name has.
-var localNames = strings.Fields("args ctx d e err item key name obj result text v value variant wire")
+var localNames = strings.Fields("args ctx d e err f item key name obj result text v value variant wire")
 
 func newNames(pkg *model.Package, file *jen.File) names {
 	n := names{pkg: pkg, file: file, taken: map[string]bool{}, locals: map[string]bool{}, imports: map[string]bool{}}
@@ -122,6 +122,14 @@ func (n *names) runtime(name string) *jen.Statement {
 	return n.qualified(model.RuntimePath, "runtime", name)
 }
 
+// object returns the name of a top-level declaration of any package.
+func (n *names) object(obj types.Object) *jen.Statement {
+	if obj.Pkg() == nil {
+		return jen.Id(obj.Name())
+	}
+	return n.qualified(obj.Pkg().Path(), obj.Pkg().Name(), obj.Name())
+}
+
 // goType spells a type that the parser has found to be nameable.
 func (n *names) goType(t types.Type) *jen.Statement {
 	if len(n.pkg.Aliases) > 0 && n.pkg.Aliases[t.String()] != nil {
@@ -131,10 +139,7 @@ func (n *names) goType(t types.Type) *jen.Statement {
 	}
 	switch t := t.(type) {
 	case model.Declared:
-		code := jen.Id(t.Obj().Name())
-		if pkg := t.Obj().Pkg(); pkg != nil {
-			code = n.qualified(pkg.Path(), pkg.Name(), t.Obj().Name())
-		}
+		code := n.object(t.Obj())
 		if t.TypeArgs().Len() > 0 {
 			code.TypesFunc(func(list *jen.Group) {
 				for arg := range t.TypeArgs().Types() {

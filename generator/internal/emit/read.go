@@ -73,7 +73,7 @@ func (e *emitter) values(values []string, label string) []jen.Code {
 
 // checks returns the statements that follow the read of a value.
 func (e *emitter) checks(t *model.Type, at place) []jen.Code {
-	return append(e.calls(plan.After(t), at), e.validations(t, at)...)
+	return append(e.calls(plan.After(t), at), e.validationsWhileDecoding(t, at)...)
 }
 
 // pattern returns the name of the variable that holds a compiled expression.
@@ -85,18 +85,30 @@ func (e *emitter) pattern(expression, label string) string {
 	return e.patterns[expression]
 }
 
+// validationsWhileDecoding returns the validations that need not wait for the host to
+// fill a field.
+func (e *emitter) validationsWhileDecoding(t *model.Type, at place) []jen.Code {
+	if t.HasFilled() {
+		return nil
+	}
+	return e.validations(t, at, e.id("d"))
+}
+
 // validations returns the calls to the Validate methods of a value and of the
-// structs that it embeds.
-func (e *emitter) validations(t *model.Type, at place) []jen.Code {
+// structs that it embeds. The reporter is the decoder or a filler.
+func (e *emitter) validations(t *model.Type, at place, reporter jen.Code) []jen.Code {
+	validate := func(value place) jen.Code {
+		return jen.Add(reporter).Dot("Validate").Call(value.operand().Dot("Validate"))
+	}
 	var code []jen.Code
 	if t.Kind == model.Struct {
 		for _, selector := range t.Validators {
 			end, pointers := at.follow(selector)
-			code = append(code, ifAll(notNil(pointers), e.d("Validate", end.operand().Dot("Validate")))...)
+			code = append(code, ifAll(notNil(pointers), validate(end))...)
 		}
 	}
 	if t.Validates {
-		code = append(code, e.d("Validate", at.operand().Dot("Validate")))
+		code = append(code, validate(at))
 	}
 	return code
 }

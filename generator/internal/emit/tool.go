@@ -19,6 +19,7 @@ type tool struct {
 	constant, definition, run string
 	argsType                  string // The generated struct of plain parameters, if any.
 	decode                    jen.Code
+	fill                      string // The function that sets its from= fields, if it has any.
 	receiver                  *receiver
 	needs                     []func() // Its decoder, if it is the first to use that.
 }
@@ -42,16 +43,24 @@ func (e *emitter) nameTool(t *model.Tool) *tool {
 		definition: e.global(model.Unexported(plain)+"Tool", model.Unexported(qualified)+"Tool", model.Unexported(qualified)+"Definition"),
 		run:        e.global("run"+plain, "run"+qualified, "run"+qualified+"Tool"),
 	}
+	args, label, goType := cmp.Or(t.Wrapper, t.Args), plain+"Args", func() jen.Code { return e.goType(t.Args.Go) }
+	if len(t.Arguments) > 0 {
+		exported, qualified := model.Exported(plain), model.Exported(qualified)
+		named.argsType = e.global(exported+"Args", qualified+"Args", qualified+"ToolArgs")
+		label, goType = named.argsType, func() jen.Code { return jen.Id(named.argsType) }
+	}
 	switch {
-	case t.Args.Kind == model.Ref && len(t.Args.Constraints) == 0:
-		named.decode = jen.Id(e.decoder(t.Args.Decl))
-	case t.Args.Go != nil:
-		named.decode = jen.Id(e.decodeFunc(plain+"Args", func() jen.Code { return e.goType(t.Args.Go) }, t.Args))
-	case len(t.Arguments) > 0:
-		named.argsType = e.global(model.Exported(plain)+"Args", model.Exported(qualified)+"Args", model.Exported(qualified)+"ToolArgs")
-		named.decode = jen.Id(e.decodeFunc(named.argsType, func() jen.Code { return jen.Id(named.argsType) }, t.Args))
+	case args.Kind == model.Ref && len(args.Constraints) == 0:
+		named.decode = jen.Id(e.decoder(args.Decl))
+	case args.Go != nil || len(t.Arguments) > 0:
+		named.decode = jen.Id(e.decodeFunc(label, goType, args))
 	default:
 		named.decode = e.codec("NoArguments")
+	}
+	if args.Kind == model.Ref && args.HasFilled() {
+		named.fill = e.filler(args.Decl)
+	} else if args.HasFilled() {
+		named.fill = e.fillFunc(label, goType, args)
 	}
 	named.needs, e.pending = e.pending, nil
 	return named
@@ -78,15 +87,17 @@ func (e *emitter) receivers(tools []*tool) []*receiver {
 		t.receiver = all[i]
 		t.receiver.byPointer = t.receiver.byPointer || t.ByPointer
 	}
-	slices.SortFunc(all, func(a, b *receiver) int { return cmp.Compare(a.obj.Name(), b.obj.Name()) })
+	slices.SortFunc(all, func(a, b *receiver) int {
+		return cmp.Or(cmp.Compare(a.obj.Name(), b.obj.Name()), cmp.Compare(a.obj.Pkg().Path(), b.obj.Pkg().Path()))
+	})
 	return all
 }
 
-func (r *receiver) parameter() jen.Code {
+func (e *emitter) receiverParameter(r *receiver) jen.Code {
 	if r.byPointer {
-		return jen.Id(r.name).Op("*").Id(r.obj.Name())
+		return jen.Id(r.name).Op("*").Add(e.object(r.obj))
 	}
-	return jen.Id(r.name).Id(r.obj.Name())
+	return jen.Id(r.name).Add(e.object(r.obj))
 }
 
 // constructor writes NewTools, with the switch on the tool's name.
@@ -94,12 +105,15 @@ func (e *emitter) constructor(set string, tools []*tool) {
 	toolset, binding := e.runtime("Toolset"), e.runtime("Binding")
 	var parameters, cases, definitions []jen.Code
 	for _, r := range e.receivers(tools) {
-		parameters = append(parameters, r.parameter())
+		parameters = append(parameters, e.receiverParameter(r))
 	}
 	for _, t := range tools {
 		bind := e.codec("Bind").Call(e.id("d"), t.decode, jen.Id(t.run))
 		if t.receiver != nil {
 			bind = e.codec("BindMethod").Call(e.id("d"), jen.Id(t.receiver.name), t.decode, jen.Id(t.run))
+		}
+		if t.fill != "" {
+			bind = e.codec("WithFill").Call(bind, jen.Id(t.fill))
 		}
 		cases = append(cases, jen.Case(jen.Id(t.constant)).Block(jen.Return(bind)))
 		definitions = append(definitions, jen.Id(t.definition))
@@ -112,12 +126,16 @@ func (e *emitter) constructor(set string, tools []*tool) {
 	if len(tools) > 3 {
 		arguments = onePerLine("(", ")", append([]jen.Code{bind}, definitions...)...)
 	}
+	signature := jen.Params(parameters...)
+	if len(parameters) > 4 {
+		signature = onePerLine("(", ")", parameters...)
+	}
 	name, which := model.Constructor(set), "the package's tools"
 	if set != "" {
 		which = "the tools of the set " + set
 	}
 	e.declare(fmt.Sprintf("%s returns %s.", name, which)).
-		Func().Id(name).Params(parameters...).Op("*").Add(toolset).Block(jen.Return(e.codec("NewToolset").Add(arguments)))
+		Func().Id(name).Add(signature).Op("*").Add(toolset).Block(jen.Return(e.codec("NewToolset").Add(arguments)))
 }
 
 // tool writes a tool's name, its definition, its arguments and the call to it.
@@ -129,7 +147,10 @@ func (e *emitter) tool(t *tool, schemas Schemas) {
 		e.declare(fmt.Sprintf("%s holds the arguments of [%s].", t.argsType, t.GoName())).
 			Type().Id(t.argsType).StructFunc(func(fields *jen.Group) {
 			for _, argument := range t.Arguments {
-				fields.Id(argument.Field).Add(e.goType(argument.Go)).Tag(map[string]string{"json": jsonTag(argument.Member)})
+				field := fields.Id(argument.Field).Add(e.goType(argument.Go))
+				if argument.Member == nil || argument.Member.Name != "" {
+					field.Tag(map[string]string{"json": jsonTag(argument.Member)})
+				}
 			}
 		})
 	}
@@ -195,84 +216,4 @@ func (e *emitter) duration(d time.Duration) jen.Code {
 		}
 	}
 	return jen.Op(fmt.Sprint(int64(d / unit))).Op("*").Add(e.std("time", timeUnits[unit]))
-}
-
-// runFunc writes the function that calls the tool and encodes its result.
-func (e *emitter) runFunc(t *tool) {
-	named := func(name string, used bool) *jen.Statement {
-		if used {
-			return e.id(name)
-		}
-		return jen.Id("_")
-	}
-	parameters := []jen.Code{
-		named("ctx", t.TakesContext).Add(e.std("context", "Context")),
-		named("e", t.Returns != model.Nothing).Op("*").Add(e.codec("Encoder")),
-	}
-	call := jen.Id(t.Func)
-	if t.receiver != nil {
-		parameters, call = append(parameters, t.receiver.parameter()), jen.Id(t.receiver.name).Dot(t.Func)
-	}
-	switch {
-	case t.argsType != "":
-		parameters = append(parameters, e.id("args").Op("*").Id(t.argsType))
-	case t.Args.Go != nil:
-		parameters = append(parameters, e.id("args").Op("*").Add(e.goType(t.Args.Go)))
-	default:
-		parameters = append(parameters, jen.Id("_").Op("*").Struct())
-	}
-	call.Call(e.arguments(t)...)
-
-	keepsResult := t.Returns != model.JSON || !ignoresValue(t.Result, true)
-	var body []jen.Code
-	switch {
-	case t.Returns == model.Nothing && t.ReturnsError:
-		body = []jen.Code{jen.Return(call)}
-	case t.Returns == model.Nothing:
-		body = []jen.Code{call, jen.Return(jen.Nil())}
-	case t.ReturnsError:
-		body = []jen.Code{
-			jen.List(named("result", keepsResult), e.id("err")).Op(":=").Add(call),
-			jen.If(e.id("err").Op("==").Nil()).Block(e.result(t)...),
-			jen.Return(e.id("err")),
-		}
-	default:
-		if keepsResult {
-			call = e.id("result").Op(":=").Add(call)
-		}
-		body = slices.Concat([]jen.Code{call}, e.result(t), []jen.Code{jen.Return(jen.Nil())})
-	}
-	e.declare().Func().Id(t.run).Params(parameters...).Error().Block(body...)
-}
-
-func (e *emitter) arguments(t *tool) []jen.Code {
-	var arguments []jen.Code
-	if t.TakesContext {
-		arguments = append(arguments, e.id("ctx"))
-	}
-	for _, argument := range t.Arguments {
-		arguments = append(arguments, e.id("args").Dot(argument.Field))
-	}
-	switch t.Passing {
-	case model.Value:
-		arguments = append(arguments, jen.Op("*").Add(e.id("args")))
-	case model.Address:
-		arguments = append(arguments, e.id("args"))
-	case model.Variadic:
-		last := len(arguments) - 1
-		arguments[last] = jen.Add(arguments[last]).Op("...")
-	case model.Parameters:
-	}
-	return arguments
-}
-
-func (e *emitter) result(t *tool) []jen.Code {
-	switch t.Returns {
-	case model.PlainText:
-		return []jen.Code{e.id("e").Dot("Text").Call(e.convert(types.Typ[types.String], t.Result.Go, e.id("result")))}
-	case model.Dynamic:
-		return []jen.Code{e.reflected("Result", e.id("e"), e.id("result"))}
-	default:
-		return e.encode(t.Result, place{code: e.id("result")}, e.id("e"))
-	}
 }

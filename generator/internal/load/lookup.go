@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/tools/go/packages"
+
 	"github.com/toolgen/toolgen/internal/spell"
 )
 
@@ -111,4 +113,22 @@ func (p *Package) importNamed(path string) (*types.Package, error) {
 		p.named = append(p.named, path)
 	}
 	return p.Import(path)
+}
+
+// SourcePos returns the position of a top-level declaration in its package's source.
+func (p *Program) SourcePos(obj types.Object) token.Pos {
+	if declared := p.Package(obj).Source().Types.Scope().Lookup(obj.Name()); declared != nil {
+		return declared.Pos()
+	}
+	return token.NoPos
+}
+
+// DependsOn reports whether the package's files import other, directly or not.
+func (p *Package) DependsOn(other *Package) bool {
+	for listed := range packages.Postorder([]*packages.Package{p.listed}) {
+		if listed.PkgPath == other.Path() {
+			return true
+		}
+	}
+	return false
 }

@@ -7,6 +7,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
 )
@@ -105,15 +106,26 @@ func (p *Program) FromSource(t *types.Named) types.Type {
 	return instance
 }
 
-// Eval returns the type that expr means in the source file that holds pos.
-func (p *Program) Eval(expr string, pos token.Pos) (types.Type, error) {
-	if pkg := p.PackageAt(pos); pkg != nil {
-		value, err := types.Eval(p.Fset, pkg.Source().Types, pos, expr)
-		if typeError, ok := errors.AsType[types.Error](err); ok {
-			return nil, errors.New(typeError.Msg)
-		} else if err == nil && value.IsType() {
-			return value.Type, nil
+// Eval returns the type that expr means in a directive at pos: a type expression of that
+// file, or a name that [Package.Lookup] resolves.
+func (p *Package) Eval(expr string, pos token.Pos) (types.Type, error) {
+	err := errors.New("it is not a Go type")
+	owner := p.program.PackageAt(pos)
+	if owner == nil {
+		return nil, err
+	}
+	value, evalErr := types.Eval(p.program.Fset, owner.Source().Types, pos, expr)
+	if evalErr == nil && value.IsType() {
+		return value.Type, nil
+	}
+	if typeError, ok := errors.AsType[types.Error](evalErr); ok {
+		err = errors.New(typeError.Msg)
+	}
+	if strings.Contains(expr, ".") && !strings.ContainsAny(expr, "[]*{( ") {
+		obj, members, _ := p.Lookup(expr, pos)
+		if _, isType := obj.(*types.TypeName); isType && len(members) == 0 {
+			return obj.Type(), nil
 		}
 	}
-	return nil, errors.New("it is not a Go type")
+	return nil, err
 }

@@ -36,6 +36,11 @@ func (t *Tool) HiddenPaths(label string) (paths []HiddenPath) {
 			}
 		}
 	}
+	if t.Wrapper != nil {
+		for _, hidden := range t.Wrapper.Hidden {
+			paths = append(paths, HiddenPath{label, false, MemberPath("", hidden.Name), hidden.Reason})
+		}
+	}
 	add(t.Args, "")
 	add(t.Result, ResultPath)
 	return paths

@@ -72,6 +72,8 @@ var Keywords = []*Keyword{
 		Help: "The model can neither set it nor read it in a result."},
 	{Name: "readOnly", Where: OnField, Help: "The model cannot set it, but reads it in a result."},
 	{Name: "writeOnly", Where: OnField, Help: "The model sets it, but cannot read it in a result."},
+	{Name: "from", Takes: FuncValue, Where: OnField | OnParam,
+		Help: "The host fills it from this function of a context; the model neither sees nor sets it."},
 	{Name: "as", Takes: TypeValue, Help: "Describe and check it as this Go type, then unmarshal it."},
 	{Name: "type", Takes: TextValue, Where: OnField, Help: "The JSON type, which must be the one that the Go type has."},
 	{Name: "discriminator", Takes: NameValue, Where: OnType, Fits: unions,

@@ -45,30 +45,44 @@ type Tool struct {
 	NoLint             []string // The rules of toolgen lint that are off for it.
 
 	Func         string
+	Package      *types.Package  // That of the function or its receiver, if it is another.
 	Receiver     *types.TypeName // Nil for a function.
 	ByPointer    bool            // The method has a pointer receiver.
 	TakesContext bool
 	Passing      Passing
 	Args         *Type      // A Struct, or a Ref to one.
 	Arguments    []Argument // The plain parameters.
-	Returns      Returns
-	Result       *Type // Nil if it returns nothing.
+	// Wrapper is set if the host fills all the parameters but one struct, which is then
+	// Args. It is the generated struct of the parameters, and that one field has no name.
+	Wrapper *Type
+	Returns Returns
+	// Result is nil if the model gets nothing. If it gets several results, this is a
+	// Struct without a Go type, with a field for each.
+	Result       *Type
+	ResultNames  []string // One for each result but a final error, or [Dropped].
 	ReturnsError bool
 }
 
-// GoName returns the function's name, after its receiver's if it has one.
+// Dropped stands for the name of a result that the model does not get.
+const Dropped = "-"
+
+// GoName returns the function's name, after those of its receiver and of another package.
 func (t *Tool) GoName() string {
+	name := t.Func
 	if t.Receiver != nil {
-		return t.Receiver.Name() + "." + t.Func
+		name = t.Receiver.Name() + "." + name
 	}
-	return t.Func
+	if t.Package != nil {
+		name = t.Package.Name() + "." + name
+	}
+	return name
 }
 
 // Argument is a plain parameter, kept in a field of a generated struct.
 type Argument struct {
 	Field  string
 	Go     types.Type
-	Member *Field // Nil if the parameter is skipped, and so is always zero.
+	Member *Field // Nil if the model does not give the parameter.
 }
 
 // Constructor returns the name of the function that makes a set's toolset.

@@ -104,12 +104,14 @@ type Decl struct {
 	Description string
 	Body        *Type
 	Recursive   bool // It contains itself.
+	HasFilled   bool // See [Type.HasFilled].
 }
 
 // Object is the members of a Struct.
 type Object struct {
 	Fields []*Field
 	Hidden []Hidden
+	Filled []Filled
 	// Validators lead to the embedded values that have a Validate method,
 	// innermost first.
 	Validators []Selector

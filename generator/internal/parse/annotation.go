@@ -53,9 +53,10 @@ func (p *parser) checkKeywords(settings []setting, where model.Place) annotation
 	for _, s := range settings {
 		k := model.FindKeyword(s.key)
 		if k != nil && k.Takes == model.NoValue && (s.value == "true" || s.value == "false") {
-			if s.hasValue = false; s.value == "false" {
+			if s.value == "false" {
 				continue
 			}
+			s.value, s.hasValue = "", false
 		}
 		earlier, repeated := kept.find(s.key)
 		// In a tag, a list's default is given one item at a time.
@@ -86,6 +87,7 @@ func (p *parser) checkKeywords(settings []setting, where model.Place) annotation
 			p.errorf(s.pos, "%s contradicts %s; remove one", s.key, other)
 		}
 	}
+	p.checkHostKeywords(kept)
 	return kept
 }
 
@@ -124,7 +126,7 @@ func checkValue(s setting, takes model.ValueKind, placeholder string) string {
 		return fmt.Sprintf("the value of %s is not UTF-8; remove the byte escapes", s.key)
 	}
 	switch takes {
-	case model.NameValue:
+	case model.NameValue, model.FuncValue:
 		if s.value == "" {
 			return fmt.Sprintf("%s is empty; give a name", s.key)
 		}

@@ -68,10 +68,13 @@ func joinLines(text string) string {
 }
 
 // parameterComments returns the comments on a function's parameters, which the
-// syntax tree does not attach, by the positions of their names. A comment belongs
+// syntax tree does not attach, by their names. A comment belongs
 // to the parameter that it follows on its line, unless the next one is nearer.
-func (p *parser) parameterComments(function function) map[token.Pos][]*ast.CommentGroup {
-	found := map[token.Pos][]*ast.CommentGroup{}
+func (p *parser) parameterComments(function function) map[string][]*ast.CommentGroup {
+	if function.syntax == nil {
+		return nil
+	}
+	found := map[string][]*ast.CommentGroup{}
 	params, comments := function.syntax.Params, function.file.Comments
 	runs := p.parameterRuns(params)
 	first, _ := slices.BinarySearchFunc(comments, params.Opening, func(group *ast.CommentGroup, pos token.Pos) int { return int(group.Pos() - pos) })
@@ -101,7 +104,7 @@ func (p *parser) parameterComments(function function) map[token.Pos][]*ast.Comme
 // parameterRun is the parameters that share a type and a line, and so a comment.
 type parameterRun struct {
 	start, typeStart, end token.Pos
-	names                 []token.Pos
+	names                 []string
 }
 
 func (p *parser) parameterRuns(params *ast.FieldList) []parameterRun {
@@ -113,7 +116,7 @@ func (p *parser) parameterRuns(params *ast.FieldList) []parameterRun {
 				runs = append(runs, parameterRun{start: name.Pos()})
 			}
 			run := &runs[len(runs)-1]
-			run.end, run.names = name.End(), append(run.names, name.Pos())
+			run.end, run.names = name.End(), append(run.names, name.Name)
 		}
 		runs[len(runs)-1].typeStart, runs[len(runs)-1].end = field.Type.Pos(), field.End()
 	}

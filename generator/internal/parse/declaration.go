@@ -25,7 +25,8 @@ func (p *parser) declaration(t model.Declared, u useSite) declaration {
 	}
 	site := p.program.Site(obj)
 	description := Description(obj.Name(), cmp.Or(u.name, model.Snake(obj.Name())), site.Comments...)
-	d := declaration{description, p.checkKeywords(p.schemaSettings(site.Comments), model.OnType)}
+	own := p.checkKeywords(p.schemaSettings(site.Comments), model.OnType)
+	d := declaration{description, p.override(own, p.overrides.types[declarationKey(obj)], model.OnType)}
 	if pkg.IsStandard() {
 		d.description, _, _ = strings.Cut(d.description, "\n\n") // The rest is for Go programmers.
 	}

@@ -100,6 +100,7 @@ func splitDirective(text string, pos token.Pos) (settings []setting, offset int,
 			return settings, offset, fmt.Errorf(`the value of %s is not in Go's quotes; write %s="..."`, s.key, s.key)
 		case s.key == "enum" && strings.ContainsAny(s.value, ",|"):
 			return settings, offset, fmt.Errorf(`%s is one value; repeat the keyword, as in enum=a enum=b, or put the value in quotes`, word)
+		case s.key == "results" || s.key == "names": // Their lists may hold any word.
 		case strings.HasSuffix(word, ",") || slices.ContainsFunc(strings.Split(word, ",")[1:], isSetting):
 			return settings, offset, fmt.Errorf(`a comma does not end %s in a directive; separate keywords with spaces, or put the value in quotes`, strings.Split(word, ",")[0])
 		}

@@ -92,6 +92,8 @@ func declaresMethod(t types.Type, name string) bool {
 	return ok && len(path) == 0
 }
 
+func isContext(t types.Type) bool { return qualifiedName(t) == "context.Context" }
+
 // deref returns what t points to, if it is a pointer.
 func deref(t types.Type) (types.Type, bool) {
 	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {

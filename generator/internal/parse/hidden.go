@@ -17,8 +17,8 @@ import (
 
 // The keywords that keep the model from reading a field, and from setting one.
 var (
-	hidesFromResults   = []string{"skip", "writeOnly"}
-	hidesFromArguments = []string{"skip", "readOnly", "from"}
+	hidesFromResults   = []string{"from", "skip", "writeOnly"}
+	hidesFromArguments = []string{"from", "skip", "readOnly"}
 )
 
 // goField is a field of a Go struct, as encoding/json and the keywords see it.
@@ -62,7 +62,7 @@ func (p *parser) fieldSettings(field goField) []setting {
 	if pkg := p.program.Package(field); pkg != nil && pkg.HasSchemaDirectives() {
 		settings = append(settings, quietSettings(p.program.Site(field.Var).Comments...)...)
 	}
-	return settings
+	return append(settings, p.fieldOverrides(field.Var)...)
 }
 
 // quietSettings is [parser.schemaSettings] without its diagnostics.

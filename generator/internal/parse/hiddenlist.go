@@ -35,7 +35,9 @@ func (p *parser) listHiddenFields(tools []*model.Tool) []string {
 	if !slices.ContainsFunc(tools, func(tool *model.Tool) bool { return needsList(tool.Result) }) {
 		return nil
 	}
-	list := hiddenList{entries: map[string]bool{}, declared: map[*load.Package]map[string][]hiddenStruct{}}
+	list := hiddenList{
+		overrides: p.overrides, entries: map[string]bool{}, declared: map[*load.Package]map[string][]hiddenStruct{},
+	}
 	for _, pkg := range p.pkg.ImportGraph() {
 		list.addPackage(pkg)
 	}
@@ -58,7 +60,8 @@ func (p *parser) partsThatMayHide(t types.Type) []typePart {
 
 // hiddenList collects the hidden fields of one package after another.
 type hiddenList struct {
-	entries map[string]bool
+	overrides overrides
+	entries   map[string]bool
 	// declared has the types with hidden fields, by their packages and names. Those
 	// in functions may share a name.
 	declared map[*load.Package]map[string][]hiddenStruct
@@ -83,7 +86,8 @@ type typeDeclaration struct {
 // addPackage adds the types of a package whose imports have been added.
 func (l *hiddenList) addPackage(pkg *load.Package) {
 	hasHidden := func(pkg *load.Package) bool { return len(l.declared[pkg]) > 0 }
-	if !pkg.HasSchemaDirectives() && !hasHidden(pkg) && !slices.ContainsFunc(pkg.Imports(), hasHidden) {
+	hasDirectives := pkg.HasSchemaDirectives() || l.overrides.packages[pkg.Path()]
+	if !hasDirectives && !hasHidden(pkg) && !slices.ContainsFunc(pkg.Imports(), hasHidden) {
 		return
 	}
 	// A type that is defined from another has its fields, and may come before it.
@@ -113,7 +117,7 @@ func (l *hiddenList) scanFiles(pkg *load.Package) []typeDeclaration {
 				declarations = append(declarations, typeDeclaration{node, file, len(stack) > topLevel})
 			case *ast.StructType:
 				if spec, ok := stack[len(stack)-1].(*ast.TypeSpec); !ok || spec.Assign.IsValid() {
-					l.add("struct", readHiddenStruct(node), true)
+					l.add("struct", l.readStruct(node), true)
 				}
 			}
 			return true
@@ -135,7 +139,7 @@ func (l *hiddenList) originsOf(pkg *load.Package, declaration typeDeclaration) [
 	qualifier, name := ".", ""
 	switch expr := expr.(type) {
 	case *ast.StructType:
-		if s := readHiddenStruct(expr); len(s.hidden) > 0 {
+		if s := l.readStruct(expr); len(s.hidden) > 0 {
 			return []hiddenStruct{s}
 		}
 	case *ast.SelectorExpr:
@@ -162,12 +166,13 @@ func importsAs(file *ast.File, pkg *load.Package, name string) bool {
 	})
 }
 
-func readHiddenStruct(syntax *ast.StructType) hiddenStruct {
+func (l *hiddenList) readStruct(syntax *ast.StructType) hiddenStruct {
 	var s hiddenStruct
 	for _, field := range syntax.Fields.List {
 		isHidden := hasAnyOf(quietSettings(field.Doc, field.Comment), hidesFromResults)
 		for _, name := range load.FieldNames(field) {
-			if s.fields = append(s.fields, name.Name); isHidden {
+			s.fields = append(s.fields, name.Name)
+			if isHidden || hasAnyOf(l.overrides.fields[name.Pos()], hidesFromResults) {
 				s.hidden = append(s.hidden, name.Name)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/load"
 	"github.com/toolgen/toolgen/generator/internal/model"
@@ -36,7 +37,7 @@ func (p *parser) members(fields *types.Struct, u useSite) (visible, embedded []m
 		for i := range fields.NumFields() {
 			m, ok := p.member(fields, i, outer, u)
 			if m.json.ignored && m.field().Exported() {
-				hidden = append(hidden, model.Hidden{Name: m.field().Name(), Reason: `json:"-"`})
+				hidden = append(hidden, model.Hidden{Name: m.field().Name(), Reason: cmp.Or(m.hiddenBy, `json:"-"`)})
 			}
 			if !ok {
 				continue
@@ -102,34 +103,44 @@ func (p *parser) member(fields *types.Struct, i int, outer member, u useSite) (m
 	if !p.checkSyntax(p.program.Package(field)) {
 		return m, false
 	}
-	tagPos := cmp.Or(m.site.Tag, m.site.Pos)
-	m.json = p.nameTag(m.tag, tagPos)
-	settings := p.schemaSettings(m.site.Comments)
-	pointee, _ := deref(field.Type())
-	_, isStruct := pointee.Underlying().(*types.Struct)
-	if m.json.ignored || !field.Exported() && (!field.Embedded() || !isStruct) {
-		if len(settings) > 0 && !annotations(settings).has("skip") {
-			p.errorf(settings[0].pos, `%s is not in the JSON, so this has no effect; export the field and remove any json:"-", or remove the directive`, field.Name())
+	m.json = p.nameTag(m.tag, cmp.Or(m.site.Tag, m.site.Pos))
+	if m.json.ignored || !field.Exported() && !(goField{field, m.tag}).embedsStruct() {
+		settings := annotations(slices.Concat(p.schemaSettings(m.site.Comments), p.fieldOverrides(field)))
+		if from, ok := settings.find("from"); ok {
+			m.hiddenBy = "from=" + from.value
+		} else if len(settings) > 0 && !settings.has("skip") {
+			p.errorf(settings[0].pos, `%s is not in the JSON, so this has no effect; `+
+				`export the field and remove any json:"-", or remove the directive`, field.Name())
 		}
 		return m, false
 	}
-	fromTag := p.tagSettings(m.tag, tagPos)
-	if u.result {
-		// Limits do not apply to results, so their tags may say what toolgen does not know.
-		fromTag = slices.DeleteFunc(fromTag, func(s setting) bool { return !slices.Contains([]string{"description", "skip", "writeOnly"}, s.key) })
-	}
-	m.annotations = p.checkKeywords(append(fromTag, settings...), model.OnField)
-	oneWay := "readOnly"
-	if u.result {
-		oneWay = "writeOnly"
-	}
+	m.annotations = p.fieldAnnotations(goField{field, m.tag}, u)
 	m.hiddenBy = outer.hiddenBy
-	for _, keyword := range []string{oneWay, "skip"} {
-		if m.annotations.has(keyword) {
-			m.hiddenBy = keyword
+	hiding := hidesFromArguments
+	if u.result {
+		hiding = hidesFromResults
+	}
+	for _, keyword := range slices.Backward(hiding) {
+		if s, ok := m.annotations.find(keyword); ok {
+			m.hiddenBy = strings.TrimSuffix(s.key+"="+s.value, "=")
 		}
 	}
 	return m, true
+}
+
+// fieldAnnotations returns the keywords on a field: those of its tags and its comments,
+// and those that //toolgen:field gives it.
+func (p *parser) fieldAnnotations(field goField, u useSite) annotations {
+	site := p.program.Site(field.Var)
+	fromTag := p.tagSettings(field.tag, cmp.Or(site.Tag, site.Pos))
+	if u.result {
+		// Limits do not apply to results, so their tags may say what toolgen does not know.
+		fromTag = slices.DeleteFunc(fromTag, func(s setting) bool {
+			return s.key != "description" && !slices.Contains(hidesFromResults, s.key)
+		})
+	}
+	own := p.checkKeywords(append(fromTag, p.schemaSettings(site.Comments)...), model.OnField)
+	return p.override(own, p.fieldOverrides(field.Var), model.OnField)
 }
 
 // dominates reports whether m hides its namesakes: by being nearer the surface

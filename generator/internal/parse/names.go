@@ -64,10 +64,14 @@ func topLevelNames(pkg string, files []*ast.File) map[string]token.Pos {
 }
 
 func funcName(decl *ast.FuncDecl) string {
+	return strings.TrimPrefix(receiverName(decl)+"."+decl.Name.Name, ".")
+}
+
+func receiverName(decl *ast.FuncDecl) string {
 	if decl.Recv.NumFields() == 0 {
-		return decl.Name.Name
+		return ""
 	}
-	return load.BaseName(decl.Recv.List[0].Type).String() + "." + decl.Name.Name
+	return load.BaseName(decl.Recv.List[0].Type).String()
 }
 
 // importedNames returns the names that the files' imports take.

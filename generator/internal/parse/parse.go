@@ -4,9 +4,11 @@ package parse
 
 import (
 	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
 	"maps"
+	"slices"
 
 	"github.com/toolgen/toolgen/generator/internal/load"
 	"github.com/toolgen/toolgen/generator/internal/model"
@@ -25,6 +27,11 @@ type parser struct {
 
 	options         packageOptions
 	optionPositions map[string]token.Pos // Where each of the package's options is given.
+	overrides       overrides
+
+	functions map[functionKey]function // Of the packages that //toolgen:use names.
+	importers map[*load.Package]bool   // Whether each of those imports this one.
+	hostFuncs map[string]string        // The full names of from= functions, by their short ones.
 
 	constraints constraints // Those that the generated file needs.
 	otherBuilds map[*load.Package]*otherBuilds
@@ -46,6 +53,9 @@ func newParser(program *load.Program, pkg *load.Package) *parser {
 		program: program, pkg: pkg,
 		reportedForeign: map[token.Pos]bool{},
 		otherBuilds:     map[*load.Package]*otherBuilds{},
+		functions:       map[functionKey]function{},
+		importers:       map[*load.Package]bool{},
+		hostFuncs:       map[string]string{},
 		decls:           map[declKey]*model.Decl{},
 		aliases:         map[string]*types.Alias{},
 		unknownEnums:    map[*model.Type]bool{},
@@ -68,13 +78,9 @@ func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.
 	result.HasOtherTools = p.warnOfOtherTools(here)
 	p.readPackageDirectives(source.Files)
 	for _, file := range source.Files {
-		for _, function := range p.annotatedFunctions(file) {
-			p.needDeclaration(function.declares, function.name.Pos())
-			if tool := p.tool(function); tool != nil {
-				result.Tools = append(result.Tools, tool)
-			}
-		}
+		result.Tools = append(result.Tools, p.toolsOf(file)...)
 	}
+	p.markFilled()
 	for _, check := range p.deferred {
 		check()
 	}
@@ -85,6 +91,23 @@ func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.
 	maps.Copy(result.Declared, here)
 	p.checkNames(result)
 	return result, p.diagnostics
+}
+
+// toolsOf returns the tools of a file, in the order of its lines.
+func (p *parser) toolsOf(file *ast.File) []*model.Tool {
+	var tools []*model.Tool
+	uses := p.uses(file)
+	addUsesBefore := func(pos token.Pos) {
+		for ; len(uses) > 0 && uses[0].pos < pos; uses = uses[1:] {
+			tools = append(tools, p.usedTool(uses[0]))
+		}
+	}
+	for _, function := range p.annotatedFunctions(file) {
+		addUsesBefore(function.name.Pos())
+		tools = append(tools, p.annotatedTool(function))
+	}
+	addUsesBefore(file.FileEnd)
+	return slices.DeleteFunc(tools, func(tool *model.Tool) bool { return tool == nil })
 }
 
 // checkSyntax reports whether a package is free of syntax errors, and those that it has.
@@ -117,7 +140,8 @@ func (p *parser) errorIn(u useSite, problem, remedy string) {
 			return
 		}
 		p.reportedForeign[u.pos] = true
-		remedy = "that is in another module, so use a type of your own here, or add skip or as="
+		remedy = "that is in another module, so give it skip with //toolgen:field or as= with //toolgen:type, " +
+			"or use a type of your own here"
 	}
 	p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: p.position(u.pos), Chain: u.chain, Message: problem + "; " + remedy})
 }

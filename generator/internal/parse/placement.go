@@ -14,6 +14,7 @@ import (
 // function is something that can be a tool.
 type function struct {
 	name     *ast.Ident
+	receiver string // The name of its type, if it is a method.
 	declares string // The top-level name that it comes with.
 	syntax   *ast.FuncType
 	comments []*ast.CommentGroup
@@ -26,7 +27,10 @@ func functions(file *ast.File) []function {
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
-			found = append(found, function{decl.Name, funcName(decl), decl.Type, []*ast.CommentGroup{decl.Doc}, file})
+			found = append(found, function{
+				name: decl.Name, receiver: receiverName(decl), declares: funcName(decl),
+				syntax: decl.Type, comments: []*ast.CommentGroup{decl.Doc}, file: file,
+			})
 		case *ast.GenDecl:
 			for _, spec := range decl.Specs {
 				if spec, ok := spec.(*ast.TypeSpec); ok {
@@ -46,7 +50,10 @@ func interfaceMethods(file *ast.File, spec *ast.TypeSpec) []function {
 	var found []function
 	for _, method := range declared.Methods.List {
 		if syntax, ok := method.Type.(*ast.FuncType); ok && len(method.Names) == 1 {
-			found = append(found, function{method.Names[0], spec.Name.Name, syntax, []*ast.CommentGroup{method.Doc, method.Comment}, file})
+			found = append(found, function{
+				name: method.Names[0], receiver: spec.Name.Name, declares: spec.Name.Name,
+				syntax: syntax, comments: []*ast.CommentGroup{method.Doc, method.Comment}, file: file,
+			})
 		}
 	}
 	return found
@@ -67,6 +74,13 @@ func (p *parser) annotatedFunctions(file *ast.File) []function {
 	}
 	for _, d := range topLevelDirectives(file) {
 		placed[d.pos] = true
+	}
+	for _, group := range topLevelComments(file) {
+		if len(directives("use", group)) > 0 {
+			for _, d := range directives("param", group) {
+				placed[d.pos] = true
+			}
+		}
 	}
 	placeSchema := func(where model.Place, comments ...*ast.CommentGroup) {
 		for _, d := range directives("schema", comments...) {
@@ -115,9 +129,12 @@ const atTopLevel = "in a comment of its own, at the top level of a file"
 
 var directiveSpecs = []directiveSpec{
 	{"tool", "OPTIONS", "in the doc comment of a function, a method or an interface method"},
-	{"param", "NAME KEYWORDS", "in the doc comment of a function that has //toolgen:tool"},
+	{"param", "NAME KEYWORDS", "in the doc comment of a function that has //toolgen:tool, or beside //toolgen:use"},
 	{"schema", "KEYWORDS", "in the comment of a struct field or of a top-level type"},
 	{"package", "OPTIONS", atTopLevel},
+	{"use", "FUNCTION OPTIONS", atTopLevel},
+	{"type", "TYPE KEYWORDS", atTopLevel},
+	{"field", "TYPE.FIELD KEYWORDS", atTopLevel},
 }
 
 // nearDirective matches a comment that may be meant as a directive. An indented
@@ -127,7 +144,7 @@ var nearDirective = regexp.MustCompile(`(?i)^(?:/{2,3}\p{Zs}?|/\*\s*)(?:go:|[+@]
 // colonless matches a directive that has lost its colon, and trailing one that
 // follows the text of a comment.
 var (
-	colonless = regexp.MustCompile(`^//toolgen[ ._-](tool|param|schema|package)\b`)
+	colonless = regexp.MustCompile(`^//toolgen[ ._-](tool|param|schema|package|use|type|field)\b`)
 	trailing  = regexp.MustCompile(`\s//\s?toolgen:schema\s`)
 )
 

@@ -69,13 +69,14 @@ func elements(t types.Type) []typePart {
 
 // searches has one search of each kind, so that none goes through a type twice.
 type searches struct {
-	unreadable, unsettable, mayHide, unencodable *typeSearch
+	unreadable, unsettable, mayHide, unencodable, fromHost *typeSearch
 }
 
 func (p *parser) newSearches() searches {
 	return searches{
 		unreadable:  p.hiddenFieldSearch(hidesFromResults),
 		unsettable:  p.hiddenFieldSearch(hidesFromArguments),
+		fromHost:    &typeSearch{partsOf: p.partsFromHost},
 		mayHide:     &typeSearch{partsOf: p.partsThatMayHide},
 		unencodable: &typeSearch{partsOf: p.unencodableParts},
 	}

@@ -1,7 +1,7 @@
 package parse
 
 import (
-	"go/token"
+	"go/ast"
 	"go/types"
 	"slices"
 	"strings"
@@ -9,64 +9,124 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
+// parameter is one of a function's parameters, with what comments say of it.
+type parameter struct {
+	*types.Var
+	annotations annotations
+	comments    []*ast.CommentGroup
+	isVariadic  bool
+	site        useSite
+}
+
 // parameters reads what a tool takes: one struct, or plain parameters.
-func (p *parser) parameters(tool *model.Tool, function function, signature *types.Signature) {
-	params := slices.Collect(signature.Params().Variables())
-	if tool.TakesContext {
-		params = params[1:]
-	}
-	settings := p.parameterSettings(function, params)
-	if len(params) == 1 && !annotations(settings[params[0]]).has("as") && p.takesStruct(tool, params[0]) {
-		if given := settings[params[0]]; len(given) > 0 {
-			p.errorf(given[0].pos, "the arguments are the fields of the struct %s, so this has no effect; use //toolgen:schema on a field", params[0].Name())
-		}
+func (p *parser) parameters(tool *model.Tool, source toolSource) {
+	params := p.readParameters(tool, source)
+	if len(params) == 1 && p.takesStruct(tool, params[0]) {
 		return
 	}
-	if signature.Variadic() {
+	if source.obj.Signature().Variadic() {
 		tool.Passing = model.Variadic
 	}
-	comments := p.parameterComments(function)
 	object, taken := new(model.Object), map[string]bool{}
-	for i, param := range params {
-		a := p.checkKeywords(settings[param], model.OnParam)
-		u := useSite{pos: param.Pos(), chain: tool.GoName() + "(" + param.Name() + ")", name: model.Snake(param.Name())}
-		goField := model.Exported(param.Name())
-		for taken[goField] {
-			goField += "_"
+	var shown []parameter
+	for _, param := range params {
+		argument := model.Argument{Field: model.Exported(param.Name()), Go: param.Type()}
+		for taken[argument.Field] {
+			argument.Field += "_"
 		}
-		argument := model.Argument{Field: goField, Go: param.Type()}
-		switch taken[goField] = true; {
-		case a.has("skip"):
-			object.Hidden = append(object.Hidden, model.Hidden{Name: u.name, Reason: "skip"})
-			p.requireNameable(&model.Type{Kind: model.Any, Go: param.Type()}, u)
-		case u.name == "":
-			p.errorf(param.Pos(), "a parameter of %s has no name; name it, since the model needs one", tool.GoName())
-		case slices.ContainsFunc(object.Fields, func(f *model.Field) bool { return f.Name == u.name }):
-			p.errorf(param.Pos(), "two parameters of %s are named %q in snake_case; rename one", tool.GoName(), u.name)
-		default:
-			isVariadic := signature.Variadic() && i == len(params)-1
-			field := p.field(param.Type(), a, Description(param.Name(), u.name, comments[param.Pos()]...), u, jsonTag{omitEmpty: isVariadic})
-			field.Type = p.requireNameable(field.Type, u)
-			field.Selector, argument.Member = model.Selector{{Name: goField}}, field
-			object.Fields = append(object.Fields, field)
+		taken[argument.Field] = true
+		selector := model.Selector{{Name: argument.Field}}
+		if param.annotations.has("from") || param.annotations.has("skip") {
+			p.addHiddenParameter(object, param, selector)
+		} else if field := p.parameterField(param, selector); addField(object, field) {
+			argument.Member, shown = field, append(shown, param)
 		}
 		tool.Arguments = append(tool.Arguments, argument)
 	}
 	tool.Args = &model.Type{Kind: model.Struct, Object: object}
+	if len(object.Filled) > 0 && len(shown) == 1 && isArgumentStruct(object.Fields[0].Type) {
+		// All that is left for the model is one struct, so its fields are the arguments.
+		p.checkNoKeywords(shown[0])
+		field := object.Fields[0]
+		tool.Wrapper, tool.Args, field.Name = tool.Args, field.Type.Unwrapped(), ""
+		field.Type.OrNull, tool.Args.OrNull = false, false
+		return
+	}
+	for i, param := range shown {
+		if name := param.site.name; name == "" {
+			p.errorf(param.site.pos, "a parameter of %s has no name; name it, since the model needs one", tool.GoName())
+		} else if slices.ContainsFunc(shown[:i], func(other parameter) bool { return other.site.name == name }) {
+			p.errorf(param.site.pos, "two parameters of %s are named %q in snake_case; rename one", tool.GoName(), name)
+		}
+	}
+}
+
+// readParameters returns the parameters after any context.
+func (p *parser) readParameters(tool *model.Tool, source toolSource) []parameter {
+	signature := source.obj.Signature()
+	comments := p.parameterComments(source.declaration)
+	var params []parameter
+	for i, v := range slices.Collect(signature.Params().Variables()) {
+		if i == 0 && tool.TakesContext {
+			continue
+		}
+		params = append(params, parameter{
+			Var:        v,
+			comments:   comments[v.Name()],
+			isVariadic: signature.Variadic() && i == signature.Params().Len()-1,
+			site:       useSite{pos: source.posOf(v), chain: tool.GoName() + "(" + v.Name() + ")", name: model.Snake(v.Name())},
+		})
+	}
+	own := p.parameterSettings(source, params, source.declaration.comments...)
+	given := p.parameterSettings(source, params, source.useComment)
+	for i := range params {
+		params[i].annotations = p.override(p.checkKeywords(own[i], model.OnParam), given[i], model.OnParam)
+	}
+	return params
+}
+
+// addHiddenParameter adds a parameter that the model does not give. The host fills it,
+// or else it is always zero.
+func (p *parser) addHiddenParameter(object *model.Object, param parameter, selector model.Selector) {
+	p.requireNameable(&model.Type{Kind: model.Any, Go: param.Type()}, param.site)
+	hidden := model.Hidden{Name: param.site.name, Reason: "skip"}
+	if from, ok := param.annotations.find("from"); ok {
+		hidden.Reason = "from=" + from.value
+		if function := p.hostFunc(from, param.Type()); function != nil {
+			object.Filled = append(object.Filled, model.Filled{Selector: selector, From: function})
+		}
+	}
+	object.Hidden = append(object.Hidden, hidden)
+}
+
+// parameterField resolves a parameter that the model gives.
+func (p *parser) parameterField(param parameter, selector model.Selector) *model.Field {
+	u := param.site
+	if u.name == "" {
+		u.name = "_" // It needs a name only if it turns out not to be the struct of the arguments.
+	}
+	description := Description(param.Name(), u.name, param.comments...)
+	field := p.field(param.Type(), param.annotations, description, u, jsonTag{omitEmpty: param.isVariadic})
+	field.Type, field.Selector = p.requireNameable(field.Type, u), selector
+	return field
 }
 
 // takesStruct makes the one parameter the tool's arguments, if it is a struct
 // that is an object on the wire, or a pointer to one.
-func (p *parser) takesStruct(tool *model.Tool, param *types.Var) bool {
+func (p *parser) takesStruct(tool *model.Tool, param parameter) bool {
 	t, isPointer := deref(param.Type())
-	if _, isStruct := t.Underlying().(*types.Struct); !isStruct || wellKnown[qualifiedName(t)] != model.Invalid {
+	_, isStruct := t.Underlying().(*types.Struct)
+	if !isStruct || wellKnown[qualifiedName(t)] != model.Invalid ||
+		hasAnyOf(param.annotations, []string{"as", "from", "skip"}) {
 		return false
 	}
-	u := useSite{pos: param.Pos(), chain: tool.GoName() + "(" + param.Name() + ")"}
+	u := param.site
+	u.name = ""
 	args := p.requireNameable(p.resolve(t, u), u)
-	if kind := args.Underlying().Kind; args.Kind == model.As || kind != model.Struct && kind != model.Invalid {
+	if args.Underlying().Kind != model.Invalid && !isArgumentStruct(args) {
 		return false
 	}
+	p.checkNoKeywords(param)
 	args.OrNull = false // The arguments are always an object.
 	if tool.Args, tool.Passing = args, model.Value; isPointer {
 		tool.Passing = model.Address
@@ -74,14 +134,31 @@ func (p *parser) takesStruct(tool *model.Tool, param *types.Var) bool {
 	return true
 }
 
-// parameterSettings returns what the //toolgen:param directives say of each parameter.
-func (p *parser) parameterSettings(function function, params []*types.Var) map[*types.Var][]setting {
-	found := map[*types.Var][]setting{}
+// isArgumentStruct reports whether t is a plain struct, or a pointer to one.
+func isArgumentStruct(t *model.Type) bool {
+	if t.Kind == model.Pointer {
+		t = t.Elem
+	}
+	return t == t.Unwrapped() && t.Underlying().Kind == model.Struct
+}
+
+// checkNoKeywords reports a keyword on the struct whose fields are the arguments.
+func (p *parser) checkNoKeywords(param parameter) {
+	if len(param.annotations) > 0 {
+		p.errorf(param.annotations[0].pos, "the arguments are the fields of the struct %s, so this has no effect; "+
+			"use //toolgen:schema on a field, or //toolgen:field", param.Name())
+	}
+}
+
+// parameterSettings returns what the //toolgen:param directives in comments say of each
+// parameter, by its index.
+func (p *parser) parameterSettings(source toolSource, params []parameter, comments ...*ast.CommentGroup) [][]setting {
+	found := make([][]setting, len(params))
 	var names []string
 	for _, param := range params {
 		names = append(names, param.Name())
 	}
-	for _, d := range directives("param", function.comments...) {
+	for _, d := range directives("param", comments...) {
 		settings, whole := p.settings(d)
 		if !whole && len(settings) < 2 {
 			continue
@@ -95,56 +172,12 @@ func (p *parser) parameterSettings(function function, params []*types.Var) map[*
 		switch {
 		case i < 0:
 			fallback := "name one of (" + strings.Join(names, ", ") + "), or use //toolgen:schema for a field of a struct"
-			p.errorf(settings[0].pos, "%s has no parameter %q; %s", function.name.Name, name, suggest(name, names, fallback))
+			p.errorf(settings[0].pos, "%s has no parameter %q; %s", source.obj.Name(), name, suggest(name, names, fallback))
 		case len(settings) == 1:
 			p.errorf(d.pos, "//toolgen:param %s has no keywords; add some, or remove it", name)
 		default:
-			found[params[i]] = append(found[params[i]], settings[1:]...)
+			found[i] = append(found[i], settings[1:]...)
 		}
 	}
 	return found
-}
-
-// results reads what a tool returns.
-func (p *parser) results(tool *model.Tool, signature *types.Signature, pos token.Pos) {
-	results := slices.Collect(signature.Results().Variables())
-	errorType := types.Universe.Lookup("error").Type()
-	isError := func(v *types.Var) bool { return types.Identical(v.Type(), errorType) }
-	if n := len(results); n > 0 && isError(results[n-1]) {
-		tool.ReturnsError, results = true, results[:n-1]
-	}
-	if len(results) == 0 {
-		return
-	}
-	if len(results) > 1 || isError(results[0]) {
-		p.errorf(pos, "%s has results that a tool cannot have; return nothing, error, T, or (T, error)", tool.GoName())
-		return
-	}
-	t := results[0].Type()
-	if !tool.ReturnsError && t.Underlying() != types.Typ[types.Invalid] && types.AssignableTo(t, errorType) {
-		p.warnf(results[0].Pos(), "%s is a result, so the model takes it for a success; return error to report a failure", p.typeString(t))
-	}
-	if isMedia(t) {
-		tool.Returns, tool.Result = model.Dynamic, &model.Type{Kind: model.Any, Go: t}
-		return
-	}
-	tool.Result = p.resolve(t, useSite{pos: results[0].Pos(), chain: "the result of " + tool.GoName(), result: true})
-	switch tool.Result.Kind {
-	case model.String:
-		tool.Returns = model.PlainText
-	case model.Any:
-		tool.Returns = model.Dynamic
-	default:
-		tool.Returns = model.JSON
-	}
-}
-
-// isMedia reports whether t is runtime.Output or runtime.Media, a pointer to
-// either, or a slice of Media.
-func isMedia(t types.Type) bool {
-	if slice, ok := types.Unalias(t).(*types.Slice); ok {
-		return qualifiedName(slice.Elem()) == model.RuntimePath+".Media"
-	}
-	t, _ = deref(t)
-	return qualifiedName(t) == model.RuntimePath+".Media" || qualifiedName(t) == model.RuntimePath+".Output"
 }

@@ -20,13 +20,16 @@ func (p *parser) resolveStruct(t types.Type, fields *types.Struct, u useSite) *m
 			return special
 		}
 	}
-	if !u.result && hasOnlyUnexportedFields(fields) {
+	if !u.result && hasOnlyUnexportedFields(fields) && !slices.ContainsFunc(goFields(t), p.isFromHost) {
 		return p.unsupported(t, u, "has no exported fields, so a model could not fill it", "export them, give it an UnmarshalText method, or mark the field skip")
 	}
 	visible, embedded, hidden := p.members(fields, u)
 	object := &model.Object{Hidden: hidden}
 	for _, m := range visible {
-		object.Fields = append(object.Fields, p.structField(t, m, u))
+		addField(object, p.structField(t, m, u))
+	}
+	if !u.result {
+		p.addFilled(object, t, visible, u)
 	}
 	for _, m := range embedded {
 		p.checkEmbedded(m, u)
@@ -123,7 +126,8 @@ func quote(t *model.Type) {
 // selector returns the way from a value of t to target, which is m's field or one
 // of its methods. It names only the steps that Go needs, and embedded pointers.
 func (p *parser) selector(t types.Type, m member, target types.Object, u useSite) model.Selector {
-	promoted, _, _ := types.LookupFieldOrMethod(t, true, target.Pkg(), target.Name())
+	found, index, _ := types.LookupFieldOrMethod(t, true, target.Pkg(), target.Name())
+	isPromoted := found == target && len(index) >= len(m.index) && slices.Equal(index[:len(m.index)], m.index)
 	var selector model.Selector
 	for _, field := range m.path {
 		step := model.Step{Name: field.Name()}
@@ -131,7 +135,7 @@ func (p *parser) selector(t types.Type, m member, target types.Object, u useSite
 			step.Pointee = pointee
 		}
 		switch {
-		case field != target && step.Pointee == nil && promoted == target:
+		case field != target && step.Pointee == nil && isPromoted:
 		case !p.canSelect(field) || step.Pointee != nil && !u.result && !p.canName(step.Pointee):
 			p.errorIn(u, "generated code cannot reach it through the unexported "+field.Name()+" of another package", "export that, or mark it skip")
 		default:

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,6 +22,7 @@ var toolOptions = []option[model.Tool]{
 	{"title", "TEXT", setText(func(t *model.Tool) *string { return &t.Title }), "A name for people."},
 	{"set", "NAME", setSet, "Puts the tool in NewNAMETools, in place of NewTools."},
 	{"timeout", "DURATION", setTimeout, "A deadline on the tool's context, such as 30s."},
+	{"results", "NAME,NAME", setResults, "Names each result but a final error; - drops one."},
 	{"readonly", "", setFlag(func(t *model.Tool) *bool { return &t.ReadOnly }), "The tool changes nothing."},
 	{"idempotent", "", setFlag(func(t *model.Tool) *bool { return &t.Idempotent }),
 		"A repeated call has no further effect."},
@@ -67,59 +70,129 @@ func setTimeout(tool *model.Tool, value string) (err error) {
 	return nil
 }
 
-// tool reads an annotated function. It returns nil if that cannot be a tool at all.
-func (p *parser) tool(function function) *model.Tool {
-	pos := function.name.Pos()
-	obj, ok := p.pkg.Source().Info.Defs[function.name].(*types.Func)
-	if name := function.name.Name; !ok || name == "_" || function.declares == "init" {
-		p.errorf(pos, "%s cannot be called; give it a name of its own", name)
+// toolSource is a function that is to be a tool, with the comments on it.
+type toolSource struct {
+	obj         *types.Func
+	receiver    *types.TypeName // Nil for a function.
+	declaration function
+	pos         token.Pos // Of the function's name, in its declaration or in //toolgen:use.
+
+	// These are set for //toolgen:use, and win over what the declaration says.
+	useComment *ast.CommentGroup
+	useOptions []setting
+}
+
+// posOf returns where the user can act on a mistake in a parameter or a result.
+func (s toolSource) posOf(v *types.Var) token.Pos {
+	if s.useComment != nil {
+		return s.pos
+	}
+	return v.Pos()
+}
+
+// annotatedTool reads a function that has //toolgen:tool. It returns nil if that
+// cannot be a tool at all.
+func (p *parser) annotatedTool(function function) *model.Tool {
+	source := toolSource{declaration: function, pos: function.name.Pos()}
+	source.obj, _ = p.pkg.Source().Info.Defs[function.name].(*types.Func)
+	if name := function.name.Name; source.obj == nil || name == "_" || function.declares == "init" {
+		p.errorf(source.pos, "%s cannot be called; give it a name of its own", name)
 		return nil
 	}
-	signature := obj.Signature()
-	tool := &model.Tool{Definition: runtime.Definition{Name: model.Snake(obj.Name())}, Pos: p.position(pos), Func: obj.Name()}
-	isGeneric := signature.TypeParams().Len() > 0
-	if receiver := signature.Recv(); receiver != nil {
-		var t types.Type
-		t, tool.ByPointer = deref(receiver.Type())
-		named, ok := types.Unalias(t).(*types.Named)
+	if receiver := source.obj.Signature().Recv(); receiver != nil {
+		pointee, _ := deref(receiver.Type())
+		named, ok := types.Unalias(pointee).(*types.Named)
 		if !ok {
-			p.errorf(pos, "the receiver of %s is not a defined type; declare one for it", obj.Name())
+			p.errorf(source.pos, "the receiver of %s is not a defined type; declare one for it", source.obj.Name())
 			return nil
 		}
-		if methods, ok := named.Underlying().(*types.Interface); ok && !methods.IsMethodSet() {
-			p.errorf(pos, "%s is a constraint, so no value has this method; annotate that of a concrete type", named.Obj().Name())
-			return nil
-		}
-		tool.Receiver, isGeneric = named.Obj(), isGeneric || named.TypeParams().Len() > 0
+		source.receiver = named.Obj()
 	}
-	if isGeneric {
-		p.errorf(pos, "%s is generic, so its types are not known; annotate a function that calls it with concrete types", tool.GoName())
+	p.needDeclaration(function.declares, source.pos)
+	return p.tool(source)
+}
+
+// tool reads a function's signature and comments. It returns nil if it cannot be called.
+func (p *parser) tool(source toolSource) *model.Tool {
+	name, signature := source.obj.Name(), source.obj.Signature()
+	tool := &model.Tool{
+		Definition:   runtime.Definition{Name: model.Snake(name)},
+		Pos:          p.position(source.pos),
+		Func:         name,
+		Receiver:     source.receiver,
+		TakesContext: signature.Params().Len() > 0 && isContext(signature.Params().At(0).Type()),
+	}
+	home := source.obj.Pkg()
+	if source.receiver != nil {
+		home = source.receiver.Pkg()
+		_, hasPointerReceiver := deref(signature.Recv().Type())
+		_, namesPointer := deref(source.receiver.Type())
+		tool.ByPointer = hasPointerReceiver && !namesPointer
+	}
+	if home.Path() != p.pkg.Path() {
+		tool.Package = home
+	}
+	if !p.checkCallable(tool, source) {
 		return nil
 	}
-	tool.TakesContext = signature.Params().Len() > 0 && qualifiedName(signature.Params().At(0).Type()) == "context.Context"
-	p.applyOptions(tool, function)
-	if tool.Description = Description(obj.Name(), tool.Name, function.comments...); tool.Description == "" {
-		p.errorf(pos, "%s has no description; write a doc comment that tells the model what it does and when to use it", tool.GoName())
+	given := p.applyOptions(tool, source)
+	tool.Description = cmp.Or(
+		Description(name, tool.Name, source.useComment), Description(name, tool.Name, source.declaration.comments...))
+	if tool.Description == "" {
+		p.errorf(source.pos, "%s has no description; write a doc comment that tells the model what it does and when to use it",
+			tool.GoName())
 	}
 	clear(p.expansions)
-	p.parameters(tool, function, signature)
-	p.results(tool, signature, pos)
+	p.parameters(tool, source)
+	p.results(tool, source, given["results"])
 	return tool
 }
 
-func (p *parser) applyOptions(tool *model.Tool, function function) {
+// checkCallable reports whether generated code knows enough to call a tool's function.
+func (p *parser) checkCallable(tool *model.Tool, source toolSource) bool {
+	isGeneric := source.obj.Signature().TypeParams().Len() > 0
+	if source.receiver != nil {
+		t := source.receiver.Type()
+		if methods, ok := t.Underlying().(*types.Interface); ok && !methods.IsMethodSet() {
+			p.errorf(source.pos, "%s is a constraint, so no value has this method; annotate that of a concrete type",
+				source.receiver.Name())
+			return false
+		}
+		generic, ok := t.(interface{ TypeParams() *types.TypeParamList })
+		isGeneric = isGeneric || ok && generic.TypeParams().Len() > 0
+	}
+	if isGeneric {
+		p.errorf(source.pos, "%s is generic, so its types are not known; annotate a function that calls it with concrete types",
+			tool.GoName())
+	}
+	return !isGeneric
+}
+
+// optionsOf returns the options that a tool is given. One that is used from elsewhere
+// keeps those of its own //toolgen:tool, such as approve, but not that package's set.
+func (p *parser) optionsOf(source toolSource) []setting {
+	var own []setting
+	for _, d := range directives("tool", source.declaration.comments...) {
+		settings, _ := p.settings(d)
+		own = append(own, settings...)
+	}
+	if source.useComment != nil {
+		own = slices.DeleteFunc(own, func(s setting) bool { return s.key == "set" || annotations(source.useOptions).has(s.key) })
+	}
+	return append(own, source.useOptions...)
+}
+
+// applyOptions sets a tool's options, and returns their positions.
+func (p *parser) applyOptions(tool *model.Tool, source toolSource) map[string]token.Pos {
 	var settings []setting
-	for _, d := range directives("tool", function.comments...) {
-		all, _ := p.settings(d)
-		for _, s := range all {
-			switch {
-			case s.key == "description":
-				p.errorf(s.pos, "a tool's description is its doc comment; move the text there")
-			case model.FindKeyword(s.key) != nil && s.key != "title" && s.key != "readOnly":
-				p.errorf(s.pos, "%s is a keyword for a value, not an option of a tool; put it in //toolgen:param NAME", s.key)
-			default:
-				settings = append(settings, s)
-			}
+	for _, s := range p.optionsOf(source) {
+		switch {
+		case s.key == "description":
+			p.errorf(s.pos, "a tool's description is its doc comment; move the text there")
+		case model.FindKeyword(s.key) != nil && s.key != "title" && s.key != "readOnly":
+			p.errorf(s.pos, "%s is a keyword for a value, not an option of a tool; put it in //toolgen:param NAME", s.key)
+		default:
+			settings = append(settings, s)
 		}
 	}
 	given := setOptions(p, toolOptions, tool, settings)
@@ -127,6 +200,7 @@ func (p *parser) applyOptions(tool *model.Tool, function function) {
 		p.errorf(given["destructive"], "destructive contradicts readonly; remove one")
 	}
 	if err := toolname.Check([]string{tool.Name}); err != nil {
-		p.errorf(cmp.Or(given["name"], function.name.Pos()), "%v; choose one that does with name=", err)
+		p.errorf(cmp.Or(given["name"], source.pos), "%v; choose one that does with name=", err)
 	}
+	return given
 }

@@ -51,6 +51,7 @@ func (p *parser) readPackageDirectives(files []*ast.File) {
 	}
 	p.options = packageOptions{nameTags: []string{"json"}}
 	p.optionPositions = setOptions(p, packageOptionTable, &p.options, settings)
+	p.readOverrides(comments)
 }
 
 // topLevelDirectives returns a file's directives that belong to no declaration.

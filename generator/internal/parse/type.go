@@ -93,15 +93,20 @@ func (p *parser) resolveAnnotated(t types.Type, a annotations, u useSite) *model
 	if quoted {
 		quote(resolved)
 	}
-	inner := resolved.Unwrapped()
+	p.annotate(resolved, a, u)
+	return resolved
+}
+
+// annotate applies annotations to one use of a type. A result takes only the description.
+func (p *parser) annotate(t *model.Type, a annotations, u useSite) {
+	inner := t.Unwrapped()
 	if !u.result {
-		if p.apply(resolved, a); len(a) > 0 && (inner.Default != nil || len(inner.Examples) > 0) {
-			p.deferValueChecks(resolved) // The type's own may break the new limits.
+		if p.apply(t, a); len(a) > 0 && (inner.Default != nil || len(inner.Examples) > 0) {
+			p.deferValueChecks(t) // The type's own may break the new limits.
 		}
 	} else if description, ok := a.find("description"); ok {
 		inner.Describe(description.value)
 	}
-	return resolved
 }
 
 func (p *parser) resolveNamed(t *types.Named, u useSite) *model.Type {
@@ -109,7 +114,7 @@ func (p *parser) resolveNamed(t *types.Named, u useSite) *model.Type {
 	case kind == model.Nullable:
 		return &model.Type{Kind: kind, Go: t, Elem: p.resolve(t.TypeArgs().At(0), u)}
 	case kind != model.Invalid:
-		return &model.Type{Kind: kind, Go: t}
+		return p.withTypeOverrides(t, &model.Type{Kind: kind, Go: t}, u)
 	case t.TypeParams().Len() > t.TypeArgs().Len():
 		return p.unsupported(t, u, "is generic", "give it type arguments")
 	case !p.checkSyntax(p.program.Package(t.Obj())):
@@ -129,6 +134,9 @@ func (p *parser) resolveNamed(t *types.Named, u useSite) *model.Type {
 	}
 	declaration.describe(resolved)
 	if !u.result {
+		if resolved.Kind == model.Text {
+			p.checkFillable(resolved, u)
+		}
 		p.apply(resolved, a)
 	}
 	resolved.FromDeclaration = resolved.Kind == model.Ref
@@ -234,7 +242,7 @@ func (p *parser) resolveStructure(t, underlying types.Type, u useSite) *model.Ty
 			return &model.Type{Kind: model.Any, Go: t}
 		case named != nil && isUnion(underlying):
 			return p.resolveUnion(named, u)
-		case qualifiedName(t) == "context.Context":
+		case isContext(t):
 			return p.unsupported(t, u, "cannot come from a model", "make it the function's first parameter")
 		}
 		return p.unsupported(t, u, "is an open interface, so its types are not known", "use a concrete type, give the interface an unexported method to make it a union, or mark the field skip")
@@ -284,7 +292,7 @@ func (p *parser) resolveAs(t types.Type, as setting, u useSite) *model.Type {
 	if qualifiedName(t) == nullableName {
 		return &model.Type{Kind: model.Nullable, Go: t, Elem: p.resolveAs(types.Unalias(t).(*types.Named).TypeArgs().At(0), as, u)}
 	}
-	other, err := p.program.Eval(as.value, as.pos)
+	other, err := p.pkg.Eval(as.value, as.pos)
 	if err != nil {
 		p.errorf(as.pos, "as=%s is not a type here (%v); name one that this file can", as.value, err)
 		return &model.Type{Go: t}
@@ -297,6 +305,7 @@ func (p *parser) resolveAs(t types.Type, as setting, u useSite) *model.Type {
 	if want := unmarshaledFrom(t); resolved.Elem.Kind != model.Invalid && want != nil && !slices.Contains(want, resolved.JSONType()) {
 		return p.unsupported(t, u, fmt.Sprintf("cannot be unmarshaled from the JSON of %s", as.value), "give it an UnmarshalJSON method, or change as=")
 	}
+	p.checkFillable(resolved, u)
 	p.deferred = append(p.deferred, func() { p.checkAsHides(resolved, u) })
 	return resolved
 }

@@ -1,0 +1,137 @@
+package emit
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// runFunc writes the function that calls the tool and encodes its result.
+func (e *emitter) runFunc(t *tool) {
+	named := func(name string, used bool) *jen.Statement {
+		if used {
+			return e.id(name)
+		}
+		return jen.Id("_")
+	}
+	parameters := []jen.Code{
+		named("ctx", t.TakesContext).Add(e.std("context", "Context")),
+		named("e", t.Returns != model.Nothing).Op("*").Add(e.codec("Encoder")),
+	}
+	call := jen.Id(t.Func)
+	if t.Package != nil && t.receiver == nil {
+		call = e.qualified(t.Package.Path(), t.Package.Name(), t.Func)
+	} else if t.receiver != nil {
+		parameters, call = append(parameters, e.receiverParameter(t.receiver)), jen.Id(t.receiver.name).Dot(t.Func)
+	}
+	switch {
+	case t.argsType != "":
+		parameters = append(parameters, e.id("args").Op("*").Id(t.argsType))
+	case t.Args.Go != nil:
+		parameters = append(parameters, e.id("args").Op("*").Add(e.goType(t.Args.Go)))
+	default:
+		parameters = append(parameters, jen.Id("_").Op("*").Struct())
+	}
+	call.Call(e.arguments(t)...)
+	e.declare().Func().Id(t.run).Params(parameters...).Error().Block(e.runBody(t, call)...)
+}
+
+// runBody returns the statements that make a call and deal with its results.
+func (e *emitter) runBody(t *tool, call jen.Code) []jen.Code {
+	if len(t.ResultNames) == 0 && t.ReturnsError {
+		return []jen.Code{jen.Return(call)}
+	}
+	var targets []jen.Code
+	variables := e.resultVariables(t)
+	for _, variable := range variables {
+		targets = append(targets, jen.Id(variable))
+	}
+	encode := e.result(t, variables)
+	switch {
+	case t.ReturnsError:
+		body := []jen.Code{jen.List(append(targets, e.id("err"))...).Op(":=").Add(call)}
+		if len(encode) > 0 {
+			body = append(body, jen.If(e.id("err").Op("==").Nil()).Block(encode...))
+		}
+		return append(body, jen.Return(e.id("err")))
+	case slices.ContainsFunc(variables, func(variable string) bool { return variable != "_" }):
+		call = jen.List(targets...).Op(":=").Add(call)
+	}
+	return slices.Concat([]jen.Code{call}, encode, []jen.Code{jen.Return(jen.Nil())})
+}
+
+// resultVariables returns the variable for each result but a final error, or "_" if the
+// generated code has no use for it.
+func (e *emitter) resultVariables(t *tool) []string {
+	var variables []string
+	for _, name := range t.ResultNames {
+		variable, value := "result", t.Result
+		if name != model.Dropped && hasSeveralResults(t) {
+			variable, value = model.Unexported(camel(name)+"Result"), resultField(t, name).Type
+		}
+		if name == model.Dropped || t.Returns == model.JSON && ignoresValue(value, true) {
+			variables = append(variables, "_")
+			continue
+		}
+		variable = e.local(variable)
+		for slices.Contains(variables, variable) || t.receiver != nil && t.receiver.name == variable {
+			variable = e.local(variable + "_")
+		}
+		variables = append(variables, variable)
+	}
+	return variables
+}
+
+func hasSeveralResults(t *tool) bool { return t.Result != nil && t.Result.Go == nil }
+
+func resultField(t *tool, name string) *model.Field {
+	return t.Result.Fields[slices.IndexFunc(t.Result.Fields, func(f *model.Field) bool { return f.Name == name })]
+}
+
+func (e *emitter) arguments(t *tool) []jen.Code {
+	var arguments []jen.Code
+	if t.TakesContext {
+		arguments = append(arguments, e.id("ctx"))
+	}
+	for _, argument := range t.Arguments {
+		arguments = append(arguments, e.id("args").Dot(argument.Field))
+	}
+	switch t.Passing {
+	case model.Value:
+		arguments = append(arguments, jen.Op("*").Add(e.id("args")))
+	case model.Address:
+		arguments = append(arguments, e.id("args"))
+	case model.Variadic:
+		last := len(arguments) - 1
+		arguments[last] = jen.Add(arguments[last]).Op("...")
+	case model.Parameters:
+	}
+	return arguments
+}
+
+// result returns the statements that encode what the model gets of the results.
+func (e *emitter) result(t *tool, variables []string) []jen.Code {
+	if hasSeveralResults(t) {
+		code := []jen.Code{e.id("e").Dot("BeginObject").Call()}
+		for i, name := range t.ResultNames {
+			if name != model.Dropped {
+				key := e.id("e").Dot("Key").Call(text(name))
+				code = append(code, e.encode(resultField(t, name).Type, place{code: jen.Id(variables[i])}, key)...)
+			}
+		}
+		return append(code, e.id("e").Dot("EndObject").Call())
+	}
+	switch t.Returns {
+	case model.Nothing:
+		return nil
+	case model.PlainText:
+		return []jen.Code{e.id("e").Dot("Text").Call(e.convert(types.Typ[types.String], t.Result.Go, e.id("result")))}
+	case model.Dynamic:
+		return []jen.Code{e.reflected("Result", e.id("e"), e.id("result"))}
+	default:
+		return e.encode(t.Result, place{code: e.id("result")}, e.id("e"))
+	}
+}

@@ -1,0 +1,38 @@
+package model
+
+import (
+	"go/types"
+	"slices"
+)
+
+// Filled is a field or a parameter that the host sets, because it has from=.
+type Filled struct {
+	Selector Selector
+	From     *HostFunc
+}
+
+// HostFunc is a function that gives a value from a context.
+type HostFunc struct {
+	Object  types.Object // A function, or a variable that holds one.
+	Name    string       // As the user would write it. No two in a package share one.
+	Failure Failure
+}
+
+// Failure is how a [HostFunc] says that it has no value.
+type Failure int
+
+// The ways to fail.
+const (
+	NeverFails Failure = iota
+	FailsWithError
+	FailsWithFalse
+)
+
+// HasFilled reports whether the host fills a field of t, at any depth. The Validate
+// method of such a type waits until that is done.
+func (t *Type) HasFilled() bool {
+	if t.Kind == Ref {
+		return t.Decl.HasFilled
+	}
+	return t.Object != nil && len(t.Filled) > 0 || slices.ContainsFunc(t.Children(), (*Type).HasFilled)
+}
