@@ -40,9 +40,10 @@ func (p *Package) Lookup(name string, pos token.Pos) (obj types.Object, members 
 		}
 	}
 	pkg, err := p.importNamed(path)
-	if err != nil {
-		return nil, nil, fmt.Errorf("package %s cannot be loaded (%s); import it in this file, or write its import path",
-			path, strings.Join(strings.Fields(err.Error()), " "))
+	if err != nil && !strings.Contains(path, "/") {
+		return nil, nil, fmt.Errorf("this file imports no package %s; import it, if only as _, or write its import path", path)
+	} else if err != nil {
+		return nil, nil, fmt.Errorf("%s; check the path, or add its module with go get", strings.Join(strings.Fields(err.Error()), " "))
 	}
 	names := strings.Split(rest, ".")
 	if obj = pkg.Scope().Lookup(names[0]); obj == nil {
