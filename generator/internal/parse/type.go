@@ -70,6 +70,7 @@ func (p *parser) resolve(t types.Type, u useSite) *model.Type {
 		declaration := p.declaration(t, u)
 		resolved := p.resolveAnnotated(t.Rhs(), declaration.annotations, u)
 		declaration.describe(resolved)
+		resolved.Unwrapped().FromDeclaration = true
 		if p.canName(t) {
 			resolved.Go = t
 		}
@@ -139,7 +140,7 @@ func (p *parser) resolveNamed(t *types.Named, u useSite) *model.Type {
 		}
 		p.apply(resolved, a)
 	}
-	resolved.FromDeclaration = resolved.Kind == model.Ref
+	resolved.Unwrapped().FromDeclaration = true
 	return resolved
 }
 

@@ -14,7 +14,7 @@ import (
 
 // Parameters returns the schema of a tool's arguments, with a line for each property.
 func Parameters(tool *model.Tool) string {
-	b := &builder{names: map[*model.Decl]string{}, isLarge: isLarge(tool.Args)}
+	b := newBuilder(tool.Args, false)
 	return b.finish(b.root(tool.Args))
 }
 
@@ -24,7 +24,7 @@ func Output(tool *model.Tool) string {
 	if tool.Returns != model.JSON {
 		return ""
 	}
-	b := &builder{names: map[*model.Decl]string{}, result: true, isLarge: isLarge(tool.Result)}
+	b := newBuilder(tool.Result, true)
 	if tool.Result.Underlying().Kind == model.Struct && tool.Result.Unwrapped() == tool.Result {
 		return b.finish(b.root(tool.Result))
 	}
@@ -36,6 +36,14 @@ type builder struct {
 	isLarge bool
 	names   map[*model.Decl]string // Of the types in defs.
 	defs    jsonschema.Definitions
+	types   map[*jsonschema.Schema]*model.Type // What the schema of each value and each variant describes.
+}
+
+func newBuilder(root *model.Type, result bool) *builder {
+	return &builder{
+		result: result, isLarge: isLarge(root),
+		names: map[*model.Decl]string{}, types: map[*jsonschema.Schema]*model.Type{},
+	}
 }
 
 // isShared reports whether a type is described once, in $defs. Models follow a schema
@@ -75,6 +83,7 @@ func (b *builder) root(t *model.Type) *jsonschema.Schema {
 
 func (b *builder) finish(root *jsonschema.Schema) string {
 	root.Definitions = b.defs
+	shortenRepeats(root, b.types)
 	return render(root)
 }
 
@@ -88,7 +97,8 @@ func (b *builder) schema(t *model.Type) *jsonschema.Schema {
 		s.AnyOf = append(s.AnyOf, &jsonschema.Schema{Type: "null"})
 	}
 	s.Title, s.Description = inner.Title, b.description(inner)
-	if inner.Kind == model.Ref && b.isShared(inner.Decl) && inner.FromDeclaration {
+	b.types[s] = inner
+	if inner.Kind == model.Ref && b.isShared(inner.Decl) && inner.Description == inner.Decl.Description {
 		s.Description = "" // It is given once, in $defs.
 	}
 	if inner.Default != nil {
@@ -206,6 +216,7 @@ func (b *builder) variant(tag string, variant model.Variant) *jsonschema.Schema 
 	}
 	s := b.shape(variant.Type.Underlying())
 	s.Title, s.Description = variant.Type.Title, variant.Type.Description
+	b.types[s] = variant.Type
 	s.Properties.Set(tag, &jsonschema.Schema{Type: "string", Enum: []any{variant.Name}})
 	_ = s.Properties.MoveToFront(tag) // It has just been set.
 	s.Required = slices.Insert(s.Required, 0, tag)
@@ -249,16 +260,25 @@ func (b *builder) description(t *model.Type) string {
 	if t.Description != "" {
 		lines = append(lines, t.Description)
 	}
-	for _, value := range t.Enum {
-		if value.Description != "" {
-			lines = append(lines, "- "+model.Literal{JSON: value.JSON}.Text()+": "+value.Description)
-		}
+	if values := explainValues(t); values != "" {
+		lines = append(lines, values)
 	}
 	if t.Kind == model.Duration && !b.result && t.Constraint("format") == nil {
 		lines = append(lines, `A duration with units, such as "90s" or "1h30m".`)
 	}
 	if limits := unstatedLimits(t); len(limits) > 0 && !b.result {
 		lines = append(lines, "The value in the string has "+strings.Join(limits, ", ")+".")
+	}
+	return strings.Join(lines, "\n")
+}
+
+// explainValues returns a line for each value of an enum that has a description.
+func explainValues(t *model.Type) string {
+	var lines []string
+	for _, value := range t.Enum {
+		if value.Description != "" {
+			lines = append(lines, "- "+model.Literal{JSON: value.JSON}.Text()+": "+value.Description)
+		}
 	}
 	return strings.Join(lines, "\n")
 }
