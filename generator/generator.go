@@ -55,6 +55,7 @@ type Tool struct {
 	runtime.Definition
 	Set      string   // Empty for the tools of NewTools.
 	Options  []string // Its flags, timeout and set, as a directive has them.
+	Answer   string   // For the tool of a typed answer, which is in no set, the name of its type.
 	Position token.Position
 
 	model *model.Tool
@@ -164,7 +165,7 @@ func (r *Result) add(dir string, tools *model.Package) (err error) {
 		return err
 	}
 	switch ours := load.IsGenerated(file.Existing); {
-	case len(tools.Tools) == 0:
+	case len(tools.ToolsAndAnswers()) == 0:
 		if ours && file.Existing != nil && !tools.HasOtherTools {
 			r.Files = append(r.Files, file)
 		}
@@ -175,11 +176,11 @@ func (r *Result) add(dir string, tools *model.Package) (err error) {
 		})
 	case !r.Failed():
 		schemas := map[*model.Tool]emit.Schemas{}
-		for _, tool := range tools.Tools {
+		for _, tool := range tools.ToolsAndAnswers() {
 			schemas[tool] = emit.Schemas{Parameters: schema.Parameters(tool), Output: schema.Output(tool)}
 			file.Tools = append(file.Tools, describe(tool, schemas[tool]))
 		}
-		r.warnOfLargeSets(file.Tools)
+		r.warnOfLargeSets(file.Tools[:len(tools.Tools)])
 		file.Content, err = emit.File(tools, schemas)
 		r.Files = append(r.Files, file)
 		return err
@@ -200,7 +201,11 @@ func describe(tool *model.Tool, schemas emit.Schemas) Tool {
 	if tool.Set != "" {
 		options = append(options, "set="+tool.Set)
 	}
-	return Tool{definition, tool.Set, options, tool.Pos, tool}
+	described := Tool{Definition: definition, Set: tool.Set, Options: options, Position: tool.Pos, model: tool}
+	if tool.IsAnswer {
+		described.Answer = tool.Func
+	}
+	return described
 }
 
 // What providers take in one request. A set may hold more, and be filtered.

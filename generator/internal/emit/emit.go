@@ -63,6 +63,9 @@ func File(pkg *model.Package, schemas map[*model.Tool]Schemas) ([]byte, error) {
 		e.reserve(model.Constructor(t.Set))
 		e.outputUses[schemas[t].Output]++
 	}
+	for _, answer := range pkg.Answers {
+		e.reserve(model.AnswerVariable(answer.Func))
+	}
 	for _, t := range pkg.Tools {
 		named := e.nameTool(t)
 		tools, sets[t.Set] = append(tools, named), append(sets[t.Set], named)
@@ -72,11 +75,11 @@ func File(pkg *model.Package, schemas map[*model.Tool]Schemas) ([]byte, error) {
 	}
 	for _, t := range tools {
 		e.tool(t, schemas[t.Tool])
-		for len(e.pending) > 0 {
-			next := e.pending[0]
-			e.pending = e.pending[1:]
-			next()
-		}
+		e.writePending()
+	}
+	for _, answer := range pkg.Answers {
+		e.answer(answer, schemas[answer])
+		e.writePending()
 	}
 	e.listHidden(hiddenList)
 	return format(file)
@@ -87,6 +90,9 @@ func (e *emitter) listHidden(comment *jen.Statement) {
 	var paths []model.HiddenPath
 	for _, t := range e.pkg.Tools {
 		paths = append(paths, t.HiddenPaths(model.ToolLabel(t.Set, t.Name))...)
+	}
+	for _, answer := range e.pkg.Answers {
+		paths = append(paths, answer.HiddenPaths(model.AnswerVariable(answer.Func))...)
 	}
 	for _, line := range model.HiddenList(paths, e.hidden) {
 		comment.Comment(line).Line()
@@ -118,6 +124,15 @@ func (e *emitter) declare(doc ...string) *jen.Statement {
 
 // enqueue queues a declaration, to follow the code that first needs it.
 func (e *emitter) enqueue(write func()) { e.pending = append(e.pending, write) }
+
+// writePending writes the queued declarations, and those that they need in turn.
+func (e *emitter) writePending() {
+	for len(e.pending) > 0 {
+		next := e.pending[0]
+		e.pending = e.pending[1:]
+		next()
+	}
+}
 
 // onePerLine returns items between the brackets, each on a line of its own.
 func onePerLine(opener, closer string, items ...jen.Code) *jen.Statement {

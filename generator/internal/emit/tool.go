@@ -49,12 +49,9 @@ func (e *emitter) nameTool(t *model.Tool) *tool {
 		named.argsType = e.global(exported+"Args", qualified+"Args", qualified+"ToolArgs")
 		label, goType = named.argsType, func() jen.Code { return jen.Id(named.argsType) }
 	}
-	switch {
-	case args.Kind == model.Ref && len(args.Constraints) == 0:
-		named.decode = jen.Id(e.decoder(args.Decl))
-	case args.Go != nil || len(t.Arguments) > 0:
-		named.decode = jen.Id(e.decodeFunc(label, goType, args))
-	default:
+	if args.Go != nil || len(t.Arguments) > 0 {
+		named.decode = jen.Id(e.rootDecoder(label, goType, args))
+	} else {
 		named.decode = e.codec("NoArguments")
 	}
 	if args.Kind == model.Ref && args.HasFilled() {
@@ -64,6 +61,15 @@ func (e *emitter) nameTool(t *model.Tool) *tool {
 	}
 	named.needs, e.pending = e.pending, nil
 	return named
+}
+
+// rootDecoder returns the name of the function that decodes a tool's arguments or an answer. That is the struct's own,
+// unless an alias adds constraints to it.
+func (e *emitter) rootDecoder(label string, goType func() jen.Code, t *model.Type) string {
+	if t.Kind == model.Ref && len(t.Constraints) == 0 {
+		return e.decoder(t.Decl)
+	}
+	return e.decodeFunc(label, goType, t)
 }
 
 // receivers gives each method among the tools its receiver, and returns them all.

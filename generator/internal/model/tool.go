@@ -5,6 +5,7 @@ package model
 import (
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/toolgen/toolgen/runtime"
 )
@@ -25,6 +26,7 @@ const (
 type Package struct {
 	Name, Path string
 	Tools      []*Tool              // In the order of the source.
+	Answers    []*Tool              // The types with //toolgen:answer, each as the tool that a model answers with.
 	Constraint string               // The build constraint that the tools need, if any.
 	Declared   map[string]token.Pos // The package-level names, in any build.
 	Imported   map[string]bool      // The names that some file's imports take.
@@ -37,12 +39,16 @@ type Package struct {
 	HasOtherTools bool
 }
 
-// Tool is an annotated function or method.
+// ToolsAndAnswers returns all that has a definition in the generated file.
+func (p *Package) ToolsAndAnswers() []*Tool { return slices.Concat(p.Tools, p.Answers) }
+
+// Tool is an annotated function or method, or the tool of a typed answer.
 type Tool struct {
 	runtime.Definition // Without its schemas.
 	Pos                token.Position
 	Set                string
 	NoLint             []string // The rules of toolgen lint that are off for it.
+	IsAnswer           bool     // Func is then the name of a type, and nothing below but Args is set.
 
 	Func         string
 	Package      *types.Package  // That of the function or its receiver, if it is another.
@@ -87,6 +93,9 @@ type Argument struct {
 
 // Constructor returns the name of the function that makes a set's toolset.
 func Constructor(set string) string { return "New" + set + "Tools" }
+
+// AnswerVariable returns the name of the variable that is generated for an answer's type.
+func AnswerVariable(typeName string) string { return typeName + "Answer" }
 
 // Passing is how a tool takes its arguments.
 type Passing int

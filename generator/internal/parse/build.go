@@ -144,6 +144,7 @@ func (p *parser) warnOfOtherTools(visible map[string]token.Pos) (found bool) {
 				found = found || d.name == "use"
 			}
 		}
+		found = p.warnOfOtherAnswers(file, visible) || found
 		for _, function := range functions(file) {
 			for _, d := range directives("tool", function.comments...) {
 				if p.isTestFile(file) {

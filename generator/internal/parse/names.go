@@ -29,8 +29,9 @@ func (p *parser) checkNames(pkg *model.Package) {
 			p.errorf(pos, "the package declares %s, which toolgen generates; rename it, or put the tools in another set with set=", model.Constructor(tool.Set))
 		}
 	}
+	p.checkAnswerNames(pkg)
 	for _, name := range builtins {
-		if pos := pkg.Declared[name]; pos.IsValid() && len(pkg.Tools) > 0 {
+		if pos := pkg.Declared[name]; pos.IsValid() && len(pkg.ToolsAndAnswers()) > 0 {
 			p.errorf(pos, "this hides the predeclared %s, which generated code needs; rename it", name)
 		}
 	}

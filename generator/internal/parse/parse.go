@@ -79,6 +79,7 @@ func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.
 	p.readPackageDirectives(source.Files)
 	for _, file := range source.Files {
 		result.Tools = append(result.Tools, p.toolsOf(file)...)
+		result.Answers = append(result.Answers, p.answersOf(file)...)
 	}
 	p.markFilled()
 	for _, check := range p.deferred {

@@ -72,6 +72,11 @@ func (p *parser) annotatedFunctions(file *ast.File) []function {
 			}
 		}
 	}
+	for _, answer := range answerTypes(file) {
+		for _, d := range answer.directives {
+			placed[d.pos] = true
+		}
+	}
 	for _, d := range topLevelDirectives(file) {
 		placed[d.pos] = true
 	}
@@ -131,6 +136,7 @@ var directiveSpecs = []directiveSpec{
 	{"tool", "OPTIONS", "in the doc comment of a function, a method or an interface method"},
 	{"param", "NAME KEYWORDS", "in the doc comment of a function that has //toolgen:tool, or beside //toolgen:use"},
 	{"schema", "KEYWORDS", "in the comment of a struct field or of a top-level type"},
+	{"answer", "", "in the comment of a top-level struct type"},
 	{"package", "OPTIONS", atTopLevel},
 	{"use", "FUNCTION OPTIONS", atTopLevel},
 	{"type", "TYPE KEYWORDS", atTopLevel},
@@ -144,7 +150,7 @@ var nearDirective = regexp.MustCompile(`(?i)^(?:/{2,3}\p{Zs}?|/\*\s*)(?:go:|[+@]
 // colonless matches a directive that has lost its colon, and trailing one that
 // follows the text of a comment.
 var (
-	colonless = regexp.MustCompile(`^//toolgen[ ._-](tool|param|schema|package|use|type|field)\b`)
+	colonless = regexp.MustCompile(`^//toolgen[ ._-](tool|param|schema|answer|package|use|type|field)\b`)
 	trailing  = regexp.MustCompile(`\s//\s?toolgen:schema\s`)
 )
 
