@@ -43,7 +43,13 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	}
 
 	tools := NewTools(&Gutendex{BaseURL: cmp.Or(*catalogue, "https://gutendex.com"), HTTP: http.DefaultClient})
-	answer, err := ask(ctx, settings.OpenAIClient(), settings.ChatParams(), tools.WithMiddleware(demo.ShowCalls(out)), settings.Question)
+	answer, err := ask(
+		ctx,
+		settings.OpenAIClient(),
+		settings.ChatParams(),
+		tools.WithMiddleware(demo.ShowCalls(out)),
+		settings.Question,
+	)
 	if err == nil {
 		fmt.Fprintln(out, answer)
 	}
@@ -52,7 +58,13 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 
 const maxSteps = 10
 
-func ask(ctx context.Context, client openai.Client, params openai.ChatCompletionNewParams, tools *runtime.Toolset, question string) (string, error) {
+func ask(
+	ctx context.Context,
+	client openai.Client,
+	params openai.ChatCompletionNewParams,
+	tools *runtime.Toolset,
+	question string,
+) (string, error) {
 	definitions, err := openaitools.ChatTools(tools)
 	if err != nil {
 		return "", err

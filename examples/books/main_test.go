@@ -30,7 +30,11 @@ func TestSearch(t *testing.T) {
 			w.WriteHeader(http.StatusServiceUnavailable)
 			return
 		}
-		fmt.Fprint(w, `{"count":1,"results":[{"id":7,"title":"R.U.R.","authors":[{"name":"Čapek, Karel","birth_year":1890}],"formats":{}}]}`)
+		fmt.Fprint(
+			w,
+			`{"count":1,"results":[{"id":7,"title":"R.U.R.",
+				"authors":[{"name":"Čapek, Karel","birth_year":1890}],"formats":{}}]}`,
+		)
 	}))
 	defer server.Close()
 	tools := NewTools(&Gutendex{BaseURL: server.URL + "/", HTTP: server.Client()})
@@ -39,6 +43,10 @@ func TestSearch(t *testing.T) {
 		`{"search_terms":["other"]}`:       "Error: the catalogue answered 503 Service Unavailable",
 		`{"search_terms":[]}`:              "the tool did not run",
 	} {
-		assert.Contains(t, tools.Dispatch(t.Context(), runtime.Call{Name: ToolSearchGutenbergBooks, Arguments: arguments}).Content, want)
+		assert.Contains(
+			t,
+			tools.Dispatch(t.Context(), runtime.Call{Name: ToolSearchGutenbergBooks, Arguments: arguments}).Content,
+			want,
+		)
 	}
 }

@@ -15,7 +15,9 @@ import (
 func script(request scripted.Request) scripted.Turn {
 	if len(request.Results) == 0 {
 		arguments, _ := json.Marshal(map[string][]string{"search_terms": namesIn(request.Question)}) // Strings always encode.
-		return scripted.Turn{Calls: []scripted.Call{{ID: "call_0", Name: "search_gutenberg_books", Arguments: string(arguments)}}}
+		return scripted.Turn{
+			Calls: []scripted.Call{{ID: "call_0", Name: "search_gutenberg_books", Arguments: string(arguments)}},
+		}
 	}
 	var books []Book
 	if err := json.Unmarshal([]byte(request.Results[0].Text), &books); err != nil {

@@ -18,13 +18,18 @@ func TestWithNothingConfigured(t *testing.T) {
 	for question, answer := range map[string]string{
 		"":                                 "Prague: light rain, 5 degrees celsius",
 		"How hot is Ankara in Fahrenheit?": "Ankara: sunny, 77 degrees fahrenheit",
-		"Какая погода в Иркутске?":   "Иркутск: snow, -15 degrees celsius",
-		"Is it raining in Atlantis?": `I could not find out: there is no sample data for "Atlantis"; the known cities are Ankara, Irkutsk`,
+		"Какая погода в Иркутске?": "Иркутск: snow, -15 degrees celsius",
+		"Is it raining in Atlantis?": `I could not find out: there is no sample data for "Atlantis"; ` +
+			`the known cities are Ankara, Irkutsk`,
 	} {
 		for _, stream := range []string{"-stream=false", "-stream"} {
 			var out strings.Builder
 			require.NoError(t, run(t.Context(), []string{stream, question}, &out))
-			assert.Regexp(t, `(?s)a scripted server on loopback.*\ncall:   get_weather \{"city":.*\nresult: .*\n`+answer, out.String())
+			assert.Regexp(
+				t,
+				`(?s)a scripted server on loopback.*\ncall:   get_weather \{"city":.*\nresult: .*\n`+answer,
+				out.String(),
+			)
 		}
 	}
 }

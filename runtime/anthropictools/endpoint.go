@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -12,13 +13,13 @@ import (
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
-	"github.com/anthropics/anthropic-sdk-go/v2/packages/ssestream"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/toolgen/toolgen/runtime/internal/adapter"
+	"github.com/toolgen/toolgen/runtime"
 )
 
-// endpoint sends raw bodies with the SDK's own methods.
+// endpoint sends raw bodies with the SDK's own methods. The SDK's types would reorder properties, round integers and
+// drop fields that the service wants back.
 type endpoint struct {
 	service anthropic.MessageService
 	typed   anthropic.MessageNewParams // The SDK takes headers and its timeout from these.
@@ -31,8 +32,8 @@ func (e *endpoint) serviceWith(first ...option.RequestOption) *anthropic.Message
 	return &service
 }
 
-// address returns where requests go. The SDK tells that only to middleware, so
-// this starts a request and ends it before anything else sees it.
+// address returns where requests go. The SDK tells that only to middleware, so this starts a request and ends it before
+// anything else sees it.
 func (e *endpoint) address() (*url.URL, error) {
 	var address *url.URL
 	note := option.WithMiddleware(func(request *http.Request, _ option.MiddlewareNext) (*http.Response, error) {
@@ -44,46 +45,59 @@ func (e *endpoint) address() (*url.URL, error) {
 	return address, err
 }
 
-var frames = adapter.FramerOf[ssestream.Event](ssestream.NewDecoder)
+// needsStream reports whether the SDK refuses a plain request, as it does when MaxTokens allows a very long answer.
+func (e *endpoint) needsStream() bool {
+	_, err := anthropic.CalculateNonStreamingTimeout(int(e.typed.MaxTokens), e.typed.Model, e.service.Options)
+	return err != nil
+}
 
-// post sends a body and gives the reply to reader.
-func (e *endpoint) post(ctx context.Context, body adapter.Object, reader *reader) error {
-	withBody := option.WithRequestBody("application/json", body.Bytes())
+// stream sends a body and gives the reply to reader as it arrives.
+func (e *endpoint) stream(ctx context.Context, body []byte, reader *reader) error {
 	var response *http.Response
-	if reader.Emit == nil {
-		var reply keptReply
-		_, err := e.serviceWith(withBody, option.WithMiddleware(reply.keep)).New(ctx, e.typed, option.WithResponseInto(&response))
-		if reply.body == nil {
-			return cmp.Or(ctx.Err(), adapter.RequestError(response, err))
-		}
-		return adapter.Read(reader, bytes.NewReader(reply.body), frames)
+	service := e.serviceWith(option.WithRequestBody("application/json", body), option.WithMiddleware(reader.reply.Do))
+	if err := service.NewStreaming(ctx, e.typed, option.WithResponseBodyInto(&response)).Err(); err != nil {
+		return reader.reply.Explain(err)
 	}
-	if err := e.serviceWith(withBody).NewStreaming(ctx, e.typed, option.WithResponseBodyInto(&response)).Err(); err != nil {
-		return cmp.Or(ctx.Err(), adapter.RequestError(response, err))
+	return reader.reply.Read(response, reader)
+}
+
+// post sends a body and gives the whole reply to reader.
+func (e *endpoint) post(ctx context.Context, body []byte, reader *reader) error {
+	var kept keptReply
+	middleware := option.WithMiddleware(kept.keep, reader.reply.Do)
+	_, err := e.serviceWith(option.WithRequestBody("application/json", body), middleware).New(ctx, e.typed)
+	if kept.body == nil {
+		return reader.reply.Explain(cmp.Or(kept.pastLimit, err))
 	}
-	defer response.Body.Close() //nolint:errcheck // The reply has been read.
-	return adapter.Read(reader, response.Body, frames)
+	return reader.reply.Read(&http.Response{Body: io.NopCloser(bytes.NewReader(kept.body))}, reader)
 }
 
 // keptReply is the body of the last attempt, or nil if that failed.
-type keptReply struct{ body []byte }
+type keptReply struct {
+	body      []byte
+	pastLimit error // The SDK is not told of this error, because it would retry.
+}
 
-// keep reads a reply within its attempt, so that the SDK retries one that breaks
-// off. The SDK decodes it too only if there is a span for it to record usage on.
+// keep reads a reply within its attempt, so that the SDK retries one that breaks off. The SDK decodes it too only if
+// there is a span for it to record usage on.
 func (k *keptReply) keep(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
-	k.body = nil
+	*k = keptReply{}
 	response, err := next(request)
 	if err != nil || response.StatusCode >= http.StatusBadRequest {
 		return response, err
 	}
-	defer response.Body.Close() //nolint:errcheck // The reply has been read.
-	body, err := io.ReadAll(response.Body)
-	if err != nil {
+	defer response.Body.Close() //nolint:errcheck // The body was only read.
+	switch body, err := io.ReadAll(response.Body); {
+	case errors.Is(err, runtime.ErrReplyLimit):
+		k.pastLimit = err
+	case err != nil:
 		return nil, err
+	default:
+		k.body = body
 	}
-	k.body, response.Body = body, io.NopCloser(strings.NewReader("null"))
-	if trace.SpanFromContext(request.Context()).IsRecording() {
-		response.Body = io.NopCloser(bytes.NewReader(body))
+	response.Body = io.NopCloser(strings.NewReader("null"))
+	if k.body != nil && trace.SpanFromContext(request.Context()).IsRecording() {
+		response.Body = io.NopCloser(bytes.NewReader(k.body))
 	}
 	return response, nil
 }

@@ -3,74 +3,169 @@ package anthropictools
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
+	"maps"
+	"net/http"
+	"regexp"
 	"slices"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/adapter"
-	"github.com/toolgen/toolgen/runtime/profile"
+	"github.com/toolgen/toolgen/runtime/provider"
 )
 
-// Messages returns a model on the Messages API of the client's service. Every
-// request has params, which must set MaxTokens, and whose own system prompt,
-// messages and tools come before the loop's. A forced tool choice holds for the
-// first step after each message from the user.
+// Messages returns a model on the Messages API of the client's service. Every request has params, which must set
+// MaxTokens, and whose own system prompt, messages and tools come before the loop's. A forced tool choice holds from
+// each message of the user until the model makes a valid call. CacheControl in params caches the history, on Bedrock
+// and Vertex AI too.
 func Messages(client anthropic.Client, params anthropic.MessageNewParams, options ...Option) runtime.Model {
-	body, err := adapter.MarshalObject(params)
-	e := endpoint{service: client.Messages, typed: params}
-	e.typed.Messages, e.typed.Tools = nil, nil
-	address, addressErr := e.address()
+	encoded, err := json.Marshal(params)
+	m := &model{
+		endpoint: endpoint{service: client.Messages, typed: params},
+		params:   gjson.ParseBytes(encoded),
+		members:  provider.Members(string(encoded)),
+	}
+	m.endpoint.typed.Messages, m.endpoint.typed.Tools = nil, nil
+	address, addressErr := m.endpoint.address()
 	if err := cmp.Or(err, addressErr); err != nil {
-		return &adapter.Model{Err: err}
+		return provider.Failing(err)
 	}
-	if body.Get("max_tokens").Int() < 1 {
-		return &adapter.Model{Err: errors.New("the parameter MaxTokens must be set: the Messages API has no default")}
+	if m.params.Get("max_tokens").Int() < 1 {
+		return provider.Failing(errors.New("the parameter MaxTokens must be set: the Messages API has no default"))
 	}
-	if system := body.Get("system"); system.Type == gjson.String { // Set as an extra field.
-		body = body.With("system", adapter.Array(contentBlocks(system.Str, nil)...))
+	m.alwaysStream = m.endpoint.needsStream()
+	api := provider.API{
+		Name:       provider.Name(address, m.params.Get("model").Str),
+		Send:       m.send,
+		CanDefer:   true,
+		ForcedTool: m.params.Get("tool_choice.name").Str,
 	}
-	target := adapter.UsualTarget
-	target.Provider = adapter.Provider(address, body.Get("model").Str)
-	return &adapter.Model{
-		Tools:  adapter.NewTools(profile.Portable, encodeTool, adapter.Items(body.Get("tools")), options),
-		Target: target,
-		Send: func(ctx context.Context, step adapter.Step) (adapter.Reader, error) {
-			reader := &reader{Reply: adapter.Reply{Emit: step.Emit}}
-			return reader, e.post(ctx, withStep(body, step), reader)
-		},
+	for tool := range m.params.Get("tools").Values() {
+		api.OwnTools = append(api.OwnTools, json.RawMessage(tool.Raw))
 	}
+	return provider.New(api, options...)
 }
 
-func withStep(params adapter.Object, step adapter.Step) adapter.Object {
-	system, messages := encodeTurns(step.Turns)
-	body := params.WithMore("tools", step.Tools...).WithMore("system", system...).WithMore("messages", messages...)
-	if step.First {
-		return body
-	}
-	if choice := adapter.ObjectOf(body.Get("tool_choice")); slices.Contains([]string{"any", "tool"}, choice.Get("type").Str) {
-		body = body.With("tool_choice", choice.WithText("type", "auto").Without("name").JSON())
-	}
-	return withContainer(body, step.Turns)
+type model struct {
+	endpoint     endpoint
+	params       gjson.Result   // The user's parameters, for reading.
+	members      map[string]any // The same, for each request to start from.
+	alwaysStream bool
 }
 
-// withContainer names the container in which the service's code waits for the
-// results of the last turn.
-func withContainer(body adapter.Object, turns []adapter.Turn) adapter.Object {
-	for _, turn := range slices.Backward(turns) {
-		if turn.Role != runtime.RoleAssistant {
-			continue
-		}
-		switch id, given := turn.Echo.Get("container").Str, body.Get("container"); {
-		case id == "" || given.Str != "" || given.Get("id").Str != "":
-			return body
-		case given.IsObject():
-			return body.With("container", adapter.ObjectOf(given).WithText("id", id).JSON())
-		default:
-			return body.WithText("container", id)
-		}
+var staleThinking = regexp.MustCompile(`(?is)(signature|prefix|bound|binding).*thinking|` +
+	`thinking.*(signature|prefix|bound|binding|cannot be modified)`)
+
+// send asks once more without the history's thinking if the service refuses that. The newest models tie thinking to all
+// that came before it, so it goes stale when a step's tools or messages are changed.
+func (m *model) send(ctx context.Context, step provider.Step, reply *provider.Reply) (runtime.Message, error) {
+	message, err := m.post(ctx, step, false, reply)
+	failure, ok := errors.AsType[*runtime.ServiceError](err)
+	if ok && failure.Status == http.StatusBadRequest && staleThinking.MatchString(failure.Message) &&
+		slices.ContainsFunc(step.Turns, hasThinking) {
+		reply.Restart()
+		return m.post(ctx, step, true, reply)
 	}
+	return message, err
+}
+
+func (m *model) post(
+	ctx context.Context, step provider.Step, dropThinking bool, reply *provider.Reply,
+) (runtime.Message, error) {
+	body, err := json.Marshal(m.body(step, dropThinking))
+	if err != nil {
+		return runtime.Message{}, err
+	}
+	reader := &reader{reply: reply, thinkingDropped: dropThinking}
+	if step.Stream || m.alwaysStream {
+		err = m.endpoint.stream(ctx, body, reader)
+	} else {
+		err = m.endpoint.post(ctx, body, reader)
+	}
+	return reader.message(), err
+}
+
+// tool is a definition in a request.
+type tool struct {
+	Name         string          `json:"name"`
+	Description  string          `json:"description,omitempty"`
+	InputSchema  json.RawMessage `json:"input_schema"`
+	Strict       bool            `json:"strict,omitempty"`
+	DeferLoading bool            `json:"defer_loading,omitempty"`
+}
+
+func (m *model) body(step provider.Step, dropThinking bool) map[string]any {
+	body := maps.Clone(m.members)
+
+	tools := m.own("tools")
+	for i, t := range slices.Concat(step.Tools, step.Deferred) {
+		tools = append(tools, tool{t.Name, t.Description, t.Parameters, t.Strict, i >= len(step.Tools)})
+	}
+	body["tools"] = tools
+	switch choice := m.params.Get("tool_choice"); {
+	case len(tools) == 0:
+		delete(body, "tools")
+		delete(body, "tool_choice")
+	case !step.Forced && slices.Contains([]string{"any", "tool"}, choice.Get("type").Str):
+		unforced := provider.Members(choice.Raw)
+		delete(unforced, "name")
+		unforced["type"], body["tool_choice"] = "auto", unforced
+	}
+
+	if len(step.Instructions) > 0 {
+		system := m.own("system")
+		for _, text := range step.Instructions {
+			system = append(system, contentBlocks(text, nil)...)
+		}
+		body["system"] = system
+	}
+
+	messages := encodeTurns(step.Turns, dropThinking)
+	// Bedrock and Vertex AI may refuse cache_control at the top level. On the last block it means the same everywhere.
+	if control := m.params.Get("cache_control"); control.IsObject() && markLastBlock(messages, control.Raw) {
+		delete(body, "cache_control")
+	}
+	history := m.own("messages")
+	for _, message := range messages {
+		history = append(history, message)
+	}
+	body["messages"] = history
+
+	m.addContainer(body, step.Turns)
 	return body
+}
+
+// own returns the items of a list in the user's parameters. A system prompt that was set as a string is one block.
+func (m *model) own(name string) []any {
+	list := m.params.Get(name)
+	if !list.IsArray() {
+		return contentBlocks(list.Str, nil)
+	}
+	var items []any
+	for item := range list.Values() {
+		items = append(items, json.RawMessage(item.Raw))
+	}
+	return items
+}
+
+// addContainer names the container in which the service's code waits for the results of the last turn.
+func (m *model) addContainer(body map[string]any, turns []provider.Turn) {
+	var id string
+	for _, turn := range slices.Backward(turns) {
+		if turn.Role != runtime.RoleTool {
+			id = gjson.Get(turn.Echo, "container").Str
+			break
+		}
+	}
+	switch given := m.params.Get("container"); {
+	case id == "" || given.Str != "" || given.Get("id").Str != "":
+	case given.IsObject():
+		container := provider.Members(given.Raw)
+		container["id"], body["container"] = id, container
+	default:
+		body["container"] = id
+	}
 }

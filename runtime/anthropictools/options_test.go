@@ -17,5 +17,9 @@ func TestOptionsReachTheTools(t *testing.T) {
 	assert.NoError(t, convert())
 	assert.ErrorContains(t, convert(anthropictools.WithProfile("tidy")), "tidy")
 	assert.ErrorContains(t, convert(anthropictools.WithLimits(1, 0)), "tools are more than the limit of 1;")
-	assert.ErrorContains(t, convert(anthropictools.WithLimits(0, 10)), "bytes of tool definitions are more than the limit of 10;")
+	assert.ErrorContains(
+		t,
+		convert(anthropictools.WithLimits(0, 10)),
+		"bytes of tool definitions are more than the limit of 10;",
+	)
 }

@@ -2,175 +2,221 @@ package anthropictools
 
 import (
 	"cmp"
+	"encoding/json"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/adapter"
+	"github.com/toolgen/toolgen/runtime/provider"
 )
 
 // reader assembles a Messages turn.
 type reader struct {
-	adapter.Reply
+	reply           *provider.Reply
+	thinkingDropped bool // The request left out the history's thinking.
+
+	id         string
 	blocks     []*block
 	byIndex    map[string]*block
-	calls      int
 	stopReason string
 	container  string
-	// The parts of the input, which the API counts apart.
-	uncached, cacheWritten int64
+	usage      usage
 }
 
 // block is a content block as it started, and the deltas that came for it.
 type block struct {
 	start                            gjson.Result
-	isCall                           bool
-	position                         int // Among the calls.
-	id, name                         string
-	text, thinking, signature, input adapter.Text
-	citations                        []adapter.JSON
+	stopped                          bool
+	call                             *provider.Call // It is nil unless the block calls one of the application's tools.
+	text, thinking, signature, input provider.Text
+	citations                        []json.RawMessage
+	compaction                       gjson.Result
 }
 
-func (r *reader) Whole(message gjson.Result) error {
-	r.ID = message.Get("id").Str
-	for value := range adapter.Elements(message.Get("content")) {
-		if b := r.open(strconv.Itoa(len(r.blocks)), value); b.isCall {
-			r.Arguments(b.position, b.id, b.name, value.Get("input").Raw)
-		}
-	}
-	r.update(message, message.Get("usage"))
+func (r *reader) Whole(body string) error {
+	r.start(gjson.Parse(body))
 	return nil
 }
 
-func (r *reader) Event(event gjson.Result) error {
-	switch event.Get("type").Str {
+func (r *reader) Event(data string) error {
+	switch event := gjson.Parse(data); event.Get("type").Str {
 	case "message_start":
-		// A gateway that starts over must not leave the calls of its first try.
-		if r.calls > 0 && event.Get("message.id").Str != r.ID {
-			r.Fail(runtime.ErrBrokenTurn, "a second message started in the stream")
+		// A gateway that retries starts again, and the calls of its first try must not run as well.
+		if id := event.Get("message.id").Str; len(r.blocks) > 0 && (id != r.id || id == "") {
+			r.restart()
 		}
 		if len(r.blocks) == 0 {
-			return r.Whole(event.Get("message"))
+			r.start(event.Get("message"))
 		}
-	case "message": // The whole reply as one event.
+	case "message": // The whole reply is one event.
 		if len(r.blocks) == 0 {
-			return r.Whole(event)
+			r.start(event)
 		}
 	case "content_block_start":
 		index, start := event.Get("index").Raw, event.Get("content_block")
-		switch b := r.byIndex[index]; {
-		case b == nil || !b.isCall || b.id == "" || b.id != start.Get("id").Str:
+		// A call that starts twice is one call, whose arguments must then agree.
+		if b := r.byIndex[index]; b == nil || b.call == nil || b.call.ID == "" || b.call.ID != start.Get("id").Str {
 			r.open(index, start)
-		case b.input.String() != "": // Taken as a second call, it would run twice.
-			r.Fail(runtime.ErrBrokenTurn, "a call started twice in the stream")
+		} else if b.call.Arguments() != "" && !b.call.Complete() {
+			r.reply.Fail(runtime.ErrBrokenTurn, "a call started twice in the stream")
 		}
 	case "content_block_delta":
 		if b := r.byIndex[event.Get("index").Raw]; b != nil {
 			r.add(b, event.Get("delta"))
 		} else {
-			r.Fail(runtime.ErrBrokenTurn, "a delta came for a block that had not started")
+			r.reply.Fail(runtime.ErrBrokenTurn, "a delta came for a block that had not started")
+		}
+	case "content_block_stop":
+		if b := r.byIndex[event.Get("index").Raw]; b != nil {
+			b.stopped = true
 		}
 	case "message_delta":
 		r.update(event.Get("delta"), event.Get("usage"))
 	case "message_stop":
-		r.Ended, r.Closed = true, true
+		// Without a stop reason, there must be no doubt that each call is whole.
+		r.reply.Ended, r.reply.Closed = r.reply.Ended || !slices.ContainsFunc(r.blocks, isCutShort), true
 	}
 	return nil
 }
 
-func (r *reader) open(index string, start gjson.Result) *block {
-	b := &block{start: start, isCall: layout.IsCall(start), position: r.calls, id: start.Get("id").Str, name: start.Get("name").Str}
-	if b.isCall {
-		r.calls++
+func isCutShort(b *block) bool { return b.call != nil && !b.stopped && !b.call.Complete() }
+
+func (r *reader) restart() {
+	r.reply.Restart()
+	*r = reader{reply: r.reply, thinkingDropped: r.thinkingDropped}
+}
+
+// start reads a whole message, or the nearly empty one that a stream starts with.
+func (r *reader) start(message gjson.Result) {
+	r.id = message.Get("id").Str
+	if content := message.Get("content"); content.IsArray() {
+		for value := range content.Values() {
+			r.open(strconv.Itoa(len(r.blocks)), value)
+		}
+	}
+	r.update(message, message.Get("usage"))
+}
+
+func (r *reader) open(index string, start gjson.Result) {
+	if !start.IsObject() || !r.reply.AddPart() {
+		return
+	}
+	b := &block{start: start}
+	if start.Get("type").Str == "tool_use" {
+		b.call = r.reply.AddCall(start.Get("id").Str, start.Get("name").Str)
 	}
 	if r.byIndex == nil {
 		r.byIndex = map[string]*block{}
 	}
 	r.blocks, r.byIndex[index] = append(r.blocks, b), b
-	r.Delta(runtime.ReasoningDelta, b.thinking.Add(start.Get("thinking")))
-	r.Delta(runtime.TextDelta, b.text.Add(start.Get("text")))
-	return b
+	r.reply.Delta(runtime.ReasoningDelta, b.thinking.Add(start.Get("thinking").Raw))
+	r.reply.Delta(runtime.TextDelta, b.text.Add(start.Get("text").Raw))
 }
 
 func (r *reader) add(b *block, delta gjson.Result) {
 	switch delta.Get("type").Str {
 	case "text_delta":
-		r.Delta(runtime.TextDelta, b.text.Add(delta.Get("text")))
+		r.reply.Delta(runtime.TextDelta, b.text.Add(delta.Get("text").Raw))
 	case "thinking_delta":
-		r.Delta(runtime.ReasoningDelta, b.thinking.Add(delta.Get("thinking")))
+		r.reply.Delta(runtime.ReasoningDelta, b.thinking.Add(delta.Get("thinking").Raw))
 	case "signature_delta":
-		b.signature.Add(delta.Get("signature"))
+		b.signature.Add(delta.Get("signature").Raw)
 	case "citations_delta":
-		if citation := delta.Get("citation"); citation.IsObject() {
-			b.citations = append(b.citations, adapter.JSON(citation.Raw))
+		if citation := delta.Get("citation"); citation.IsObject() && r.reply.AddPart() {
+			b.citations = append(b.citations, json.RawMessage(citation.Raw))
 		}
 	case "input_json_delta":
-		if added := b.input.Add(delta.Get("partial_json")); b.isCall {
-			r.Arguments(b.position, b.id, b.name, added)
+		if piece := delta.Get("partial_json").Raw; b.call != nil {
+			b.call.Add(piece)
+		} else {
+			b.input.Add(piece)
 		}
-	case "compaction_delta": // It holds the block's whole members.
-		whole := adapter.ObjectOf(b.start)
-		for name, value := range adapter.Members(delta) {
-			if name != "type" {
-				whole = whole.With(name, adapter.JSON(value.Raw))
-			}
-		}
-		b.start = whole.JSON().Parse()
+	case "compaction_delta":
+		b.compaction = delta
 	}
 }
 
-// update reads a message or its delta. Counts are totals so far, and a delta may
-// leave some out.
+// update reads a message or its delta.
 func (r *reader) update(message, usage gjson.Result) {
 	reason := message.Get("stop_reason").Str
-	r.Stop(reason, message.Get("stop_details.explanation").Str)
+	r.reply.Stop(reason, message.Get("stop_details.explanation").Str)
 	r.stopReason, r.container = cmp.Or(reason, r.stopReason), cmp.Or(message.Get("container.id").Str, r.container)
-	for path, count := range map[string]*int64{
-		"input_tokens":                          &r.uncached,
-		"cache_creation_input_tokens":           &r.cacheWritten,
-		"cache_read_input_tokens":               &r.Usage.Cached,
-		"output_tokens":                         &r.Usage.Output,
-		"output_tokens_details.thinking_tokens": &r.Usage.Reasoning,
-	} {
-		*count = cmp.Or(usage.Get(path).Int(), *count)
-	}
-	r.Usage.Input = r.uncached + r.cacheWritten + r.Usage.Cached
+	r.usage.update(usage)
+	r.reply.Usage = r.usage.total()
 }
 
-func (r *reader) Message() runtime.Message {
-	var blocks []adapter.JSON
-	var calls []runtime.Call
+// echo is the form of [runtime.Echo] on this API: the blocks as they were sent, except that each call's id, name and
+// arguments are in the message alone.
+type echo struct {
+	Container       string           `json:"container,omitempty"`
+	ThinkingDropped bool             `json:"thinking_dropped,omitempty"`
+	Content         []map[string]any `json:"content"`
+}
+
+// message returns the turn, once all of the reply has been read.
+func (r *reader) message() runtime.Message {
+	var message runtime.Message
+	kept := echo{Container: r.container, ThinkingDropped: r.thinkingDropped}
+	onlyThinking := true
 	for _, b := range r.blocks {
-		object := adapter.ObjectOf(b.start)
-		if b.isCall {
-			calls = append(calls, runtime.Call{ID: b.id, Name: b.name, Arguments: cmp.Or(b.input.String(), b.start.Get("input").Raw, "{}")})
-			object = object.Without("id", "name", "input")
-		} else {
-			object = b.withDeltas(object)
+		members := b.members()
+		if b.call != nil {
+			call := b.finishCall()
+			if r.reply.IsResent(call) {
+				continue
+			}
+			message.Calls = append(message.Calls, call)
+			for _, name := range []string{"id", "name", "input"} {
+				delete(members, name)
+			}
 		}
-		blocks = append(blocks, object.JSON())
+		kept.Content = append(kept.Content, members)
+		onlyThinking = onlyThinking && (isThinking(b.start) || b.start.Get("type").Str == "text")
 	}
-	message := layout.Message(blocks, calls, adapter.Object{}.WithOptional("container", r.container))
-	message.Unfinished = len(calls) == 0 && (r.stopReason == "pause_turn" || r.stopReason == "compaction")
+	message.Echo = provider.Echo(kept)
+	// The text is read from the echo, so that the two agree when the turn is sent back.
+	message.Text, _ = summarize(gjson.Get(message.Echo.Data, "content").Array())
+	message.Unfinished = len(message.Calls) == 0 && (r.stopReason == "pause_turn" || r.stopReason == "compaction")
+	if onlyThinking && strings.TrimSpace(message.Text) == "" {
+		message.Echo = runtime.Echo{} // The API refuses a message that ends in thinking.
+	}
 	return message
 }
 
-func (b *block) withDeltas(object adapter.Object) adapter.Object {
-	if text := b.text.String(); text != "" {
-		object = object.WithText("text", text)
+// finishCall takes the arguments from the block's start if no delta had any.
+func (b *block) finishCall() runtime.Call {
+	if b.call.Arguments() == "" {
+		b.call.Add(cmp.Or(b.start.Get("input").Raw, "{}"))
 	}
-	if thinking := b.thinking.String(); thinking != "" {
-		object = object.WithText("thinking", thinking)
+	return runtime.Call{ID: b.call.ID, Name: b.call.Name, Arguments: b.call.Arguments()}
+}
+
+// members returns the block with its deltas applied.
+func (b *block) members() map[string]any {
+	members := provider.Members(b.start.Raw)
+	for name, value := range provider.Members(b.compaction.Raw) { // This delta holds whole members.
+		if name != "type" {
+			members[name] = value
+		}
 	}
-	if signature := b.signature.String(); signature != "" {
-		object = object.WithText("signature", signature)
+	streamed := map[string]*provider.Text{"text": &b.text, "thinking": &b.thinking, "signature": &b.signature}
+	for name, text := range streamed {
+		if text.String() != "" {
+			members[name] = text.String()
+		}
 	}
-	if input := b.input.String(); input != "" { // A tool that the service runs.
-		object = object.With("input", adapter.JSON(adapter.ObjectOrEmpty(input)))
+	if input := b.input.String(); input != "" { // The service runs this tool itself.
+		members["input"] = json.RawMessage(provider.ObjectOrEmpty(input))
 	}
 	if len(b.citations) > 0 {
-		object = object.WithMore("citations", b.citations...)
+		var citations []json.RawMessage
+		for _, citation := range b.start.Get("citations").Array() {
+			citations = append(citations, json.RawMessage(citation.Raw))
+		}
+		members["citations"] = append(citations, b.citations...)
 	}
-	return object
+	return members
 }

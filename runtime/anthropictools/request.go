@@ -1,99 +1,181 @@
 package anthropictools
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/adapter"
-	"github.com/toolgen/toolgen/runtime/profile"
+	"github.com/toolgen/toolgen/runtime/provider"
 )
 
-var layout = adapter.Layout{
-	List: "content",
-	Text: func(block gjson.Result) string {
-		if block.Get("type").Str != "text" {
-			return ""
+// message is one message of a request. Each block is one of the types below, or else is from an echo.
+type message struct {
+	Role    string `json:"role"`
+	Content []any  `json:"content"`
+}
+
+type textBlock struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+type mediaBlock struct {
+	Type   string      `json:"type"`
+	Title  string      `json:"title,omitempty"`
+	Source mediaSource `json:"source"`
+}
+
+type mediaSource struct {
+	Type      string `json:"type"`
+	MediaType string `json:"media_type"`
+	Data      []byte `json:"data"`
+}
+
+type resultBlock struct {
+	Type      string `json:"type"`
+	ToolUseID string `json:"tool_use_id"`
+	Content   []any  `json:"content"`
+	IsError   bool   `json:"is_error,omitempty"`
+}
+
+// referenceBlock loads a deferred tool.
+type referenceBlock struct {
+	Type     string `json:"type"`
+	ToolName string `json:"tool_name"`
+}
+
+// encodeTurns returns a history as messages. Thinking is left out of every turn if dropThinking is set, and otherwise
+// out of the turns before the last one that was asked for in that way, since its own thinking is tied to their absence.
+func encodeTurns(turns []provider.Turn, dropThinking bool) []message {
+	thinkingFrom := 0
+	for i, turn := range turns {
+		if dropThinking {
+			thinkingFrom = i + 1
+		} else if gjson.Get(turn.Echo, "thinking_dropped").Bool() {
+			thinkingFrom = i
 		}
-		return block.Get("text").Str
-	},
-	IsCall: func(block gjson.Result) bool { return block.Get("type").Str == "tool_use" },
-	WithCall: func(block adapter.Object, call runtime.Call) adapter.Object {
-		return block.WithText("id", call.ID).WithText("name", call.Name).With("input", adapter.JSON(call.Arguments))
-	},
-}
-
-func encodeTool(tool profile.Tool) (adapter.JSON, error) {
-	return adapter.Function(nil, tool, "input_schema").JSON(), nil
-}
-
-// encodeTurns returns the blocks of the system prompt, and the messages. Thinking
-// blocks are tied to the system prompt before them, so instructions that come
-// after the model has spoken go in a message from the user instead.
-func encodeTurns(turns []adapter.Turn) (system, messages []adapter.JSON) {
-	spoken := false
-	for _, turn := range turns {
-		role, blocks := "user", contentBlocks(turn.Text, turn.Media)
+	}
+	var messages []message
+	for i, turn := range turns {
+		next := message{Role: "user"}
 		switch turn.Role {
-		case runtime.RoleSystem:
-			if !spoken {
-				system, blocks = append(system, blocks...), nil
-			}
-		case runtime.RoleUser:
+		case runtime.RoleSystem, runtime.RoleUser:
+			next.Content = contentBlocks(turn.Text, turn.Media)
 		case runtime.RoleAssistant:
-			role, blocks, spoken = "assistant", assistantBlocks(turn), true
+			// Calls from the service's code take their results and nothing else. If the user has spoken since, the turn
+			// is sent as plain calls.
+			if i+2 < len(turns) && turns[i+2].Role == runtime.RoleUser && hasCallsFromCode(turn) {
+				turn.Echo = ""
+			}
+			next = message{"assistant", assistantBlocks(turn, i >= thinkingFrom)}
 		case runtime.RoleTool:
-			blocks = resultBlocks(turn.Results)
+			next.Content = resultBlocks(turn.Results, hasCallsFromCode(turns[i-1]))
 		}
-		if len(blocks) > 0 {
-			messages = append(messages, adapter.Role(role).With("content", adapter.Array(blocks...)).JSON())
+		if len(next.Content) > 0 {
+			messages = append(messages, next)
 		}
 	}
-	return system, messages
+	return messages
 }
 
-func assistantBlocks(turn adapter.Turn) []adapter.JSON {
-	if blocks := layout.Replay(turn); len(blocks) > 0 {
-		// The API sends blank text blocks, and refuses them.
-		return slices.DeleteFunc(blocks, func(encoded adapter.JSON) bool {
-			block := encoded.Parse()
-			return block.Get("type").Str == "text" && strings.TrimSpace(block.Get("text").Str) == ""
-		})
+// assistantBlocks returns a model's turn as the service sent it. A turn that another service made, or that the
+// application has edited, is written from its text and calls.
+func assistantBlocks(turn provider.Turn, withThinking bool) []any {
+	var blocks []any
+	echoed := echoedBlocks(turn)
+	if len(echoed) == 0 || !turn.Says(summarize(echoed)) {
+		blocks = contentBlocks(turn.Text, nil)
+		echoed = slices.Repeat([]gjson.Result{gjson.Parse(`{"type":"tool_use"}`)}, len(turn.Calls))
 	}
-	blocks := contentBlocks(turn.Text, nil)
-	for _, call := range turn.Calls {
-		blocks = append(blocks, layout.WithCall(adapter.Typed("tool_use"), call).JSON())
+	calls := turn.Calls
+	for _, block := range echoed {
+		switch kind := block.Get("type").Str; {
+		case kind == "tool_use":
+			members := provider.Members(block.Raw)
+			members["id"], members["name"] = calls[0].ID, calls[0].Name
+			members["input"] = json.RawMessage(calls[0].Arguments)
+			blocks, calls = append(blocks, members), calls[1:]
+		case kind == "text" && strings.TrimSpace(block.Get("text").Str) == "": // The API sends these, and refuses them.
+		case isThinking(block) && !withThinking:
+		default:
+			blocks = append(blocks, json.RawMessage(block.Raw))
+		}
 	}
 	return blocks
 }
 
-func resultBlocks(results []adapter.Result) []adapter.JSON {
-	var blocks []adapter.JSON
+func echoedBlocks(turn provider.Turn) []gjson.Result { return gjson.Get(turn.Echo, "content").Array() }
+
+// summarize returns the text of a turn's blocks, and how many calls they hold.
+func summarize(blocks []gjson.Result) (text string, calls int) {
+	var joined strings.Builder
+	for _, block := range blocks {
+		switch block.Get("type").Str {
+		case "text":
+			joined.WriteString(block.Get("text").Str)
+		case "tool_use":
+			calls++
+		}
+	}
+	return joined.String(), calls
+}
+
+func isThinking(block gjson.Result) bool { return strings.HasSuffix(block.Get("type").Str, "thinking") }
+
+func hasThinking(turn provider.Turn) bool { return slices.ContainsFunc(echoedBlocks(turn), isThinking) }
+
+// hasCallsFromCode reports whether code that the service runs has called a tool in a turn.
+func hasCallsFromCode(turn provider.Turn) bool {
+	return gjson.Get(turn.Echo, `content.#(caller.type%"code_execution*")`).Exists() && len(turn.Calls) > 0
+}
+
+func resultBlocks(results []provider.Result, textOnly bool) []any {
+	var blocks []any
 	for _, result := range results {
-		block := adapter.Typed("tool_result").WithText("tool_use_id", result.Call.ID).
-			With("content", adapter.Array(contentBlocks(result.Text, result.Media)...))
-		if result.IsError {
-			block = block.With("is_error", "true")
+		if textOnly {
+			result = result.TextOnly()
 		}
-		blocks = append(blocks, block.JSON())
+		var content []any
+		for _, tool := range result.Found {
+			content = append(content, referenceBlock{"tool_reference", tool.Name})
+		}
+		if len(content) == 0 { // The API refuses anything beside a reference.
+			content = contentBlocks(result.Text, result.Media)
+		}
+		blocks = append(blocks, resultBlock{"tool_result", result.Call.ID, content, result.IsError})
 	}
 	return blocks
 }
 
-func contentBlocks(text string, media []runtime.Media) []adapter.JSON {
-	var blocks []adapter.JSON
+func contentBlocks(text string, media []runtime.Media) []any {
+	var blocks []any
 	if strings.TrimSpace(text) != "" {
-		blocks = append(blocks, adapter.Typed("text").WithText("text", text).JSON())
+		blocks = append(blocks, textBlock{"text", text})
 	}
 	for _, m := range media {
-		block := adapter.Typed("image")
-		if m.MIMEType == adapter.PDF {
-			block = adapter.Typed("document").WithOptional("title", m.Name)
+		block := mediaBlock{Type: "image", Source: mediaSource{"base64", m.MIMEType, m.Data}}
+		if !strings.HasPrefix(m.MIMEType, "image/") {
+			block.Type, block.Title = "document", m.Name
 		}
-		source := adapter.Typed("base64").WithText("media_type", m.MIMEType).WithText("data", adapter.Base64(m))
-		blocks = append(blocks, block.With("source", source.JSON()).JSON())
+		blocks = append(blocks, block)
 	}
 	return blocks
+}
+
+// markLastBlock puts a cache_control on the last block that can take one, and reports whether there was such a block.
+func markLastBlock(messages []message, control string) bool {
+	for _, message := range slices.Backward(messages) {
+		for i, block := range slices.Backward(message.Content) {
+			encoded, err := json.Marshal(block)
+			if err == nil && !isThinking(gjson.ParseBytes(encoded)) {
+				marked := provider.Members(string(encoded))
+				marked["cache_control"], message.Content[i] = json.RawMessage(control), marked
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -18,7 +18,10 @@ func ExampleGenerateContent() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	loop := runtime.Loop{Model: geminitools.GenerateContent(client, "gemini-flash-latest", nil), Tools: forecast.NewTools()}
+	loop := runtime.Loop{
+		Model: geminitools.GenerateContent(client, "gemini-flash-latest", nil),
+		Tools: forecast.NewTools(),
+	}
 	run, err := loop.Run(ctx, runtime.User("Should I take an umbrella in Prague?"))
 	if err != nil {
 		log.Fatal(err)
@@ -39,5 +42,5 @@ func ExampleResults() {
 	}
 	result := contents[1].Parts[0].FunctionResponse
 	fmt.Println(result.Name, result.Response["output"])
-	// Output: get_weather map[city:Prague conditions:light rain source:sample data, not a real observation temperature:5 units:celsius]
+	// Output: get_weather map[city:Prague conditions:light rain temperature:5 units:celsius]
 }

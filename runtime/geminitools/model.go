@@ -4,44 +4,54 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
 	"slices"
 
 	"google.golang.org/genai"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/adapter"
+	"github.com/toolgen/toolgen/runtime/provider"
 )
 
-// GenerateContent returns the named model of the client's service. Every request
-// has config, which may be nil and must not be changed afterwards; its own system
-// instruction and tools come before the loop's. The mode ANY holds for the first
-// step after each message from the user. A turn that ends in CONTINUATION counts
-// as cut off, unless config sets AutomaticContinuation.
-func GenerateContent(client *genai.Client, name string, config *genai.GenerateContentConfig, options ...Option) runtime.Model {
+// maxContinuations is how many more requests one turn may take. Each can hold a whole output limit's worth of tokens.
+const maxContinuations = 32
+
+// GenerateContent returns the named model of the client's service. Every request has config, which may be nil and must
+// not be changed afterwards; its own system instruction and tools come before the loop's. The mode ANY holds from each
+// message of the user until the model makes a valid call. A turn that ends in CONTINUATION counts as cut off, unless
+// config sets AutomaticContinuation.
+//
+// If config has CachedContent, the model sees the tools of that cache, since the API takes no others beside it. Make
+// the cache with the Tools that [Config] gives for the loop's toolset.
+func GenerateContent(
+	client *genai.Client, name string, config *genai.GenerateContentConfig, options ...Option,
+) runtime.Model {
 	m := &model{name: name, config: ownConfig(config)}
-	if err := m.connect(client, options); err != nil {
-		return &adapter.Model{Err: err}
+	api, err := m.connect(client)
+	if err != nil {
+		return provider.Failing(err)
 	}
-	return &m.Model
+	return provider.New(api, options...)
 }
 
 type model struct {
-	adapter.Model
 	models *genai.Models
 	name   string
 	config *genai.GenerateContentConfig
 }
 
-func (m *model) connect(client *genai.Client, options []Option) (err error) {
-	if client == nil {
-		return errors.New("the genai client is nil")
-	}
-	if m.config.CandidateCount > 1 {
-		return errors.New("the parameter CandidateCount cannot be above 1: a loop follows one candidate")
-	}
-	if m.Tools, err = newTools(m.config, options); err != nil {
-		return err
+func (m *model) connect(client *genai.Client) (provider.API, error) {
+	api, err := describeAPI(m.config)
+	switch {
+	case err != nil:
+		return api, err
+	case client == nil:
+		return api, errors.New("the genai client is nil")
+	case m.config.CandidateCount > 1:
+		return api, errors.New("the parameter CandidateCount cannot be above 1: a loop follows one candidate")
+	case m.config.CachedContent != "" && (len(m.config.Tools) > 0 || m.config.ToolConfig != nil):
+		return api, errors.New("the parameters Tools and ToolConfig cannot be used with CachedContent: put them in the cache")
 	}
 	given, own := client.ClientConfig().HTTPOptions, m.config.HTTPOptions
 	if own.ExtrasRequestProvider == nil {
@@ -49,51 +59,74 @@ func (m *model) connect(client *genai.Client, options []Option) (err error) {
 	}
 	base, err := url.Parse(cmp.Or(own.BaseURL, given.BaseURL))
 	if err != nil {
-		return err
+		return api, err
 	}
-	m.Target, m.Send = target, m.send
-	m.Target.Provider = adapter.Provider(base.JoinPath("/"), "") + "generateContent"
+	api.Name, api.Send = provider.Name(base.JoinPath("/"), "")+"generateContent", m.send
 	m.models, err = rawModels(client)
-	return err
+	return api, err
 }
 
-func (m *model) send(ctx context.Context, step adapter.Step) (adapter.Reader, error) {
-	config := m.configFor(step)
-	reader := &reader{Reply: adapter.Reply{Emit: step.Emit}, resumes: config.AutomaticContinuation != nil && *config.AutomaticContinuation}
-	for {
-		err := m.post(ctx, config, reader)
-		if config.ContinuationToken = reader.resume(); err != nil || len(config.ContinuationToken) == 0 {
-			return reader, err
+func (m *model) send(ctx context.Context, step provider.Step, reply *provider.Reply) (runtime.Message, error) {
+	config, err := m.configFor(step)
+	if err != nil {
+		return runtime.Message{}, err
+	}
+	reader := &reader{reply: reply, continues: config.AutomaticContinuation != nil && *config.AutomaticContinuation}
+	for continuations := 0; ; continuations++ {
+		if err := m.post(ctx, config, step.Stream, reader); err != nil || reader.token == nil {
+			return reader.message(), err
 		}
+		if continuations == maxContinuations {
+			cause := fmt.Errorf("%w: %w", runtime.ErrCutOff, runtime.ErrReplyLimit)
+			reply.Fail(cause, fmt.Sprintf("it was continued %d times", maxContinuations))
+			return reader.message(), nil
+		}
+		config.ContinuationToken = reader.nextRequest()
 	}
 }
 
-// configFor returns a configuration that writes the history and the tools into
-// the body after the SDK has converted the rest.
-func (m *model) configFor(step adapter.Step) *genai.GenerateContentConfig {
+// configFor returns a configuration that writes the history and the tools into the body after the SDK has converted the
+// rest.
+func (m *model) configFor(step provider.Step) (*genai.GenerateContentConfig, error) {
 	config := ownConfig(m.config)
-	system, contents := encodeTurns(step.Turns)
-	for _, text := range system {
+	declarations, err := declare(step.Tools)
+	if err != nil {
+		return nil, err
+	}
+	for _, text := range step.Instructions {
 		config.SystemInstruction = cmp.Or(config.SystemInstruction, new(genai.Content))
 		config.SystemInstruction.Parts = append(slices.Clip(config.SystemInstruction.Parts), genai.NewPartFromText(text))
 	}
-	if !step.First {
+	var contents []any
+	if config.CachedContent != "" { // The API takes neither tools nor a system instruction beside a cache.
+		if config.SystemInstruction != nil {
+			contents = append(contents, genai.NewContentFromParts(config.SystemInstruction.Parts, genai.RoleUser))
+		}
+		config.SystemInstruction, declarations = nil, nil
+	}
+	for _, content := range encodeTurns(step.Turns) {
+		contents = append(contents, content)
+	}
+	switch {
+	case len(config.Tools)+len(declarations) == 0:
+		config.ToolConfig = nil
+	case !step.Forced:
 		config.ToolConfig = unforced(config.ToolConfig)
 	}
 	editBody(config, func(body map[string]any) {
-		body["contents"] = appendEncoded(listOf(body["contents"]), contents...)
-		if len(step.Tools) > 0 {
-			declarations := adapter.Object{}.With("functionDeclarations", adapter.Array(step.Tools...))
-			body["tools"] = appendEncoded(listOf(body["tools"]), declarations.JSON())
+		body["contents"] = append(listOf(body["contents"]), contents...)
+		if len(declarations) > 0 {
+			body["tools"] = append(listOf(body["tools"]), map[string]any{"functionDeclarations": declarations})
 		}
 	})
-	return config
+	return config, nil
 }
 
-// unforced returns a tool configuration that lets the model answer. One allowed
-// name is a forced tool; several are a subset, which stays in force.
+// unforced returns a tool configuration that lets the model answer. One allowed name is a forced tool; several are a
+// subset, which stays in force.
 func unforced(config *genai.ToolConfig) *genai.ToolConfig {
-	if config == nil || config.FunctionCallingConfig == nil || config.FunctionCallingConfig.Mode != genai.FunctionCallingConfigModeAny {
+	if config == nil || config.FunctionCallingConfig == nil ||
+		config.FunctionCallingConfig.Mode != genai.FunctionCallingConfigModeAny {
 		return config
 	}
 	config, calling := new(*config), new(*config.FunctionCallingConfig)
@@ -105,18 +138,19 @@ func unforced(config *genai.ToolConfig) *genai.ToolConfig {
 	return config
 }
 
-func (m *model) post(ctx context.Context, config *genai.GenerateContentConfig, reader *reader) (err error) {
+func (m *model) post(ctx context.Context, config *genai.GenerateContentConfig, stream bool, reader *reader) error {
+	var err error
 	call := &exchange{reader: reader}
 	ctx = context.WithValue(ctx, exchangeKey{}, call)
-	if reader.Emit == nil {
-		_, err = m.models.GenerateContent(ctx, m.name, nil, config)
-	} else {
+	if stream {
 		for _, streamErr := range m.models.GenerateContentStream(ctx, m.name, nil, config) {
 			err = cmp.Or(err, streamErr)
 		}
+	} else {
+		_, err = m.models.GenerateContent(ctx, m.name, nil, config)
 	}
-	if _, ok := errors.AsType[genai.APIError](err); ok {
-		return adapter.ServiceError(call.status, call.errorBody.String(), err)
+	if call.err != nil || err == nil {
+		return call.err
 	}
-	return cmp.Or(call.err, err)
+	return reader.reply.Explain(err)
 }

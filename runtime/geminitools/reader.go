@@ -3,174 +3,275 @@ package geminitools
 import (
 	"cmp"
 	"encoding/base64"
+	"encoding/json"
+	"slices"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/adapter"
+	"github.com/toolgen/toolgen/runtime/provider"
 )
 
 // reader assembles a Gemini turn. A chunk of a stream has the form of a whole reply.
 type reader struct {
-	adapter.Reply
-	parts []*part
-	calls []runtime.Call
-	open  *partialCall // The last call, while its arguments are being streamed.
+	reply    *provider.Reply
+	parts    []*readPart
+	open     *readPart // The last call, while its arguments are being streamed.
+	finished bool      // A finish reason has come.
 
-	resumes bool          // A CONTINUATION is followed by another request.
-	token   []byte        // For that request.
-	earlier runtime.Usage // Of the requests before this one.
+	continues bool   // A CONTINUATION is followed by another request.
+	token     []byte // The token for that request.
+
+	responseID string
+	stableID   bool   // Two chunks in a row have had one id.
+	switchedAt string // The chunk that came with a new id, while it is the only one that has had it.
+	earlier    int    // How many of the parts came from the turn's earlier requests.
 }
 
-// part is a part as it was sent, or a run of plain text parts.
-type part struct {
-	members        adapter.Object
+// readPart is a part as it was sent, or a run of plain text parts.
+type readPart struct {
+	value          gjson.Result
 	plain, thought bool
-	text           adapter.Text
+	text           provider.Text
+
+	call      *provider.Call // It is nil unless the part is a call.
+	signature string
+	whole     string // The call's arguments, if they came as an object.
+	byPath    bool   // They come one value at a time instead.
+	inString  bool   // The last of those values has more to come.
 }
 
-func (r *reader) Whole(body gjson.Result) error { return r.Event(body) }
+func (r *reader) Whole(body string) error { return r.Event(body) }
 
-func (r *reader) Event(chunk gjson.Result) error {
-	for name, value := range adapter.Members(chunk) {
-		switch name {
-		case "responseId":
-			r.ID = cmp.Or(r.ID, value.Str)
-		case "usageMetadata":
-			r.usage(value)
-		case "promptFeedback":
-			if reason := value.Get("blockReason").Str; reason != "" {
-				r.Fail(runtime.ErrRefused, "the prompt was blocked: "+cmp.Or(value.Get("blockReasonMessage").Str, reason))
-			}
-		case "candidates":
-			for candidate := range adapter.Elements(value) {
-				if candidate.Get("index").Int() == 0 {
-					r.candidate(candidate)
-					break
-				}
-			}
-		}
-	}
+func (r *reader) Event(data string) error {
+	chunk := gjson.Parse(data)
+	r.watchForRestart(chunk)
+	r.read(chunk)
 	return nil
 }
 
+// watchForRestart discards the turn so far when a gateway starts the stream again under a new id, since the calls of
+// both tries must not all run. Some gateways give each chunk an id of its own, so a new id counts only if ids have been
+// seen to last, or if it comes after the turn's end or with a call that has come before.
+func (r *reader) watchForRestart(chunk gjson.Result) {
+	id, switchedAt := chunk.Get("responseId").Str, r.switchedAt
+	if id == "" {
+		return
+	}
+	changed, previous := id != r.responseID, r.responseID
+	r.responseID, r.stableID, r.switchedAt = id, r.stableID || !changed, ""
+	switch first := chunk.Get("candidates.0.content.parts.0"); {
+	case !changed && switchedAt != "":
+		r.restart()
+		r.read(gjson.Parse(switchedAt))
+	case !changed || previous == "" || first.Get("text").Str == "" && !isCall(first):
+	case r.stableID || r.finished || r.repeatsFirstCall(first):
+		r.restart()
+	default:
+		r.switchedAt = chunk.Raw
+	}
+}
+
+func (r *reader) repeatsFirstCall(value gjson.Result) bool {
+	const call = "functionCall.[name,args]"
+	if !isCall(value) {
+		return false
+	}
+	first := slices.IndexFunc(r.parts[r.earlier:], func(p *readPart) bool { return p.call != nil })
+	return first >= 0 && r.parts[r.earlier+first].value.Get(call).Raw == value.Get(call).Raw
+}
+
+func (r *reader) restart() {
+	if r.earlier > 0 {
+		r.reply.Fail(runtime.ErrBrokenTurn, "the stream of a continuation started over")
+		return
+	}
+	r.reply.Restart()
+	r.parts, r.open, r.token, r.finished = nil, nil, nil, false
+}
+
+// nextRequest prepares for the request that continues the turn, and returns its token.
+func (r *reader) nextRequest() []byte {
+	token := r.token
+	r.reply.Continue()
+	r.token, r.responseID, r.switchedAt, r.earlier = nil, "", "", len(r.parts)
+	return token
+}
+
+func (r *reader) read(chunk gjson.Result) {
+	r.usage(chunk.Get("usageMetadata"))
+	if feedback := chunk.Get("promptFeedback"); feedback.Get("blockReason").Str != "" {
+		reason := cmp.Or(feedback.Get("blockReasonMessage").Str, feedback.Get("blockReason").Str)
+		r.reply.Fail(runtime.ErrRefused, "the prompt was blocked: "+reason)
+	}
+	for candidate := range chunk.Get("candidates").Values() {
+		if candidate.Get("index").Int() == 0 {
+			r.candidate(candidate)
+			break
+		}
+	}
+}
+
 func (r *reader) candidate(candidate gjson.Result) {
-	for value := range adapter.Elements(candidate.Get("content.parts")) {
-		if layout.IsCall(value) {
+	for value := range candidate.Get("content.parts").Values() {
+		if isCall(value) {
 			r.addCall(value)
-		} else {
+		} else if value.IsObject() {
 			r.addPart(value)
 		}
 	}
 	reason := candidate.Get("finishReason").Str
-	if reason == "CONTINUATION" && r.resumes {
-		if token, err := base64.StdEncoding.DecodeString(candidate.Get("continuationToken").Str); err == nil && len(token) > 0 {
+	if reason == "CONTINUATION" && r.continues {
+		token, err := base64.StdEncoding.DecodeString(candidate.Get("continuationToken").Str)
+		if err == nil && len(token) > 0 {
 			r.token = token
 			return
 		}
 	}
 	if reason != "" && reason != "FINISH_REASON_UNSPECIFIED" {
-		r.Stop(reason, candidate.Get("finishMessage").Str)
+		r.finished = true
+		r.reply.Stop(reason, candidate.Get("finishMessage").Str)
 	}
 }
 
-// resume prepares for the next request of this turn and returns its token, if
-// the service gave one.
-func (r *reader) resume() []byte {
-	token := r.token
-	if token != nil {
-		r.token, r.earlier, r.Ended = nil, r.Usage, false
-	}
-	return token
-}
-
-// usage reads the request's counts so far. A chunk may have the object and none in it.
+// usage reads the request's counts so far. A chunk may have the object and no counts in it.
 func (r *reader) usage(usage gjson.Result) {
-	sum := r.earlier
-	for name, count := range adapter.Members(usage) {
-		switch name {
-		case "promptTokenCount", "toolUsePromptTokenCount":
-			sum.Input += count.Int()
-		case "cachedContentTokenCount":
-			sum.Cached += count.Int()
-		case "candidatesTokenCount":
-			sum.Output += count.Int()
-		case "thoughtsTokenCount":
-			sum.Output, sum.Reasoning = sum.Output+count.Int(), sum.Reasoning+count.Int()
-		}
-	}
-	if sum != r.earlier {
-		r.Usage = sum
-	}
+	thoughts := usage.Get("thoughtsTokenCount").Int()
+	r.reply.Usage = cmp.Or(runtime.Usage{
+		Input:     usage.Get("promptTokenCount").Int() + usage.Get("toolUsePromptTokenCount").Int(),
+		Cached:    usage.Get("cachedContentTokenCount").Int(),
+		Output:    usage.Get("candidatesTokenCount").Int() + thoughts,
+		Reasoning: thoughts,
+	}, r.reply.Usage)
 }
 
-// addPart joins plain text to the text before it. A part with anything more,
-// such as a signature, stays a part of its own.
+// addPart joins plain text to the text before it. A part with anything more, such as a signature, stays a part of its
+// own.
 func (r *reader) addPart(value gjson.Result) {
-	members, text := adapter.ObjectOf(value), value.Get("text")
-	p := &part{members: members, plain: len(members.Without("text", "thought")) == 0, thought: value.Get("thought").Bool()}
-	if p.plain && text.Str == "" {
-		return
+	p, text := &readPart{value: value, plain: true, thought: value.Get("thought").Bool()}, value.Get("text")
+	for name := range value.Keys() {
+		p.plain = p.plain && (name.Str == "text" || name.Str == "thought")
 	}
-	if last := len(r.parts) - 1; p.plain && last >= 0 && r.parts[last].plain && r.parts[last].thought == p.thought {
+	switch last := len(r.parts) - 1; {
+	case p.plain && text.Str == "":
+		return
+	case p.plain && last >= 0 && r.parts[last].plain && r.parts[last].thought == p.thought:
 		p = r.parts[last]
-	} else {
+	case r.reply.AddPart():
 		r.parts = append(r.parts, p)
 	}
-	if added := p.text.Add(text); p.thought {
-		r.Delta(runtime.ReasoningDelta, added)
+	if added := p.text.Add(text.Raw); p.thought {
+		r.reply.Delta(runtime.ReasoningDelta, added)
 	} else {
-		r.Delta(runtime.TextDelta, added)
+		r.reply.Delta(runtime.TextDelta, added)
 	}
 }
 
-// addCall takes a whole call, or a piece of one whose arguments Vertex streams.
+// addCall takes a whole call, or a piece of one whose arguments Vertex AI streams.
 func (r *reader) addCall(value gjson.Result) {
 	function := value.Get("functionCall")
-	name, pieces, continues := function.Get("name").Str, function.Get("partialArgs"), function.Get("willContinue").Bool()
+	name, arguments, pieces := function.Get("name").Str, function.Get("args"), function.Get("partialArgs")
 	if r.open != nil && name != "" {
+		if r.open.whole == "" && !r.open.byPath {
+			r.reply.Fail(runtime.ErrBrokenTurn, "a call stopped after its name")
+		}
 		r.closeCall()
 	}
 	if r.open == nil {
-		if name == "" && !pieces.Exists() && !function.Get("args").Exists() {
-			return // The end of a call that has ended already.
+		if name == "" && !pieces.Exists() && !arguments.Exists() {
+			return // This ends a call that has ended already.
 		}
-		r.open = &partialCall{part: &part{members: adapter.ObjectOf(value).With("functionCall", "{}")}}
-		r.parts = append(r.parts, r.open.part)
-		r.calls = append(r.calls, runtime.Call{ID: function.Get("id").Str, Name: name})
+		call := r.reply.AddCall(function.Get("id").Str, name)
+		if call == nil {
+			return
+		}
+		r.open = &readPart{value: value, call: call}
+		r.parts = append(r.parts, r.open)
 	}
-	if signature := value.Get("thoughtSignature"); signature.Str != "" {
-		r.open.part.members = r.open.part.members.With("thoughtSignature", adapter.JSON(signature.Raw))
+	r.open.signature = cmp.Or(value.Get("thoughtSignature").Str, r.open.signature)
+	if arguments.Type != gjson.Null {
+		r.open.whole = arguments.Raw
 	}
-	if err := r.open.add(function.Get("args"), pieces); err != nil {
-		r.Fail(runtime.ErrBrokenTurn, err.Error())
+	for piece := range pieces.Values() {
+		if piece.IsObject() {
+			r.open.call.AddAt(piece.Get("jsonPath").Str, partialValue(piece))
+			r.open.byPath, r.open.inString = true, piece.Get("willContinue").Bool()
+		}
 	}
-	if !continues {
+	if !function.Get("willContinue").Bool() {
 		r.closeCall()
 	}
+}
+
+// partialValue returns the JSON of an entry of partialArgs. An empty string is sent as no value at all.
+func partialValue(piece gjson.Result) string {
+	if piece.Get("nullValue").Exists() {
+		return "null"
+	}
+	return cmp.Or(piece.Get("numberValue").Raw, piece.Get("boolValue").Raw, piece.Get("stringValue").Raw, `""`)
 }
 
 func (r *reader) closeCall() {
 	if r.open.inString {
-		r.Fail(runtime.ErrBrokenTurn, "a call ended inside a string")
+		r.reply.Fail(runtime.ErrBrokenTurn, "a call ended inside a string")
 	}
-	position := len(r.calls) - 1
-	call := &r.calls[position]
-	call.Arguments, r.open = r.open.arguments(), nil
-	r.Arguments(position, call.ID, call.Name, call.Arguments)
+	if !r.open.byPath {
+		r.open.call.Add(cmp.Or(r.open.whole, "{}"))
+	}
+	r.open = nil
 }
 
-func (r *reader) Message() runtime.Message {
-	if r.open != nil {
-		r.Fail(runtime.ErrBrokenTurn, "a call's arguments did not end")
+// echo is the form of [runtime.Echo] on this API: the parts as they were sent, except that each call's id, name and
+// arguments are in the message alone.
+type echo struct {
+	Parts []map[string]any `json:"parts"`
+}
+
+// message returns the turn, once all of the reply has been read.
+func (r *reader) message() runtime.Message {
+	if r.open != nil && r.reply.Ended {
+		r.reply.Fail(runtime.ErrBrokenTurn, "a call's arguments did not end")
 	}
-	var parts []adapter.JSON
+	var message runtime.Message
+	var kept echo
+	onlyThoughts := true
 	for _, p := range r.parts {
-		members := p.members
+		members := provider.Members(p.value.Raw)
 		if text := p.text.String(); text != "" {
-			members = members.WithText("text", text)
+			members["text"] = text
 		}
-		parts = append(parts, members.JSON())
+		if p.call != nil {
+			call := runtime.Call{ID: p.call.ID, Name: p.call.Name, Arguments: p.call.Arguments()}
+			if r.reply.IsResent(call) {
+				continue
+			}
+			message.Calls = append(message.Calls, call)
+			if members["functionCall"] = struct{}{}; p.signature != "" {
+				members["thoughtSignature"] = p.signature
+			}
+		}
+		var file blob
+		if !p.thought && json.Unmarshal([]byte(p.value.Get("inlineData").Raw), &file) == nil && len(file.Data) > 0 {
+			message.Media = append(message.Media, runtime.Media{MIMEType: file.MIMEType, Data: file.Data})
+		}
+		kept.Parts = append(kept.Parts, members)
+		onlyThoughts = onlyThoughts && p.isTextOrThought()
 	}
-	return layout.Message(parts, r.calls, nil)
+	message.Echo = provider.Echo(kept)
+	// The text is read from the echo, so that the two agree when the turn is sent back.
+	message.Text, _ = summarize(gjson.Get(message.Echo.Data, "parts").Array())
+	if onlyThoughts && strings.TrimSpace(message.Text) == "" {
+		message.Echo = runtime.Echo{} // The API refuses a turn that holds no data.
+	}
+	return message
+}
+
+func (p *readPart) isTextOrThought() bool {
+	for name := range p.value.Keys() {
+		if !p.thought && name.Str != "text" && name.Str != "thought" && name.Str != "thoughtSignature" {
+			return false
+		}
+	}
+	return true
 }

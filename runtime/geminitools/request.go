@@ -1,6 +1,7 @@
 package geminitools
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -10,134 +11,183 @@ import (
 	"google.golang.org/genai"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/adapter"
 	"github.com/toolgen/toolgen/runtime/profile"
+	"github.com/toolgen/toolgen/runtime/provider"
 )
 
-var target = adapter.Target{
+// anyService is what holds for every service that speaks the API.
+var anyService = provider.API{
+	Profile:     profile.Gemini,
 	OptionalIDs: true,
-	UserMedia:   func(mimeType string) bool { return mimeType != "" },
+	UserMedia:   func(string) bool { return true },
 	ToolMedia: func(mimeType string) bool {
-		return slices.Contains([]string{"image/png", "image/jpeg", "image/webp", adapter.PDF}, mimeType)
+		return slices.Contains([]string{"image/png", "image/jpeg", "image/webp", "application/pdf"}, mimeType)
 	},
 }
 
-var layout = adapter.Layout{
-	List: "parts",
-	Text: func(part gjson.Result) string {
-		if part.Get("thought").Bool() {
-			return ""
+// describeAPI adds what a request's configuration says.
+func describeAPI(config *genai.GenerateContentConfig) (provider.API, error) {
+	api := anyService
+	if choice := config.ToolConfig; choice != nil && choice.FunctionCallingConfig != nil {
+		if names := choice.FunctionCallingConfig.AllowedFunctionNames; len(names) == 1 {
+			api.ForcedTool = names[0]
 		}
-		return part.Get("text").Str
-	},
-	IsCall: func(part gjson.Result) bool { return part.Get("functionCall").IsObject() },
-	WithCall: func(part adapter.Object, call runtime.Call) adapter.Object {
-		return part.With("functionCall", identify(call).With("args", adapter.JSON(call.Arguments)).JSON())
-	},
-}
-
-func identify(call runtime.Call) adapter.Object {
-	return adapter.Object{}.WithOptional("id", call.ID).WithText("name", call.Name)
-}
-
-// newTools returns a writer of declarations that counts those in config too.
-func newTools(config *genai.GenerateContentConfig, options []Option) (*adapter.Tools, error) {
-	encoded, err := adapter.Marshal(config.Tools)
-	var given []adapter.JSON
-	for tool := range adapter.Elements(encoded.Parse()) {
-		given = append(given, adapter.Items(tool.Get("functionDeclarations"))...)
 	}
-	return adapter.NewTools(profile.Gemini, encodeTool, given, options), err
+	tools, err := json.Marshal(config.Tools)
+	for declaration := range gjson.GetBytes(tools, "#.functionDeclarations|@flatten").Values() {
+		api.OwnTools = append(api.OwnTools, json.RawMessage(declaration.Raw))
+	}
+	return api, err
 }
 
-func encodeTool(tool profile.Tool) (adapter.JSON, error) {
-	if tool.Strict {
-		return "", fmt.Errorf("%s cannot be strict on Gemini; use the function calling mode VALIDATED instead of a strict profile", tool.Name)
-	}
-	schema := gjson.ParseBytes(tool.Parameters)
-	if len(adapter.ObjectOf(schema.Get("properties"))) == 0 && !schema.Get("additionalProperties").IsObject() && !schema.Get("additionalProperties").Bool() {
-		tool.Parameters = nil // An empty object has been refused.
-	}
-	return adapter.Function(nil, tool, "parametersJsonSchema").JSON(), nil
+// declaration is a tool in a request.
+type declaration struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description,omitempty"`
+	Parameters  json.RawMessage `json:"parametersJsonSchema,omitempty"`
 }
 
-// encodeTurns returns the texts of the system instruction, and the contents.
-func encodeTurns(turns []adapter.Turn) (system []string, contents []adapter.JSON) {
+func declare(tools []profile.Tool) ([]declaration, error) {
+	var declarations []declaration
+	for _, tool := range tools {
+		if tool.Strict {
+			return nil, fmt.Errorf(
+				"%s cannot be strict on Gemini; use the function calling mode VALIDATED instead of a strict profile", tool.Name)
+		}
+		// The API has refused the schema of an object that can hold nothing.
+		more := gjson.GetBytes(tool.Parameters, "additionalProperties")
+		if !gjson.GetBytes(tool.Parameters, "properties.*").Exists() && !more.IsObject() && !more.Bool() {
+			tool.Parameters = nil
+		}
+		declarations = append(declarations, declaration{tool.Name, tool.Description, tool.Parameters})
+	}
+	return declarations, nil
+}
+
+// content is one turn of a request. Each of its parts is a [part], or else is from an echo.
+type content struct {
+	Role  string `json:"role"`
+	Parts []any  `json:"parts"`
+}
+
+type part struct {
+	Text     string            `json:"text,omitempty"`
+	Data     *blob             `json:"inlineData,omitempty"`
+	Response *functionResponse `json:"functionResponse,omitempty"`
+}
+
+type blob struct {
+	MIMEType string `json:"mimeType"`
+	Data     []byte `json:"data"`
+}
+
+type functionCall struct {
+	ID   string          `json:"id,omitempty"`
+	Name string          `json:"name"`
+	Args json.RawMessage `json:"args"`
+}
+
+type functionResponse struct {
+	ID       string         `json:"id,omitempty"`
+	Name     string         `json:"name"`
+	Response map[string]any `json:"response"`
+	Parts    []any          `json:"parts,omitempty"`
+}
+
+func encodeTurns(turns []provider.Turn) []content {
+	var contents []content
 	for _, turn := range turns {
-		role, parts := "user", []adapter.JSON(nil)
+		next := content{Role: genai.RoleUser}
 		switch turn.Role {
-		case runtime.RoleSystem:
-			if turn.Text != "" {
-				system = append(system, turn.Text)
-			}
-		case runtime.RoleUser:
-			if turn.Text != "" {
-				parts = append(parts, textPart(turn.Text))
-			}
-			parts = append(parts, mediaParts(turn.Media)...)
+		case runtime.RoleSystem, runtime.RoleUser:
+			next.Parts = textAndMedia(turn.Text, turn.Media)
 		case runtime.RoleAssistant:
-			role, parts = "model", modelParts(turn)
+			next = content{genai.RoleModel, modelParts(turn)}
 		case runtime.RoleTool:
 			for _, result := range turn.Results {
-				parts = append(parts, resultPart(result))
+				next.Parts = append(next.Parts, resultPart(result))
 			}
 		}
-		if len(parts) > 0 {
-			contents = append(contents, adapter.Role(role).With("parts", adapter.Array(parts...)).JSON())
+		if len(next.Parts) > 0 {
+			contents = append(contents, next)
 		}
 	}
-	return system, contents
+	return contents
 }
 
-func textPart(text string) adapter.JSON { return adapter.Object{}.WithText("text", text).JSON() }
-
-func mediaParts(media []runtime.Media) []adapter.JSON {
-	var parts []adapter.JSON
+func textAndMedia(text string, media []runtime.Media) []any {
+	var parts []any
+	if text != "" {
+		parts = append(parts, part{Text: text})
+	}
 	for _, m := range media {
-		blob := adapter.Object{}.WithText("mimeType", m.MIMEType).WithText("data", adapter.Base64(m))
-		parts = append(parts, adapter.Object{}.With("inlineData", blob.JSON()).JSON())
+		parts = append(parts, part{Data: &blob{m.MIMEType, m.Data}})
 	}
 	return parts
 }
 
-func modelParts(turn adapter.Turn) []adapter.JSON {
-	parts := layout.Replay(turn)
-	if len(parts) > 0 {
-		return parts
-	}
-	if turn.Text != "" {
-		parts = append(parts, textPart(turn.Text))
-	}
-	for i, call := range turn.Calls {
-		part := layout.WithCall(nil, call)
-		if i == 0 {
-			part = part.WithText("thoughtSignature", adapter.StandInSignature)
+// standInSignature is what the API takes in place of a thought signature on the calls of another model.
+const standInSignature = "skip_thought_signature_validator"
+
+// modelParts returns a model's turn as the service sent it. A turn that another service made, or that the application
+// has edited, is written from its text and calls.
+func modelParts(turn provider.Turn) []any {
+	var parts []any
+	echoed := gjson.Get(turn.Echo, "parts").Array()
+	if len(echoed) == 0 || !turn.Says(summarize(echoed)) {
+		parts = textAndMedia(turn.Text, nil)
+		echoed = slices.Repeat([]gjson.Result{gjson.Parse(`{"functionCall":{}}`)}, len(turn.Calls))
+		if len(echoed) > 0 {
+			echoed[0] = gjson.Parse(`{"functionCall":{},"thoughtSignature":"` + standInSignature + `"}`)
 		}
-		parts = append(parts, part.JSON())
+	}
+	calls := turn.Calls
+	for _, value := range echoed {
+		if !isCall(value) {
+			parts = append(parts, json.RawMessage(value.Raw))
+			continue
+		}
+		members := provider.Members(value.Raw)
+		members["functionCall"] = functionCall{calls[0].ID, calls[0].Name, json.RawMessage(calls[0].Arguments)}
+		parts, calls = append(parts, members), calls[1:]
 	}
 	return parts
 }
 
-func resultPart(result adapter.Result) adapter.JSON {
-	name, value := "output", adapter.Quote(result.Text)
-	if result.IsError {
-		name = "error"
-	} else if survivesAsValue(result.Text) {
-		value = adapter.JSON(result.Text)
+func isCall(part gjson.Result) bool { return part.Get("functionCall").IsObject() }
+
+// summarize returns the text of a turn's parts, and how many calls they hold.
+func summarize(parts []gjson.Result) (text string, calls int) {
+	var joined strings.Builder
+	for _, part := range parts {
+		if isCall(part) {
+			calls++
+		}
+		if !part.Get("thought").Bool() {
+			joined.WriteString(part.Get("text").Str)
+		}
 	}
-	response := identify(result.Call).With("response", adapter.Object{}.With(name, value).JSON())
-	return adapter.Object{}.With("functionResponse", response.With("parts", adapter.Array(mediaParts(result.Media)...)).JSON()).JSON()
+	return joined.String(), calls
 }
 
-// survivesAsValue reports whether a result is JSON that can go as a value instead
-// of as text. The API's doubles could round a huge number, and it takes "$ref" for
-// the name of an attached file and refuses the request when there is none.
+func resultPart(result provider.Result) part {
+	response := map[string]any{"output": result.Text}
+	if result.IsError {
+		response = map[string]any{"error": result.Text}
+	} else if survivesAsValue(result.Text) {
+		response["output"] = json.RawMessage(result.Text)
+	}
+	return part{Response: &functionResponse{result.Call.ID, result.Call.Name, response, textAndMedia("", result.Media)}}
+}
+
+// survivesAsValue reports whether a result is JSON that can go as a value instead of as text. The API's doubles could
+// round a huge number, and it takes "$ref" for the name of an attached file and refuses the request when there is none.
 func survivesAsValue(text string) bool {
-	return strings.ContainsAny(text[:1], "{[") && adapter.Sendable(text) && !hasHugeNumber(text) && !strings.Contains(text, `"$ref"`)
+	return strings.ContainsAny(text[:1], "{[") && provider.Sendable(text) && !hasHugeNumber(text) &&
+		!strings.Contains(text, `"$ref"`)
 }
 
-// hasHugeNumber reports whether valid JSON holds a number of 2^53 or more, where
-// a float64 stands for several integers.
+// hasHugeNumber reports whether valid JSON holds a number of 2^53 or more, where a float64 stands for several integers.
 func hasHugeNumber(text string) bool {
 	for i := 0; i < len(text); i++ {
 		if c := text[i]; c == '"' || '0' <= c && c <= '9' {

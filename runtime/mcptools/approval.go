@@ -23,7 +23,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/adapter"
 )
 
 const (
@@ -133,7 +132,7 @@ func (a *approver) redeem(ctx context.Context, request *mcp.CallToolRequest, ans
 func refusal(err error) *mcp.CallToolResult {
 	reply := new(mcp.CallToolResult)
 	reply.SetError(err)
-	reply.Content = []mcp.Content{&mcp.TextContent{Text: adapter.NotRun(err).Content}}
+	reply.Content = []mcp.Content{&mcp.TextContent{Text: "Error: " + err.Error() + "\nThe tool did not run."}}
 	return reply
 }
 

@@ -6,19 +6,20 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/toolgen/toolgen/runtime/internal/adapter"
+	"github.com/toolgen/toolgen/runtime/provider"
 )
 
 // callPiece is one entry of tool_calls: a whole call, or a streamed part of one.
 type callPiece struct {
 	index, id, name string // Each may be empty.
 	arguments       gjson.Result
-	extra           adapter.JSON
+	extra           string // The JSON of extra_content.
 	custom          bool
+	response        string // The id of the chunk that held the piece.
 }
 
 func readCallPiece(value gjson.Result) (piece callPiece) {
-	for name, member := range adapter.Members(value) {
+	for name, member := range members(value) {
 		switch name {
 		case "index":
 			piece.index = member.Raw
@@ -27,9 +28,9 @@ func readCallPiece(value gjson.Result) (piece callPiece) {
 		case "type":
 			piece.custom = member.Str == "custom"
 		case "extra_content":
-			piece.extra = adapter.JSON(member.Raw)
+			piece.extra = member.Raw
 		case "function":
-			for name, member := range adapter.Members(member) {
+			for name, member := range members(member) {
 				switch name {
 				case "name":
 					piece.name = member.Str
@@ -42,60 +43,69 @@ func readCallPiece(value gjson.Result) (piece callPiece) {
 	return piece
 }
 
-type chatCall struct {
-	position  int
-	id, name  string
-	arguments adapter.Text
-	extra     adapter.JSON
+func (p callPiece) startsObject() bool {
+	return strings.HasPrefix(strings.TrimSpace(p.arguments.String()), "{")
 }
 
-// chatCalls puts streamed pieces together. Servers leave out indexes and ids,
-// reuse them, and change them within one call, so neither decides alone.
+type chatCall struct {
+	*provider.Call
+	extra    string
+	response string // The id of the chunk that started the call.
+}
+
+// chatCalls puts streamed pieces together. Servers leave out indexes and ids, reuse them, and change them within one
+// call, so neither decides alone.
 type chatCalls struct {
+	reply   *provider.Reply
 	list    []*chatCall
 	latest  *chatCall
 	byIndex map[string]*chatCall
 	byID    map[indexAndID]*chatCall
-	early   map[string]adapter.JSON // Signatures that came before their calls, by index.
+	early   map[string]string // Signatures that came before their calls, by index.
 }
 
 type indexAndID struct{ index, id string }
 
-// add returns the call that the piece belongs to, if any, and the text that it
-// added to the arguments.
-func (c *chatCalls) add(piece callPiece, whole bool) (*chatCall, string) {
-	if c.byIndex == nil {
-		c.byIndex, c.byID, c.early = map[string]*chatCall{}, map[indexAndID]*chatCall{}, map[string]adapter.JSON{}
+func newChatCalls(reply *provider.Reply) *chatCalls {
+	return &chatCalls{
+		reply: reply, byIndex: map[string]*chatCall{}, byID: map[indexAndID]*chatCall{}, early: map[string]string{},
 	}
+}
+
+// add gives a piece to its call. Each piece of a whole message is a call of its own.
+func (c *chatCalls) add(piece callPiece, whole bool) {
 	var call *chatCall
 	if !whole {
 		call = c.find(piece)
 	}
-	if call == nil && piece.id == "" && piece.name == "" && piece.arguments.String() == "" {
-		c.early[piece.index] = cmp.Or(piece.extra, c.early[piece.index])
-		return nil, ""
-	}
-	if call != nil && call.nameGoesOnIn(piece) {
-		call.name += piece.name
-	} else if call == nil || call.endsAt(piece) {
-		call = &chatCall{position: len(c.list), extra: c.early[piece.index]}
+	switch {
+	case call == nil && piece.id == "" && piece.name == "" && piece.arguments.String() == "":
+		if piece.extra != "" && c.reply.AddPart() {
+			c.early[piece.index] = piece.extra
+		}
+		return
+	case call != nil && call.nameGoesOnIn(piece):
+		call.Name += piece.name
+	case call == nil || call.endsAt(piece):
+		started := c.reply.AddCall("", "")
+		if started == nil {
+			return
+		}
+		call = &chatCall{Call: started, extra: c.early[piece.index], response: piece.response}
 		c.list = append(c.list, call)
 		delete(c.early, piece.index)
 	}
-	if call.id == "" && piece.id != "" {
-		call.id, c.byID[indexAndID{piece.index, piece.id}] = piece.id, call
+	if call.ID == "" && piece.id != "" {
+		call.ID, c.byID[indexAndID{piece.index, piece.id}] = piece.id, call
 	}
-	call.name, call.extra = cmp.Or(call.name, piece.name), cmp.Or(piece.extra, call.extra)
+	call.Name, call.extra = cmp.Or(call.Name, piece.name), cmp.Or(piece.extra, call.extra)
 	c.latest, c.byIndex[piece.index] = call, call
-	if piece.name != "" && call.complete(piece) && piece.arguments.String() == call.arguments.String() {
-		return call, "" // Some relays end with the whole call again.
-	}
-	return call, call.arguments.Add(piece.arguments)
+	call.Add(piece.arguments.Raw)
 }
 
-// leftover gives a signature whose index no call ever had to the first call,
-// which is the one that Gemini signs.
-func (c *chatCalls) leftover() {
+// placeEarlySignature gives a signature whose index no call ever had to the first call, which is the one that Gemini
+// signs.
+func (c *chatCalls) placeEarlySignature() {
 	if len(c.list) > 0 && len(c.early) == 1 {
 		for _, extra := range c.early {
 			c.list[0].extra = cmp.Or(c.list[0].extra, extra)
@@ -113,29 +123,28 @@ func (c *chatCalls) find(piece callPiece) *chatCall {
 	return c.byIndex[piece.index]
 }
 
-// nameGoesOnIn reports whether a piece holds the next part of the call's name.
-// Taken as a new call, it would leave the first part to run as a tool.
+// nameGoesOnIn reports whether a piece holds the next part of the call's name. Taken as a new call, it would leave the
+// first part to run as a tool. A name is short, so past a length that none has the piece is something else.
 func (c *chatCall) nameGoesOnIn(piece callPiece) bool {
-	sameCall := piece.index != "" && c.id != "" && (piece.id == "" || piece.id == c.id)
-	return sameCall && piece.name != "" && piece.name != c.name && c.arguments.String() == ""
+	const maxName = 1024
+	sameCall := piece.index != "" && c.ID != "" && (piece.id == "" || piece.id == c.ID)
+	return sameCall && piece.name != "" && piece.name != c.Name && len(c.Name) < maxName && c.Arguments() == ""
 }
 
-// endsAt reports whether a piece that was matched to the call opens the next one.
+// endsAt reports whether a piece that was matched to the call starts the next one.
 func (c *chatCall) endsAt(piece callPiece) bool {
 	switch {
-	case piece.name == "" || c.name == "":
+	case piece.name == "" || c.Name == "":
 		return false
-	case piece.id != "" && c.id != "" && piece.id != c.id:
+	case piece.name != c.Name:
 		return true
-	case piece.name != c.name:
-		return true
+	case piece.id != "" && c.ID != "" && piece.id != c.ID:
+		// Some servers give every piece the name and a fresh id. Taken as a new call, such a piece would leave this
+		// one to run without its arguments.
+		goesOn := piece.arguments.String() != "" && !c.Complete() && (c.Arguments() == "" || !piece.startsObject())
+		return piece.index == "" && c.Arguments() != "" || !goesOn
 	}
-	return piece.id == "" && c.id == "" && c.complete(piece)
-}
-
-// complete reports whether the arguments are a whole object and the piece starts
-// another. It only separates calls: none runs before the turn has ended.
-func (c *chatCall) complete(piece callPiece) bool {
-	arguments := strings.TrimSpace(c.arguments.String())
-	return strings.HasPrefix(piece.arguments.String(), "{") && strings.HasSuffix(arguments, "}") && adapter.Sendable(arguments)
+	// Without ids, only other arguments tell the next call from a placeholder or from this call sent again.
+	return piece.id == "" && c.ID == "" && c.Complete() && piece.startsObject() &&
+		c.Arguments() != "{}" && c.Arguments() != piece.arguments.String()
 }

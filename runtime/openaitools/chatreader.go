@@ -2,76 +2,95 @@ package openaitools
 
 import (
 	"cmp"
-	"net/http"
+	"encoding/base64"
+	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/adapter"
+	"github.com/toolgen/toolgen/runtime/provider"
 )
 
-// chatReader assembles a Chat Completions turn. A stream has thousands of
-// chunks, so each object in one is walked once.
+// chatReader assembles a Chat Completions turn. A whole reply has the form of a chunk, with a message for its delta.
 type chatReader struct {
-	adapter.Reply
-	text, refusal adapter.Text
-	calls         chatCalls
+	reply         *provider.Reply
+	ids           responseIDs
+	choiceIndex   string // The index of the choice that is followed, which is the first to come.
+	chunkHasUsage bool
+	*chatTurn
+}
+
+// chatTurn is the part of a reader that a restarted stream discards.
+type chatTurn struct {
+	text, refusal provider.Text
+	images        []json.RawMessage
+	calls         *chatCalls
 	reasoning     chatReasoning
 	started       bool // Text, reasoning or a call has come.
 	tookWhole     bool // It came in a message, and not in deltas.
+	wantsCalls    bool // The finish reason says that there are calls.
 
-	choiceIndex  string // Of the choice that is followed, which is the first to come.
-	wantsCalls   bool   // Its finish reason says that there are calls.
-	sawOthers    bool
-	otherCalls   chatCalls
+	otherCalls   *chatCalls // It is nil until another choice comes.
 	otherReasons []string
 }
 
-func (r *chatReader) Whole(body gjson.Result) error {
-	r.ID = body.Get("id").Str
-	return r.Event(body)
+func newChatReader(reply *provider.Reply) *chatReader {
+	return &chatReader{reply: reply, chatTurn: newChatTurn(reply)}
 }
 
-func (r *chatReader) Event(chunk gjson.Result) error {
-	for name, value := range adapter.Members(chunk) {
+func newChatTurn(reply *provider.Reply) *chatTurn {
+	return &chatTurn{calls: newChatCalls(reply), reasoning: chatReasoning{reply: reply}}
+}
+
+func (r *chatReader) Whole(body string) error { return r.Event(body) }
+
+func (r *chatReader) Event(data string) error {
+	var id, choices, usage, groq gjson.Result
+	for name, value := range members(gjson.Parse(data)) {
 		switch name {
+		case "id":
+			id = value
 		case "choices":
-			if err := r.choices(value); err != nil {
-				return err
-			}
+			choices = value
 		case "usage":
-			r.usage(value)
+			usage = value
 		case "x_groq":
-			if r.usage(value.Get("usage")); adapter.IsError(value.Get("error")) {
-				return adapter.ServiceError(http.StatusOK, value.Raw, nil)
-			}
-		case "type":
-			if value.Str == adapter.Done {
-				// Some servers give no finish reason, but then there must be no
-				// doubt that the followed choice was the whole turn.
-				r.Ended, r.Closed = r.Ended || !r.sawOthers, true
-			}
+			groq = value
 		}
 	}
-	return nil
+	r.ids.see(id.Str)
+	r.chunkHasUsage = usage.Exists()
+	err := r.choices(choices)
+	r.usage(usage)
+	r.usage(groq.Get("usage"))
+	if failure := groq.Get("error"); failure.Exists() && provider.IsError(failure.Raw) {
+		return r.reply.ServiceError(groq.Raw)
+	}
+	return err
 }
 
 func (r *chatReader) usage(usage gjson.Result) {
-	r.Usage = cmp.Or(readUsage(usage, "prompt", "completion"), r.Usage)
+	if usage.Exists() {
+		r.reply.Usage = cmp.Or(readUsage(usage, "prompt", "completion"), r.reply.Usage)
+	}
 }
 
-func (r *chatReader) message(message gjson.Result, whole bool) {
+// content reads a delta, or a whole message.
+func (r *chatReader) content(message gjson.Result, whole bool) {
 	var text, reasoning string
 	var calls, function gjson.Result
-	for name, value := range adapter.Members(message) {
+	for name, value := range members(message) {
 		switch name {
 		case "content":
 			var thinking string
-			text, thinking = r.content(value)
+			text, thinking = r.textOrParts(value)
 			reasoning = cmp.Or(reasoning, thinking)
+		case "images":
+			r.textOrParts(value)
 		case "refusal":
-			r.refusal.Add(value)
+			r.refusal.Add(value.Raw)
 		case "tool_calls":
 			calls = value
 		case "function_call":
@@ -80,31 +99,35 @@ func (r *chatReader) message(message gjson.Result, whole bool) {
 			reasoning = cmp.Or(reasoning, r.reasoning.add(name, value, whole))
 		}
 	}
-	r.Delta(runtime.ReasoningDelta, reasoning)
-	r.Delta(runtime.TextDelta, text)
-	if function.Exists() && !calls.Get("0").Exists() { // The form before tool_calls.
+	r.reply.Delta(runtime.ReasoningDelta, reasoning)
+	r.reply.Delta(runtime.TextDelta, text)
+	if function.Exists() && !calls.Get("0").Exists() { // This is the form from before tool_calls.
 		r.call(gjson.Parse(`{"function":`+function.Raw+`}`), whole)
 	}
-	for call := range adapter.Elements(calls) {
+	for call := range objects(calls) {
 		r.call(call, whole)
 	}
-	r.started = r.started || text != "" || reasoning != "" || len(r.calls.list) > 0
+	r.started = r.started || text != "" || reasoning != "" || len(r.calls.list) > 0 || len(r.images) > 0
 }
 
-// content reads a string or a list of parts.
-func (r *chatReader) content(content gjson.Result) (text, thinking string) {
+// textOrParts reads content that is a string or a list of parts, and returns the text and the thinking that it added.
+func (r *chatReader) textOrParts(content gjson.Result) (text, thinking string) {
 	if content.Type == gjson.String {
-		return r.text.Add(content), ""
+		return r.text.Add(content.Raw), ""
 	}
 	var texts, thoughts strings.Builder
-	for part := range adapter.Elements(content) {
+	for part := range objects(content) {
 		switch part.Get("type").Str {
 		case "thinking":
 			thoughts.WriteString(r.reasoning.addThinking(part.Get("thinking")))
 		case "refusal":
-			r.refusal.Add(part.Get("refusal"))
+			r.refusal.Add(part.Get("refusal").Raw)
+		case "image_url":
+			if r.reply.AddPart() {
+				r.images = append(r.images, json.RawMessage(part.Raw))
+			}
 		case "text", "output_text", "":
-			texts.WriteString(r.text.Add(part.Get("text")))
+			texts.WriteString(r.text.Add(part.Get("text").Raw))
 		}
 	}
 	return texts.String(), thoughts.String()
@@ -112,33 +135,51 @@ func (r *chatReader) content(content gjson.Result) (text, thinking string) {
 
 func (r *chatReader) call(value gjson.Result, whole bool) {
 	piece := readCallPiece(value)
-	if piece.custom {
-		r.Unanswerable("custom tool call")
+	if piece.response = r.ids.current; piece.custom {
+		r.reply.Fail(runtime.ErrBrokenTurn, "it holds a custom tool call, which a toolset cannot answer")
 	}
-	if call, added := r.calls.add(piece, whole); call != nil {
-		r.Arguments(call.position, call.id, call.name, added)
-	}
+	r.calls.add(piece, whole)
 }
 
-func (r *chatReader) Message() runtime.Message {
+// message returns the turn, once all of the reply has been read.
+func (r *chatReader) message() runtime.Message {
 	if refusal := r.refusal.String(); refusal != "" {
-		r.Fail(runtime.ErrRefused, refusal)
+		r.reply.Fail(runtime.ErrRefused, refusal)
 	}
-	message, echo := runtime.Message{Text: r.text.String()}, r.reasoning.echo()
-	var extras []adapter.JSON
-	anyExtra := false
 	r.joinSplitTurn()
-	r.calls.leftover()
+	r.calls.placeEarlySignature()
+	// Some servers give no finish reason. Then there must be no doubt that this choice was the whole turn, and that no
+	// call stopped short of its arguments.
+	if r.reply.Closed && r.otherCalls == nil && !slices.ContainsFunc(r.calls.list, isCutShort) {
+		r.reply.Ended = true
+	}
+
+	message, echo := runtime.Message{Text: r.text.String()}, r.reasoning.echo()
 	for _, call := range r.calls.list {
-		message.Calls = append(message.Calls, runtime.Call{ID: call.id, Name: call.name, Arguments: call.arguments.String()})
-		extras = append(extras, adapter.Object{}.With("extra_content", call.extra).JSON())
-		anyExtra = anyExtra || call.extra != ""
+		if whole := (runtime.Call{ID: call.ID, Name: call.Name, Arguments: call.Arguments()}); !r.reply.IsResent(whole) {
+			message.Calls = append(message.Calls, whole)
+			echo.Calls = append(echo.Calls, callExtras{json.RawMessage(call.extra)})
+		}
 	}
-	if anyExtra {
-		echo = echo.With("tool_calls", adapter.Array(extras...))
+	if !slices.ContainsFunc(echo.Calls, func(call callExtras) bool { return len(call.ExtraContent) > 0 }) {
+		echo.Calls = nil
 	}
-	if data := echo.JSON(); data != "{}" {
-		message.Echo.Data = strings.ToValidUTF8(string(data), "\uFFFD")
+	for _, part := range r.images {
+		if image, ok := readDataURL(gjson.GetBytes(part, "image_url.url").Str); ok {
+			message.Media, echo.Images = append(message.Media, image), append(echo.Images, part)
+		}
+	}
+	if encoded := provider.Echo(echo); encoded.Data != "{}" {
+		message.Echo = encoded
 	}
 	return message
+}
+
+func isCutShort(call *chatCall) bool { return !call.Complete() }
+
+func readDataURL(url string) (runtime.Media, bool) {
+	rest, isData := strings.CutPrefix(url, "data:")
+	mimeType, encoded, isBase64 := strings.Cut(rest, ";base64,")
+	data, err := base64.StdEncoding.DecodeString(encoded)
+	return runtime.Media{MIMEType: mimeType, Data: data}, isData && isBase64 && err == nil
 }

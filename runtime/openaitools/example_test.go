@@ -33,7 +33,13 @@ func ExampleResponses() {
 	model := openaitools.Responses(client, params,
 		openaitools.WithProfile(profile.OpenAIStrict),
 		openaitools.WithLimits(200, 512<<10))
-	run, err := runtime.Loop{Model: model, Tools: forecast.NewTools()}.Run(context.Background(), runtime.User("Is it snowing in Иркутск?"))
+	run, err := runtime.Loop{
+		Model: model,
+		Tools: forecast.NewTools(),
+	}.Run(
+		context.Background(),
+		runtime.User("Is it snowing in Иркутск?"),
+	)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -54,9 +60,12 @@ func ExampleWithProfile() {
 func ExampleChatResults() {
 	// In a program, the completion comes from client.Chat.Completions.New.
 	var completion openai.ChatCompletion
-	if err := json.Unmarshal([]byte(`{"choices": [{"finish_reason": "tool_calls", "message": {"role": "assistant", "tool_calls": [
+	if err := json.Unmarshal(
+		[]byte(`{"choices": [{"finish_reason": "tool_calls", "message": {"role": "assistant", "tool_calls": [
 		{"id": "call_1", "type": "function", "function": {"name": "get_weather", "arguments": "{\"city\": \"Ankara\"}"}}
-	]}}]}`), &completion); err != nil {
+	]}}]}`),
+		&completion,
+	); err != nil {
 		log.Fatal(err)
 	}
 
@@ -66,5 +75,5 @@ func ExampleChatResults() {
 	}
 	result := messages[1].OfTool
 	fmt.Println(result.ToolCallID, result.Content.OfString.Value)
-	// Output: call_1 {"city":"Ankara","temperature":25,"units":"celsius","conditions":"sunny"}
+	// Output: call_1 {"city":"Ankara","temperature":5,"units":"celsius","conditions":"light rain"}
 }

@@ -3,8 +3,9 @@ package openaitools
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/openai/openai-go/v3"
@@ -13,125 +14,105 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/adapter"
 	"github.com/toolgen/toolgen/runtime/profile"
+	"github.com/toolgen/toolgen/runtime/provider"
 )
 
-// Responses returns a model on the Responses API of the client's service. Every
-// request has params, whose own input and tools come before the loop's, and the
-// whole history, so it works with Store off. A forced tool choice holds for the
-// first step after each message from the user. Parameters that a loop cannot
-// honour make each request fail before it is sent.
+// Responses returns a model on the Responses API of the client's service. Every request has params, whose own input and
+// tools come before the loop's, and the whole history, so it works with Store off. A forced tool choice holds from each
+// message of the user until the model makes a valid call. Parameters that a loop cannot honour make each request fail
+// before it is sent.
 func Responses(client openai.Client, params responses.ResponseNewParams, options ...Option) runtime.Model {
-	send := endpoint(func(ctx context.Context, first, last option.RequestOption) error {
+	m := &responder{endpoint: func(ctx context.Context, first []option.RequestOption, last option.RequestOption) error {
 		service := client.Responses
-		service.Options = slices.Concat([]option.RequestOption{first}, service.Options)
+		service.Options = slices.Concat(first, service.Options)
 		_, err := service.New(ctx, responses.ResponseNewParams{}, last)
 		return err
-	})
-	body, err := adapter.MarshalObject(params)
-	address, addressErr := send.address()
-	if err := cmp.Or(err, addressErr, checkResponsesParams(body)); err != nil {
-		return &adapter.Model{Err: err}
+	}}
+	var err error
+	m.params, err = encodeParameters(params)
+	address, addressErr := m.endpoint.address()
+	if err := cmp.Or(err, addressErr, checkResponsesParams(m.params)); err != nil {
+		return provider.Failing(err)
 	}
-	if input := body.Get("input"); input.Type == gjson.String {
-		body = body.With("input", adapter.Array(inputMessage("user", input.Str, nil)))
+	if m.storeOff = m.params.Get("store").Type == gjson.False; m.storeOff {
+		includeReasoning(m.params)
 	}
-	target := adapter.UsualTarget
-	target.Provider = adapter.Provider(address, body.Get("model").Str)
-	return &adapter.Model{
-		Tools:  adapter.NewTools(profile.Portable, responsesTool, adapter.Items(body.Get("tools")), options),
-		Target: target,
-		Send: func(ctx context.Context, step adapter.Step) (adapter.Reader, error) {
-			reader := &responsesReader{Reply: adapter.Reply{Emit: step.Emit}}
-			return reader, send.post(ctx, withStep(body, step).WithMore("input", inputItems(step.Turns)...), reader)
-		},
-	}
+	model := m.params.Get("model").Str
+	return provider.New(provider.API{
+		Name:             provider.Name(address, model),
+		Send:             m.send,
+		OwnTools:         m.params.tools,
+		CanDefer:         true,
+		ForcedTool:       m.params.Get("tool_choice.name").Str,
+		LateInstructions: takesLateInstructions(address, model),
+	}, options...)
 }
 
-func checkResponsesParams(params adapter.Object) error {
+func checkResponsesParams(params parameters) error {
 	return cmp.Or(
-		refuseParams(params, "the loop sends the whole history, which the service would add to it again on each step", "conversation"),
-		refuseParams(params, "the loop needs each turn in the reply to its request", "background"))
+		params.refuse("the loop sends the whole history, which the service would add to it again on each step",
+			"conversation"),
+		params.refuse("the loop needs each turn in the reply to its request", "background"))
 }
 
-// responsesTool always sends strict, since the API would otherwise try strict
-// mode and fall back without a word.
-func responsesTool(tool profile.Tool) (adapter.JSON, error) {
-	function := adapter.Function(adapter.Typed("function"), tool, "parameters")
-	return function.With("strict", adapter.JSON(strconv.FormatBool(tool.Strict))).JSON(), nil
+var reasoningModel = regexp.MustCompile(`(?i)(^|[/.:])(gpt-[5-9]|o\d|codex|grok-[4-9])`)
+
+// includeReasoning asks for encrypted reasoning, which some services send only on request. With Store off it is the one
+// form in which reasoning can go back. Other models refuse the request, so they are not asked.
+func includeReasoning(params parameters) {
+	const encrypted = "reasoning.encrypted_content"
+	model := params.Get("model").Str
+	if !params.Get("reasoning").IsObject() && (!reasoningModel.MatchString(model) || strings.Contains(model, "-chat")) {
+		return
+	}
+	var include []string
+	for _, item := range params.Get("include").Array() {
+		include = append(include, item.Str)
+	}
+	if !slices.Contains(include, encrypted) {
+		params.members["include"] = append(include, encrypted)
+	}
 }
 
-var responsesLayout = adapter.Layout{
-	List: "output",
-	Text: func(item gjson.Result) string {
-		if item.Get("type").Str != "message" {
-			return ""
-		}
-		content := item.Get("content")
-		var text strings.Builder
-		text.WriteString(content.Str)
-		for part := range adapter.Elements(content) {
-			text.WriteString(part.Get("text").Str)
-		}
-		return text.String()
-	},
-	IsCall: func(item gjson.Result) bool { return item.Get("type").Str == "function_call" },
-	WithCall: func(item adapter.Object, call runtime.Call) adapter.Object {
-		return item.WithText("call_id", call.ID).WithText("name", call.Name).WithText("arguments", call.Arguments)
-	},
+// responder sends the requests of one model.
+type responder struct {
+	endpoint endpoint
+	params   parameters
+	storeOff bool
 }
 
-func inputItems(turns []adapter.Turn) []adapter.JSON {
-	var items []adapter.JSON
-	for _, turn := range turns {
-		switch turn.Role {
-		case runtime.RoleSystem, runtime.RoleUser:
-			items = append(items, inputMessage(string(turn.Role), turn.Text, turn.Media))
-		case runtime.RoleAssistant:
-			items = append(items, outputItems(turn)...)
-		case runtime.RoleTool:
-			for _, result := range turn.Results {
-				item := adapter.Typed("function_call_output").WithText("call_id", result.Call.ID)
-				items = append(items, item.With("output", inputContent(result.Text, result.Media)).JSON())
-			}
-		}
+func (m *responder) send(ctx context.Context, step provider.Step, reply *provider.Reply) (runtime.Message, error) {
+	body, instructions := m.params.body(step, responsesTools(step.Tools)), step.Instructions
+	if own := m.params.Get("instructions").Str; own != "" && len(instructions) > 0 {
+		// The service makes a system message of this parameter, and may take no second one.
+		body["instructions"], instructions = own+"\n\n"+strings.Join(instructions, "\n\n"), nil
 	}
-	return items
+	given := m.params.Get("input")
+	input := withInstructions(given, instructions, "input_text")
+	if given.Type == gjson.String {
+		input = append(input, inputMessage{"message", "user", given.Str})
+	}
+	body["input"] = append(input, inputItems(step.Turns, m.storeOff)...)
+
+	reader := &responsesReader{reply: reply, ownTools: m.params.Get("tools"), ownToolsKnown: true}
+	err := m.endpoint.post(ctx, body, reply, reader)
+	return reader.message(), err
 }
 
-func outputItems(turn adapter.Turn) []adapter.JSON {
-	items := responsesLayout.Replay(turn)
-	if len(items) > 0 {
-		return items
-	}
-	if turn.Text != "" {
-		items = append(items, inputMessage("assistant", turn.Text, nil))
-	}
-	for _, call := range turn.Calls {
-		items = append(items, responsesLayout.WithCall(adapter.Typed("function_call"), call).JSON())
-	}
-	return items
+// functionTool always has strict, since the API would otherwise try strict mode and fall back without a word.
+type functionTool struct {
+	Type        string          `json:"type"`
+	Name        string          `json:"name"`
+	Description string          `json:"description,omitempty"`
+	Parameters  json.RawMessage `json:"parameters"`
+	Strict      bool            `json:"strict"`
 }
 
-func inputMessage(role, text string, media []runtime.Media) adapter.JSON {
-	return adapter.Typed("message").WithText("role", role).With("content", inputContent(text, media)).JSON()
-}
-
-func inputContent(text string, media []runtime.Media) adapter.JSON {
-	if len(media) == 0 {
-		return adapter.Quote(text)
+func responsesTools(tools []profile.Tool) []any {
+	encoded := make([]any, len(tools))
+	for i, tool := range tools {
+		encoded[i] = functionTool{"function", tool.Name, tool.Description, tool.Parameters, tool.Strict}
 	}
-	var parts []adapter.JSON
-	if text != "" {
-		parts = append(parts, adapter.Typed("input_text").WithText("text", text).JSON())
-	}
-	for _, m := range media {
-		if m.MIMEType == adapter.PDF {
-			parts = append(parts, withFile(adapter.Typed("input_file"), m).JSON())
-		} else {
-			parts = append(parts, adapter.Typed("input_image").WithText("image_url", dataURL(m)).WithText("detail", "auto").JSON())
-		}
-	}
-	return adapter.Array(parts...)
+	return encoded
 }

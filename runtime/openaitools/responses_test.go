@@ -8,19 +8,22 @@ import (
 	"github.com/openai/openai-go/v3/responses"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/adaptertest"
 	"github.com/toolgen/toolgen/runtime/openaitools"
+	"github.com/toolgen/toolgen/runtime/provider/providertest"
 )
 
-func responsesOn(transport *adaptertest.Transport) runtime.Model {
+func responsesOn(transport *providertest.Replay) runtime.Model {
 	return openaitools.Responses(clientOn(transport), responses.ResponseNewParams{Model: "m"})
 }
 
 func event(kind, members string) string {
 	return `{"type":"response.` + kind + `","output_index":0,` + members + `}`
 }
+
+func created(id string) string { return event("created", `"response":{"id":"`+id+`"}`) }
 
 func completed(output string) string {
 	return event("completed", `"response":{"status":"completed","error":null,"output":[`+output+`]}`)
@@ -33,27 +36,53 @@ const (
 
 var (
 	callAdded = event("output_item.added", `"item":`+emptyCall)
+	otherCall = strings.NewReplacer("fc_1", "fc_0", `"a"`, `"z"`).Replace
 	callDone  = event("output_item.done", `"item":`+wholeCall)
 
 	// Gateways leave out different events. Each of these streams holds wholeCall.
 	responsesStreams = map[string]string{
-		"only the end":       adaptertest.Stream(completed(wholeCall)),
-		"only the item":      adaptertest.Stream(callDone, completed("")),
-		"the item twice":     adaptertest.Stream(callAdded, callDone, callDone, completed(wholeCall)),
-		"announced twice":    adaptertest.Stream(callAdded, callAdded, callDone, completed("")),
-		"finished twice":     adaptertest.Stream(callDone, strings.Replace(callDone, `"id"`, `"status":"completed","id"`, 1), completed("")),
-		"only deltas":        adaptertest.Stream(callAdded, event("function_call_arguments.delta", `"delta":"{\"n\""`), event("function_call_arguments.delta", `"delta":":1}"`), completed("")),
-		"only the arguments": adaptertest.Stream(callAdded, event("function_call_arguments.done", `"arguments":"{\"n\":1}"`), event("output_item.done", `"item":`+emptyCall), completed(emptyCall)),
+		"only the end":    providertest.Stream(completed(wholeCall)),
+		"only the item":   providertest.Stream(callDone, completed("")),
+		"the item twice":  providertest.Stream(callAdded, callDone, callDone, completed(wholeCall)),
+		"announced twice": providertest.Stream(callAdded, callAdded, callDone, completed("")),
+		"finished twice": providertest.Stream(
+			callDone,
+			strings.Replace(callDone, `"id"`, `"status":"completed","id"`, 1),
+			completed(""),
+		),
+		"resent": providertest.Stream(callAdded, callDone, callAdded, callDone, completed("")),
+		"restarted": providertest.Stream(
+			created("1"), otherCall(callAdded), otherCall(callDone), created("2"), callAdded, callDone, completed("")),
+		"restarted silently": providertest.Stream(otherCall(callDone), callDone, completed(wholeCall)),
+		"only deltas": providertest.Stream(
+			callAdded,
+			event("function_call_arguments.delta", `"delta":"{\"n\""`),
+			event("function_call_arguments.delta", `"delta":":1}"`),
+			completed(""),
+		),
+		"only the arguments": providertest.Stream(
+			callAdded,
+			event("function_call_arguments.done", `"arguments":"{\"n\":1}"`),
+			event("output_item.done", `"item":`+emptyCall),
+			completed(emptyCall),
+		),
 	}
 )
 
 func TestResponsesAssemblesACall(t *testing.T) {
 	for name, reply := range responsesStreams {
 		deltas := ""
-		turn, _, err := responsesOn(adaptertest.Replying(reply)).Respond(t.Context(), runtime.Request{Emit: func(event runtime.Event) { deltas += event.Text }})
+		emit := func(event runtime.Event) {
+			if event.Kind == runtime.TurnRestarted {
+				deltas = ""
+			} else if event.Position == 0 {
+				deltas += event.Text
+			}
+		}
+		turn, _, err := responsesOn(providertest.Replying(reply)).Respond(t.Context(), runtime.Request{Emit: emit})
 		require.NoError(t, err, name)
 		assert.Equal(t, `{"n":1}`, deltas, name)
-		assert.Equal(t, []string{`a f {"n":1}`}, adaptertest.Calls(turn), name)
+		assert.Equal(t, []string{`a f {"n":1}`}, callsOf(turn), name)
 	}
 }
 
@@ -62,50 +91,60 @@ func TestResponsesKeepsInterleavedCallsApart(t *testing.T) {
 	head := event("function_call_arguments.delta", `"item_id":"fc_1","delta":"{\"n\""`)
 	tail := event("function_call_arguments.delta", `"item_id":"fc_1","delta":":1}"`)
 	deltas := []string{callAdded, second(callAdded), head, second(head), tail, second(tail)}
-	for _, ending := range [][]string{{completed("")}, {callDone, second(callDone), completed(wholeCall + "," + second(wholeCall))}} {
-		oneIndex := adaptertest.Stream(append(deltas, ending...)...)
+	both := completed(wholeCall + "," + second(wholeCall))
+	for _, ending := range [][]string{{completed("")}, {callDone, second(callDone), both}} {
+		oneIndex := providertest.Stream(append(deltas, ending...)...)
 		for _, reply := range []string{oneIndex, strings.ReplaceAll(oneIndex, `"output_index":0,`, "")} {
-			turn, _, err := adaptertest.Ask(responsesOn(adaptertest.Replying(reply)), true)
+			turn, _, err := providertest.Ask(responsesOn(providertest.Replying(reply)), true)
 			require.NoError(t, err)
-			assert.Equal(t, []string{`a f {"n":1}`, `b f {"n":2}`}, adaptertest.Calls(turn))
+			assert.Equal(t, []string{`a f {"n":1}`, `b f {"n":2}`}, callsOf(turn))
 		}
 	}
 }
 
 func TestResponsesEchoesItemsInOrder(t *testing.T) {
-	const before = `{"type":"reasoning","id":"rs_1","summary":[],"encrypted_content":"whole"},{"type":"web_search_call","id":"ws_1","status":"completed"},` +
-		`{"type":"message","role":"assistant","phase":"commentary","content":[{"type":"output_text","text":"Hi","annotations":[]}]},`
-	transport := adaptertest.Replying(`{"status":"completed","output":[` + before + wholeCall + `]}`)
-	turn, _, err := adaptertest.Ask(responsesOn(transport), false)
+	const before = `{"type":"reasoning","id":"rs_1","summary":[],"encrypted_content":"whole"},` +
+		`{"type":"web_search_call","id":"ws_1","status":"completed"},` +
+		`{"type":"message","role":"assistant","phase":"commentary",` +
+		`"content":[{"type":"output_text","text":"Hi","annotations":[]}]},`
+	transport := providertest.Replying(`{"status":"completed","output":[` + before + wholeCall + `]}`)
+	turn, _, err := providertest.Ask(responsesOn(transport), false)
 	require.NoError(t, err)
-	assert.Equal(t, runtime.Echo{Provider: "127.0.0.1/v1/responses m", Data: `{"output":[` + before + `{"type":"function_call","id":"fc_1"}]}`}, turn.Echo)
-	_, _, err = adaptertest.Ask(responsesOn(transport), false, adaptertest.Answered(turn)...)
+	assert.Equal(t, "127.0.0.1/v1/responses m", turn.Echo.Provider)
+	assert.JSONEq(t, `{"output":[`+before+`{"type":"function_call","id":"fc_1"}]}`, turn.Echo.Data)
+	_, _, err = providertest.Ask(responsesOn(transport), false, providertest.Answered(turn)...)
 	require.NoError(t, err)
-	assert.JSONEq(t, `[{"type":"message","role":"user","content":"Go."},`+before+wholeCall+`,{"type":"function_call_output","call_id":"a","output":"ok"}]`,
-		transport.Last().Get("input").Raw)
+	assert.JSONEq(
+		t,
+		`[{"type":"message","role":"user","content":"Go."},`+before+wholeCall+
+			`,{"type":"function_call_output","call_id":"a","output":"ok"}]`,
+		gjson.Get(transport.Last(), "input").Raw,
+	)
 }
 
 func TestResponsesImproperTurns(t *testing.T) {
 	for reply, want := range map[string]error{
-		`{"status":"incomplete","incomplete_details":{"reason":"new"}}`:                         runtime.ErrCutOff,
-		`{"status":"incomplete","incomplete_details":{"reason":"steered"}}`:                     runtime.ErrBrokenTurn,
-		`{"status":"queued","output":[` + wholeCall + `]}`:                                      runtime.ErrBrokenTurn,
-		`{"output":[{"type":"function_call","name":"f","status":"incomplete"}]}`:                runtime.ErrCutOff,
-		`{"output":[{"type":"message","content":[{"type":"refusal","refusal":"No."}]}]}`:        runtime.ErrRefused,
-		`{"output":[{"type":"mcp_approval_request"},` + wholeCall + `]}`:                        runtime.ErrBrokenTurn,
-		`{"output":[{"type":"shell_call","environment":{"type":"local"}}]}`:                     runtime.ErrBrokenTurn,
-		adaptertest.Stream(callDone, "[DONE]"):                                                  runtime.ErrBrokenTurn,
-		adaptertest.Stream(callDone, event("failed", `"response":{}`)):                          runtime.ErrBrokenTurn,
-		adaptertest.Stream(callDone, event("incomplete", `"response":{"status":"incomplete"}`)): runtime.ErrCutOff,
+		`{"status":"incomplete","incomplete_details":{"reason":"new"}}`:                          runtime.ErrCutOff,
+		`{"status":"incomplete","incomplete_details":{"reason":"steered"}}`:                      runtime.ErrBrokenTurn,
+		`{"status":"queued","output":[` + wholeCall + `]}`:                                       runtime.ErrBrokenTurn,
+		`{"output":[{"type":"function_call","name":"f","status":"incomplete"}]}`:                 runtime.ErrCutOff,
+		`{"output":[{"type":"message","content":[{"type":"refusal","refusal":"No."}]}]}`:         runtime.ErrRefused,
+		`{"output":[{"type":"mcp_approval_request"},` + wholeCall + `]}`:                         runtime.ErrBrokenTurn,
+		`{"output":[{"type":"shell_call","environment":{"type":"local"}}]}`:                      runtime.ErrBrokenTurn,
+		providertest.Stream(callAdded, completed("")):                                            runtime.ErrBrokenTurn,
+		`{"output":[{"type":"custom_tool_call","name":"sql"}]}`:                                  nil,
+		providertest.Stream(callDone, "[DONE]"):                                                  runtime.ErrBrokenTurn,
+		providertest.Stream(callDone, event("failed", `"response":{}`)):                          runtime.ErrBrokenTurn,
+		providertest.Stream(callDone, event("incomplete", `"response":{"status":"incomplete"}`)): runtime.ErrCutOff,
 	} {
-		_, _, err := adaptertest.Ask(responsesOn(adaptertest.Replying(reply)), true)
+		_, _, err := providertest.Ask(responsesOn(providertest.Replying(reply)), true)
 		require.ErrorIs(t, err, want, reply)
 	}
 	for _, last := range []string{
 		`{"type":"error","code":"server_error","message":"Oops."}`,
 		event("failed", `"response":{"status":"failed","error":{"code":"server_error","message":"Oops."}}`),
 	} {
-		_, _, err := adaptertest.Ask(responsesOn(adaptertest.Replying(adaptertest.Stream(callDone, last))), true)
+		_, _, err := providertest.Ask(responsesOn(providertest.Replying(providertest.Stream(callDone, last))), true)
 		require.EqualError(t, err, "model service: 200 server_error: Oops.")
 	}
 }
@@ -115,9 +154,55 @@ func TestResponsesRefusesWhatALoopCannotHonour(t *testing.T) {
 		"background":   {Background: openai.Bool(true)},
 		"conversation": {Conversation: responses.ResponseNewParamsConversationUnion{OfString: openai.String("conv_1")}},
 	} {
-		transport := adaptertest.Replying("")
-		_, _, err := adaptertest.Ask(openaitools.Responses(clientOn(transport), params), false)
+		transport := providertest.Replying("")
+		_, _, err := providertest.Ask(openaitools.Responses(clientOn(transport), params), false)
 		require.ErrorContains(t, err, "the parameter "+name)
 		assert.Empty(t, transport.Requests)
 	}
+}
+
+func TestResponsesWithStoreOff(t *testing.T) {
+	const reference = `{"type":"reasoning","id":"rs_1"}`
+	const encrypted = `{"type":"reasoning","id":"rs_1","encrypted_content":"x"}`
+	streamed := event("output_item.done", `"item":`+reference)
+	for _, test := range []struct{ model, reasoning, wantInclude, wantIDs string }{
+		{"gpt-5.2", encrypted, `["file_search_call.results","reasoning.encrypted_content"]`, `["rs_1","fc_1"]`},
+		{"gpt-4.1", reference, `["file_search_call.results"]`, `[]`},
+	} {
+		transport := providertest.Replying(providertest.Stream(streamed, callDone, completed(test.reasoning+","+wholeCall)))
+		model := openaitools.Responses(clientOn(transport), responses.ResponseNewParams{
+			Model: test.model, Store: openai.Bool(false), Include: []responses.ResponseIncludable{"file_search_call.results"},
+		})
+		turn, _, err := providertest.Ask(model, true)
+		require.NoError(t, err)
+		_, _, err = providertest.Ask(model, true, providertest.Answered(turn)...)
+		require.NoError(t, err)
+		assert.Equal(t, test.wantInclude, gjson.Get(transport.Last(), "include").Raw)
+		assert.Equal(t, test.wantIDs, gjson.Get(transport.Last(), "input.#.id").Raw)
+	}
+}
+
+func TestResponsesServerSideItems(t *testing.T) {
+	const caller = `{"type":"program","caller_id":"p"}`
+	transport := providertest.Replying(`{"output":[{"type":"custom_tool_call","call_id":"xs_1","name":"x_search"},
+		{"type":"image_generation_call","result":"AAAA"},{"caller":` + caller + `,` + wholeCall[1:] + `]}`)
+	turn, _, err := providertest.Ask(responsesOn(transport), false)
+	require.NoError(t, err)
+	assert.Equal(t, []runtime.Media{{MIMEType: "image/png", Data: []byte{0, 0, 0}}}, turn.Media)
+	_, _, err = providertest.Ask(responsesOn(transport), false, providertest.Answered(turn)...)
+	require.NoError(t, err)
+	assert.JSONEq(t, `[{"type":"function_call_output","call_id":"a","output":"ok","caller":`+caller+`}]`,
+		gjson.Get(transport.Last(), `input.#(type%"*_output")#`).Raw)
+
+	params := responses.ResponseNewParams{Tools: []responses.ToolUnionParam{responses.ToolParamOfCustom("x_search")}}
+	_, _, err = providertest.Ask(openaitools.Responses(clientOn(transport), params), false)
+	require.ErrorContains(t, err, "custom_tool_call, which a toolset cannot answer")
+}
+
+func TestResponsesSendsOneSystemPrompt(t *testing.T) {
+	transport := providertest.Replying(`{"output":[]}`)
+	params := responses.ResponseNewParams{Model: "qwen", Instructions: openai.String("First.")}
+	_, _, err := providertest.Ask(openaitools.Responses(clientOn(transport), params), false, runtime.System("Second."))
+	require.NoError(t, err)
+	assert.JSONEq(t, `["First.\n\nSecond.",["user"]]`, gjson.Get(transport.Last(), "[instructions,input.#.role]").Raw)
 }

@@ -2,56 +2,53 @@ package openaitools
 
 import (
 	"cmp"
-	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/adapter"
+	"github.com/toolgen/toolgen/runtime/provider"
 )
 
-// responsesReader assembles a Responses turn.
+// responsesReader gathers the output items of a Responses turn.
 type responsesReader struct {
-	adapter.Reply
-	items   []*outputItem
-	byIndex map[string]*outputItem
-	byID    map[indexAndID]*outputItem
-	calls   int
+	reply *provider.Reply
+	// ownTools are the tools in the user's parameters. A loop of the user's own knows them only if the response lists
+	// them.
+	ownTools      gjson.Result
+	ownToolsKnown bool
+	storeOff      bool // The response says that it is not stored.
 
-	streamedText, streamedArguments bool
+	id           string // The id of the response that the stream announced.
+	items        []*outputItem
+	byIndex      map[string]*outputItem
+	byID         map[indexAndID]*outputItem
+	streamedText bool
 }
 
 // outputItem is an item as it was last sent, and the deltas that came for it.
 type outputItem struct {
-	value     gjson.Result
-	done      bool
-	position  int // Among the calls.
-	id, name  string
-	deltas    adapter.Text
-	arguments string // From the event that ends a call's arguments.
+	value gjson.Result
+	done  bool
+	text  provider.Text
+
+	call           *provider.Call // It is nil unless the item is a function call.
+	wholeArguments gjson.Result   // These come from the event that ends a call's arguments.
 }
 
-func (r *responsesReader) Whole(response gjson.Result) error {
-	defer r.reportUnstreamed()
-	return r.end(response)
-}
+func (r *responsesReader) Whole(body string) error { return r.end(gjson.Parse(body)) }
 
-// reportUnstreamed gives a listener the text and arguments of a service that
-// sent no deltas for them.
-func (r *responsesReader) reportUnstreamed() {
-	for _, item := range r.items {
-		if !r.streamedText {
-			r.Delta(runtime.TextDelta, responsesLayout.Text(item.value))
-		}
-		if !r.streamedArguments && responsesLayout.IsCall(item.value) {
-			r.Arguments(item.position, item.id, item.name, item.wholeArguments())
-		}
-	}
-}
-
-func (r *responsesReader) Event(event gjson.Result) error {
+func (r *responsesReader) Event(data string) error {
+	event := gjson.Parse(data)
 	switch kind := event.Get("type").Str; kind {
+	case "response.created":
+		// A gateway that retries starts again, and the calls of its first try must not run as well.
+		id := event.Get("response.id").Str
+		if len(r.items) > 0 && (id != r.id || id == "") {
+			r.restart()
+		}
+		r.id = id
 	case "response.output_item.added":
 		index, value := event.Get("output_index").Raw, event.Get("item")
 		callID := value.Get("call_id").Str
@@ -61,53 +58,63 @@ func (r *responsesReader) Event(event gjson.Result) error {
 	case "response.output_item.done":
 		index, value := event.Get("output_index").Raw, event.Get("item")
 		item := r.find(index, value.Get("id").Str, value.Get("call_id").Str)
-		if item == nil || item.done && !item.isRepeatedIn(value) || item.value.Get("type").Str != value.Get("type").Str {
+		if item == nil || item.done && !item.isRepeatedIn(value) || item.kind() != value.Get("type").Str {
 			item = r.open(index, value)
 		}
 		item.value, item.done = value, true
 	case "response.output_text.delta":
 		r.streamedText = true
-		r.Delta(runtime.TextDelta, r.itemOf(event, "message").deltas.Add(event.Get("delta")))
+		r.reply.Delta(runtime.TextDelta, r.itemOf(event, "message").text.Add(event.Get("delta").Raw))
 	case "response.reasoning_text.delta", "response.reasoning_summary_text.delta":
-		r.Delta(runtime.ReasoningDelta, event.Get("delta").Str)
+		r.reply.Delta(runtime.ReasoningDelta, event.Get("delta").Str)
 	case "response.function_call_arguments.delta":
-		item := r.itemOf(event, "function_call")
-		r.streamedArguments = true
-		r.Arguments(item.position, item.id, item.name, item.deltas.Add(event.Get("delta")))
+		if call := r.itemOf(event, "function_call").call; call != nil {
+			call.Add(event.Get("delta").Raw)
+		}
 	case "response.function_call_arguments.done":
-		r.itemOf(event, "function_call").arguments = adapter.Exact(event.Get("arguments"))
+		r.itemOf(event, "function_call").wholeArguments = event.Get("arguments")
 	case "response.refusal.done":
-		r.Fail(runtime.ErrRefused, event.Get("refusal").Str)
+		r.reply.Fail(runtime.ErrRefused, event.Get("refusal").Str)
 	case "response.completed", "response.done", "response.incomplete", "response.failed", "response.cancelled":
-		err := r.Whole(event.Get("response"))
-		r.Stop(strings.TrimPrefix(kind, "response."), "")
-		r.Closed = true
+		err := r.end(event.Get("response"))
+		r.reply.Stop(strings.TrimPrefix(kind, "response."), "")
+		r.reply.Closed = true
 		return err
 	case "":
-		if event.Get("output").IsArray() && event.Get("status").Str == "completed" { // The whole reply as one event.
-			return r.Whole(event)
+		if event.Get("output").IsArray() && event.Get("status").Str == "completed" { // The whole reply is one event.
+			return r.end(event)
 		}
 	case "response.error":
-		return adapter.ServiceError(http.StatusOK, event.Raw, nil)
+		return r.reply.ServiceError(data)
 	}
 	return nil
 }
 
+func (r *responsesReader) restart() {
+	r.reply.Restart()
+	r.items, r.byIndex, r.byID, r.streamedText = nil, nil, nil, false
+}
+
+// open starts an item. Past the limit on parts, which fails the turn, it returns one that is not kept.
 func (r *responsesReader) open(index string, value gjson.Result) *outputItem {
-	item := &outputItem{value: value, position: r.calls, id: value.Get("call_id").Str, name: value.Get("name").Str}
-	if responsesLayout.IsCall(value) {
-		r.calls++
+	item := &outputItem{value: value}
+	if !value.IsObject() || !r.reply.AddPart() {
+		return item
+	}
+	callID := value.Get("call_id").Str
+	if item.kind() == "function_call" {
+		item.call = r.reply.AddCall(callID, value.Get("name").Str)
 	}
 	if r.byIndex == nil {
 		r.byIndex, r.byID = map[string]*outputItem{}, map[indexAndID]*outputItem{}
 	}
-	r.byID[indexAndID{index, value.Get("id").Str}], r.byID[indexAndID{index, item.id}] = item, item
+	r.byID[indexAndID{index, value.Get("id").Str}], r.byID[indexAndID{index, callID}] = item, item
 	r.items, r.byIndex[index] = append(r.items, item), item
 	return item
 }
 
-// find returns the item that an event is for. Gateways leave out indexes or reuse
-// them, and others change ids from event to event, so an id counts only if known.
+// find returns the item that an event is for. Gateways leave out indexes or reuse them, and others change ids from
+// event to event, so an id counts only if it is known.
 func (r *responsesReader) find(index, id, callID string) *outputItem {
 	for _, id := range [...]string{callID, id} {
 		if item := r.byID[indexAndID{index, id}]; item != nil && id != "" {
@@ -123,78 +130,137 @@ func (r *responsesReader) itemOf(event gjson.Result, kind string) *outputItem {
 	if item := r.find(index, event.Get("item_id").Str, ""); item != nil {
 		return item
 	}
-	return r.open(index, adapter.Typed(kind).JSON().Parse())
+	return r.open(index, gjson.Parse(`{"type":"`+kind+`"}`))
 }
 
-// end reads the finished response. Gateways may leave its output empty or
-// incomplete, so that is used only if it has more than the stream finished.
+// end reads the finished response.
 func (r *responsesReader) end(response gjson.Result) error {
-	r.ID, r.Usage = response.Get("id").Str, readUsage(response.Get("usage"), "input", "output")
+	r.reconcile(response.Get("output"))
+	r.reply.Usage = readUsage(response.Get("usage"), "input", "output")
+	r.storeOff = response.Get("store").Type == gjson.False
+	if tools := response.Get("tools"); tools.IsArray() && !r.ownToolsKnown {
+		r.ownTools, r.ownToolsKnown = tools, true
+	}
+	// A listener gets the text and arguments of a service that sent no deltas for them.
+	for _, item := range r.items {
+		if !r.streamedText {
+			r.reply.Delta(runtime.TextDelta, textOf(item.value))
+		}
+		if item.call != nil && item.call.Arguments() == "" {
+			item.call.Add(cmp.Or(item.wholeArguments.Raw, item.value.Get("arguments").Raw))
+		}
+	}
+	status, reason := response.Get("status").Str, response.Get("incomplete_details.reason").Str
+	r.reply.Stop(reason, "")
+	r.reply.Stop(status, reason)
+	if provider.IsError(response.Get("error").Raw) {
+		return r.reply.ServiceError(response.Raw)
+	}
+	return nil
+}
+
+// reconcile sets the finished response's output against the streamed items. Gateways may leave that output empty or
+// incomplete, so it wins only if it has more than the stream finished, or if the stream holds one of its calls twice.
+func (r *responsesReader) reconcile(list gjson.Result) {
+	var output []gjson.Result
+	for value := range objects(list) {
+		if !r.reply.AddPart() {
+			return
+		}
+		output = append(output, value)
+	}
 	done := 0
 	for _, item := range r.items {
 		if item.done {
 			done++
 		}
 	}
-	if output := response.Get("output").Array(); len(output) > done && len(output) >= len(r.items) {
-		r.items, r.calls = nil, 0
-		for _, value := range output {
+	switch {
+	case r.hasExtraCopy(output):
+		r.restart()
+	case len(output) <= done || len(output) < len(r.items):
+		r.takeLateReasoning(output)
+		return
+	}
+	streamed := slices.DeleteFunc(r.items, func(item *outputItem) bool { return item.call == nil })
+	r.items = nil
+	for _, value := range output {
+		if len(streamed) == 0 || !streamed[0].isSameCall(value) {
 			r.open("", value).done = true
+			continue
 		}
+		// A call that was streamed keeps its deltas, and its position among them.
+		streamed[0].value, streamed[0].done = value, true
+		r.items, streamed = append(r.items, streamed[0]), streamed[1:]
 	}
-	status, reason := response.Get("status").Str, response.Get("incomplete_details.reason").Str
-	r.Stop(reason, "")
-	r.Stop(status, reason)
-	if adapter.IsError(response.Get("error")) {
-		return adapter.ServiceError(http.StatusOK, response.Raw, nil)
-	}
-	return nil
 }
 
-func (r *responsesReader) Message() runtime.Message {
-	var items []adapter.JSON
-	var calls []runtime.Call
-	for _, item := range r.items {
-		value := item.value
-		object := adapter.ObjectOf(value).Without("created_by") // Input items do not have it.
-		switch kind := value.Get("type").Str; kind {
-		case "function_call":
-			if value.Get("status").Str == "incomplete" {
-				r.Fail(runtime.ErrCutOff, "a call is incomplete")
-			}
-			calls = append(calls, runtime.Call{ID: value.Get("call_id").Str, Name: value.Get("name").Str, Arguments: item.wholeArguments()})
-			object = object.Without("call_id", "name", "arguments")
-		case "message":
-			if refusal := value.Get(`content.#(type=="refusal")`); refusal.Exists() {
-				r.Fail(runtime.ErrRefused, refusal.Get("refusal").Str)
-			}
-			if text := item.deltas.String(); text != "" && responsesLayout.Text(value) == "" {
-				part := adapter.Typed("output_text").WithText("text", text).With("annotations", "[]")
-				object = object.WithText("role", "assistant").With("content", adapter.Array(part.JSON()))
-			}
-		case "custom_tool_call", "computer_call", "local_shell_call", "apply_patch_call", "mcp_approval_request":
-			r.Unanswerable(kind)
-		case "shell_call", "tool_search_call":
-			if value.Get("environment.type").Str != "container_reference" && value.Get("execution").Str != "server" {
-				r.Unanswerable(kind)
-			}
+// hasExtraCopy reports whether the stream holds a call of output more often than output does, as it does when a gateway
+// has started over without saying so.
+func (r *responsesReader) hasExtraCopy(output []gjson.Result) bool {
+	type call struct{ name, arguments string }
+	unmatched := map[call]int{}
+	for _, value := range output {
+		if value.Get("type").Str == "function_call" {
+			unmatched[call{value.Get("name").Str, value.Get("arguments").Str}]++
 		}
-		items = append(items, object.JSON())
 	}
-	return responsesLayout.Message(items, calls, nil)
+	for _, item := range r.items {
+		key := call{item.value.Get("name").Str, item.arguments()}
+		if left, listed := unmatched[key]; listed && item.call != nil {
+			if left == 0 {
+				return true
+			}
+			unmatched[key]--
+		}
+	}
+	return false
+}
+
+// takeLateReasoning completes reasoning whose encrypted content came only with the finished response, as on Azure.
+func (r *responsesReader) takeLateReasoning(output []gjson.Result) {
+	complete := map[string]gjson.Result{}
+	for _, value := range output {
+		if value.Get("encrypted_content").Str != "" {
+			complete[value.Get("id").Str] = value
+		}
+	}
+	for _, item := range r.items {
+		if value, ok := complete[item.value.Get("id").Str]; ok && isReasoningReference(item.value) {
+			item.value = value
+		}
+	}
+}
+
+func (item *outputItem) kind() string { return item.value.Get("type").Str }
+
+// isSameCall reports whether value is the finished form of the call that the item began.
+func (item *outputItem) isSameCall(value gjson.Result) bool {
+	const identity = "[type,call_id,name]"
+	return item.value.Get(identity).Raw == value.Get(identity).Raw
 }
 
 // isRepeatedIn reports whether value is the finished item again.
 func (item *outputItem) isRepeatedIn(value gjson.Result) bool {
 	const call = "[call_id,name,arguments]"
-	return item.value.Raw == value.Raw || item.id != "" && item.value.Get(call).Raw == value.Get(call).Raw
+	return item.value.Raw == value.Raw || value.Get("call_id").Str != "" && item.value.Get(call).Raw == value.Get(call).Raw
 }
 
-// wholeArguments takes a call's arguments from the last event that had them.
-func (item *outputItem) wholeArguments() string {
-	own := adapter.Exact(item.value.Get("arguments"))
-	if item.done {
-		return cmp.Or(own, item.arguments, item.deltas.String())
+// arguments takes a call's arguments from the last event that had them. Empty arguments may be a placeholder, so they
+// count only if no event had others.
+func (item *outputItem) arguments() string {
+	if item.call == nil {
+		return ""
 	}
-	return cmp.Or(item.arguments, item.deltas.String(), own)
+	var own, whole provider.Text
+	own.Add(item.value.Get("arguments").Raw)
+	whole.Add(item.wholeArguments.Raw)
+	sources := []string{whole.String(), item.call.Arguments(), own.String()}
+	if item.done {
+		sources = []string{own.String(), whole.String(), item.call.Arguments()}
+	}
+	if i := slices.IndexFunc(sources, func(text string) bool { return text != "" && text != "{}" }); i >= 0 {
+		return sources[i]
+	}
+	return cmp.Or(sources...)
 }

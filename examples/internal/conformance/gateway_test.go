@@ -96,7 +96,11 @@ func TestAGatewaysErrorsNameTheirCause(t *testing.T) {
 
 func TestAnErrorAnywhereInAStreamRunsNothing(t *testing.T) {
 	for _, api := range apis {
-		for _, failure := range []string{`data: {"error":{"message":"Try later"}}`, "event: error\n" + `data: {"message":"Try later"}`} {
+		for _, failure := range []string{
+			`data: {"error":{"message":"Try later"}}`,
+			"event: error\n" + `data: {"message":"Try later"}`,
+			`error: {"message":"Try later"}`,
+		} {
 			s, position, more := newScene(t, api, true), 0, make(chan bool, 1)
 			s.behindGateway(http.StatusOK, func(body string) string {
 				events := strings.SplitAfter(strings.TrimSpace(body), "\n\n")

@@ -92,13 +92,26 @@ func byHand(t *testing.T, scenario func(t *testing.T, s *scene, play func(...scr
 
 func TestHandLoopAnswersEachCall(t *testing.T) {
 	byHand(t, func(t *testing.T, s *scene, play func(...scripted.Turn) error) {
-		first := thoughtful(call("a", "echo", `{"zebra":"Иркутск"}`), call("b", "fail", `{"apple":1}`), call("c", "draw", `{"apple":2}`), call("d", "refund", `{"apple":3}`))
+		first := thoughtful(
+			call("a", "echo", `{"zebra":"Иркутск"}`),
+			call("b", "fail", `{"apple":1}`),
+			call("c", "draw", `{"apple":2}`),
+			call("d", "refund", `{"apple":3}`),
+		)
 		require.NoError(t, play(first))
 		sent := s.last()
 		assert.Equal(t, first.Calls, sent.Calls)
-		assert.Equal(t, []scripted.Result{{ID: "a", Text: first.Calls[0].Arguments}, {ID: "b", Text: "Error: out of stock", IsError: s.flagsErrors}}, sent.Results[:2])
+		assert.Equal(
+			t,
+			[]scripted.Result{
+				{ID: "a", Text: first.Calls[0].Arguments},
+				{ID: "b", Text: "Error: out of stock", IsError: s.flagsErrors},
+			},
+			sent.Results[:2],
+		)
 		assert.Contains(t, sent.Results[3].Text, "needs approval")
-		for _, text := range []string{signature, first.Reasoning, first.Text, "cGljdHVyZQ==", "ZG9jdW1lbnQ=", `"zebra":{"type":"string"},"apple":`, "9007199254740993"} {
+		const picture, document = "cGljdHVyZQ==", "ZG9jdW1lbnQ="
+		for _, text := range []string{signature, first.Reasoning, first.Text, picture, document, properties, bound} {
 			assert.Contains(t, sent.Body.Raw, text)
 		}
 	})
@@ -169,7 +182,8 @@ func TestHandLoopOnAStream(t *testing.T) {
 		},
 		"gemini": func(s *scene) (int, error) {
 			var chunks []*genai.GenerateContentResponse
-			for chunk, err := range geminiClient(t, s.url).Models.GenerateContentStream(t.Context(), "m", genai.Text("Go."), nil) {
+			models := geminiClient(t, s.url).Models
+			for chunk, err := range models.GenerateContentStream(t.Context(), "m", genai.Text("Go."), nil) {
 				require.NoError(t, err)
 				chunks = append(chunks, chunk)
 			}

@@ -39,11 +39,35 @@ type api struct {
 const instructions = "Be brief."
 
 var apis = []api{
-	{"chat", chatModel, chatLoop, "messages", "tool_choice", `{"function":{"name":"echo"},"type":"function"}`, `"auto"`, false},
-	{"responses", responsesModel, responsesLoop, "input", "tool_choice", `{"name":"echo","type":"function"}`, `"auto"`, false},
 	{
-		"anthropic", anthropicModel, anthropicLoop, "messages", "tool_choice",
-		`{"name":"echo","type":"tool","disable_parallel_tool_use":true}`, `{"type":"auto","disable_parallel_tool_use":true}`, true,
+		"chat",
+		chatModel,
+		chatLoop,
+		"messages",
+		"tool_choice",
+		`{"function":{"name":"echo"},"type":"function"}`,
+		`"auto"`,
+		false,
+	},
+	{
+		"responses",
+		responsesModel,
+		responsesLoop,
+		"input",
+		"tool_choice",
+		`{"name":"echo","type":"function"}`,
+		`"auto"`,
+		false,
+	},
+	{
+		"anthropic",
+		anthropicModel,
+		anthropicLoop,
+		"messages",
+		"tool_choice",
+		`{"name":"echo","type":"tool","disable_parallel_tool_use":true}`,
+		`{"type":"auto","disable_parallel_tool_use":true}`,
+		true,
 	},
 	{
 		"gemini", geminiModel, geminiLoop, "contents", "toolConfig.functionCallingConfig",
@@ -56,53 +80,80 @@ func openaiClient(url string) openai.Client {
 }
 
 func anthropicClient(url string) anthropic.Client {
-	return anthropic.NewClient(anthropicoption.WithBaseURL(url), anthropicoption.WithAPIKey("test"), anthropicoption.WithMaxRetries(0))
+	return anthropic.NewClient(
+		anthropicoption.WithBaseURL(url),
+		anthropicoption.WithAPIKey("test"),
+		anthropicoption.WithMaxRetries(0),
+	)
 }
 
 func geminiClient(t *testing.T, url string) *genai.Client {
-	client, err := genai.NewClient(t.Context(), &genai.ClientConfig{APIKey: "test", Backend: genai.BackendGeminiAPI, HTTPOptions: genai.HTTPOptions{BaseURL: url}})
+	client, err := genai.NewClient(
+		t.Context(),
+		&genai.ClientConfig{APIKey: "test", Backend: genai.BackendGeminiAPI, HTTPOptions: genai.HTTPOptions{BaseURL: url}},
+	)
 	require.NoError(t, err)
 	return client
 }
 
 func chatModel(_ *testing.T, url string, options ...openaitools.Option) runtime.Model {
 	return openaitools.Chat(openaiClient(url), openai.ChatCompletionNewParams{
-		Model:      "m",
-		Messages:   []openai.ChatCompletionMessageParamUnion{openai.DeveloperMessage(instructions)},
-		Tools:      []openai.ChatCompletionToolUnionParam{openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{Name: "web_search"})},
-		ToolChoice: openai.ToolChoiceOptionFunctionToolChoice(openai.ChatCompletionNamedToolChoiceFunctionParam{Name: "echo"}),
+		Model:    "m",
+		Messages: []openai.ChatCompletionMessageParamUnion{openai.DeveloperMessage(instructions)},
+		Tools: []openai.ChatCompletionToolUnionParam{
+			openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{Name: "web_search"}),
+		},
+		ToolChoice: openai.ToolChoiceOptionFunctionToolChoice(
+			openai.ChatCompletionNamedToolChoiceFunctionParam{Name: "echo"},
+		),
 	}, options...)
 }
 
 func responsesModel(_ *testing.T, url string, options ...openaitools.Option) runtime.Model {
 	return openaitools.Responses(openaiClient(url), responses.ResponseNewParams{
-		Model:      "m",
-		Input:      responses.ResponseNewParamsInputUnion{OfString: openai.String(instructions)},
-		Tools:      []responses.ToolUnionParam{responses.ToolParamOfWebSearch(responses.WebSearchToolTypeWebSearch)},
-		ToolChoice: responses.ResponseNewParamsToolChoiceUnion{OfFunctionTool: &responses.ToolChoiceFunctionParam{Name: "echo"}},
+		Model: "m",
+		Input: responses.ResponseNewParamsInputUnion{OfString: openai.String(instructions)},
+		Tools: []responses.ToolUnionParam{responses.ToolParamOfWebSearch(responses.WebSearchToolTypeWebSearch)},
+		ToolChoice: responses.ResponseNewParamsToolChoiceUnion{
+			OfFunctionTool: &responses.ToolChoiceFunctionParam{Name: "echo"},
+		},
 	}, options...)
 }
 
 func anthropicModel(_ *testing.T, url string, options ...openaitools.Option) runtime.Model {
 	return anthropictools.Messages(anthropicClient(url), anthropic.MessageNewParams{
-		Model: "m", MaxTokens: 100,
-		System:     []anthropic.TextBlockParam{{Text: instructions}},
-		Tools:      []anthropic.ToolUnionParam{{OfWebSearchTool20250305: &anthropic.WebSearchTool20250305Param{}}},
-		ToolChoice: anthropic.ToolChoiceUnionParam{OfTool: &anthropic.ToolChoiceToolParam{Name: "echo", DisableParallelToolUse: anthropic.Bool(true)}},
+		Model:     "m",
+		MaxTokens: 100,
+		System:    []anthropic.TextBlockParam{{Text: instructions}},
+		Tools:     []anthropic.ToolUnionParam{{OfWebSearchTool20250305: &anthropic.WebSearchTool20250305Param{}}},
+		ToolChoice: anthropic.ToolChoiceUnionParam{
+			OfTool: &anthropic.ToolChoiceToolParam{Name: "echo", DisableParallelToolUse: anthropic.Bool(true)},
+		},
 	}, options...)
 }
 
 func geminiModel(t *testing.T, url string, options ...openaitools.Option) runtime.Model {
-	calling := &genai.FunctionCallingConfig{Mode: genai.FunctionCallingConfigModeAny, AllowedFunctionNames: []string{"echo"}}
+	calling := &genai.FunctionCallingConfig{
+		Mode:                 genai.FunctionCallingConfigModeAny,
+		AllowedFunctionNames: []string{"echo"},
+	}
 	return geminitools.GenerateContent(geminiClient(t, url), "m", &genai.GenerateContentConfig{
 		SystemInstruction: genai.NewContentFromText(instructions, ""),
-		Tools:             []*genai.Tool{{GoogleSearch: &genai.GoogleSearch{}}, {FunctionDeclarations: []*genai.FunctionDeclaration{{Name: "web_search"}}}},
-		ToolConfig:        &genai.ToolConfig{FunctionCallingConfig: calling},
+		Tools: []*genai.Tool{
+			{GoogleSearch: &genai.GoogleSearch{}},
+			{FunctionDeclarations: []*genai.FunctionDeclaration{{Name: "web_search"}}},
+		},
+		ToolConfig: &genai.ToolConfig{FunctionCallingConfig: calling},
 	}, options...)
 }
 
-// schema has its properties out of alphabetical order, and a bound past 2^53.
-const schema = `{"type":"object","properties":{"zebra":{"type":"string"},"apple":{"type":"integer","maximum":9007199254740993}},"additionalProperties":false}`
+// The schema has its properties out of alphabetical order, and a bound past 2^53.
+const (
+	properties = `"zebra":{"type":"string"},"apple":`
+	bound      = "9007199254740993"
+	schema     = `{"type":"object","properties":{` + properties + `{"type":"integer","maximum":` + bound + `}},` +
+		`"additionalProperties":false}`
+)
 
 // scene is a scripted service, a toolset, and a record of what both were asked.
 type scene struct {
@@ -126,14 +177,25 @@ func newScene(t *testing.T, api api, stream bool) *scene {
 	t.Cleanup(server.Close)
 	var definitions []runtime.Definition
 	for _, name := range []string{"echo", "fail", "silent", "draw", "abort", "refund"} {
-		definitions = append(definitions, runtime.Definition{Name: name, Description: "A tool.", Parameters: json.RawMessage(schema), Approve: name == "refund"})
+		definitions = append(
+			definitions,
+			runtime.Definition{
+				Name:        name,
+				Description: "A tool.",
+				Parameters:  json.RawMessage(schema),
+				Approve:     name == "refund",
+			},
+		)
 	}
-	tools, err := runtime.NewToolset(definitions, func(name, arguments string) (runtime.Binding, []runtime.Remark, []runtime.Remark) {
-		if !json.Valid([]byte(arguments)) {
-			return nil, nil, []runtime.Remark{{Message: "is not JSON"}}
-		}
-		return binding{s, name, arguments}, nil, nil
-	})
+	tools, err := runtime.NewToolset(
+		definitions,
+		func(name, arguments string) (runtime.Binding, []runtime.Remark, []runtime.Remark) {
+			if !json.Valid([]byte(arguments)) {
+				return nil, nil, []runtime.Remark{{Message: "is not JSON"}}
+			}
+			return binding{s, name, arguments}, nil, nil
+		},
+	)
 	require.NoError(t, err)
 	s.url, s.loop = server.URL, runtime.Loop{Model: api.model(t, server.URL), Tools: tools}
 	return s
@@ -247,5 +309,10 @@ const signature = "c2lnbmVk"
 
 // thoughtful is a turn with everything in it.
 func thoughtful(calls ...scripted.Call) scripted.Turn {
-	return scripted.Turn{Reasoning: "The user wants an echo.", Signature: signature, Text: "One moment, prosím 🙂.", Calls: calls}
+	return scripted.Turn{
+		Reasoning: "The user wants an echo.",
+		Signature: signature,
+		Text:      "One moment, prosím 🙂.",
+		Calls:     calls,
+	}
 }

@@ -30,7 +30,12 @@ func TestSeveralCallsThenAnAnswer(t *testing.T) {
 		assert.Equal(t, []scripted.Result{{ID: "a", Text: s.ran[0]}, {ID: "b", Text: s.ran[1]}}, s.last().Results)
 		assert.Contains(t, s.last().Body.Raw, signature)
 		assert.Contains(t, s.last().Body.Raw, first.Reasoning)
-		step := runtime.Usage{Input: scripted.InputTokens, Output: scripted.OutputTokens, Cached: scripted.CachedTokens, Reasoning: scripted.ReasoningTokens}
+		step := runtime.Usage{
+			Input:     scripted.InputTokens,
+			Output:    scripted.OutputTokens,
+			Cached:    scripted.CachedTokens,
+			Reasoning: scripted.ReasoningTokens,
+		}
 		assert.Equal(t, []runtime.Usage{step, step}, run.Steps)
 		if s.stream {
 			assert.Equal(t, first.Text+"Done.", s.deltas(runtime.TextDelta, 0))
@@ -48,14 +53,23 @@ func TestRequestsKeepTheUsersParametersAndTheirPrefix(t *testing.T) {
 		require.NoError(t, s.resume(run, runtime.User("Again.")))
 		require.Len(t, s.sent(), 5)
 		for i, request := range s.sent() {
-			for _, text := range []string{instructions, "Use tools.", "web_search", `"zebra":{"type":"string"},"apple":`, "9007199254740993"} {
+			for _, text := range []string{instructions, "Use tools.", "web_search", properties, bound} {
 				assert.Contains(t, request.Body.Raw, text)
 			}
-			assert.JSONEq(t, map[bool]string{true: s.forced, false: s.free}[i == 0 || i == 4], request.Body.Get(s.choice).Raw, "request %d", i)
+			assert.JSONEq(
+				t,
+				map[bool]string{true: s.forced, false: s.free}[i == 0 || i == 4],
+				request.Body.Get(s.choice).Raw,
+				"request %d",
+				i,
+			)
 			if i > 0 {
 				before := s.sent()[i-1].Body
 				assert.Equal(t, before.Get("tools").Raw, request.Body.Get("tools").Raw)
-				assert.True(t, strings.HasPrefix(request.Body.Get(s.history).Raw, strings.TrimSuffix(before.Get(s.history).Raw, "]")))
+				assert.True(
+					t,
+					strings.HasPrefix(request.Body.Get(s.history).Raw, strings.TrimSuffix(before.Get(s.history).Raw, "]")),
+				)
 			}
 		}
 	})
@@ -63,7 +77,9 @@ func TestRequestsKeepTheUsersParametersAndTheirPrefix(t *testing.T) {
 
 func TestMissingAndRepeatedIDs(t *testing.T) {
 	everywhere(t, func(t *testing.T, s *scene) {
-		run, err := s.play(calling(call("", "echo", `{"apple":1}`), call("x", "echo", `{"apple":2}`), call("x", "echo", `{"apple":3}`)))
+		run, err := s.play(
+			calling(call("", "echo", `{"apple":1}`), call("x", "echo", `{"apple":2}`), call("x", "echo", `{"apple":3}`)),
+		)
 		require.NoError(t, err)
 		assert.Equal(t, "x", run.Messages[1].Calls[2].ID, "the state keeps what was sent")
 		sent := s.last()
@@ -93,7 +109,13 @@ func TestFailuresReachTheModel(t *testing.T) {
 func TestMedia(t *testing.T) {
 	everywhere(t, func(t *testing.T, s *scene) {
 		s.script(calling(call("a", "draw", `{}`)))
-		require.NoError(t, s.resume(new(runtime.Run), runtime.User("Like this.", runtime.Media{MIMEType: "image/jpeg", Data: []byte("sketch")})))
+		require.NoError(
+			t,
+			s.resume(
+				new(runtime.Run),
+				runtime.User("Like this.", runtime.Media{MIMEType: "image/jpeg", Data: []byte("sketch")}),
+			),
+		)
 		for _, data := range []string{"sketch", "picture", "document"} {
 			assert.Contains(t, s.last().Body.Raw, base64.StdEncoding.EncodeToString([]byte(data)))
 		}
@@ -119,7 +141,9 @@ func TestABlankMessageDoesNotSpoilTheHistory(t *testing.T) {
 
 func TestImproperTurnsRunNothing(t *testing.T) {
 	everywhere(t, func(t *testing.T, s *scene) {
-		for end, want := range map[scripted.End]error{scripted.CutOff: runtime.ErrCutOff, scripted.Refused: runtime.ErrRefused, scripted.Dropped: runtime.ErrBrokenTurn} {
+		for end, want := range map[scripted.End]error{
+			scripted.CutOff: runtime.ErrCutOff, scripted.Refused: runtime.ErrRefused, scripted.Dropped: runtime.ErrBrokenTurn,
+		} {
 			turn := thoughtful(call("a", "echo", `{}`))
 			turn.End = end
 			run, err := s.play(turn)
@@ -143,10 +167,17 @@ func TestServiceErrorsKeepTheHistory(t *testing.T) {
 	everywhere(t, func(t *testing.T, s *scene) {
 		for end, status := range map[scripted.End]int{scripted.Rejected: 400, scripted.Failed: 200} {
 			s.ran = nil
-			run, err := s.play(calling(call("a", "echo", `{}`)), scripted.Turn{Calls: []scripted.Call{call("b", "echo", `{}`)}, End: end})
+			run, err := s.play(
+				calling(call("a", "echo", `{}`)),
+				scripted.Turn{Calls: []scripted.Call{call("b", "echo", `{}`)}, End: end},
+			)
 			var failure *runtime.ServiceError
 			require.ErrorAs(t, err, &failure)
-			assert.Equal(t, []any{status, scripted.ErrorCode, scripted.ErrorMessage}, []any{failure.Status, failure.Code, failure.Message})
+			assert.Equal(
+				t,
+				[]any{status, scripted.ErrorCode, scripted.ErrorMessage},
+				[]any{failure.Status, failure.Code, failure.Message},
+			)
 			assert.Equal(t, status == 400, failure.Err != nil, "the SDK's own error is kept")
 			assert.Len(t, run.Messages, 3)
 			require.NoError(t, s.resume(run))
@@ -208,13 +239,22 @@ func TestLimitsAreCheckedBeforeSending(t *testing.T) {
 		ask := func(count int, description string, options ...openaitools.Option) error {
 			var tools []runtime.Definition
 			for i := range count {
-				tools = append(tools, runtime.Definition{Name: fmt.Sprint("tool", i), Description: description, Parameters: json.RawMessage(schema)})
+				tools = append(
+					tools,
+					runtime.Definition{Name: fmt.Sprint("tool", i), Description: description, Parameters: json.RawMessage(schema)},
+				)
 			}
-			_, _, err := s.model(t, s.url, options...).Respond(t.Context(), runtime.Request{Messages: []runtime.Message{runtime.User("Go.")}, Tools: tools})
+			_, _, err := s.model(t, s.url, options...).
+				Respond(t.Context(), runtime.Request{Messages: []runtime.Message{runtime.User("Go.")}, Tools: tools})
 			return err
 		}
 		long := strings.Repeat("x", 256<<10)
-		require.ErrorContains(t, ask(128, ""), "129 tools are more than the limit of 128", "the parameters have one tool more")
+		require.ErrorContains(
+			t,
+			ask(128, ""),
+			"129 tools are more than the limit of 128",
+			"the parameters have one tool more",
+		)
 		require.ErrorContains(t, ask(1, long), "more than the limit of 262144")
 		require.ErrorContains(t, ask(2, "", openaitools.WithLimits(2, 0)), "limit of 2")
 		require.ErrorContains(t, ask(1, "", openaitools.WithProfile("tidy")), "tidy")
@@ -271,7 +311,14 @@ func TestOneModelServesManyRuns(t *testing.T) {
 			runs.Go(func() {
 				question := fmt.Sprintf(`{"apple":%d}`, i)
 				subset := tools.Filter(func(d runtime.Definition) bool { return d.Name == "echo" || i%2 == 0 })
-				run, err := runtime.Loop{Model: model, Tools: subset}.Run(t.Context(), runtime.System(question), runtime.User(question))
+				run, err := runtime.Loop{
+					Model: model,
+					Tools: subset,
+				}.Run(
+					t.Context(),
+					runtime.System(question),
+					runtime.User(question),
+				)
 				assert.NoError(t, err)
 				assert.Equal(t, question, run.Text())
 			})
@@ -283,7 +330,8 @@ func TestOneModelServesManyRuns(t *testing.T) {
 func TestPackagesLinkOnlyTheirOwnSDK(t *testing.T) {
 	const root = "github.com/toolgen/toolgen"
 	modules := func(pkg string) string {
-		out, err := exec.Command("go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", root+"/"+pkg).CombinedOutput()
+		out, err := exec.Command("go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", root+"/"+pkg).
+			CombinedOutput()
 		require.NoError(t, err, "%s", out)
 		return strings.TrimSpace(strings.ReplaceAll(string(out), root, ""))
 	}

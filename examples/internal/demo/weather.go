@@ -28,7 +28,10 @@ func WeatherScript(request scripted.Request) (turn scripted.Turn) {
 			arguments["units"] = string(forecast.Fahrenheit)
 		}
 		encoded, _ := json.Marshal(arguments) // Strings always encode.
-		turn.Calls = append(turn.Calls, scripted.Call{ID: fmt.Sprint("call_", i), Name: "get_weather", Arguments: string(encoded)})
+		turn.Calls = append(
+			turn.Calls,
+			scripted.Call{ID: fmt.Sprint("call_", i), Name: "get_weather", Arguments: string(encoded)},
+		)
 	}
 	return turn
 }
@@ -53,5 +56,12 @@ func describe(result string) string {
 	if err := json.Unmarshal([]byte(result), &report); err != nil {
 		return "I could not find out: " + strings.TrimPrefix(result, "Error: ") + "."
 	}
-	return fmt.Sprintf("%s: %s, %g degrees %s (%s).", report.City, report.Conditions, report.Temperature, report.Units, report.Source)
+	return fmt.Sprintf(
+		"%s: %s, %g degrees %s (%s).",
+		report.City,
+		report.Conditions,
+		report.Temperature,
+		report.Units,
+		report.Source,
+	)
 }

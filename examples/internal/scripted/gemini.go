@@ -7,7 +7,11 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-var gemini = api{readGemini, writeGemini, object{"error": object{"code": 400, "status": ErrorCode, "message": ErrorMessage}}}
+var gemini = api{
+	readGemini,
+	writeGemini,
+	object{"error": object{"code": 400, "status": ErrorCode, "message": ErrorMessage}},
+}
 
 func readGemini(body gjson.Result) (r Request) {
 	for _, content := range body.Get("contents").Array() {
@@ -17,7 +21,10 @@ func readGemini(body gjson.Result) (r Request) {
 				r.Calls = append(r.Calls, Call{call.Get("id").Str, call.Get("name").Str, call.Get("args").Raw})
 			case result.Exists():
 				failure := result.Get("response.error")
-				r.Results = append(r.Results, Result{result.Get("id").Str, cmp.Or(failure.Str, result.Get("response.output").String()), failure.Exists()})
+				r.Results = append(
+					r.Results,
+					Result{result.Get("id").Str, cmp.Or(failure.Str, result.Get("response.output").String()), failure.Exists()},
+				)
 			case content.Get("role").Str == "user":
 				r.Question = part.Get("text").Str
 			}
@@ -36,7 +43,10 @@ func writeGemini(id string, turn Turn) (whole object, events []object) {
 	}
 	signed := len(parts)
 	for _, call := range turn.Calls {
-		parts = append(parts, object{"functionCall": object{"id": call.ID, "name": call.Name, "args": json.RawMessage(call.Arguments)}})
+		parts = append(
+			parts,
+			object{"functionCall": object{"id": call.ID, "name": call.Name, "args": json.RawMessage(call.Arguments)}},
+		)
 	}
 	if parts = append(parts, object{"text": ""}); turn.Signature != "" {
 		parts[signed]["thoughtSignature"] = turn.Signature

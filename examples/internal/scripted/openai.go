@@ -4,7 +4,11 @@ import "github.com/tidwall/gjson"
 
 var (
 	chat      = api{readChat, writeChat, object{"error": object{"code": ErrorCode, "message": ErrorMessage}}}
-	responses = api{readResponses, writeResponses, object{"type": "error", "error": object{"code": ErrorCode, "message": ErrorMessage}}}
+	responses = api{
+		readResponses,
+		writeResponses,
+		object{"type": "error", "error": object{"code": ErrorCode, "message": ErrorMessage}},
+	}
 )
 
 func readChat(body gjson.Result) (r Request) {
@@ -16,7 +20,10 @@ func readChat(body gjson.Result) (r Request) {
 			r.Results = append(r.Results, Result{ID: message.Get("tool_call_id").Str, Text: message.Get("content").Str})
 		}
 		for _, call := range message.Get("tool_calls").Array() {
-			r.Calls = append(r.Calls, Call{call.Get("id").Str, call.Get("function.name").Str, call.Get("function.arguments").Str})
+			r.Calls = append(
+				r.Calls,
+				Call{call.Get("id").Str, call.Get("function.name").Str, call.Get("function.arguments").Str},
+			)
 		}
 	}
 	return r
@@ -28,7 +35,9 @@ func writeChat(id string, turn Turn) (whole object, events []object) {
 	}
 	message := object{"role": "assistant", "content": turn.Text}
 	if turn.Signature != "" {
-		message["reasoning_details"] = []object{{"type": "reasoning.text", "text": turn.Reasoning, "signature": turn.Signature}}
+		message["reasoning_details"] = []object{
+			{"type": "reasoning.text", "text": turn.Reasoning, "signature": turn.Signature},
+		}
 		for _, piece := range pieces(turn.Reasoning) {
 			delta(object{"reasoning_details": []object{{"type": "reasoning.text", "text": piece}}})
 		}
@@ -40,15 +49,26 @@ func writeChat(id string, turn Turn) (whole object, events []object) {
 	var calls []object
 	reasons := map[End]string{Complete: "stop", CutOff: "length", Refused: "content_filter"}
 	for i, call := range turn.Calls {
-		calls = append(calls, object{"id": call.ID, "type": "function", "function": object{"name": call.Name, "arguments": call.Arguments}})
+		calls = append(
+			calls,
+			object{"id": call.ID, "type": "function", "function": object{"name": call.Name, "arguments": call.Arguments}},
+		)
 		message["tool_calls"], reasons[Complete] = calls, "tool_calls"
-		delta(object{"tool_calls": []object{{"index": i, "id": call.ID, "type": "function", "function": object{"name": call.Name}}}})
+		delta(
+			object{
+				"tool_calls": []object{{"index": i, "id": call.ID, "type": "function", "function": object{"name": call.Name}}},
+			},
+		)
 		for _, piece := range pieces(call.Arguments) {
 			delta(object{"tool_calls": []object{{"index": i, "function": object{"arguments": piece}}}})
 		}
 	}
 	reply := func(name string, content object) object {
-		return object{"id": id, "usage": usage("prompt", "completion"), "choices": []object{{"index": 0, name: content, "finish_reason": reasons[turn.End]}}}
+		return object{
+			"id":      id,
+			"usage":   usage("prompt", "completion"),
+			"choices": []object{{"index": 0, name: content, "finish_reason": reasons[turn.End]}},
+		}
 	}
 	return reply("message", message), append(events, reply("delta", object{}))
 }
@@ -88,11 +108,21 @@ func writeResponses(id string, turn Turn) (whole object, events []object) {
 	}
 	if turn.Signature != "" {
 		summary := []object{{"type": "summary_text", "text": turn.Reasoning}}
-		add(object{"type": "reasoning"}, object{"type": "reasoning", "summary": summary, "encrypted_content": turn.Signature}, "reasoning_summary_text", turn.Reasoning)
+		add(
+			object{"type": "reasoning"},
+			object{"type": "reasoning", "summary": summary, "encrypted_content": turn.Signature},
+			"reasoning_summary_text",
+			turn.Reasoning,
+		)
 	}
 	if turn.Text != "" {
 		content := []object{{"type": "output_text", "text": turn.Text}}
-		add(object{"type": "message"}, object{"type": "message", "role": "assistant", "content": content}, "output_text", turn.Text)
+		add(
+			object{"type": "message"},
+			object{"type": "message", "role": "assistant", "content": content},
+			"output_text",
+			turn.Text,
+		)
 	}
 	for _, call := range turn.Calls {
 		item := func(arguments string) object {

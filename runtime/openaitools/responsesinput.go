@@ -1,0 +1,177 @@
+package openaitools
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/profile"
+	"github.com/toolgen/toolgen/runtime/provider"
+)
+
+type inputMessage struct {
+	Type    string `json:"type"`
+	Role    string `json:"role"`
+	Content any    `json:"content"` // A string, or a list of parts.
+}
+
+type inputImage struct {
+	Type   string `json:"type"`
+	URL    string `json:"image_url"`
+	Detail string `json:"detail"`
+}
+
+type inputFile struct {
+	Type string `json:"type"`
+	file
+}
+
+type callOutput struct {
+	Type   string          `json:"type"`
+	CallID string          `json:"call_id"`
+	Output any             `json:"output"`           // A string, or a list of parts.
+	Caller json.RawMessage `json:"caller,omitempty"` // The hosted program that made the call, if one did.
+}
+
+// additionalTools loads tools at its place in the input.
+type additionalTools struct {
+	Type  string `json:"type"`
+	Role  string `json:"role"`
+	Tools []any  `json:"tools"`
+}
+
+// inputItems returns a history as items of a request's input.
+func inputItems(turns []provider.Turn, storeOff bool) []any {
+	var items []any
+	var callers []json.RawMessage
+	loaded := map[string]bool{}
+	for _, turn := range turns {
+		switch turn.Role {
+		case runtime.RoleSystem, runtime.RoleUser:
+			items = append(items, inputMessage{"message", string(turn.Role), inputContent(turn.Text, turn.Media)})
+		case runtime.RoleAssistant:
+			var output []any
+			output, callers = outputItems(turn, storeOff)
+			items = append(items, output...)
+		case runtime.RoleTool:
+			for i, result := range turn.Results {
+				output := inputContent(result.Text, result.Media)
+				items = append(items, callOutput{"function_call_output", result.Call.ID, output, callers[i]})
+			}
+			if found := newlyFound(turn.Results, loaded); len(found) > 0 {
+				items = append(items, additionalTools{"additional_tools", "developer", responsesTools(found)})
+			}
+		}
+	}
+	return items
+}
+
+// newlyFound returns the tools that results found and that are not in loaded, and adds them to it.
+func newlyFound(results []provider.Result, loaded map[string]bool) []profile.Tool {
+	var found []profile.Tool
+	for _, result := range results {
+		for _, tool := range result.Found {
+			if !loaded[tool.Name] {
+				found, loaded[tool.Name] = append(found, tool), true
+			}
+		}
+	}
+	return found
+}
+
+// outputItems returns a model's turn as the service sent it, and the caller of each call. A turn that another service
+// made, or that the application has edited, is written from its text and calls.
+func outputItems(turn provider.Turn, storeOff bool) (items []any, callers []json.RawMessage) {
+	echo := gjson.Parse(turn.Echo)
+	output := slices.Collect(objects(echo.Get("output")))
+	if len(output) == 0 || !turn.Says(summarize(output)) {
+		output = slices.Repeat([]gjson.Result{gjson.Parse(`{"type":"function_call"}`)}, len(turn.Calls))
+		if turn.Text != "" {
+			items = append(items, inputMessage{"message", "assistant", turn.Text})
+		}
+	}
+	// A service that stores nothing cannot look reasoning up by its id. Once such an item is left out, the ids of the
+	// items that belong to it are refused too.
+	count := len(output)
+	if storeOff || echo.Get("store").Type == gjson.False {
+		output = slices.DeleteFunc(output, isReasoningReference)
+	}
+	for _, item := range output {
+		kind := item.Get("type").Str
+		dropID := len(output) < count && (kind == "message" || kind == "function_call")
+		if kind != "function_call" && !dropID {
+			items = append(items, json.RawMessage(item.Raw))
+			continue
+		}
+		members := provider.Members(item.Raw)
+		if dropID {
+			delete(members, "id")
+		}
+		if kind == "function_call" {
+			call := turn.Calls[len(callers)]
+			members["call_id"], members["name"], members["arguments"] = call.ID, call.Name, call.Arguments
+			callers = append(callers, callerOf(item))
+		}
+		items = append(items, members)
+	}
+	return items, callers
+}
+
+func callerOf(call gjson.Result) json.RawMessage {
+	if caller := call.Get("caller"); caller.IsObject() {
+		return json.RawMessage(caller.Raw)
+	}
+	return nil
+}
+
+// isReasoningReference reports whether an item is reasoning that holds none, either encrypted or in plain text.
+func isReasoningReference(item gjson.Result) bool {
+	return item.Get("type").Str == "reasoning" && item.Get("encrypted_content").Str == "" &&
+		!item.Get("content.0").Exists()
+}
+
+// summarize returns the text of a turn's output, and how many calls it holds.
+func summarize(output []gjson.Result) (text string, calls int) {
+	var joined strings.Builder
+	for _, item := range output {
+		if joined.WriteString(textOf(item)); item.Get("type").Str == "function_call" {
+			calls++
+		}
+	}
+	return joined.String(), calls
+}
+
+// textOf returns what an output item adds to its turn's text.
+func textOf(item gjson.Result) string {
+	if item.Get("type").Str != "message" {
+		return ""
+	}
+	content := item.Get("content")
+	var text strings.Builder
+	text.WriteString(content.Str)
+	for part := range objects(content) {
+		text.WriteString(part.Get("text").Str)
+	}
+	return text.String()
+}
+
+func inputContent(text string, media []runtime.Media) any {
+	if len(media) == 0 {
+		return text
+	}
+	var parts []any
+	if text != "" {
+		parts = append(parts, textPart{"input_text", text})
+	}
+	for _, m := range media {
+		if isImage(m) {
+			parts = append(parts, inputImage{"input_image", dataURL(m), "auto"})
+		} else {
+			parts = append(parts, inputFile{"input_file", fileOf(m)})
+		}
+	}
+	return parts
+}

@@ -1,0 +1,146 @@
+package provider
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// Call gathers one call from the pieces of a reply, and reports its arguments as deltas. Some streams send the
+// placeholder {} before the arguments, and some send the arguments twice; a Call sees through both.
+type Call struct {
+	// ID and Name may be set late, for streams that do not start a call with them.
+	ID, Name string
+
+	reply    *Reply
+	position int
+	text     Text
+	objects  objectScanner
+	tree     jsontree.Value // The arguments, if they come by path.
+	reported bool
+}
+
+// AddCall starts the turn's next call. It returns nil, and fails the turn, if the turn has too many parts.
+func (r *Reply) AddCall(id, name string) *Call {
+	if !r.AddPart() {
+		return nil
+	}
+	call := &Call{ID: id, Name: name, reply: r, position: len(r.calls)}
+	r.calls = append(r.calls, call)
+	return call
+}
+
+// IsResent reports whether a stream has already given a call with this id, name and arguments. Ask once about each
+// call of the finished turn, and leave out those that were resent, or their tools would run twice.
+func (r *Reply) IsResent(call runtime.Call) bool {
+	if !r.streamed || call.ID == "" {
+		return false
+	}
+	if r.seen == nil {
+		r.seen = map[runtime.Call]bool{}
+	}
+	call.Arguments = compact(cmp.Or(call.Arguments, placeholder))
+	resent := r.seen[call]
+	r.seen[call] = true
+	return resent
+}
+
+// Add appends a piece of the arguments, given as for [Text.Add].
+func (c *Call) Add(piece string) {
+	wasWhole := c.objects.arguments != ""
+	added := c.text.Add(piece)
+	c.objects.scan(c.text.joined.String())
+	mayBePlaceholder := !c.reported && strings.TrimSpace(added) == placeholder
+	if !wasWhole && !mayBePlaceholder {
+		c.report(added)
+	}
+}
+
+// Arguments returns the arguments so far.
+func (c *Call) Arguments() string {
+	if c.tree != nil {
+		return jsontree.Text(c.tree)
+	}
+	if s := &c.objects; c.reply.streamed && s.count > 1 && s.depth == 0 && !s.irregular {
+		return cmp.Or(s.arguments, placeholder)
+	}
+	return c.text.String()
+}
+
+// Complete reports whether the arguments so far end an object. It helps to tell calls apart and to notice a stream that
+// was cut short; it is never a reason to run a call before the turn has ended.
+func (c *Call) Complete() bool { return c.objects.count > 0 && c.objects.depth == 0 }
+
+func (c *Call) report(text string) {
+	c.reported = c.reported || text != ""
+	c.reply.send(runtime.Event{
+		Kind: runtime.ArgumentsDelta, Text: text, Position: c.position, Call: runtime.Call{ID: c.ID, Name: c.Name},
+	})
+}
+
+// reportRest reports arguments that were held back, because they came by path or could have been a placeholder.
+func (c *Call) reportRest() {
+	if !c.reported && c.reply.emit != nil {
+		c.report(c.Arguments())
+	}
+}
+
+const placeholder = "{}"
+
+// objectScanner finds where the top-level objects of a growing text end. It reads each byte once, and validates
+// nothing.
+type objectScanner struct {
+	next, start, depth int // The next byte to read, the start of the open object, and how many braces are open.
+	inString, escaped  bool
+
+	count     int    // The objects that have ended.
+	arguments string // The first of them that is not a placeholder.
+	irregular bool   // The text holds two objects that differ, or something that is not an object.
+}
+
+func (s *objectScanner) scan(text string) {
+	for ; s.next < len(text); s.next++ {
+		switch c := text[s.next]; {
+		case s.escaped:
+			s.escaped = false
+		case s.inString:
+			s.escaped, s.inString = c == '\\', c != '"'
+		case c == '{':
+			if s.depth++; s.depth == 1 {
+				s.start = s.next
+			}
+		case s.depth == 0:
+			s.irregular = s.irregular || !strings.ContainsRune(" \t\r\n", rune(c))
+		case c == '"':
+			s.inString = true
+		case c == '}':
+			if s.depth--; s.depth == 0 {
+				s.endObject(text[s.start : s.next+1])
+			}
+		}
+	}
+}
+
+func (s *objectScanner) endObject(object string) {
+	s.count++
+	switch {
+	case s.irregular || isBlank(object[1:len(object)-1]):
+	case s.arguments == "":
+		s.arguments = object
+	case object != s.arguments:
+		s.irregular = compact(object) != compact(s.arguments)
+	}
+}
+
+// compact returns JSON without its white space, and any other text as it is.
+func compact(text string) string {
+	var compacted bytes.Buffer
+	if json.Compact(&compacted, []byte(text)) != nil {
+		return text
+	}
+	return compacted.String()
+}

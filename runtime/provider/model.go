@@ -1,0 +1,141 @@
+package provider
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/profile"
+)
+
+// Step is a request in a form that services accept, ready to be written in one API's format.
+type Step struct {
+	// Instructions are the system messages from before the model first spoke. Later ones are in Turns, as text from the
+	// user, since many services take one system prompt and tie their caches and signatures to it.
+	Instructions []string
+	Turns        []Turn
+
+	// Tools are the tools that the model sees from the start.
+	Tools []profile.Tool
+	// Deferred are the tools that it sees only where a [Result] has found them. See [API.CanDefer].
+	Deferred []profile.Tool
+
+	// Forced says that a forced tool choice in the user's parameters holds for this step. It holds from a user's message
+	// until the model makes a valid call. After that it must be relaxed, or the model could never answer.
+	Forced bool
+	// Stream says that the caller wants the reply as a stream.
+	Stream bool
+}
+
+// New returns the model for an API.
+func New(api API, options ...Option) runtime.Model {
+	settings := applyOptions(options)
+	return &model{api: api, tools: newToolRules(api, settings), limits: settings.reply}
+}
+
+// Failing returns a model whose every request fails with err. An adapter returns one for parameters that it cannot use.
+func Failing(err error) runtime.Model { return failing{withoutCredentials(err)} }
+
+type failing struct{ err error }
+
+func (f failing) Respond(context.Context, runtime.Request) (runtime.Message, runtime.Usage, error) {
+	return runtime.Message{}, runtime.Usage{}, f.err
+}
+
+type model struct {
+	api     API
+	tools   toolRules
+	limits  replyLimits
+	refused mediaMemory
+}
+
+// Respond asks for the next turn. If the service refuses the request over an attachment, it asks again with a note in
+// the attachment's place. The attachment stays in the history, so every later request would otherwise fail too.
+func (m *model) Respond(ctx context.Context, request runtime.Request) (runtime.Message, runtime.Usage, error) {
+	step := Step{Forced: awaitsValidCall(request.Messages), Stream: request.Emit != nil}
+	var err error
+	if step.Tools, step.Deferred, err = m.tools.forRequest(request); err != nil {
+		return runtime.Message{}, runtime.Usage{}, err
+	}
+	reply := &Reply{emit: request.Emit, limits: m.limits}
+	refused := m.refused.load()
+	for retried := false; ; retried = true {
+		history := newHistory(m.api, refused, step.Deferred)
+		if err := history.add(request.Messages); err != nil {
+			return runtime.Message{}, reply.totalUsage(), err
+		}
+		step.Instructions, step.Turns = history.instructions, history.turns
+
+		message, err := m.api.Send(ctx, step, reply)
+		if err = reply.finish(ctx, message, err); err == nil {
+			if retried {
+				m.refused.store(refused)
+			}
+			message.Role, message.Echo.Provider = runtime.RoleAssistant, m.api.Name
+			return message, reply.totalUsage(), nil
+		}
+		suspects := refusedAttachments(err, step.Turns, retried)
+		if len(suspects) == 0 {
+			return runtime.Message{}, reply.totalUsage(), err
+		}
+		refused = refused.with(suspects)
+		reply.Restart()
+	}
+}
+
+// awaitsValidCall reports whether the model has made nothing but invalid calls since the user last spoke.
+func awaitsValidCall(messages []runtime.Message) bool {
+	for _, message := range slices.Backward(messages) {
+		switch {
+		case message.Role == runtime.RoleUser && !message.Correction:
+			return true
+		case message.Role == runtime.RoleAssistant && len(message.Calls) == 0:
+			return false
+		case slices.ContainsFunc(message.Results, func(result runtime.Result) bool { return !result.Invalid }):
+			return false
+		}
+	}
+	return true
+}
+
+// Answer serves loops that users write themselves. Given a turn that was read into reply, it runs the turn's calls with
+// [runtime.RunCalls], and returns the turns to send next: the model's, then the results. It returns none if the turn is
+// the model's answer, and runs nothing if the turn did not end properly. If a tool aborts or ctx ends, the turns come
+// back with the error.
+func (api API) Answer(
+	ctx context.Context, reply *Reply, message runtime.Message,
+	dispatch func(context.Context, runtime.Call) runtime.Result,
+) ([]Turn, error) {
+	if err := reply.finish(ctx, message, nil); err != nil {
+		return nil, err
+	}
+	message.Role, message.Echo.Provider = runtime.RoleAssistant, api.Name
+	messages := []runtime.Message{message}
+	var stopped error
+	switch {
+	case len(message.Calls) > 0:
+		// Services reuse the ids of calls and of responses, so a key cannot come from them. The key is set here because
+		// a missing id is made from it.
+		for i := range message.Calls {
+			message.Calls[i].Key = rand.Text()
+		}
+		var results []runtime.Result
+		if results, stopped = runtime.RunCalls(ctx, message.Calls, dispatch); len(results) == 0 {
+			return nil, stopped
+		}
+		messages = append(messages, runtime.Message{Role: runtime.RoleTool, Results: results})
+	case message.Unfinished:
+	case strings.TrimSpace(message.Text) == "" && len(message.Media) == 0:
+		return nil, &runtime.TurnError{Err: runtime.ErrEmptyTurn}
+	default:
+		return nil, nil
+	}
+	history := newHistory(api, nil, nil)
+	if err := history.add(messages); err != nil {
+		return nil, errors.Join(err, stopped)
+	}
+	return history.turns, stopped
+}

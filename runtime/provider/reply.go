@@ -1,0 +1,176 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// maxParts bounds the calls, blocks and other parts of one turn. A part can be far smaller on the wire than in memory,
+// so the limit on a reply's bytes is not enough.
+const maxParts = 100_000
+
+// Reply is what every API has in common while one turn is read: its limits, its deltas, its usage and its end. A model
+// makes one for each turn. The zero value has the default limits and reports no deltas.
+type Reply struct {
+	// Usage is what the current request has used so far. The reader sets it.
+	Usage runtime.Usage
+	// Ended says that the service has called the turn complete. [Reply.Stop] sets it.
+	Ended bool
+	// Closed says that the stream's last event has come. The line "data: [DONE]" sets it, and so may a reader.
+	Closed bool
+
+	emit     func(runtime.Event)
+	emitted  bool
+	limits   replyLimits
+	attempt  attempt
+	received int           // The bytes of all the turn's successful responses.
+	earlier  runtime.Usage // The usage of the requests before the current one.
+
+	streamed bool
+	last     string // The last object that was read.
+	parts    int
+	calls    []*Call
+	seen     map[runtime.Call]bool
+	failure  *runtime.TurnError
+}
+
+// Delta reports a piece of the turn's text or reasoning to the caller of a stream.
+func (r *Reply) Delta(kind runtime.EventKind, text string) {
+	r.send(runtime.Event{Kind: kind, Text: text})
+}
+
+func (r *Reply) send(delta runtime.Event) {
+	if r.emit != nil && delta.Text != "" {
+		r.emitted = true
+		r.emit(delta)
+	}
+}
+
+// AddPart counts a part that the reader is about to keep, such as a block of content. It reports false, and fails the
+// turn, when there are too many. [Reply.AddCall] counts calls itself.
+func (r *Reply) AddPart() bool {
+	if r.parts++; r.parts == maxParts+1 {
+		cause := fmt.Errorf("%w: %w", runtime.ErrBrokenTurn, runtime.ErrReplyLimit)
+		r.failure = &runtime.TurnError{Err: cause, Reason: fmt.Sprintf("it has more than %d parts", maxParts)}
+	}
+	return r.parts <= maxParts
+}
+
+// Stop records a finish reason, if there is one, with the service's explanation. It knows the reasons of the common
+// APIs, and fails the turn for one that means cut off, refused or broken. Any other reason is a proper end.
+func (r *Reply) Stop(reason, explanation string) {
+	r.Ended = r.Ended || reason != ""
+	if cause := finishCause(reason); cause != nil {
+		r.Fail(cause, strings.TrimSuffix(reason+": "+explanation, ": "))
+	}
+}
+
+// Fail marks the turn as one whose calls must not run. The cause is one of those of a [runtime.TurnError], and the
+// first cause stands.
+func (r *Reply) Fail(cause error, reason string) {
+	if r.failure == nil {
+		r.failure = &runtime.TurnError{Err: cause, Reason: reason}
+	}
+}
+
+// Continue prepares for another request that adds to the same turn.
+func (r *Reply) Continue() {
+	r.earlier = r.totalUsage()
+	r.Usage, r.Ended, r.Closed = runtime.Usage{}, false, false
+}
+
+// Restart forgets the turn so far, and tells the caller of a stream to discard its deltas. Call it when a stream starts
+// over, as it does when a gateway retries, and before sending a request again. The usage so far still counts.
+func (r *Reply) Restart() {
+	r.Continue()
+	r.parts, r.calls, r.seen, r.failure = 0, nil, nil, nil
+	if r.emitted {
+		r.emitted = false
+		r.emit(runtime.Event{Kind: runtime.TurnRestarted})
+	}
+}
+
+func (r *Reply) totalUsage() runtime.Usage {
+	return runtime.Usage{
+		Input:      r.earlier.Input + r.Usage.Input,
+		Output:     r.earlier.Output + r.Usage.Output,
+		Cached:     r.earlier.Cached + r.Usage.Cached,
+		CacheWrite: r.earlier.CacheWrite + r.Usage.CacheWrite,
+		Reasoning:  r.earlier.Reasoning + r.Usage.Reasoning,
+	}
+}
+
+// finish returns the error of a turn that was read with the error err, or nil if its calls may run.
+func (r *Reply) finish(ctx context.Context, message runtime.Message, err error) error {
+	if err == nil {
+		err = r.checkEnd(message)
+	}
+	if err == nil {
+		for _, call := range r.calls {
+			call.reportRest()
+		}
+		return nil
+	}
+	turnError, isTurnError := errors.AsType[*runtime.TurnError](err)
+	if isTurnError {
+		turnError.Text = message.Text
+	}
+	// A cancelled request breaks its connection, which must not read as a fault worth retrying.
+	if failure, ok := errors.AsType[*runtime.ServiceError](err); ctx.Err() != nil && ok && failure.Temporary {
+		if !isTurnError {
+			return ctx.Err()
+		}
+		turnError.Err = fmt.Errorf("%w: %w", runtime.ErrBrokenTurn, ctx.Err())
+	}
+	return err
+}
+
+func (r *Reply) checkEnd(message runtime.Message) error {
+	isEmpty := message.Text == "" && len(message.Calls) == 0 && len(message.Media) == 0 && !message.Unfinished
+	switch {
+	case r.failure != nil:
+		return r.failure
+	case isEmpty && isBareMessage(r.last):
+		return r.ServiceError(r.last)
+	case !r.Ended:
+		return brokenTurn(&runtime.ServiceError{
+			Status: http.StatusOK, Message: "the stream stopped before the turn's end",
+			Err: io.ErrUnexpectedEOF, Temporary: true,
+		})
+	}
+	return nil
+}
+
+func brokenTurn(cause error) error {
+	return &runtime.TurnError{Err: fmt.Errorf("%w: %w", runtime.ErrBrokenTurn, cause)}
+}
+
+var errMalformedTurn = fmt.Errorf("%w: %w", runtime.ErrBrokenTurn, runtime.ErrMalformedCall)
+
+// finishCause says why a finish reason forbids a turn's calls, or returns nil. One list serves all APIs, because
+// gateways pass on each other's reasons. The sets are open, so an unknown reason is a proper end.
+func finishCause(reason string) error {
+	reason, _, _ = strings.Cut(strings.ToLower(reason), ":")
+	switch reason {
+	case "length", "model_length", "max_tokens", "max_output_tokens", "max_messages",
+		"model_context_window_exceeded", "continuation", "incomplete":
+		return runtime.ErrCutOff
+	case "content_filter", "refusal", "sensitive", "guardrail_intervened", "safety", "recitation", "language",
+		"blocklist", "prohibited_content", "spii", "model_armor", "escalation", "pup_limited_disabled",
+		"image_safety", "image_prohibited_content", "image_recitation":
+		return runtime.ErrRefused
+	case "malformed_function_call", "unexpected_tool_call", "function_call_filter", "malformed_tool_use":
+		return errMalformedTurn
+	case "error", "network_error", "failed", "abort", "aborted", "cancelled", "queued", "in_progress", "steered",
+		"insufficient_system_resource", "too_many_tool_calls", "missing_thought_signature", "malformed_response",
+		"other", "image_other", "no_image":
+		return runtime.ErrBrokenTurn
+	}
+	return nil
+}
