@@ -20,12 +20,16 @@ func Word(text string) uint64 {
 		uint64(text[4])<<32 | uint64(text[5])<<40 | uint64(text[6])<<48 | uint64(text[7])<<56
 }
 
-// specialBytes sets the high bit of the first byte of word that is not plain. A
-// borrow may also set bits above that one, so only the lowest bit has a meaning.
-func specialBytes(word uint64) uint64 {
+// needsEscape sets the high bit of each ASCII byte of word that is a quote, a
+// backslash or a control character. A borrow may also set that of the next byte.
+func needsEscape(word uint64) uint64 {
 	// Flipping bit 1 moves the quote to 0x20, next to the control characters.
-	return ((word ^ lowBits*0x02 - lowBits*0x21) | (word ^ lowBits*'\\' - lowBits) | word) & highBits
+	return (word ^ lowBits*0x02 - lowBits*0x21) | (word ^ lowBits*'\\' - lowBits)
 }
+
+// specialBytes returns a word whose lowest set bit is in the first byte of word
+// that is not plain, or else zero.
+func specialBytes(word uint64) uint64 { return (needsEscape(word) | word) & highBits }
 
 // isPlain has the bytes that stand for themselves in a string and need no further
 // check: all of ASCII but the quote, the backslash and the control characters.

@@ -1,6 +1,7 @@
 package jsonstring
 
 import (
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -12,20 +13,53 @@ const codeUnitLength = len(`\uXXXX`)
 
 // AppendUnescaped appends the content of a JSON string with its escapes undone,
 // and returns how many bytes of text it read. The text starts after the opening
-// quote. Reading stops at its end, or before a quote, a control character, a bad
-// escape or a lone surrogate. Bytes outside ASCII are copied without a check.
+// quote. Reading stops at its end, or before a quote, a bad escape or a lone
+// surrogate. All other bytes are copied without a check; [IsText] checks them.
 func AppendUnescaped(out []byte, text string) (_ []byte, read int) {
-	for {
-		end := SkipPlain(text, read)
-		for end < len(text) && text[end] >= utf8.RuneSelf {
-			end++
+	isDense := hasDenseEscapes(text)
+	quote := -1 // The next quote, escaped or not, is here.
+	for size := 0; ; read += size {
+		// After a run of \u escapes another is likely, and blocks are no help with those.
+		if isDense && size <= codeUnitLength {
+			out, size = appendBlocks(out, text[read:])
+			read += size
 		}
-		out = append(out, text[read:end]...)
-		read = end
-		if read == len(text) || text[read] == '"' || text[read] < ' ' {
+		if quote < read {
+			quote = read + indexOrEnd(text[read:], '"')
+		}
+		plain := indexOrEnd(text[read:quote], '\\')
+		out = append(out, text[read:read+plain]...)
+		read += plain
+		out, size = appendEscapes(out, text[read:])
+		if size == 0 {
 			return out, read
 		}
-		if text[read] == '\\' {
+	}
+}
+
+func indexOrEnd(text string, c byte) int {
+	if i := strings.IndexByte(text, c); i >= 0 {
+		return i
+	}
+	return len(text)
+}
+
+// appendEscapes undoes the run of escapes at the start of text, with any spaces
+// among them. That is how Python writes whole sentences in other scripts.
+func appendEscapes(out []byte, text string) (_ []byte, read int) {
+	for read < len(text) {
+		// The two lengths that nearly all such characters have in UTF-8 come first.
+		switch r := CodeUnit(text[read:]); {
+		case r >= 0x800 && !utf16.IsSurrogate(r):
+			out = append(out, 0xe0|byte(r>>12), 0x80|byte(r>>6)&0x3f, 0x80|byte(r)&0x3f)
+			read += codeUnitLength
+		case r >= 0x80 && r < 0x800:
+			out = append(out, 0xc0|byte(r>>6), 0x80|byte(r)&0x3f)
+			read += codeUnitLength
+		case text[read] == ' ':
+			out = append(out, ' ')
+			read++
+		default:
 			r, size := decodeEscape(text[read:])
 			if size == 0 {
 				return out, read
@@ -34,12 +68,13 @@ func AppendUnescaped(out []byte, text string) (_ []byte, read int) {
 			read += size
 		}
 	}
+	return out, read
 }
 
 // decodeEscape returns the character that the escape at the start of text stands
-// for, and the escape's length. The length is zero if it is not valid.
+// for, and the escape's length. The length is zero if there is no valid escape.
 func decodeEscape(text string) (r rune, size int) {
-	if len(text) >= 2 && escapedBytes[text[1]] != 0 {
+	if len(text) >= 2 && text[0] == '\\' && escapedBytes[text[1]] != 0 {
 		return rune(escapedBytes[text[1]]), 2
 	}
 	r = CodeUnit(text)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/internal/jsonstring"
 	"github.com/toolgen/toolgen/internal/spell"
@@ -54,9 +53,11 @@ func (d *Decoder) readString() string {
 // next scan.
 func (d *Decoder) scanString() (plain string, unescaped []byte) {
 	text, start := d.text, d.pos+1
-	if end := jsonstring.SkipPlain(text, start); end < len(text) && text[end] == '"' {
-		d.pos = end + 1
-		return text[start:end], nil
+	if size := strings.IndexByte(text[start:], '"'); size >= 0 {
+		if plain = text[start : start+size]; strings.IndexByte(plain, '\\') < 0 && jsonstring.IsText(plain) {
+			d.pos = start + size + 1
+			return plain, nil
+		}
 	}
 	unescaped, size := jsonstring.AppendUnescaped(d.unescaped[:0], text[start:])
 	d.unescaped = unescaped
@@ -64,20 +65,20 @@ func (d *Decoder) scanString() (plain string, unescaped []byte) {
 	switch {
 	case end == len(text):
 		d.rejectCall(cutOffMessage)
-	case text[end] == '\\':
-		d.rejectSyntax(end, `a string has a bad escape or half of a surrogate pair (write a backslash as \\)`)
-	case text[end] != '"' && d.repairSyntax():
-		return d.scanString()
 	case text[end] != '"':
-		d.rejectSyntax(end, "a string has a control character that is not escaped")
-	case !utf8.ValidString(text[start:end]):
-		d.rejectSyntax(d.pos, "a string is not UTF-8")
-	case len(unescaped) == size:
-		d.pos = end + 1
-		return text[start:end], nil
-	default:
+		d.rejectSyntax(end, `a string has a bad escape or half of a surrogate pair (write a backslash as \\)`)
+	case jsonstring.IsText(text[start:end]):
 		d.pos = end + 1
 		return "", unescaped
+	default:
+		control := strings.IndexFunc(text[start:end], func(r rune) bool { return r < ' ' })
+		if control < 0 {
+			d.rejectSyntax(d.pos, "a string is not UTF-8")
+		} else if d.repairSyntax() {
+			return d.scanString()
+		} else {
+			d.rejectSyntax(start+control, "a string has a control character that is not escaped")
+		}
 	}
 	return "", nil
 }
