@@ -11,8 +11,10 @@
 package oteltools
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"go.opentelemetry.io/otel"
@@ -21,7 +23,6 @@ import (
 	semconv "go.opentelemetry.io/otel/semconv/v1.41.0"
 	"go.opentelemetry.io/otel/trace"
 
-	"github.com/toolgen/toolgen/internal/spell"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -52,7 +53,8 @@ func Middleware(options Options) runtime.Middleware {
 	return func(ctx context.Context, call runtime.BoundCall, next runtime.Next) runtime.Result {
 		// An unknown tool adds no name, so a model cannot invent span names.
 		name := strings.TrimSpace("execute_tool " + call.Tool.Name)
-		ctx, span := tracer.Start(ctx, name, trace.WithSpanKind(trace.SpanKindInternal), trace.WithAttributes(options.describe(call)...))
+		ctx, span := tracer.Start(ctx, name,
+			trace.WithSpanKind(trace.SpanKindInternal), trace.WithAttributes(options.describe(call)...))
 		defer span.End()
 		result := next(ctx)
 		options.record(span, result)
@@ -60,18 +62,15 @@ func Middleware(options Options) runtime.Middleware {
 	}
 }
 
+// describe returns the attributes that are known before the call runs.
 func (o Options) describe(call runtime.BoundCall) []attribute.KeyValue {
-	name := call.Tool.Name
-	if name == "" {
-		name = spell.Short(call.Call.Name)
-	}
 	attributes := []attribute.KeyValue{
 		semconv.GenAIOperationNameExecuteTool,
-		semconv.GenAIToolName(exportable(name)),
+		semconv.GenAIToolName(identifier(cmp.Or(call.Tool.Name, call.Call.Name))),
 		semconv.GenAIToolType("function"),
 	}
 	if call.Call.ID != "" {
-		attributes = append(attributes, semconv.GenAIToolCallID(exportable(call.Call.ID)))
+		attributes = append(attributes, semconv.GenAIToolCallID(identifier(call.Call.ID)))
 	}
 	if call.Tool.Description != "" {
 		attributes = append(attributes, semconv.GenAIToolDescription(exportable(call.Tool.Description)))
@@ -82,16 +81,19 @@ func (o Options) describe(call runtime.BoundCall) []attribute.KeyValue {
 	return attributes
 }
 
+// record adds what became of the call to its span.
 func (o Options) record(span trace.Span, result runtime.Result) {
 	content := ""
 	if o.RecordResults && span.IsRecording() {
 		content = exportable(result.Content)
 	}
 	span.SetAttributes(outcomeKey.String(string(result.Outcome)))
-	if result.Err != nil {
+	switch {
+	case result.Outcome == runtime.Suspended: // It has neither failed nor a result yet.
+	case result.Outcome != runtime.Succeeded:
 		span.SetAttributes(semconv.ErrorTypeKey.String(errorType(result)))
 		span.SetStatus(codes.Error, content)
-	} else if o.RecordResults {
+	case o.RecordResults:
 		span.SetAttributes(semconv.GenAIToolCallResultKey.String(content))
 	}
 }
@@ -128,5 +130,8 @@ func is[E error](err error) bool {
 	return ok
 }
 
-// exportable mends invalid UTF-8, for which OTLP would drop a whole batch of spans.
+// identifier bounds a name or an id that came from the model.
+func identifier(text string) string { return exportable(fmt.Sprintf("%.128s", text)) }
+
+// exportable repairs invalid UTF-8, for which OTLP would drop a whole batch of spans.
 func exportable(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }

@@ -21,7 +21,13 @@ import (
 var prague = runtime.Call{ID: "call_1", Name: "get_weather", Arguments: `{"city":"Prague"}`}
 
 // traced dispatches one call, and returns its span with the span's attributes.
-func traced(ctx context.Context, t *testing.T, tools *runtime.Toolset, options oteltools.Options, call runtime.Call) (sdktrace.ReadOnlySpan, map[string]string) {
+func traced(
+	ctx context.Context,
+	t *testing.T,
+	tools *runtime.Toolset,
+	options oteltools.Options,
+	call runtime.Call,
+) (sdktrace.ReadOnlySpan, map[string]string) {
 	recorder := tracetest.NewSpanRecorder()
 	options.TracerProvider = sdktrace.NewTracerProvider(sdktrace.WithSpanProcessor(recorder))
 	tools.WithMiddleware(oteltools.Middleware(options)).Dispatch(ctx, call)
@@ -37,10 +43,11 @@ func TestSpanFollowsTheConventions(t *testing.T) {
 	ctx, parent := sdktrace.NewTracerProvider().Tracer("test").Start(t.Context(), "request")
 	defer parent.End()
 	var inside trace.SpanContext
-	tools := forecast.NewTools().WithMiddleware(func(ctx context.Context, _ runtime.BoundCall, next runtime.Next) runtime.Result {
-		inside = trace.SpanContextFromContext(ctx)
-		return next(ctx)
-	})
+	tools := forecast.NewTools().
+		WithMiddleware(func(ctx context.Context, _ runtime.BoundCall, next runtime.Next) runtime.Result {
+			inside = trace.SpanContextFromContext(ctx)
+			return next(ctx)
+		})
 	span, attributes := traced(ctx, t, tools, oteltools.Options{}, prague)
 	assert.Equal(t, "execute_tool get_weather", span.Name())
 	assert.Equal(t, trace.SpanKindInternal, span.SpanKind())
@@ -63,10 +70,32 @@ func TestContentOnRequest(t *testing.T) {
 	assert.NotContains(t, attributes, "gen_ai.tool.call.arguments")
 
 	broken := runtime.Call{Name: "get_weather", Arguments: "{\"city\":\"\xff\"}"}
-	span, attributes := traced(t.Context(), t, tools, oteltools.Options{RecordArguments: true, RecordResults: true}, broken)
+	span, attributes := traced(
+		t.Context(),
+		t,
+		tools,
+		oteltools.Options{RecordArguments: true, RecordResults: true},
+		broken,
+	)
 	assert.Equal(t, "{\"city\":\"\uFFFD\"}", attributes["gen_ai.tool.call.arguments"])
 	assert.NotContains(t, attributes, "gen_ai.tool.call.result")
 	assert.Contains(t, span.Status().Description, "invalid arguments")
+}
+
+// ending returns tools whose calls all end like this.
+func ending(outcome runtime.Outcome, err error) *runtime.Toolset {
+	return forecast.NewTools().WithMiddleware(func(context.Context, runtime.BoundCall, runtime.Next) runtime.Result {
+		return runtime.Result{Outcome: outcome, Err: err}
+	})
+}
+
+func TestSuspendedCallIsNoFailure(t *testing.T) {
+	tools := ending(runtime.Suspended, runtime.Suspend("secret"))
+	span, attributes := traced(t.Context(), t, tools, oteltools.Options{RecordResults: true}, prague)
+	assert.Equal(t, codes.Unset, span.Status().Code)
+	assert.Equal(t, "suspended", attributes["toolgen.outcome"])
+	assert.NotContains(t, attributes, "error.type")
+	assert.NotContains(t, attributes, "gen_ai.tool.call.result")
 }
 
 func TestFailuresHaveATypeAndNoContent(t *testing.T) {
@@ -84,7 +113,7 @@ func TestFailuresHaveATypeAndNoContent(t *testing.T) {
 		arguments string
 	}{
 		"invalid_arguments": {plain, `{"secret":1}`},
-		"tool_error":        {plain, `{"city":"secret"}`},
+		"tool_error":        {ending(runtime.Failed, errors.New("secret")), prague.Arguments},
 		"unknown_tool":      {nil, prague.Arguments},
 		"declined":          {deciding(runtime.Decline("secret")), prague.Arguments},
 		"approval_required": {deciding(runtime.Hold("secret")), prague.Arguments},
@@ -93,7 +122,13 @@ func TestFailuresHaveATypeAndNoContent(t *testing.T) {
 		"timeout":           {failing(func() error { return context.DeadlineExceeded }), prague.Arguments},
 		"canceled":          {failing(func() error { return context.Canceled }), prague.Arguments},
 	} {
-		span, attributes := traced(t.Context(), t, c.tools, oteltools.Options{}, runtime.Call{Name: prague.Name, Arguments: c.arguments})
+		span, attributes := traced(
+			t.Context(),
+			t,
+			c.tools,
+			oteltools.Options{},
+			runtime.Call{Name: prague.Name, Arguments: c.arguments},
+		)
 		assert.Equal(t, want, attributes["error.type"])
 		assert.Equal(t, sdktrace.Status{Code: codes.Error}, span.Status())
 		assert.NotContains(t, fmt.Sprint(attributes), "secret")
