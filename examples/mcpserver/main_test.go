@@ -39,7 +39,10 @@ func checkWeather(t *testing.T, transport mcp.Transport) {
 	assert.True(t, list.Tools[0].Annotations.ReadOnlyHint)
 	assert.NotNil(t, list.Tools[0].OutputSchema)
 
-	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "get_weather", Arguments: map[string]string{"city": "Иркутск"}})
+	result, err := session.CallTool(
+		t.Context(),
+		&mcp.CallToolParams{Name: "get_weather", Arguments: map[string]string{"city": "Иркутск"}},
+	)
 	require.NoError(t, err)
 	assert.Subset(t, result.StructuredContent, map[string]any{"temperature": -15.0, "units": "celsius"})
 	assert.Empty(t, session.ID())
@@ -47,6 +50,25 @@ func checkWeather(t *testing.T, transport mcp.Transport) {
 
 func TestStdio(t *testing.T) {
 	checkWeather(t, &mcp.CommandTransport{Command: command(t.Context())})
+}
+
+func TestAsk(t *testing.T) {
+	asked := make(chan string, 1)
+	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
+		ElicitationHandler: func(_ context.Context, request *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+			asked <- request.Params.Message
+			return &mcp.ElicitResult{Action: "accept"}, nil
+		},
+	})
+	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: command(t.Context(), "-ask")}, nil)
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, session.Close()) }()
+
+	arguments := map[string]string{"City": "Prague"}
+	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "get_weather", Arguments: arguments})
+	require.NoError(t, err)
+	assert.False(t, result.IsError)
+	assert.Contains(t, <-asked, `{"city":"Prague","units":"celsius"}`)
 }
 
 func TestHTTP(t *testing.T) {

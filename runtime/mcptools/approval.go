@@ -2,7 +2,6 @@ package mcptools
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/rand"
@@ -11,16 +10,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
-	"strings"
-	"sync"
 	"time"
-	"unicode"
-	"unicode/utf16"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
 )
@@ -46,7 +39,7 @@ var processApprover = &approver{secret: []byte(rand.Text() + rand.Text()), claim
 
 func newApprover(options *ServerOptions) (*approver, error) {
 	switch {
-	case options == nil || options.Secret == nil && options.Claims == nil:
+	case options.Secret == nil && options.Claims == nil:
 		return processApprover, nil
 	case len(options.Secret) < 32:
 		return nil, fmt.Errorf("ServerOptions.Secret has %d bytes; it needs at least 32", len(options.Secret))
@@ -56,46 +49,52 @@ func newApprover(options *ServerOptions) (*approver, error) {
 	return &approver{secret: bytes.Clone(options.Secret), claims: options.Claims}, nil
 }
 
+// ticket ties a question to one call. It travels through the client as its four
+// fields with spaces between them.
+type ticket struct {
+	callID    string
+	expiry    int64  // In Unix time.
+	shown     string // The fingerprint of the call that the user was shown.
+	signature string
+}
+
+// String returns the ticket as the client gets it.
+func (t ticket) String() string {
+	return fmt.Sprint(t.callID, " ", t.expiry, " ", t.shown, " ", t.signature)
+}
+
+func parseTicket(text string) (t ticket, ok bool) {
+	_, err := fmt.Sscan(text, &t.callID, &t.expiry, &t.shown, &t.signature)
+	return t, err == nil
+}
+
 // ask returns the question for the client's user, or a refusal if the client
 // has no way to put it.
-func (a *approver) ask(request *mcp.CallToolRequest, callID, title string, needed *runtime.ApprovalError) *mcp.CallToolResult {
+func (a *approver) ask(
+	ctx context.Context, request *mcp.CallToolRequest, call runtime.Call, needed *runtime.ApprovalError,
+) *mcp.CallToolResult {
 	if !showsForms(request.ClientCapabilities()) {
 		return refusal(fmt.Errorf("%w, because this client cannot ask its user (it has no form elicitation)", needed))
 	}
-	message := "Allow " + title + " to run?\n\n"
-	if needed.Reason != "" {
-		message += needed.Reason + "\n\n"
+	t := ticket{callID: call.ID, expiry: time.Now().Add(answerTime).Unix(), shown: a.fingerprint(needed.Call)}
+	var err error
+	if t.signature, err = a.signature(ctx, request, call, t); err != nil {
+		return refusal(err)
 	}
-	question := &mcp.ElicitParams{
+	form := &mcp.ElicitParams{
 		Mode:            "form",
-		Message:         message + "Arguments: " + legible(argumentsOf(request)),
+		Message:         question(needed),
 		RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`),
 	}
-	return &mcp.CallToolResult{
-		InputRequests: mcp.InputRequestMap{questionKey: question},
-		RequestState:  a.ticket(request, callID, time.Now().Add(answerTime).Unix()),
-	}
+	return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{questionKey: form}, RequestState: t.String()}
 }
 
 func showsForms(client *mcp.ClientCapabilities) bool {
-	// A client that names no mode has forms, which were once the only mode.
-	return client != nil && client.Elicitation != nil && (client.Elicitation.Form != nil || client.Elicitation.URL == nil)
-}
-
-// ticket ties a question to one call: its tool, its arguments and its caller.
-func (a *approver) ticket(request *mcp.CallToolRequest, callID string, expiry int64) string {
-	user := ""
-	if request.Extra != nil && request.Extra.TokenInfo != nil {
-		user = request.Extra.TokenInfo.UserID
+	if client == nil || client.Elicitation == nil {
+		return false
 	}
-	mac := hmac.New(sha256.New, a.secret)
-	fmt.Fprintf(mac, "%q %d %q %q %q %s", callID, expiry, user, request.Session.ID(), request.Params.Name, argumentsOf(request))
-	return fmt.Sprintf("%s.%d.%x", callID, expiry, mac.Sum(nil))
-}
-
-// argumentsOf returns a call's arguments without white space.
-func argumentsOf(request *mcp.CallToolRequest) string {
-	return cmp.Or(gjson.GetBytes(request.Params.Arguments, "@ugly").Raw, "{}")
+	// A client that names no mode has forms, which were once the only mode.
+	return client.Elicitation.Form != nil || client.Elicitation.URL == nil
 }
 
 func answerIn(request *mcp.CallToolRequest) (*mcp.ElicitResult, bool) {
@@ -103,90 +102,67 @@ func answerIn(request *mcp.CallToolRequest) (*mcp.ElicitResult, bool) {
 	return answer, answer != nil
 }
 
-// redeem spends the ticket of an answered question. If the answer is yes, it
-// returns the id that the call had when it was asked about.
-func (a *approver) redeem(ctx context.Context, request *mcp.CallToolRequest, answer *mcp.ElicitResult) (callID string, err error) {
-	ticket := request.Params.RequestState
-	callID, rest, _ := strings.Cut(ticket, ".")
-	rest, _, _ = strings.Cut(rest, ".")
-	expiry, err := strconv.ParseInt(rest, 10, 64)
-	if err != nil || !hmac.Equal([]byte(ticket), []byte(a.ticket(request, callID, expiry))) {
-		return "", errors.New("the approval was not asked for this call, or not by this server; make the call again")
+// redeem spends the ticket of an answered question, and returns it if the answer is yes.
+func (a *approver) redeem(
+	ctx context.Context, request *mcp.CallToolRequest, call runtime.Call, answer *mcp.ElicitResult,
+) (ticket, error) {
+	t, ok := parseTicket(request.Params.RequestState)
+	signature, err := a.signature(ctx, request, call, t)
+	switch {
+	case err != nil:
+		return ticket{}, err
+	case !ok || !hmac.Equal([]byte(t.signature), []byte(signature)):
+		return ticket{}, errors.New("the approval was not asked for this call, or not by this server; make the call again")
+	case time.Now().Unix() >= t.expiry:
+		return ticket{}, errors.New("the approval came too late; make the call again")
 	}
-	if time.Now().Unix() >= expiry {
-		return "", errors.New("the approval came too late; make the call again")
+	switch err := a.claims.Claim(ctx, signature); {
+	case errors.Is(err, runtime.ErrClaimed):
+		return ticket{}, &maskedError{"this request for approval was already answered, and an answer counts once", err}
+	case err != nil:
+		return ticket{}, &maskedError{"the approval could not be recorded", err}
+	case answer.Action != "accept":
+		return ticket{}, fmt.Errorf("%w: the user did not approve it", runtime.ErrDeclined)
 	}
-	sum := sha256.Sum256([]byte(ticket))
-	if err := a.claims.Claim(ctx, hex.EncodeToString(sum[:16])); errors.Is(err, runtime.ErrClaimed) {
-		return "", &maskedError{"this request for approval was already answered, and an answer counts once", err}
-	} else if err != nil {
-		return "", &maskedError{"the approval could not be recorded", err}
-	}
-	if answer.Action != "accept" {
-		return "", fmt.Errorf("%w: the user did not approve it", runtime.ErrDeclined)
-	}
-	return callID, nil
+	return t, nil
 }
 
-// refusal is the reply to a call that did not get its approval.
-func refusal(err error) *mcp.CallToolResult {
-	reply := new(mcp.CallToolResult)
-	reply.SetError(err)
-	reply.Content = []mcp.Content{&mcp.TextContent{Text: "Error: " + err.Error() + "\nThe tool did not run."}}
-	return reply
-}
-
-// maskedError has a text for the model, and a cause that only the host reads.
-type maskedError struct {
-	text  string
-	cause error
-}
-
-func (e *maskedError) Error() string { return e.text }
-func (e *maskedError) Unwrap() error { return e.cause }
-
-var escapeOrNonASCII = regexp.MustCompile(`\\u[0-9a-fA-F]{4}|\\.|[^ -~]`)
-
-// legible respells compact JSON for a person. Letters are shown as letters, and
-// characters that are invisible or could rearrange the text as escapes.
-func legible(text string) string {
-	return escapeOrNonASCII.ReplaceAllStringFunc(text, func(match string) string {
-		r := []rune(match)[0]
-		if digits, ok := strings.CutPrefix(match, `\u`); ok {
-			code, _ := strconv.ParseUint(digits, 16, 16) // The pattern matched four digits.
-			r = rune(code)
+// onlyAsShown returns a policy that declines a call unless it is what the user was
+// shown. The same text may by now get other defaults, or be filled in for another user.
+func (a *approver) onlyAsShown(t ticket) runtime.Policy {
+	return func(_ context.Context, call runtime.BoundCall) runtime.Decision {
+		if a.fingerprint(call) != t.shown {
+			return runtime.Decline("it has changed since it was approved; make the call again")
 		}
-		switch {
-		case unicode.IsPrint(r) && r != '"' && r != '\\':
-			return string(r)
-		case match[0] == '\\':
-			return match
-		}
-		escaped := ""
-		for _, unit := range utf16.AppendRune(nil, r) {
-			escaped += fmt.Sprintf(`\u%04x`, unit)
-		}
-		return escaped
-	})
+		return runtime.Allow()
+	}
 }
 
-// recentClaims is a [runtime.Claimer] that forgets a claim some time after its
-// ticket has expired.
-type recentClaims struct {
-	mu           sync.Mutex
-	newer, older map[string]bool
-	rotated      time.Time
+// fingerprint stands for all that a call's tool will get, from the model and from the host.
+func (a *approver) fingerprint(call runtime.BoundCall) string {
+	return a.sign(call.Call.ID, string(call.JSON()), call.HostHash(call.Call.ID))
 }
 
-func (c *recentClaims) Claim(_ context.Context, id string) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if time.Since(c.rotated) > 2*answerTime {
-		c.newer, c.older, c.rotated = map[string]bool{}, c.newer, time.Now()
+// signature binds a ticket to its tool, its arguments and its caller. It covers the
+// claim store too, since another store, or an emptied one, would let it be used again.
+func (a *approver) signature(
+	ctx context.Context, request *mcp.CallToolRequest, call runtime.Call, t ticket,
+) (string, error) {
+	store, err := storeID(ctx, a.claims)
+	if err != nil {
+		return "", &maskedError{"the record of approvals could not be read", err}
 	}
-	if c.newer[id] || c.older[id] {
-		return runtime.ErrClaimed
+	user := ""
+	if request.Extra != nil && request.Extra.TokenInfo != nil {
+		user = request.Extra.TokenInfo.UserID
 	}
-	c.newer[id] = true
-	return nil
+	expiry := strconv.FormatInt(t.expiry, 10)
+	return a.sign(t.callID, expiry, t.shown, store, user, request.Session.ID(), call.Name, compact(call.Arguments)), nil
+}
+
+// sign returns 32 hexadecimal digits that cannot be worked out without the secret.
+func (a *approver) sign(parts ...string) string {
+	mac := hmac.New(sha256.New, a.secret)
+	fmt.Fprintf(mac, "%q", parts)
+	return hex.EncodeToString(mac.Sum(nil)[:16])
 }

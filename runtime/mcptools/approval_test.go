@@ -3,6 +3,8 @@ package mcptools_test
 import (
 	"bytes"
 	"context"
+	"os"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -27,10 +29,12 @@ type user struct {
 func newUser(action string) *user { return &user{action, make(chan string, 10)} }
 
 func (u *user) options() *mcp.ClientOptions {
-	return &mcp.ClientOptions{ElicitationHandler: func(_ context.Context, r *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
-		u.asked <- r.Params.Message
-		return &mcp.ElicitResult{Action: u.action}, nil
-	}}
+	return &mcp.ClientOptions{
+		ElicitationHandler: func(_ context.Context, r *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
+			u.asked <- r.Params.Message
+			return &mcp.ElicitResult{Action: u.action}, nil
+		},
+	}
 }
 
 // byHand connects a client that leaves questions for the test to answer.
@@ -48,7 +52,9 @@ func ticketFor(t *testing.T, session *mcp.ClientSession, arguments string) strin
 
 func answered(name, arguments, ticket, action string) *mcp.CallToolParams {
 	request := params(name, arguments)
-	request.RequestState, request.InputResponses = ticket, mcp.InputResponseMap{"approval": &mcp.ElicitResult{Action: action}}
+	request.RequestState, request.InputResponses = ticket, mcp.InputResponseMap{
+		"approval": &mcp.ElicitResult{Action: action},
+	}
 	return request
 }
 
@@ -76,7 +82,9 @@ func TestRefusedWhereTheClientCannotAsk(t *testing.T) {
 	d := new(desk.Desk)
 	server := serve(t, desk.NewTools(d), nil)
 	urlOnly := newUser("accept").options()
-	urlOnly.Capabilities = &mcp.ClientCapabilities{Elicitation: &mcp.ElicitationCapabilities{URL: new(mcp.URLElicitationCapabilities)}}
+	urlOnly.Capabilities = &mcp.ClientCapabilities{
+		Elicitation: &mcp.ElicitationCapabilities{URL: new(mcp.URLElicitationCapabilities)},
+	}
 	sessions := []*mcp.ClientSession{
 		inMemory.connect(t, server, urlOnly),
 		link{"stateless", older}.connect(t, server, newUser("accept").options()), // There is no way back to the client.
@@ -93,13 +101,16 @@ func TestRefusedWhereTheClientCannotAsk(t *testing.T) {
 }
 
 func TestPolicyAsksLegibly(t *testing.T) {
-	tools := desk.NewTools(nil).WithPolicy(func(context.Context, runtime.BoundCall) runtime.Decision { return runtime.Hold("A large order.") })
+	tools := desk.NewTools(nil).WithPolicy(func(context.Context, runtime.BoundCall) runtime.Decision {
+		return runtime.Hold("A large order.\u202e")
+	})
 	u := newUser("accept")
-	arguments := `{"id":1,"items":[{"sku":"\u0416<\\u0041\n\u0022","name":"é` + "\u202e\U000e0041" + `","quantity":1,"price":2}]}`
+	arguments := `{"id":1,"items":[{"sku":"\u0416<\\u0041\n\u0022","name":"é` + "\u202e\U000e0041" +
+		`","quantity":1,"price":2}]}`
 	result := call(t, inMemory.connect(t, serve(t, tools, nil), u.options()), params("price", arguments))
 	assert.JSONEq(t, `{"id":1,"total":2}`, textOf(result))
-	assert.Equal(t, "Allow Price an order to run?\n\nA large order.\n\nArguments: "+
-		`{"id":1,"items":[{"sku":"Ж<\\u0041\n\u0022","name":"é\u202e\udb40\udc41","quantity":1,"price":2}]}`, <-u.asked)
+	assert.Equal(t, "Allow Price an order to run?\n\nA large order.\ufffd\n\nArguments: "+
+		`{"id":1,"items":[{"sku":"Ж<\\u0041\n\"","name":"é\u202e\udb40\udc41","quantity":1,"price":2}]}`, <-u.asked)
 }
 
 func TestToolThatRanIsNotRunAgainForApproval(t *testing.T) {
@@ -131,8 +142,16 @@ func TestAnswerBelongsToOneCall(t *testing.T) {
 	} {
 		assert.Contains(t, textOf(call(t, session, request)), "the approval was not asked for this call")
 	}
-	assert.Contains(t, textOf(call(t, session, answered("refund", `{"id":9007199254740992}`, ticket, "decline"))), "did not approve")
-	assert.Contains(t, textOf(call(t, session, answered("refund", `{"id":9007199254740992}`, ticket, "accept"))), "already answered")
+	assert.Contains(
+		t,
+		textOf(call(t, session, answered("refund", `{"id":9007199254740992}`, ticket, "decline"))),
+		"did not approve",
+	)
+	assert.Contains(
+		t,
+		textOf(call(t, session, answered("refund", `{"id":9007199254740992}`, ticket, "accept"))),
+		"already answered",
+	)
 	assert.Empty(t, d.Refunds())
 }
 
@@ -178,6 +197,61 @@ func TestYesCountsOnceAcrossServers(t *testing.T) {
 	assert.Contains(t, textOf(call(t, stranger, answered("refund", `{"id":1}`, ticket, "accept"))), "not by this server")
 }
 
+func TestYesIsNotUsedAgainAfterTheClaimsAreLost(t *testing.T) {
+	d, dir := new(desk.Desk), t.TempDir()
+	options := &mcptools.ServerOptions{Secret: bytes.Repeat([]byte{7}, 32), Claims: runtime.DirClaimer(dir)}
+	session := byHand(t, serve(t, desk.NewTools(d), options))
+	yes := answered("refund", `{"id":1}`, ticketFor(t, session, `{"id":1}`), "accept")
+	assert.Equal(t, "refunded", textOf(call(t, session, yes)))
+	require.NoError(t, os.RemoveAll(dir))
+	assert.Contains(t, textOf(call(t, session, yes)), "not by this server")
+	assert.Len(t, d.Refunds(), 1)
+}
+
+func TestYesIsForTheIdentityThatWasAsked(t *testing.T) {
+	server, users := serveDesk(t), make(chan string, 1)
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			if method == "tools/call" {
+				ctx = context.WithValue(ctx, desk.UserKey{}, <-users)
+			}
+			return next(ctx, method, request)
+		}
+	})
+	session := byHand(t, server)
+	for answerer, want := range map[string]string{"first": "sent by first", "second": "changed since it was approved"} {
+		users <- "first"
+		asked := call(t, session, params("send", `{"letters":[]}`))
+		assert.NotContains(t, asked.InputRequests["approval"].(*mcp.ElicitParams).Message+asked.RequestState, "first")
+		users <- answerer
+		assert.Contains(t, textOf(call(t, session, answered("send", `{"letters":[]}`, asked.RequestState, "accept"))), want)
+	}
+}
+
+func questionFor(t *testing.T, arguments string) string {
+	u := newUser("accept")
+	require.False(t, call(t, inMemory.connect(t, serveDesk(t), u.options()), params("send", arguments)).IsError)
+	return <-u.asked
+}
+
+func TestQuestionShowsDefaultsAndRepairs(t *testing.T) {
+	assert.Equal(t, "Allow send to run?\n\n"+`Arguments: {"codes":[7],"letters":[{"body":"b","to":"t","urgent":true}]}`,
+		questionFor(t, `{"codes":["7"],"letters":[{"body":"b","To":"t"}],"wait_for_previous":true}`))
+}
+
+func TestNoValuePushesAnotherOutOfSight(t *testing.T) {
+	letter := func(to string) string {
+		return `{"body":"` + strings.Repeat("Všechno je v pořádku.\\n", 5000) + `P.S.","to":"` + to + `","urgent":false}`
+	}
+	arguments := `{"codes":[` + strings.Repeat("1,", 50_000) + `2],"letters":[` + letter("a") + "," + letter("b") + `]}`
+	asked := questionFor(t, arguments)
+	assert.Contains(t, asked[:1000], "\"codes\": (50001 inside)\n")
+	assert.Contains(t, asked[:1000], "\"letters\"[0].\"to\": \"a\"\n")
+	assert.Contains(t, asked[:1000], "\"letters\"[1].\"to\": \"b\"\n")
+	assert.True(t, strings.HasSuffix(asked, "Arguments in full: "+arguments), "nothing is left out")
+	assert.Less(t, len(asked)-len(arguments), 40_000)
+}
+
 func TestAnswersExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		session := byHand(t, serveDesk(t))
@@ -190,6 +264,14 @@ func TestAnswersExpire(t *testing.T) {
 }
 
 func TestUnsafeOptionsAreRefused(t *testing.T) {
-	require.ErrorContains(t, mcptools.AddTools(newServer(), nil, &mcptools.ServerOptions{Secret: make([]byte, 32)}), "needs Claims")
-	require.ErrorContains(t, mcptools.AddTools(newServer(), nil, &mcptools.ServerOptions{Claims: runtime.DirClaimer(t.TempDir())}), "at least 32")
+	require.ErrorContains(
+		t,
+		mcptools.AddTools(newServer(), nil, &mcptools.ServerOptions{Secret: make([]byte, 32)}),
+		"needs Claims",
+	)
+	require.ErrorContains(
+		t,
+		mcptools.AddTools(newServer(), nil, &mcptools.ServerOptions{Claims: runtime.DirClaimer(t.TempDir())}),
+		"at least 32",
+	)
 }

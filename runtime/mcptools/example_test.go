@@ -28,7 +28,9 @@ func Example() {
 	}
 
 	local := desk.NewTools(new(desk.Desk))
-	client := mcp.NewClient(&mcp.Implementation{Name: "assistant", Version: "1.0.0"}, nil)
+	client := mcp.NewClient(&mcp.Implementation{Name: "assistant", Version: "1.0.0"}, &mcp.ClientOptions{
+		ProgressNotificationHandler: mcptools.ForwardProgress,
+	})
 	session, err := client.Connect(ctx, transport, nil)
 	if err != nil {
 		log.Fatal(err)

@@ -1,6 +1,7 @@
 package mcptools
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -9,12 +10,25 @@ import (
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
-
-	"github.com/toolgen/toolgen/internal/toolname"
 )
 
-// Anthropic refuses a whole request over one parameter that does not match.
-var legalParameter = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
+// maxNameLength is the most characters that every model service takes in a name.
+const maxNameLength = 64
+
+var (
+	// Anthropic refuses a whole request over one parameter that does not match.
+	legalParameter   = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
+	illegalCharacter = regexp.MustCompile(`[^A-Za-z0-9_-]`)
+)
+
+// respell returns a name in the characters that every service takes. It may still be too long.
+func respell(name string) string {
+	name = illegalCharacter.ReplaceAllString(name, "_")
+	if name == "" || strings.ContainsAny(name[:1], "-0123456789") {
+		return "_" + name
+	}
+	return name
+}
 
 // legalNames returns, for each name, one that every service accepts. A legal name
 // is kept. A respelt one that is too long, or that another shares, ends in a hash
@@ -22,14 +36,14 @@ var legalParameter = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,64}$`)
 func legalNames(originals []string) []string {
 	names, uses := make([]string, len(originals)), map[string]int{}
 	for i, original := range originals {
-		names[i] = toolname.Respell(original)
+		names[i] = respell(original)
 		uses[names[i]]++
 	}
 	for i, name := range names {
-		if len(name) > toolname.MaxLength || name != originals[i] && uses[name] > 1 {
+		if len(name) > maxNameLength || name != originals[i] && uses[name] > 1 {
 			sum := sha256.Sum256([]byte(originals[i]))
 			suffix := fmt.Sprintf("_%x", sum[:4])
-			names[i] = name[:min(len(name), toolname.MaxLength-len(suffix))] + suffix
+			names[i] = name[:min(len(name), maxNameLength-len(suffix))] + suffix
 		}
 	}
 	return names
@@ -43,25 +57,26 @@ func (t *remoteTool) adopt(schema json.RawMessage) (_ json.RawMessage, err error
 	for key := range properties.ForEach {
 		originals = append(originals, key.Str)
 	}
-	t.serverKeys = map[string]string{}
-	legal, localNames := legalNames(originals), map[string]string{}
+	t.serverKeys, t.localNames = map[string]string{}, map[string]string{}
+	legal := legalNames(originals)
 	for key, property := range properties.ForEach {
 		name := key.Str
 		if !legalParameter.MatchString(name) {
 			name = legal[len(members)]
-			t.serverKeys[name] = key.Raw
+			t.serverKeys[name], t.localNames[key.Str] = key.Raw, name
 		}
-		localNames[key.Str], members = name, append(members, `"`+name+`":`+property.Raw)
+		members = append(members, `"`+name+`":`+property.Raw)
 	}
 	if len(t.serverKeys) > 0 {
 		required := []string{}
 		for _, name := range gjson.GetBytes(schema, "required").Array() {
-			required = append(required, localNames[name.Str])
+			required = append(required, cmp.Or(t.localNames[name.Str], name.Str))
 		}
 		if schema, err = sjson.SetBytes(schema, "required", required); err != nil {
 			return nil, err
 		}
-		if schema, err = sjson.SetRawBytes(schema, "properties", []byte("{"+strings.Join(members, ",")+"}")); err != nil {
+		renamed := "{" + strings.Join(members, ",") + "}"
+		if schema, err = sjson.SetRawBytes(schema, "properties", []byte(renamed)); err != nil {
 			return nil, err
 		}
 	}

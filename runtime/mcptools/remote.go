@@ -6,11 +6,19 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/profile"
+)
+
+// The limits on a server's list of tools. The largest real lists have a few hundred
+// tools, and take about a megabyte.
+const (
+	maxPages     = 1000
+	maxListBytes = 64 << 20
 )
 
 // RemoteOptions configures [RemoteTools].
@@ -26,6 +34,10 @@ type RemoteOptions struct {
 // RemoteTools returns the tools that a server lists now, as a toolset that calls
 // them through session. Options may be nil.
 //
+// A tool that the server marks as visible only to its own user interface is left
+// out, and so is any part of a result whose audience is only the user. To hear of
+// the tools' progress, give the session's client [ForwardProgress].
+//
 // Schemas are rewritten by [profile.Portable]. A tool or parameter name that a
 // model service would refuse is respelt, so that files.read becomes files_read.
 // Arguments that are not one whole JSON object are refused here; checking them
@@ -33,15 +45,17 @@ type RemoteOptions struct {
 // the server will, in a *map[string]any.
 func RemoteTools(ctx context.Context, session *mcp.ClientSession, options *RemoteOptions) (*runtime.Toolset, error) {
 	options = cmp.Or(options, new(RemoteOptions))
-	listed, err := listTools(ctx, session, options.Keep)
+	listed, err := listTools(ctx, session)
 	if err != nil {
 		return nil, fmt.Errorf("listing the MCP server's tools: %w", err)
 	}
-	names := make([]string, len(listed))
-	for i, tool := range listed {
-		names[i] = tool.Name
+	listed = slices.DeleteFunc(listed, func(tool *mcp.Tool) bool {
+		return !isVisibleToModel(tool) || options.Keep != nil && !options.Keep(tool)
+	})
+	names, err := toolNames(listed)
+	if err != nil {
+		return nil, err
 	}
-	names = legalNames(names)
 	definitions := make([]runtime.Definition, len(listed))
 	byName := make(map[string]*remoteTool, len(listed))
 	for i, tool := range listed {
@@ -54,38 +68,57 @@ func RemoteTools(ctx context.Context, session *mcp.ClientSession, options *Remot
 		}
 		definitions[i].Name, byName[names[i]] = names[i], remote
 	}
-	return runtime.NewToolset(definitions, func(name, arguments string) (runtime.Binding, []runtime.Remark, []runtime.Remark) {
+	bind := func(name, arguments string) (_ runtime.Binding, repairs, faults []runtime.Remark) {
 		return byName[name].bind(arguments)
-	})
+	}
+	return runtime.NewToolset(definitions, bind)
 }
 
 // listTools follows the cursors itself, since the SDK's iterator would never
-// leave a list whose pages repeat.
-func listTools(ctx context.Context, session *mcp.ClientSession, keep func(*mcp.Tool) bool) (tools []*mcp.Tool, err error) {
-	names, cursors := map[string]bool{}, map[string]bool{}
-	for cursor := ""; ; {
+// leave a list that has no end.
+func listTools(ctx context.Context, session *mcp.ClientSession) ([]*mcp.Tool, error) {
+	var tools []*mcp.Tool
+	cursor, seen, size := "", map[string]bool{}, 0
+	for range maxPages {
 		page, err := session.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
 		if err != nil {
 			return nil, err
 		}
-		if cursor = page.NextCursor; cursors[cursor] {
+		tools, cursor, size = append(tools, page.Tools...), page.NextCursor, size+wireSize(page)
+		switch {
+		case size > maxListBytes:
+			return nil, fmt.Errorf("the list is larger than the limit of %d MiB", maxListBytes>>20)
+		case cursor == "":
+			return tools, nil
+		case seen[cursor]:
 			return nil, errors.New("the pages go round in a circle")
 		}
-		for _, tool := range page.Tools {
-			if keep != nil && !keep(tool) {
-				continue
-			}
-			if names[tool.Name] {
-				return nil, fmt.Errorf("%q is listed twice", tool.Name)
-			}
-			names[tool.Name], tools = true, append(tools, tool)
-		}
-		if cursors[cursor] = true; cursor == "" {
-			return tools, nil
-		}
+		seen[cursor] = true
 	}
+	return nil, fmt.Errorf("the list goes on past the limit of %d pages", maxPages)
 }
 
+// isVisibleToModel reads _meta.ui.visibility, with which MCP Apps keep the tools
+// behind their buttons from the model.
+func isVisibleToModel(tool *mcp.Tool) bool {
+	ui, _ := tool.Meta["ui"].(map[string]any)
+	visibility, isSet := ui["visibility"].([]any)
+	return !isSet || slices.Contains(visibility, "model")
+}
+
+// toolNames returns the name that the model uses for each tool.
+func toolNames(tools []*mcp.Tool) ([]string, error) {
+	names, seen := make([]string, len(tools)), map[string]bool{}
+	for i, tool := range tools {
+		if seen[tool.Name] {
+			return nil, fmt.Errorf("the MCP server's tool %q is listed twice", tool.Name)
+		}
+		names[i], seen[tool.Name] = tool.Name, true
+	}
+	return legalNames(names), nil
+}
+
+// define returns a tool's definition, with the server's own names.
 func define(tool *mcp.Tool, trustHints bool) (runtime.Definition, error) {
 	hints := cmp.Or(tool.Annotations, new(mcp.ToolAnnotations))
 	definition := runtime.Definition{

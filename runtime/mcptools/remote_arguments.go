@@ -3,45 +3,55 @@ package mcptools
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
-	"github.com/toolgen/toolgen/internal/spell"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
 )
 
-const (
-	// maxArguments leaves room for the envelope in a message that the SDK reads.
-	// A longer one would close the connection.
-	maxArguments = mcp.DefaultMaxLineLength - 64<<10
-	maxRepairs   = 20
-)
+// maxRepairs is how many repairs are reported for one call, as for a generated tool.
+const maxRepairs = 20
 
+// remoteTool is what calls need to know of a server's tool.
 type remoteTool struct {
 	session *mcp.ClientSession
 	name    string // As the server spells it.
-	schema  outline
-	// serverKeys gives the server's JSON key for each parameter that was respelt.
-	serverKeys map[string]string
+	schema  shape
+
+	// These pair the spellings of each parameter that was respelt.
+	serverKeys map[string]string // From the model's name to the server's key, as JSON.
+	localNames map[string]string // From the server's name to the model's.
 }
 
+// bind checks that the arguments are one JSON object, and translates them for the server.
 func (t *remoteTool) bind(arguments string) (_ runtime.Binding, repairs, faults []runtime.Remark) {
-	if len(arguments) > maxArguments {
-		return nil, nil, []runtime.Remark{{Message: fmt.Sprintf("the arguments have %d bytes; the limit is %d", len(arguments), maxArguments)}}
+	if len(arguments) > maxPayload {
+		message := fmt.Sprintf("the arguments have %d bytes; the limit is %d", len(arguments), maxPayload)
+		return nil, nil, []runtime.Remark{{Message: message}}
 	}
 	call := &remoteCall{tool: t, text: strings.Trim(arguments, " \t\r\n")}
 	if call.text == "" || call.text == "null" {
 		call.text, repairs = "{}", []runtime.Remark{{Message: "the arguments must be an object, even if it is empty"}}
 	}
-	if faults = call.decode(); len(faults) > 0 || len(t.serverKeys) == 0 && !strings.Contains(call.text, "null") {
-		return call, repairs, faults
+	if faults = call.decode(); len(faults) > 0 {
+		return nil, nil, faults
+	}
+	// A second spelling of a parameter would get past Toolset.Narrow, which knows only one.
+	for _, name := range slices.Sorted(maps.Keys(t.localNames)) {
+		if _, sent := call.args[name]; sent {
+			return nil, nil, []runtime.Remark{{Path: name, Message: fmt.Sprintf("must be named %q", t.localNames[name])}}
+		}
+	}
+	if len(t.serverKeys) == 0 && !strings.Contains(call.text, "null") {
+		return call, repairs, nil
 	}
 	tr := translator{defs: t.schema.Defs}
-	tr.copy(gjson.Parse(call.text), []*outline{&t.schema}, "", t.serverKeys)
+	tr.copy(gjson.Parse(call.text), []*shape{&t.schema}, "", t.serverKeys)
 	call.text = tr.out.String()
 	return call, append(repairs, tr.repairs...), call.decode()
 }
@@ -56,68 +66,90 @@ func (c *remoteCall) decode() (faults []runtime.Remark) {
 	})
 }
 
-// outline is the structure of a portable schema.
-type outline struct {
-	Type       string              `json:"type"`
-	Ref        string              `json:"$ref"`
-	AnyOf      []*outline          `json:"anyOf"`
-	Items      *outline            `json:"items"`
-	Properties map[string]*outline `json:"properties"`
-	Required   []string            `json:"required"`
-	Defs       map[string]*outline `json:"$defs"`
+// shape is the structure of a portable schema.
+type shape struct {
+	Type       string            `json:"type"`
+	Ref        string            `json:"$ref"`
+	AnyOf      []*shape          `json:"anyOf"`
+	Items      *shape            `json:"items"`
+	Properties map[string]*shape `json:"properties"`
+	Required   []string          `json:"required"`
+	Defs       map[string]*shape `json:"$defs"`
 }
 
 // translator writes arguments as the server expects them. It leaves out each
 // null that stands for an absent optional property: a strict model has no other
 // way to omit one, and the server would refuse it.
 type translator struct {
-	defs    map[string]*outline
+	defs    map[string]*shape
 	out     strings.Builder
 	repairs []runtime.Remark
 }
 
 // copy writes a value that is meant to fit one of the schemas. If it is an
 // object, keys gives other spellings for its own keys.
-func (tr *translator) copy(value gjson.Result, schemas []*outline, path string, keys map[string]string) {
+func (tr *translator) copy(value gjson.Result, schemas []*shape, path string, keys map[string]string) {
 	if schemas = tr.expand(schemas); len(schemas) == 0 || value.Type != gjson.JSON {
 		tr.out.WriteString(value.Raw)
 		return
 	}
-	isList, separator := value.IsArray(), ""
-	tr.out.WriteByte(value.Raw[0])
-	value.ForEach(func(key, member gjson.Result) bool {
-		var inner []*outline
-		optional := false
-		for _, schema := range schemas {
-			if isList {
-				inner = append(inner, schema.Items)
-			} else if property, ok := schema.Properties[key.Str]; ok {
-				inner, optional = append(inner, property), optional || !slices.Contains(schema.Required, key.Str)
-			}
-		}
-		label, innerPath := cmp.Or(keys[key.Str], key.Raw)+":", strings.TrimPrefix(path+"."+spell.Short(key.Str), ".")
-		if isList {
-			label, innerPath = "", fmt.Sprintf("%s[%d]", path, key.Int())
-		}
-		if member.Type == gjson.Null && optional && !slices.ContainsFunc(tr.expand(inner), acceptsNull) {
-			if len(tr.repairs) < maxRepairs {
-				tr.repairs = append(tr.repairs, runtime.Remark{Path: innerPath, Message: "must be left out, not null"})
-			}
-			return true
-		}
-		tr.out.WriteString(separator + label)
-		separator = ","
-		tr.copy(member, inner, innerPath, nil)
-		return true
-	})
-	tr.out.WriteByte(value.Raw[len(value.Raw)-1])
+	if value.IsArray() {
+		tr.copyList(value, schemas, path)
+	} else {
+		tr.copyObject(value, schemas, path, keys)
+	}
 }
 
-func acceptsNull(schema *outline) bool { return schema.Type == "null" || schema.Type == "" }
+func (tr *translator) copyList(list gjson.Result, schemas []*shape, path string) {
+	var items []*shape
+	for _, schema := range schemas {
+		items = append(items, schema.Items)
+	}
+	tr.out.WriteByte('[')
+	for i, element := range list.ForEach {
+		if i.Int() > 0 {
+			tr.out.WriteByte(',')
+		}
+		tr.copy(element, items, fmt.Sprintf("%s[%d]", path, i.Int()), nil)
+	}
+	tr.out.WriteByte(']')
+}
+
+func (tr *translator) copyObject(object gjson.Result, schemas []*shape, path string, keys map[string]string) {
+	tr.out.WriteByte('{')
+	separator := ""
+	for key, member := range object.ForEach {
+		property, optional := propertyIn(schemas, key.Str)
+		memberPath := strings.TrimPrefix(path+"."+shorten(key.Str, maxNameLength), ".")
+		if member.Type == gjson.Null && optional && !slices.ContainsFunc(tr.expand(property), acceptsNull) {
+			if len(tr.repairs) < maxRepairs {
+				tr.repairs = append(tr.repairs, runtime.Remark{Path: memberPath, Message: "must be left out, not null"})
+			}
+			continue
+		}
+		tr.out.WriteString(separator + cmp.Or(keys[key.Str], key.Raw) + ":")
+		tr.copy(member, property, memberPath, nil)
+		separator = ","
+	}
+	tr.out.WriteByte('}')
+}
+
+// propertyIn returns what each schema says of a property, and whether any lets it be left out.
+func propertyIn(schemas []*shape, name string) (property []*shape, optional bool) {
+	for _, schema := range schemas {
+		if declared, ok := schema.Properties[name]; ok {
+			property = append(property, declared)
+			optional = optional || !slices.Contains(schema.Required, name)
+		}
+	}
+	return property, optional
+}
+
+func acceptsNull(schema *shape) bool { return schema.Type == "null" || schema.Type == "" }
 
 // expand replaces references and unions with the schemas that they stand for.
-func (tr *translator) expand(schemas []*outline) (plain []*outline) {
-	seen := map[*outline]bool{nil: true}
+func (tr *translator) expand(schemas []*shape) (plain []*shape) {
+	seen := map[*shape]bool{nil: true}
 	for queue := slices.Clone(schemas); len(queue) > 0; queue = queue[1:] {
 		switch schema := queue[0]; {
 		case seen[schema]:

@@ -5,11 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"net/url"
-	"path"
-	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -26,10 +21,16 @@ type remoteCall struct {
 	args map[string]any
 }
 
+// Args returns the arguments as the server will get them.
 func (c *remoteCall) Args() any { return &c.args }
 
+// Run calls the server's tool.
 func (c *remoteCall) Run(ctx context.Context) (string, []runtime.Media, error) {
-	result, err := c.tool.session.CallTool(ctx, &mcp.CallToolParams{Name: c.tool.name, Arguments: json.RawMessage(c.text)})
+	params := &mcp.CallToolParams{Name: c.tool.name, Arguments: json.RawMessage(c.text)}
+	token, stop := receiveProgress(ctx)
+	defer stop()
+	params.SetProgressToken(token)
+	result, err := c.tool.session.CallTool(ctx, params)
 	if err != nil {
 		return "", nil, callError(err)
 	}
@@ -56,61 +57,4 @@ func callError(err error) error {
 		text += " (" + reported.Message + ")"
 	}
 	return &maskedError{text, errors.Join(runtime.ErrInterrupted, err)}
-}
-
-func outputOf(result *mcp.CallToolResult) (output runtime.Output, err error) {
-	var texts []string
-	for _, content := range result.Content {
-		switch c := content.(type) {
-		case *mcp.TextContent:
-			texts = append(texts, c.Text)
-		case *mcp.ImageContent:
-			output.Media = append(output.Media, runtime.Media{MIMEType: c.MIMEType, Data: c.Data})
-		case *mcp.AudioContent:
-			output.Media = append(output.Media, runtime.Media{MIMEType: c.MIMEType, Data: c.Data})
-		case *mcp.ResourceLink:
-			texts = append(texts, strings.TrimSpace(fmt.Sprintf("Resource %s <%s> %s", c.Name, c.URI, c.Description)))
-		case *mcp.EmbeddedResource:
-			if r := cmp.Or(c.Resource, new(mcp.ResourceContents)); r.Blob == nil {
-				texts = append(texts, fmt.Sprintf("Resource <%s>:\n%s", r.URI, r.Text))
-			} else {
-				mimeType := cmp.Or(r.MIMEType, "application/octet-stream")
-				output.Media = append(output.Media, runtime.Media{MIMEType: mimeType, Name: fileName(r.URI), Data: r.Blob})
-			}
-		default:
-			texts = append(texts, "[The result has a part of a kind that cannot be shown.]")
-		}
-	}
-	structured := result.StructuredContent
-	if structured != nil && !slices.ContainsFunc(texts, func(text string) bool { return mirrors(text, structured) }) {
-		var text strings.Builder
-		encoder := json.NewEncoder(&text)
-		encoder.SetEscapeHTML(false)
-		err = encoder.Encode(withRoundingMarked(structured))
-		texts = append(texts, strings.TrimSpace(text.String()))
-	}
-	output.Text = strings.Join(texts, "\n")
-	return output, err
-}
-
-// mirrors reports whether text says all that the structured content does. Servers
-// wrap a value that is not an object under one key.
-func mirrors(text string, structured any) bool {
-	var parsed any
-	isJSON := json.Unmarshal([]byte(text), &parsed) == nil
-	same := func(v any) bool { return v == any(text) || isJSON && reflect.DeepEqual(parsed, v) }
-	if wrapper, _ := structured.(map[string]any); len(wrapper) == 1 {
-		for _, v := range wrapper {
-			return same(v) || same(structured)
-		}
-	}
-	return same(structured)
-}
-
-func fileName(uri string) string {
-	parsed, err := url.Parse(uri)
-	if err != nil || strings.Trim(parsed.Path, "/") == "" {
-		return ""
-	}
-	return path.Base(parsed.Path)
 }

@@ -2,6 +2,7 @@ package mcptools_test
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
@@ -21,7 +22,9 @@ var anyObject = json.RawMessage(`{"type":"object"}`)
 
 // echo answers with the name and the arguments that reached the server.
 func echo(_ context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: r.Params.Name + " " + string(r.Params.Arguments)}}}, nil
+	return &mcp.CallToolResult{
+		Content: []mcp.Content{&mcp.TextContent{Text: r.Params.Name + " " + string(r.Params.Arguments)}},
+	}, nil
 }
 
 func remote(t *testing.T, server *mcp.Server, options *mcptools.RemoteOptions) *runtime.Toolset {
@@ -49,7 +52,9 @@ func TestRemoteToolsMergeAndAnswerLikeLocalOnes(t *testing.T) {
 		require.NoError(t, err)
 		tools, err := runtime.Merge(desk.NewTools(nil), far)
 		require.NoError(t, err)
-		for name, arguments := range map[string]string{"price": `{"id":9007199254740993,"items":[]}`, "attachments": `{}`, "fail": `{"badly":false}`} {
+		for name, arguments := range map[string]string{
+			"price": `{"id":9007199254740993,"items":[]}`, "attachments": `{}`, "fail": `{"badly":false}`,
+		} {
 			local, remote := dispatch(t, tools, name, arguments), dispatch(t, tools, "far_"+name, arguments)
 			local.Err, remote.Err = nil, nil
 			assert.Equal(t, local, remote)
@@ -77,27 +82,83 @@ func TestRemoteNamesAcrossPages(t *testing.T) {
 }
 
 func TestRemoteParameterNames(t *testing.T) {
-	tools := echoing(t, `{"type":"object","properties":{"$top":{"type":"integer"},"a.b":{},"ids[]":{"type":"object"}},"required":["$top"]}`)
-	assert.JSONEq(t, `{"type":"object","properties":{"_top":{"type":"integer"},"a.b":{},"ids__":{"type":"object","properties":{}}},"required":["_top"]}`,
+	tools := echoing(t, `{"type":"object","properties":{"$top":{"type":"integer"},"a.b":{"type":"number"},
+		"ids[]":{"type":"object"}},"required":["$top"]}`)
+	assert.JSONEq(t, `{"type":"object","required":["_top"],"properties":{"_top":{"type":"integer"},
+		"a.b":{"type":"number"},"ids__":{"type":"object","properties":{},"additionalProperties":true}}}`,
 		string(tools.Definitions()[0].Parameters))
-	assert.Equal(t, `echo {"$top":5,"a.b":1,"ids[]":{"_top":2}}`, dispatch(t, tools, "echo", `{"_top":5,"a.b":1,"ids__":{"_top":2}}`).Content)
-	assert.Equal(t, runtime.NotRun, dispatch(t, tools, "echo", `{"_top":5,"$top":6}`).Outcome)
+	assert.Equal(
+		t,
+		`echo {"$top":5,"a.b":1,"ids[]":{"_top":2}}`,
+		dispatch(t, tools, "echo", `{"_top":5,"a.b":1,"ids__":{"_top":2}}`).Content,
+	)
+	assert.Contains(t, dispatch(t, tools, "echo", `{"$top":6}`).Content, `$top: must be named "_top"`)
+}
+
+// listingPages connects to a server that answers each request for its tools with a page.
+func listingPages(t *testing.T, page func() *mcp.ListToolsResult) *mcp.ClientSession {
+	server := newServer()
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			if method == "tools/list" {
+				return page(), nil
+			}
+			return next(ctx, method, request)
+		}
+	})
+	return inMemory.connect(t, server, nil)
+}
+
+func TestRemoteListWithoutEnd(t *testing.T) {
+	_, err := mcptools.RemoteTools(t.Context(), listingPages(t, func() *mcp.ListToolsResult {
+		return &mcp.ListToolsResult{Tools: []*mcp.Tool{}, NextCursor: rand.Text()}
+	}), nil)
+	require.ErrorContains(t, err, "limit of 1000 pages")
+}
+
+func TestToolsForTheUserInterfaceAreLeftOut(t *testing.T) {
+	server := newServer()
+	for name, visibility := range map[string][]string{"app": {"app"}, "both": {"app", "model"}, "none": {}, "unset": nil} {
+		meta := mcp.Meta{"ui": map[string]any{"visibility": visibility}}
+		server.AddTool(&mcp.Tool{Name: name, InputSchema: anyObject, Meta: meta}, echo)
+	}
+	tools := remote(t, server, &mcptools.RemoteOptions{Keep: func(*mcp.Tool) bool { return true }})
+	for name, outcome := range map[string]runtime.Outcome{
+		"app": runtime.NotRun, "both": runtime.Succeeded, "none": runtime.NotRun, "unset": runtime.Succeeded,
+	} {
+		assert.Equal(t, outcome, dispatch(t, tools, name, `{}`).Outcome, name)
+	}
+}
+
+func TestRemoteProgressReachesTheCaller(t *testing.T) {
+	onEveryLink(t, func(t *testing.T, l link) {
+		heard := make(chan runtime.Progress)
+		served := desk.NewTools(nil).WithMiddleware(
+			func(ctx context.Context, _ runtime.BoundCall, next runtime.Next) runtime.Result {
+				result := next(ctx)
+				assert.Equal(t, runtime.Progress{Done: 1, Total: 3, Message: "exporting"}, <-heard)
+				assert.Equal(t, runtime.Progress{Done: 2, Total: 3, Message: "exporting"}, <-heard)
+				return result
+			})
+		options := &mcp.ClientOptions{ProgressNotificationHandler: mcptools.ForwardProgress}
+		tools, err := mcptools.RemoteTools(t.Context(), l.connect(t, serve(t, served, nil), options), nil)
+		require.NoError(t, err)
+		ctx := runtime.WithProgress(t.Context(), func(progress runtime.Progress) { heard <- progress })
+		assert.NoError(t, tools.Dispatch(ctx, runtime.Call{Name: "export", Arguments: `{"steps":[1,2]}`}).Err)
+	})
 }
 
 func TestRemoteListFaults(t *testing.T) {
 	listing := func(page *mcp.ListToolsResult) *mcp.ClientSession {
-		server := newServer()
-		server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
-			return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
-				if method == "tools/list" {
-					return page, nil
-				}
-				return next(ctx, method, request)
-			}
-		})
-		return inMemory.connect(t, server, nil)
+		return listingPages(t, func() *mcp.ListToolsResult { return page })
 	}
-	good, bad := &mcp.Tool{Name: "good", InputSchema: anyObject}, &mcp.Tool{Name: "bad", InputSchema: json.RawMessage(`{"type":"string"}`)}
+	good, bad := &mcp.Tool{
+		Name:        "good",
+		InputSchema: anyObject,
+	}, &mcp.Tool{
+		Name:        "bad",
+		InputSchema: json.RawMessage(`{"type":"string"}`),
+	}
 
 	for _, tools := range [][]*mcp.Tool{{good}, {}} {
 		_, err := mcptools.RemoteTools(t.Context(), listing(&mcp.ListToolsResult{Tools: tools, NextCursor: "again"}), nil)
@@ -109,16 +170,33 @@ func TestRemoteListFaults(t *testing.T) {
 	session := listing(&mcp.ListToolsResult{Tools: []*mcp.Tool{good, bad}})
 	_, err = mcptools.RemoteTools(t.Context(), session, nil)
 	require.ErrorContains(t, err, `parameters of tool "bad"`)
-	tools, err := mcptools.RemoteTools(t.Context(), session, &mcptools.RemoteOptions{Keep: func(tool *mcp.Tool) bool { return tool.Name != "bad" }})
+	tools, err := mcptools.RemoteTools(
+		t.Context(),
+		session,
+		&mcptools.RemoteOptions{Keep: func(tool *mcp.Tool) bool { return tool.Name != "bad" }},
+	)
 	require.NoError(t, err)
 	assert.Len(t, tools.Definitions(), 1)
 }
 
 func TestRemoteHintsNeedTrust(t *testing.T) {
 	server := newServer()
-	server.AddTool(&mcp.Tool{Name: "look", InputSchema: anyObject, Annotations: &mcp.ToolAnnotations{Title: "Look", ReadOnlyHint: true, IdempotentHint: true}}, echo)
+	server.AddTool(
+		&mcp.Tool{
+			Name:        "look",
+			InputSchema: anyObject,
+			Annotations: &mcp.ToolAnnotations{Title: "Look", ReadOnlyHint: true, IdempotentHint: true},
+		},
+		echo,
+	)
 	server.AddTool(&mcp.Tool{Name: "unmarked", InputSchema: anyObject}, echo)
-	want := runtime.Definition{Name: "look", Title: "Look", Description: "Look", Parameters: json.RawMessage(`{"type":"object","properties":{}}`), Destructive: true}
+	want := runtime.Definition{
+		Name:        "look",
+		Title:       "Look",
+		Description: "Look",
+		Parameters:  json.RawMessage(`{"type":"object","properties":{}}`),
+		Destructive: true,
+	}
 	assert.Equal(t, want, remote(t, server, nil).Definitions()[0])
 
 	trusted := remote(t, server, &mcptools.RemoteOptions{TrustHints: true}).Definitions()
@@ -131,8 +209,11 @@ func TestRemoteSchemaShowsNoRoundedNumber(t *testing.T) {
 	tools := echoing(t, `{"type":"object","properties":{
 		"default":{"type":"integer","minimum":1,"maximum":9223372036854775807},
 		"id":{"anyOf":[{"type":"integer","enum":[1,9007199254740993],"default":9007199254740993}]}}}`)
-	assert.JSONEq(t, `{"type":"object","properties":{"default":{"type":"integer","minimum":1},"id":{"anyOf":[{"type":"integer"}]}}}`,
-		string(tools.Definitions()[0].Parameters))
+	assert.JSONEq(
+		t,
+		`{"type":"object","properties":{"default":{"type":"integer","minimum":1},"id":{"anyOf":[{"type":"integer"}]}}}`,
+		string(tools.Definitions()[0].Parameters),
+	)
 }
 
 func TestRemoteArguments(t *testing.T) {
@@ -141,7 +222,15 @@ func TestRemoteArguments(t *testing.T) {
 	assert.Equal(t, "echo "+exact, dispatch(t, tools, "echo", exact).Content)
 	assert.Equal(t, "echo {}", dispatch(t, tools, "echo", " ").Content)
 
-	refused := []string{`[]`, `5`, `"{}"`, `{} {}`, `{"a":1,"a":2}`, "{\"a\":\"\xff\"}", `{"a":"` + strings.Repeat("x", 16<<20) + `"}`}
+	refused := []string{
+		`[]`,
+		`5`,
+		`"{}"`,
+		`{} {}`,
+		`{"a":1,"a":2}`,
+		"{\"a\":\"\xff\"}",
+		`{"a":"` + strings.Repeat("x", 16<<20) + `"}`,
+	}
 	for i := 1; i < len(exact); i++ {
 		refused = append(refused, exact[:i])
 	}
@@ -161,47 +250,47 @@ func TestNullForAnOptionalPropertyIsLeftOut(t *testing.T) {
 		seen = call.Args
 		return runtime.Allow()
 	})
-	result := dispatch(t, tools, "echo", `{"limit":null, "needed":null, "owner":null, "free":null, "rows":[null, {"note":null,"x":null} ]}`)
+	result := dispatch(
+		t,
+		tools,
+		"echo",
+		`{"limit":null, "needed":null, "owner":null, "free":null, "rows":[null, {"note":null,"x":null} ]}`,
+	)
 	assert.Equal(t, `echo {"needed":null,"owner":null,"free":null,"rows":[null,{"x":null}]}`, result.Content)
 	assert.Equal(t, []runtime.Remark{
 		{Path: "limit", Message: "must be left out, not null"},
 		{Path: "rows[1].note", Message: "must be left out, not null"},
 	}, result.Repairs)
-	assert.Equal(t, &map[string]any{"needed": nil, "owner": nil, "free": nil, "rows": []any{nil, map[string]any{"x": nil}}}, seen)
+	assert.Equal(
+		t,
+		&map[string]any{"needed": nil, "owner": nil, "free": nil, "rows": []any{nil, map[string]any{"x": nil}}},
+		seen,
+	)
 	assert.Equal(t, runtime.NotRun, dispatch(t, tools.Exact(), "echo", `{"limit":null}`).Outcome)
-}
-
-func TestRemoteResults(t *testing.T) {
-	text := func(s string) []mcp.Content { return []mcp.Content{&mcp.TextContent{Text: s}} }
-	for want, result := range map[string]*mcp.CallToolResult{
-		`{"id": 9007199254740993}`:       {Content: text(`{"id": 9007199254740993}`), StructuredContent: json.RawMessage(`{"id":9007199254740993}`)},
-		"done":                           {Content: text("done"), StructuredContent: json.RawMessage(`{"result":"done"}`)},
-		"Found.\n" + `{"a":"<b>","n":2}`: {Content: text("Found."), StructuredContent: json.RawMessage(`{"a":"<b>","n":2}`)},
-		`[9007199254740991,"about 9.0072e+15; too large to read exactly"]`: {StructuredContent: json.RawMessage(`[9007199254740991,9007199254740993]`)},
-		"Error: the tool failed and gave no reason":                        {IsError: true},
-		"Resource log <file:///a.log>\nResource <file:///b.txt>:\nhello": {Content: []mcp.Content{
-			&mcp.ResourceLink{Name: "log", URI: "file:///a.log"},
-			&mcp.EmbeddedResource{Resource: &mcp.ResourceContents{URI: "file:///b.txt", Text: "hello"}},
-		}},
-	} {
-		server := newServer()
-		server.AddTool(&mcp.Tool{Name: "fixed", InputSchema: anyObject}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) { return result, nil })
-		assert.Equal(t, want, dispatch(t, remote(t, server, nil), "fixed", `{}`).Content)
-	}
 }
 
 func TestRemoteFailuresHideTheAddress(t *testing.T) {
 	server := serveDesk(t)
-	web := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true}))
+	web := httptest.NewServer(
+		mcp.NewStreamableHTTPHandler(
+			func(*http.Request) *mcp.Server { return server },
+			&mcp.StreamableHTTPOptions{Stateless: true},
+		),
+	)
 	defer web.Close()
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "client"}, nil).Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: web.URL + "/s3cret"}, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "client"}, nil).
+		Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: web.URL + "/s3cret"}, nil)
 	require.NoError(t, err)
 	defer func() { _ = session.Close() }()
 	tools, err := mcptools.RemoteTools(t.Context(), session, nil)
 	require.NoError(t, err)
 
 	server.RemoveTools("fail")
-	assert.Equal(t, `Error: the MCP server refused the call: unknown tool "fail"`, dispatch(t, tools, "fail", `{}`).Content)
+	assert.Equal(
+		t,
+		`Error: the MCP server refused the call: unknown tool "fail"`,
+		dispatch(t, tools, "fail", `{}`).Content,
+	)
 
 	web.Close()
 	result := dispatch(t, tools, "categories", `{}`)

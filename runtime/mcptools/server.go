@@ -7,11 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"log/slog"
-	"math"
-	"net/url"
+	"slices"
 	"strings"
-	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
@@ -21,28 +18,38 @@ import (
 	"github.com/toolgen/toolgen/runtime/profile"
 )
 
-// ServerOptions lets several processes serve one address, so that the answer to
-// a request for approval may reach any of them. Set both fields or neither.
-// Without them, only the process that asked accepts the answer.
+// ServerOptions configures [AddTools].
 type ServerOptions struct {
-	// Secret signs requests for approval. It is at least 32 random bytes.
+	// IgnoredKeys names the keys that a client adds to the arguments of every call,
+	// such as n8n's sessionId. They are dropped before the arguments are decoded,
+	// unless the tool has an argument of exactly that name. The key
+	// wait_for_previous, which gemini-cli adds, is always ignored.
+	IgnoredKeys []string
+
+	// Secret signs requests for approval. It is at least 32 random bytes. Without
+	// Secret and Claims, only the process that asked accepts the answer. Set both
+	// if several processes serve one address.
 	Secret []byte
 	// Claims records the answers that have been used. It must keep each claim
 	// for an hour.
 	Claims runtime.Claimer
 }
 
+// geminiCLIKey is a parameter that gemini-cli adds to the schema of every tool.
+const geminiCLIKey = "wait_for_previous"
+
 // AddTools adds each tool of the set to server, in place of any that has its
 // name. Options may be nil. After an error, it has added nothing.
 //
-// A call that is refused, fails or panics is answered with an isError result,
-// whose GetError method gives the cause to the server's middleware. Panics are
-// also logged to [slog.Default].
+// A call that is refused, fails, panics or returns [runtime.Suspend] is answered
+// with an isError result, whose GetError method gives the cause to the server's
+// middleware. Panics are also logged to [log/slog.Default].
 //
 // A JSON result is sent both as text and as structured content. Unless it is
 // always an object, it goes under the key "result", since clients before
 // revision 2026-07-28 accept only objects.
 func AddTools(server *mcp.Server, tools *runtime.Toolset, options *ServerOptions) error {
+	options = cmp.Or(options, new(ServerOptions))
 	approvals, err := newApprover(options)
 	if err != nil {
 		return err
@@ -53,6 +60,7 @@ func AddTools(server *mcp.Server, tools *runtime.Toolset, options *ServerOptions
 		if err := tool.describe(definition); err != nil {
 			return err
 		}
+		tool.ignoredKeys = undeclared(append([]string{geminiCLIKey}, options.IgnoredKeys...), definition.Parameters)
 		served = append(served, tool)
 	}
 	for _, tool := range served {
@@ -61,13 +69,16 @@ func AddTools(server *mcp.Server, tools *runtime.Toolset, options *ServerOptions
 	return nil
 }
 
+// servedTool is one tool of a set, as a server lists and calls it.
 type servedTool struct {
 	mcp.Tool
-	wrapsOutput bool
+	wrapsOutput bool // The structured result goes under the key "result".
+	ignoredKeys []string
 	tools       *runtime.Toolset
 	approvals   *approver
 }
 
+// describe fills in what the server lists for the tool.
 func (t *servedTool) describe(definition runtime.Definition) error {
 	if !describesObject(definition.Parameters) { // The SDK would panic.
 		portable, err := profile.Portable.Apply([]runtime.Definition{definition})
@@ -121,91 +132,51 @@ func wrapSchema(schema json.RawMessage) (wrapped json.RawMessage, err error) {
 	return fmt.Appendf(nil, layout, schema, hoisted), err
 }
 
+// undeclared returns the keys that are not properties of the schema.
+func undeclared(keys []string, schema json.RawMessage) []string {
+	properties := gjson.GetBytes(schema, "properties").Map()
+	return slices.DeleteFunc(keys, func(key string) bool { return properties[key].Exists() })
+}
+
+// withoutKeys returns arguments less the members that have these keys. The others
+// stay as they were written, so that the decoder still sees any fault in them.
+func withoutKeys(arguments string, keys []string) string {
+	object := gjson.Parse(arguments)
+	if !object.IsObject() {
+		return arguments
+	}
+	var kept []string
+	for key, value := range object.ForEach {
+		if !slices.Contains(keys, key.Str) {
+			kept = append(kept, key.Raw+":"+value.Raw)
+		}
+	}
+	return "{" + strings.Join(kept, ",") + "}"
+}
+
+// handle answers a tools/call request. A call that needs approval comes here twice:
+// first to be asked about, and then with the user's answer.
 func (t *servedTool) handle(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	// JSON-RPC ids repeat from one client to the next, and idempotency keys must not.
-	call := runtime.Call{ID: rand.Text(), Name: t.Name, Arguments: cmp.Or(string(request.Params.Arguments), "{}")}
-	ctx, stop := forwardProgress(ctx, request)
+	call := runtime.Call{
+		ID:        rand.Text(), // JSON-RPC ids repeat from one client to the next.
+		Name:      t.Name,
+		Arguments: withoutKeys(cmp.Or(string(request.Params.Arguments), "{}"), t.ignoredKeys),
+	}
+	ctx, stop := sendProgress(ctx, request)
 	defer stop()
 
 	if answer, ok := answerIn(request); ok {
-		var err error
-		if call.ID, err = t.approvals.redeem(ctx, request, answer); err != nil {
+		approved, err := t.approvals.redeem(ctx, request, call, answer)
+		if err != nil {
 			return refusal(err), nil
 		}
-		return t.reply(ctx, t.tools.DispatchApproved(ctx, call)), nil
+		call.ID = approved.callID
+		return t.reply(ctx, t.tools.WithPolicy(t.approvals.onlyAsShown(approved)).DispatchApproved(ctx, call)), nil
 	}
 	result := t.tools.Dispatch(ctx, call)
 	// A tool that ran may itself return the ApprovalError of some other call.
 	if needed, ok := errors.AsType[*runtime.ApprovalError](result.Err); ok && result.Outcome == runtime.NotRun {
-		return t.approvals.ask(request, call.ID, cmp.Or(t.Title, t.Name), needed), nil
+		return t.approvals.ask(ctx, request, call, needed), nil
 	}
 	return t.reply(ctx, result), nil
-}
-
-// reply turns a result into the protocol's form.
-func (t *servedTool) reply(ctx context.Context, result runtime.Result) *mcp.CallToolResult {
-	if panicked, ok := errors.AsType[*runtime.PanicError](result.Err); ok {
-		slog.ErrorContext(ctx, "tool call panicked", "tool", t.Name, "error", panicked, "stack", string(panicked.Stack))
-	}
-	reply, text := &mcp.CallToolResult{IsError: result.Outcome != runtime.Succeeded}, result.Content
-	if reply.IsError && result.Err != nil {
-		reply.SetError(result.Err)
-		reply.Content = nil // SetError puts the host's view of the error there.
-	}
-	// Middleware may have reworded the result into something that is not JSON.
-	if !reply.IsError && t.OutputSchema != nil && gjson.Valid(text) {
-		if t.wrapsOutput {
-			text = `{"result":` + text + `}`
-		}
-		reply.StructuredContent = json.RawMessage(text)
-	}
-	if text != "" || len(result.Media) == 0 {
-		reply.Content = append(reply.Content, &mcp.TextContent{Text: text})
-	}
-	for i, media := range result.Media {
-		reply.Content = append(reply.Content, mediaContent(media, i))
-	}
-	return reply
-}
-
-func mediaContent(media runtime.Media, position int) mcp.Content {
-	switch kind, _, _ := strings.Cut(strings.ToLower(media.MIMEType), "/"); kind {
-	case "image":
-		return &mcp.ImageContent{MIMEType: media.MIMEType, Data: media.Data}
-	case "audio":
-		return &mcp.AudioContent{MIMEType: media.MIMEType, Data: media.Data}
-	}
-	// An embedded resource needs a URI, and a blob even when it is empty.
-	uri := url.URL{Scheme: "attachment", Path: "/" + cmp.Or(media.Name, fmt.Sprint("file-", position+1))}
-	if media.Data == nil {
-		media.Data = []byte{}
-	}
-	return &mcp.EmbeddedResource{Resource: &mcp.ResourceContents{URI: uri.String(), MIMEType: media.MIMEType, Blob: media.Data}}
-}
-
-// forwardProgress sends a tool's reports to a client that asked for them, until
-// stop is called. The protocol wants each figure above the last.
-func forwardProgress(ctx context.Context, request *mcp.CallToolRequest) (_ context.Context, stop func()) {
-	token := request.Params.GetProgressToken()
-	if token == nil {
-		return ctx, func() {}
-	}
-	var mu sync.Mutex
-	last := math.Inf(-1)
-	listen := func(progress runtime.Progress) {
-		mu.Lock()
-		defer mu.Unlock()
-		if progress.Done > last {
-			last = progress.Done
-			// A report that cannot be delivered is no reason to stop the tool.
-			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{
-				ProgressToken: token, Progress: progress.Done, Total: progress.Total, Message: progress.Message,
-			})
-		}
-	}
-	return runtime.WithProgress(ctx, listen), func() {
-		mu.Lock()
-		defer mu.Unlock()
-		last = math.Inf(1)
-	}
 }

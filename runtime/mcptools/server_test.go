@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -19,6 +20,7 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/mcptools"
 	"github.com/toolgen/toolgen/runtime/mcptools/internal/desk"
+	"github.com/toolgen/toolgen/runtime/toolsearch"
 )
 
 const (
@@ -101,8 +103,16 @@ func listed(t *testing.T, session *mcp.ClientSession) map[string]*mcp.Tool {
 func TestTitlesAndHints(t *testing.T) {
 	tools := listed(t, inMemory.connect(t, serveDesk(t), nil))
 	assert.Equal(t, "Price an order", tools["price"].Title)
-	assert.Equal(t, &mcp.ToolAnnotations{Title: "Price an order", ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false)}, tools["price"].Annotations)
-	assert.Equal(t, &mcp.ToolAnnotations{Title: "Refund an order", DestructiveHint: new(true)}, tools["refund"].Annotations)
+	assert.Equal(
+		t,
+		&mcp.ToolAnnotations{Title: "Price an order", ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false)},
+		tools["price"].Annotations,
+	)
+	assert.Equal(
+		t,
+		&mcp.ToolAnnotations{Title: "Refund an order", DestructiveHint: new(true)},
+		tools["refund"].Annotations,
+	)
 	assert.Equal(t, new(mcp.ToolAnnotations), tools["export"].Annotations)
 	assert.Nil(t, tools["export"].OutputSchema)
 }
@@ -112,7 +122,10 @@ func TestStructuredResultsFitTheirSchemas(t *testing.T) {
 		session := l.connect(t, serveDesk(t), nil)
 		tools := listed(t, session)
 		for _, c := range []struct{ name, arguments, want string }{
-			{"price", `{"id":9007199254740993,"items":[{"sku":"a","name":"b","quantity":2,"price":1.5}]}`, `{"id":9007199254740993,"total":3}`},
+			{
+				"price", `{"id":9007199254740993,"items":[{"sku":"a","name":"b","quantity":2,"price":1.5}]}`,
+				`{"id":9007199254740993,"total":3}`,
+			},
 			{"categories", `{}`, `{"result":[{"name":"Books","below":[{"name":"Poetry","below":[]}]}]}`},
 		} {
 			result := call(t, session, params(c.name, c.arguments))
@@ -128,15 +141,26 @@ func TestStructuredResultsFitTheirSchemas(t *testing.T) {
 // The SDK's client rounds numbers and sorts keys, so this test reads the wire.
 func TestWireIsExact(t *testing.T) {
 	server := serveDesk(t)
-	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true})
+	handler := mcp.NewStreamableHTTPHandler(
+		func(*http.Request) *mcp.Server { return server },
+		&mcp.StreamableHTTPOptions{Stateless: true},
+	)
 	post := func(method, params string) string {
-		request := httptest.NewRequest(http.MethodPost, "/", bytes.NewBufferString(`{"jsonrpc":"2.0","id":1,"method":"`+method+`","params":`+params+`}`))
+		request := httptest.NewRequest(
+			http.MethodPost,
+			"/",
+			bytes.NewBufferString(`{"jsonrpc":"2.0","id":1,"method":"`+method+`","params":`+params+`}`),
+		)
 		request.Header = http.Header{"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"}}
 		response := httptest.NewRecorder()
 		handler.ServeHTTP(response, request)
 		return response.Body.String()
 	}
-	assert.Contains(t, post("tools/call", `{"name":"price","arguments":{"id":9007199254740993,"items":[]}}`), `"structuredContent":{"id":9007199254740993,`)
+	assert.Contains(
+		t,
+		post("tools/call", `{"name":"price","arguments":{"id":9007199254740993,"items":[]}}`),
+		`"structuredContent":{"id":9007199254740993,`,
+	)
 	assert.Contains(t, post("tools/call", `{"name":"categories"}`), `"structuredContent":{"result":[`)
 	assert.Regexp(t, `"sku":.*"name":.*"quantity":.*"price":.*"note":`, post("tools/list", `{}`))
 }
@@ -185,7 +209,13 @@ func TestMedia(t *testing.T) {
 		&mcp.TextContent{Text: "Three files."},
 		&mcp.ImageContent{MIMEType: "image/png", Data: []byte("\x89PNG")},
 		&mcp.AudioContent{MIMEType: "audio/wav", Data: []byte("RIFF")},
-		&mcp.EmbeddedResource{Resource: &mcp.ResourceContents{URI: "attachment:///%C3%BA%C4%8Det%20%231.pdf", MIMEType: "application/pdf", Blob: []byte("%PDF")}},
+		&mcp.EmbeddedResource{
+			Resource: &mcp.ResourceContents{
+				URI:      "attachment:///%C3%BA%C4%8Det%20%231.pdf",
+				MIMEType: "application/pdf",
+				Blob:     []byte("%PDF"),
+			},
+		},
 	}, result.Content)
 }
 
@@ -193,14 +223,20 @@ func TestProgressRises(t *testing.T) {
 	onEveryLink(t, func(t *testing.T, l link) {
 		reports := make(chan *mcp.ProgressNotificationParams, 10)
 		session := l.connect(t, serveDesk(t), &mcp.ClientOptions{
-			ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) { reports <- r.Params },
+			ProgressNotificationHandler: func(_ context.Context, r *mcp.ProgressNotificationClientRequest) {
+				reports <- r.Params
+			},
 		})
 		call(t, session, params("export", `{"steps":[9]}`)) // No token, so no report.
 		request := params("export", `{"steps":[0,2,2,1,3]}`)
 		request.SetProgressToken("job")
 		call(t, session, request)
 		for _, done := range []float64{0, 2, 3} {
-			assert.Equal(t, &mcp.ProgressNotificationParams{ProgressToken: "job", Progress: done, Total: 3, Message: "exporting"}, <-reports)
+			assert.Equal(
+				t,
+				&mcp.ProgressNotificationParams{ProgressToken: "job", Progress: done, Total: 3, Message: "exporting"},
+				<-reports,
+			)
 		}
 	})
 }
@@ -226,11 +262,71 @@ func TestEqualCallsHaveDifferentKeys(t *testing.T) {
 	assert.NotEqual(t, first, second)
 }
 
+func TestKeysThatClientsAddAreDropped(t *testing.T) {
+	n8n := &mcptools.ServerOptions{IgnoredKeys: []string{"sessionId", "action", "toolCallId"}}
+	for _, c := range []struct {
+		options         *mcptools.ServerOptions
+		arguments, want string
+	}{
+		{nil, `{"wait_for_previous":true,"action":"a"}`, "/a"},
+		{nil, `{"toolCallId":"1","action":"a"}`, "toolCallId"},
+		{n8n, `{"sessionId":"theirs","action":"a","toolCallId":"1","wait_for_previous":false}`, "/a"},
+		{n8n, `{"session\u0049d":"theirs","session_id":"ours","action":"a"}`, "ours/a"},
+		{n8n, `{"sessionId":"theirs","action":"a","action":"b"}`, "action: "},
+	} {
+		session := inMemory.connect(t, serve(t, desk.NewTools(nil).Exact(), c.options), nil)
+		result := call(t, session, params("session", c.arguments))
+		assert.Equal(t, !strings.HasSuffix(c.want, "/a"), result.IsError, c.arguments)
+		assert.Contains(t, textOf(result), c.want)
+	}
+	session := inMemory.connect(t, serve(t, desk.NewTools(nil), n8n), nil)
+	assert.Equal(t, "/a", textOf(call(t, session, params("session", `{"sessionId":"theirs","action":"a"}`))))
+}
+
+func TestOnlyTheHostReadsTheNoteOfASuspendedCall(t *testing.T) {
+	server, causes := serveDesk(t), make(chan error, 1)
+	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			result, err := next(ctx, method, request)
+			if reply, ok := result.(*mcp.CallToolResult); ok {
+				causes <- reply.GetError()
+			}
+			return result, err
+		}
+	})
+	result := call(t, inMemory.connect(t, server, nil), params("quiz", `{}`))
+	assert.True(t, result.IsError, "a success would have to fit the output schema")
+	assert.Contains(t, textOf(result), "not available yet")
+	assert.NotContains(t, textOf(result), "4711")
+	assert.Equal(t, &runtime.SuspendError{Note: "ticket 4711"}, <-causes)
+}
+
+func TestDeferredToolsAreServedLikeAnyOther(t *testing.T) {
+	tools, err := toolsearch.Defer(desk.NewTools(new(desk.Desk)))
+	require.NoError(t, err)
+	session := inMemory.connect(t, serve(t, tools, nil), newUser("accept").options())
+	assert.Len(t, listed(t, session), len(tools.Definitions()))
+	assert.Equal(t, "refunded", textOf(call(t, session, params("refund", `{"id":1}`))))
+	assert.Contains(t, textOf(call(t, session, params("search_tools", `{"query":"shelves"}`))), "categories")
+}
+
+func TestResultTooLargeForTheConnection(t *testing.T) {
+	tools := desk.NewTools(nil).WithMiddleware(func(context.Context, runtime.BoundCall, runtime.Next) runtime.Result {
+		return runtime.Result{Media: []runtime.Media{{MIMEType: "image/png", Data: make([]byte, 12<<20)}}}
+	})
+	session := inMemory.connect(t, serve(t, tools, nil), nil)
+	assert.Contains(t, textOf(call(t, session, params("attachments", `{}`))), "the tool ran, but its result has")
+	assert.NotEmpty(t, listed(t, session), "the connection is still open")
+}
+
 func TestHandWrittenDefinitions(t *testing.T) {
 	add := func(definition runtime.Definition) (*mcp.Server, error) {
-		tools, err := runtime.NewToolset([]runtime.Definition{{Name: "bare"}, definition}, func(_, _ string) (runtime.Binding, []runtime.Remark, []runtime.Remark) {
-			return nil, nil, []runtime.Remark{{Message: "unused"}}
-		})
+		tools, err := runtime.NewToolset(
+			[]runtime.Definition{{Name: "bare"}, definition},
+			func(_, _ string) (runtime.Binding, []runtime.Remark, []runtime.Remark) {
+				return nil, nil, []runtime.Remark{{Message: "unused"}}
+			},
+		)
 		require.NoError(t, err)
 		server := newServer()
 		return server, mcptools.AddTools(server, tools, nil)

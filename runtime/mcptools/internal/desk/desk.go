@@ -4,6 +4,7 @@ package desk
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -124,4 +125,39 @@ func Fail(badly bool) error {
 		panic("the password is hunter2")
 	}
 	return errors.New("out of stock")
+}
+
+// Session returns the session that it is given.
+//
+//toolgen:tool
+//toolgen:param sessionID optional
+func Session(sessionID, action string) string { return sessionID + "/" + action }
+
+// Quiz asks the user a question.
+//
+//toolgen:tool
+func Quiz() (Quote, error) { return Quote{}, runtime.Suspend("ticket 4711") }
+
+// UserKey is the key of the signed-in user in a context.
+type UserKey struct{}
+
+func signedIn(ctx context.Context) string {
+	user, _ := ctx.Value(UserKey{}).(string)
+	return user
+}
+
+// Letter is a message to one person.
+type Letter struct {
+	Body   string `json:"body"`
+	To     string `json:"to"`
+	Urgent bool   `json:"urgent" jsonschema:"default=true"`
+}
+
+// Send sends letters.
+//
+//toolgen:tool approve
+//toolgen:param sender from=signedIn
+//toolgen:param codes optional
+func Send(sender string, codes []int, letters []Letter) string {
+	return fmt.Sprint(len(letters), " sent by ", sender, " under ", codes)
 }

@@ -13,7 +13,8 @@ import (
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
 const _ = codec.IsAtLeastVersion2
 
-// No field of these tools is hidden from the model or filled by the host.
+// These fields are hidden from the model, or filled by the host:
+//   - send: argument sender (from=signedIn)
 
 // NewTools returns the package's tools.
 func NewTools(desk *Desk) *runtime.Toolset {
@@ -34,6 +35,12 @@ func NewTools(desk *Desk) *runtime.Toolset {
 				return codec.Bind(d, decodeExportArgs, runExport)
 			case ToolFail:
 				return codec.Bind(d, decodeFailArgs, runFail)
+			case ToolSession:
+				return codec.Bind(d, decodeSessionArgs, runSession)
+			case ToolQuiz:
+				return codec.Bind(d, codec.NoArguments, runQuiz)
+			case ToolSend:
+				return codec.WithFill(codec.Bind(d, decodeSendArgs, runSend), fillSendArgs)
 			}
 			return nil
 		},
@@ -44,6 +51,9 @@ func NewTools(desk *Desk) *runtime.Toolset {
 		attachmentsTool,
 		exportTool,
 		failTool,
+		sessionTool,
+		quizTool,
+		sendTool,
 	)
 }
 
@@ -117,11 +127,13 @@ var priceTool = runtime.Definition{
 			"note": {"type": "string"}
 		}, "required": ["sku", "name", "quantity", "price"], "additionalProperties": false}}
 	}, "required": ["id", "items"], "additionalProperties": false}`),
-	Output: codec.Schema(`{"type": "object", "properties": {
-		"id": {"type": "integer"},
-		"total": {"type": "number"}
-	}, "required": ["id", "total"]}`),
+	Output: quoteSchema,
 }
+
+var quoteSchema = codec.Schema(`{"type": "object", "properties": {
+	"id": {"type": "integer"},
+	"total": {"type": "number"}
+}, "required": ["id", "total"]}`)
 
 func runPrice(_ context.Context, e *codec.Encoder, args *Order) error {
 	result := Price(*args)
@@ -293,6 +305,137 @@ func decodeFailArgs(d *codec.Decoder, v *FailArgs) {
 		switch obj.Name {
 		case "badly":
 			v.Badly = d.Bool()
+		}
+	}
+}
+
+// ToolSession is the name of the tool that calls [Session].
+const ToolSession = "session"
+
+var sessionTool = runtime.Definition{
+	Name:        ToolSession,
+	Description: "Returns the session that it is given.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"session_id": {"type": "string"},
+		"action": {"type": "string"}
+	}, "required": ["action"], "additionalProperties": false}`),
+}
+
+// SessionArgs holds the arguments of [Session].
+type SessionArgs struct {
+	SessionID string `json:"session_id,omitzero"`
+	Action    string `json:"action"`
+}
+
+func runSession(_ context.Context, e *codec.Encoder, args *SessionArgs) error {
+	result := Session(args.SessionID, args.Action)
+	e.Text(result)
+	return nil
+}
+
+var sessionArgsFields = codec.NewFields([]codec.Field{
+	{Name: "session_id"},
+	{Name: "action", Required: true},
+})
+
+func decodeSessionArgs(d *codec.Decoder, v *SessionArgs) {
+	for obj := d.Object(sessionArgsFields); obj.Next(); {
+		switch obj.Name {
+		case "session_id":
+			v.SessionID = d.String()
+		case "action":
+			v.Action = d.String()
+		}
+	}
+}
+
+// ToolQuiz is the name of the tool that calls [Quiz].
+const ToolQuiz = "quiz"
+
+var quizTool = runtime.Definition{
+	Name:        ToolQuiz,
+	Description: "Asks the user a question.",
+	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+	Output:      quoteSchema,
+}
+
+func runQuiz(_ context.Context, e *codec.Encoder, _ *struct{}) error {
+	result, err := Quiz()
+	if err == nil {
+		encodeQuote(e, &result)
+	}
+	return err
+}
+
+// ToolSend is the name of the tool that calls [Send].
+const ToolSend = "send"
+
+var sendTool = runtime.Definition{
+	Name:        ToolSend,
+	Description: "Sends letters.",
+	Approve:     true,
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"codes": {"type": "array", "items": {"type": "integer"}},
+		"letters": {"type": "array", "items": {"type": "object", "description": "A message to one person.", "properties": {
+			"body": {"type": "string"},
+			"to": {"type": "string"},
+			"urgent": {"type": "boolean", "default": true}
+		}, "required": ["body", "to"], "additionalProperties": false}}
+	}, "required": ["letters"], "additionalProperties": false}`),
+}
+
+// SendArgs holds the arguments of [Send].
+type SendArgs struct {
+	Sender  string   `json:"-"`
+	Codes   []int    `json:"codes,omitzero"`
+	Letters []Letter `json:"letters"`
+}
+
+func runSend(_ context.Context, e *codec.Encoder, args *SendArgs) error {
+	result := Send(args.Sender, args.Codes, args.Letters)
+	e.Text(result)
+	return nil
+}
+
+var sendArgsFields = codec.NewFields([]codec.Field{
+	{Name: "codes"},
+	{Name: "letters", Required: true},
+})
+
+func decodeSendArgs(d *codec.Decoder, v *SendArgs) {
+	for obj := d.Object(sendArgsFields); obj.Next(); {
+		switch obj.Name {
+		case "codes":
+			for item := range codec.List(d, &v.Codes) {
+				*item = int(d.Int(math.MinInt, math.MaxInt))
+			}
+		case "letters":
+			for item := range codec.List(d, &v.Letters) {
+				decodeLetter(d, item)
+			}
+		}
+	}
+}
+
+func fillSendArgs(f codec.Filler, v *SendArgs) {
+	v.Sender = codec.From(f, "signedIn", signedIn)
+}
+
+var letterFields = codec.NewFields([]codec.Field{
+	{Name: "body", Required: true},
+	{Name: "to", Required: true},
+	{Name: "urgent", Default: "true"},
+})
+
+func decodeLetter(d *codec.Decoder, v *Letter) {
+	for obj := d.Object(letterFields); obj.Next(); {
+		switch obj.Name {
+		case "body":
+			v.Body = d.String()
+		case "to":
+			v.To = d.String()
+		case "urgent":
+			v.Urgent = d.Bool()
 		}
 	}
 }

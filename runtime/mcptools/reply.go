@@ -1,0 +1,86 @@
+package mcptools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// reply turns a result into the protocol's form.
+func (t *servedTool) reply(ctx context.Context, result runtime.Result) *mcp.CallToolResult {
+	if panicked, ok := errors.AsType[*runtime.PanicError](result.Err); ok {
+		slog.ErrorContext(ctx, "tool call panicked", "tool", t.Name, "error", panicked, "stack", string(panicked.Stack))
+	}
+	reply, text := &mcp.CallToolResult{IsError: result.Outcome != runtime.Succeeded}, result.Content
+	if reply.IsError && result.Err != nil {
+		reply.SetError(result.Err)
+		reply.Content = nil // SetError puts the host's view of the error there.
+	}
+	// Middleware may have reworded the result into something that is not JSON.
+	if !reply.IsError && t.OutputSchema != nil && gjson.Valid(text) {
+		if t.wrapsOutput {
+			text = `{"result":` + text + `}`
+		}
+		reply.StructuredContent = json.RawMessage(text)
+	}
+	if text != "" || len(result.Media) == 0 {
+		reply.Content = append(reply.Content, &mcp.TextContent{Text: text})
+	}
+	for i, media := range result.Media {
+		reply.Content = append(reply.Content, mediaContent(media, i))
+	}
+	// Only a large result is worth measuring. It may be sent twice, with six bytes for each one that is escaped.
+	if 2*6*outputSize(runtime.Output{Text: text, Media: result.Media}) > maxPayload {
+		if size := wireSize(reply); size > maxPayload {
+			return errorReply(tooLarge(size), "")
+		}
+	}
+	return reply
+}
+
+// mediaContent returns the content block for the file at a position in a result.
+func mediaContent(media runtime.Media, position int) mcp.Content {
+	switch kind, _, _ := strings.Cut(strings.ToLower(media.MIMEType), "/"); kind {
+	case "image":
+		return &mcp.ImageContent{MIMEType: media.MIMEType, Data: media.Data}
+	case "audio":
+		return &mcp.AudioContent{MIMEType: media.MIMEType, Data: media.Data}
+	}
+	// An embedded resource needs a URI, and a blob even when it is empty.
+	uri := url.URL{Scheme: "attachment", Path: "/" + cmp.Or(media.Name, fmt.Sprint("file-", position+1))}
+	if media.Data == nil {
+		media.Data = []byte{}
+	}
+	resource := &mcp.ResourceContents{URI: uri.String(), MIMEType: media.MIMEType, Blob: media.Data}
+	return &mcp.EmbeddedResource{Resource: resource}
+}
+
+// refusal is the reply to a call that did not get its approval.
+func refusal(err error) *mcp.CallToolResult { return errorReply(err, "\nThe tool did not run.") }
+
+// errorReply words an error of this package as Dispatch words a tool's.
+func errorReply(err error, ending string) *mcp.CallToolResult {
+	reply := new(mcp.CallToolResult)
+	reply.SetError(err)
+	reply.Content = []mcp.Content{&mcp.TextContent{Text: "Error: " + err.Error() + ending}}
+	return reply
+}
+
+// maskedError has a text for the model, and a cause that only the host reads.
+type maskedError struct {
+	text  string
+	cause error
+}
+
+func (e *maskedError) Error() string { return e.text }
+func (e *maskedError) Unwrap() error { return e.cause }
