@@ -68,12 +68,32 @@ func TestPartialIsNotValidated(t *testing.T) {
 	assert.ErrorContains(t, err, "words[0]: is bad", "the next use of the decoder validates again")
 }
 
+func TestPartialTakesAnyPrefixOfAnyKindOfValue(t *testing.T) {
+	compared := 0
+	forEachCall(t, 10, func(t *testing.T, s subject, a author, call any) {
+		for _, value := range []any{call, a.mutate(call)} {
+			text := `{"` + s.name + `": ` + a.write(value, style{syntax: a.IntN(2) == 0, meaning: a.IntN(2) == 0}) + `}`
+			for range 30 {
+				prefix := text[:a.IntN(len(text))]
+				require.NotPanics(t, func() { fixture.EchoesAnswer.Partial(prefix) }, prefix)
+			}
+			if whole, err := fixture.EchoesAnswer.Decode(text); err == nil {
+				require.Equal(t, whole, fixture.EchoesAnswer.Partial(text), text)
+				compared++
+			}
+		}
+	})
+	assert.Greater(t, compared, 50)
+}
+
 func FuzzPartial(f *testing.F) {
 	f.Add(critique, uint(100))
 	f.Add(`{'words': ['boom', True,], "extra": "{\"a\": [`, uint(20))
 	f.Add(`{"arguments": {"summary": "Good.", "score": 1, "currency": "eur", "words": "[]"}}`, uint(50))
+	f.Add(`{"maps": {}, "limits": {}, "converted": {}, "unique": {}, "special": {}}`, uint(9))
 	f.Fuzz(func(t *testing.T, text string, cut uint) {
 		assert.Empty(t, fixture.CritiqueAnswer.Partial(text[:cut%uint(len(text)+1)]).Secret)
+		fixture.EchoesAnswer.Partial(text)
 		got := fixture.CritiqueAnswer.Partial(text)
 		if whole, err := fixture.CritiqueAnswer.Decode(text); err == nil && json.Valid([]byte(text)) && text[0] == '{' {
 			assert.Equal(t, whole, got)

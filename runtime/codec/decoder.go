@@ -73,8 +73,8 @@ type settings struct {
 	// dryRun is set when arguments that were already accepted are read again. No
 	// method of the user's types is called then.
 	dryRun bool
-	// partial is set when the start of an answer is read for display. Nothing is a
-	// fault then, and no Validate method is called.
+	// partial is set when the start of an answer is read for display. No number of
+	// faults halts the decoder then, and no Validate method is called.
 	partial  bool
 	defaults defaultsMode
 }

@@ -65,11 +65,14 @@ func (d *Decoder) repair(message ...string) {
 // fault records a validation error in the current value, so the call will not run.
 func (d *Decoder) fault(message ...string) {
 	// A check on a value that could not be read has nothing to add.
-	if f := &d.frames[d.depth]; d.halted || d.partial || f.lastUnreadable == f.element() {
+	if f := &d.frames[d.depth]; d.halted || f.lastUnreadable == f.element() {
 		return
 	}
 	for i := range d.depth + 1 {
 		d.frames[i].lastFaulty = d.frames[i].element()
+	}
+	if d.partial && len(d.faults) > 0 {
+		return // Nobody reads them, and more would halt the decoder.
 	}
 	d.faults = append(d.faults, d.remark(message))
 	if len(d.faults) == maxRemarks {

@@ -85,7 +85,7 @@ func (d *Decoder) reserveEntry(f *frame, size int) {
 func (d *Decoder) readMapKey(f *frame, read func()) bool {
 	keyPos := d.pos
 	d.setKey(f, d.readKey())
-	valuePos, faults := d.pos, len(d.faults)
+	valuePos := d.pos
 
 	d.seek(keyPos)
 	paused := d.pauseObservers()
@@ -94,7 +94,7 @@ func (d *Decoder) readMapKey(f *frame, read func()) bool {
 	d.inKey, d.observation = false, paused
 	d.seek(valuePos)
 
-	if len(d.faults) > faults {
+	if !d.isValid() {
 		d.skip()
 		return false
 	}
