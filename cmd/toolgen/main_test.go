@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/toolgen/toolgen/internal/testmodule"
 	"github.com/toolgen/toolgen/runtime/profile"
 )
 
@@ -29,24 +30,11 @@ func Wipe() {}
 
 // enter makes a module with the package shop, and goes there.
 func enter(t *testing.T) {
-	t.Setenv("GOPROXY", "off")
-	t.Setenv("GOWORK", "off")
-	t.Setenv("GOFLAGS", "")
-	t.Chdir(t.TempDir())
-	save(t, "go.mod", "module example.com/shop\n\ngo 1.26.0\n")
+	testmodule.Enter(t)
 	save(t, "shop.go", shop)
 }
 
-func save(t *testing.T, path, content string) {
-	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o777))
-	require.NoError(t, os.WriteFile(path, []byte(content), 0o666))
-}
-
-func read(t *testing.T, path string) string {
-	content, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(content)
-}
+var save, read = testmodule.Write, testmodule.Read
 
 // toolgen runs the command, which must end with the status.
 func toolgen(t *testing.T, status int, args ...string) (stdout, stderr string) {
@@ -63,7 +51,7 @@ func TestWriteAndRemove(t *testing.T) {
 	assert.Contains(t, read(t, "tools_gen.go"), "func NewAdminTools()")
 	names, err := filepath.Glob("*")
 	require.NoError(t, err)
-	assert.Equal(t, []string{"go.mod", "shop.go", "tools_gen.go"}, names)
+	assert.Equal(t, []string{"go.mod", "go.sum", "shop.go", "tools_gen.go"}, names)
 
 	save(t, "shop.go", "package shop\n")
 	stdout, _ = toolgen(t, failed, "-check")
@@ -129,7 +117,7 @@ func TestSchema(t *testing.T) {
 	enter(t)
 	stdout, _ := toolgen(t, succeeded, "schema", "-set", "-")
 	assert.Contains(t, stdout, "<things>")
-	assert.JSONEq(t, `[{"type": "function", "function": {"name": "search", "description": "Finds <things>.", "parameters": {
+	assert.JSONEq(t, `[{"type": "function", "flags": ["readonly"], "function": {"name": "search", "description": "Finds <things>.", "parameters": {
 		"type": "object", "required": ["query"], "additionalProperties": false,
 		"properties": {"query": {"type": "string"}, "limit": {"type": "integer", "maximum": 50, "default": 10}}
 	}}}]`, stdout)
@@ -145,6 +133,7 @@ func TestSchema(t *testing.T) {
 		}
 		require.NoError(t, json.Unmarshal([]byte(stdout), &tools))
 		require.Len(t, tools, 2)
+		assert.NotContains(t, stdout, "flags")
 		assert.Equal(t, strings.HasSuffix(string(p), "strict"), tools[0].Function.Strict, p)
 		assert.Contains(t, string(tools[0].Function.Parameters.Properties["limit"]), "50", p)
 	}
@@ -187,8 +176,16 @@ func TestOutsideAModule(t *testing.T) {
 func TestHelpAndVersion(t *testing.T) {
 	stdout, stderr := toolgen(t, succeeded, "-h")
 	assert.Empty(t, stderr)
-	for _, want := range []string{"toolgen schema", "-profile name", "//toolgen:param NAME KEYWORDS", "timeout=DURATION", "multipleOf=NUMBER", "hostname"} {
+	for _, want := range []string{"toolgen schema", "-check", "//toolgen:param NAME KEYWORDS", "timeout=DURATION", "multipleOf=NUMBER", "hostname"} {
 		assert.Contains(t, stdout, want)
+	}
+	for _, c := range commands[1:] {
+		assert.Contains(t, stdout, c.usage())
+		own, _ := toolgen(t, succeeded, c.name, "-h")
+		assert.NotContains(t, own, "-check")
+		for _, name := range c.flags {
+			assert.Contains(t, own, "\n  -"+name+" ")
+		}
 	}
 	stdout, _ = toolgen(t, succeeded, "-version")
 	assert.Regexp(t, `^toolgen \S+\n$`, stdout)
@@ -200,10 +197,30 @@ func TestMisuse(t *testing.T) {
 		"list -check":           "-check does not go with list",
 		"-profile gemini":       "-profile goes only with schema",
 		"schema -profile gemni": `unknown profile "gemni"; the profiles are ` + profileNames(),
+		"lint -format markdown": `unknown format "markdown"; the formats are text, json`,
+		"import":                "import takes one file, or - for standard input",
+		"import -package a-b x": `"a-b" cannot be the name of a Go package`,
+		"diff -fail-on all":     `invalid value "all" for flag -fail-on: give none, or some of [safety breaking compatible wording]`,
 		"-set Admin":            "-set goes only with schema or list",
 	} {
 		stdout, stderr := toolgen(t, misused, strings.Fields(args)...)
 		assert.Empty(t, stdout)
 		assert.Equal(t, "toolgen: "+want+"; see toolgen -h\n", stderr)
+	}
+}
+
+func TestDiagnosticsAsJSON(t *testing.T) {
+	enter(t)
+	stdout, _ := toolgen(t, failed, "-check", "-format", "json")
+	assert.JSONEq(t, `[{"file": "tools_gen.go", "line": 1, "column": 1, "severity": "error",
+		"message": "generated code is stale; run go generate"}]`, stdout)
+	stdout, stderr := toolgen(t, succeeded, "-format", "json")
+	assert.Equal(t, "[]\n", stdout+stderr)
+
+	save(t, "shop.go", strings.Replace(shop, "readonly", "redonly", 1))
+	for _, command := range []string{".", "lint"} {
+		stdout, _ = toolgen(t, failed, command, "-format", "json")
+		assert.JSONEq(t, `[{"file": "shop.go", "line": 5, "column": 16, "severity": "error",
+			"message": "unknown option \"redonly\"; did you mean \"readonly\"?"}]`, stdout)
 	}
 }

@@ -56,9 +56,13 @@ func (p *Pattern) Matches(text string) bool {
 }
 
 func (p *Pattern) compile() {
-	expression := goSyntax(p.expression)
-	p.regexp = regexp.MustCompile(expression)
-	parsed, _ := syntax.Parse(expression, syntax.Perl) // Neither step can fail now.
-	program, _ := syntax.Compile(parsed.Simplify())
-	p.states = buildTable(program)
+	p.regexp = regexp.MustCompile(goSyntax(p.expression))
+	p.states = buildTable(program(p.expression))
+}
+
+// program compiles an expression that passes [Check], so neither step can fail.
+func program(expression string) *syntax.Prog {
+	parsed, _ := syntax.Parse(goSyntax(expression), syntax.Perl)
+	compiled, _ := syntax.Compile(parsed.Simplify())
+	return compiled
 }

@@ -24,7 +24,8 @@ var (
 	// meaninglessNames could name anything.
 	meaninglessNames = newWordSet("arg args argument data info input misc obj object param params payload stuff thing val")
 	// vagueNames are clear only if the tool's description explains them.
-	vagueNames = newWordSet("config extra flag flags item kind mode num option options opts str type value values")
+	vagueNames  = newWordSet("config extra flag flags kind mode option options opts str type value values")
+	valueLabels = newWordSet("field key label name unit")
 )
 
 func checkVague(p *pass) {
@@ -50,7 +51,7 @@ func isBare(t *model.Type) bool {
 // isPaired reports whether an argument is the value beside a key, a name or a unit.
 func isPaired(a argument) bool {
 	return strings.HasPrefix(strings.ToLower(a.Name), "value") && slices.ContainsFunc(a.siblings, func(f *model.Field) bool {
-		return slices.Contains([]string{"key", "name", "field", "label", "unit"}, strings.ToLower(f.Name))
+		return slices.ContainsFunc(words(f.Name), func(word string) bool { return valueLabels[word] })
 	})
 }
 
@@ -63,6 +64,12 @@ func isLoneLetter(a argument) bool {
 }
 
 func isNumber(t *model.Type) bool { return t.JSONType() == "integer" || t.JSONType() == "number" }
+
+// isInName reports whether a word is in a tool's name, even cut short. Such a word is what
+// tells the tool from its neighbours.
+func isInName(word string, t Tool) bool {
+	return slices.ContainsFunc(meaning(t.Name), func(part string) bool { return strings.HasPrefix(word, part) })
+}
 
 // checkAlike finds descriptions that have the same words, or would but for one word of a
 // long one. It compares sums of the words' hashes, so that many tools take linear time.
@@ -80,9 +87,8 @@ func checkAlike(p *pass) {
 		for i, t := range set {
 			twin, stems := first[sums[i]], meaning(t.Description)
 			for _, word := range stems {
-				// A word that is also in the name is what tells the tools apart.
 				shorter, ok := first[sums[i]-maphash.String(seed, word)]
-				if ok && twin == i && len(stems) >= long && !slices.Contains(meaning(t.Name), word) {
+				if ok && twin == i && len(stems) >= long && !isInName(word, t) {
 					twin = shorter
 				}
 			}

@@ -14,18 +14,19 @@ import (
 
 // The parts of a list of values.
 const (
-	quotedValue = "(?:'[^']{1,30}'|\"[^\"]{1,30}\"|`[^`]{1,30}`)"
-	anyValue    = `(?:` + quotedValue + `|[\w/+-]+)`
-	separator   = `(?:,? or |, (?:and )?| ?\| ?)`
-	listEnd     = `\s*(?:[.;)\]]|$|\()`
+	quotedValue  = "(?:'[^']{1,30}'|\"[^\"]{1,30}\"|`[^`]{1,30}`)"
+	glossedValue = quotedValue + `(?: for [^,.;']+| \([^)]*\))?`
+	anyValue     = `(?:` + glossedValue + `|[\w/+-]+)`
+	separator    = `(?:,? or |, (?:and )?| ?\| ?)`
+	listEnd      = `\s*(?:[.;)\]]|$|\(|, default)`
 )
 
 var (
 	// closedList matches words that announce every value, and the values.
 	closedList = regexp.MustCompile(`(?i)\b(?:(?:one of|either|must be|(?:allowed|valid|possible|accepted|supported|` +
-		`available) (?:values|options)(?: are)?|(?:options|choices|values) are)(?: the following| these)?:? \[?` +
-		anyValue + `(?:` + separator + anyValue + `)+` + listEnd + `|(?:can be|may be):? ` + quotedValue +
-		`(?:` + separator + quotedValue + `)+` + listEnd + `)`)
+		`available) (?:values|options)(?: are)?|(?:options|choices|values)(?: are|:))(?: the following| these)?:? \[?` +
+		anyValue + `(?:` + separator + anyValue + `)+` + listEnd + `|(?:can be|may be):? ` + glossedValue +
+		`(?:` + separator + glossedValue + `)+` + listEnd + `)`)
 	// choice matches quoted values that are set off from the text, as in: The order, "asc" or "desc".
 	choice = regexp.MustCompile(`(?:^|[:,.] |\()` + quotedValue + `(?:, ` + quotedValue + `)*,? or ` + quotedValue + listEnd)
 	// openEnded matches the signs that a list is only of examples.
@@ -60,7 +61,7 @@ var (
 	lowerBound = regexp.MustCompile(`(?i)\b(?:min(?:imum)?(?: allowed)?(?: value)?(?: is| of)?[:.]?|at least|` +
 		`must be greater than) ` + number + `(?: [a-z]+)?`)
 	// notALimit matches the signs that a range is only usual, or is of something else.
-	notALimit = regexp.MustCompile(`(?i)\b(?:e\.?g\b|such as|example|typical|usual|recommend|normal|generally|decimal|digits)`)
+	notALimit = regexp.MustCompile(`(?i)\b(?:e\.?g\b|such as|example|typical|usual|recommend|normal|generally|decimal places|digits)`)
 	inLetters = regexp.MustCompile(`(?i) (?:characters|chars)$`)
 )
 
@@ -84,7 +85,7 @@ func checkProseBounds(p *pass) {
 		}
 		keywords := ""
 		switch {
-		case isNumber(t):
+		case isNumber(t), isNumber(innermost(t)) && numberRange.MatchString(stated):
 			keywords = "minimum= or maximum="
 		case t.Kind == model.String && inLetters.MatchString(stated):
 			keywords = "minLength= or maxLength="

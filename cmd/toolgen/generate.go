@@ -1,0 +1,95 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"go/token"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/toolgen/toolgen/generator"
+)
+
+// generate writes the generated files, or with -check compares them.
+func generate(ctx context.Context, inv *invocation) error {
+	result, err := generator.Generate(ctx, inv.config())
+	if err != nil {
+		return err
+	}
+	stale := slices.DeleteFunc(slices.Clone(result.Files), isCurrent)
+	if inv.check {
+		return check(inv, result, stale)
+	}
+	switch err := inv.report(inv.stderr, result.Diagnostics); {
+	case err != nil:
+		return err
+	case result.Failed():
+		return fmt.Errorf("%w, so nothing was written", errMistakes)
+	case len(result.Files) == 0 && len(result.Diagnostics) == 0:
+		fmt.Fprintln(inv.stderr, "toolgen: no tools found; put //toolgen:tool under a function's doc comment")
+	}
+	return write(ctx, stale)
+}
+
+var errStale = errors.New("generated code is stale; run go generate")
+
+// check prints how each stale file differs from what it should be. In JSON, each is a diagnostic.
+func check(inv *invocation, result generator.Result, stale []generator.File) (verdict error) {
+	if result.Failed() {
+		verdict = errMistakes
+	}
+	for _, file := range stale {
+		if verdict = errStale; inv.format == "json" {
+			position := token.Position{Filename: file.Path, Line: 1, Column: 1}
+			result.Diagnostics = append(result.Diagnostics, generator.Diagnostic{Position: position, Message: errStale.Error()})
+			continue
+		}
+		path := filepath.ToSlash(relative(file.Path))
+		fmt.Fprint(inv.stdout, udiff.Unified(path, path+" (generated)", string(existing(file)), string(file.Content)))
+	}
+	return cmp.Or(inv.report(inv.stderr, result.Diagnostics), verdict)
+}
+
+// existing returns what a file holds now, without the byte order mark and the line endings
+// that git or an editor may have given it on Windows.
+func existing(file generator.File) []byte {
+	return bytes.ReplaceAll(bytes.TrimPrefix(file.Existing, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
+}
+
+func isCurrent(file generator.File) bool {
+	return file.Content != nil && bytes.Equal(existing(file), file.Content)
+}
+
+// write brings stale files up to date. Each is first written to a temporary file beside it,
+// so that a full disk, a read-only directory or a signal leaves every one as it was.
+func write(ctx context.Context, stale []generator.File) error {
+	var commits []func() error
+	for _, file := range stale {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if file.Content == nil {
+			commits = append(commits, func() error { return os.Remove(file.Path) })
+			continue
+		}
+		// The go command ignores a name that starts with a dot.
+		temporary := filepath.Join(filepath.Dir(file.Path), fmt.Sprintf(".toolgen-%d.tmp", os.Getpid()))
+		defer func() { _ = os.Remove(temporary) }() // It is already gone if all went well.
+		if err := os.WriteFile(temporary, file.Content, 0o666); err != nil {
+			return err
+		}
+		commits = append(commits, func() error { return os.Rename(temporary, file.Path) })
+	}
+	for _, commit := range commits {
+		if err := commit(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package diff
+
+import (
+	"go/ast"
+	"go/types"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/contract"
+)
+
+// A decoder refuses some values that its schema allows, such as a string that is no
+// URL. This file finds those checks in the generated code.
+
+// calls is the names of the codec.Decoder methods that read and check one value.
+type calls map[string]bool
+
+// unstatedChecks has the methods that refuse more than a schema can say, and what each asks of a value.
+var unstatedChecks = []struct{ method, demand string }{
+	{"Duration", "be a duration"},
+	{"URL", "be a URL"},
+	{"Float32", "fit a 32-bit float"},
+	{"UnmarshalText", "pass its type's UnmarshalText method"},
+	{"As", "pass its type's own unmarshaling"},
+	{"Validate", "pass its type's Validate method"},
+}
+
+// decoderReader walks a tool's decoders beside its schema.
+type decoderReader struct {
+	pkg     *toolPackage
+	calls   map[*contract.Schema]calls
+	visited map[decoderUse]bool
+}
+
+type decoderUse struct {
+	function *ast.FuncDecl
+	schema   *contract.Schema
+}
+
+// decoderCalls returns the calls for each value in a tool's arguments, by its schema's target.
+func decoderCalls(t *tool, arguments *contract.Schema) map[*contract.Schema]calls {
+	r := &decoderReader{t.pkg, map[*contract.Schema]calls{}, map[decoderUse]bool{}}
+	r.walk(t.binding, arguments)
+	return r.calls
+}
+
+// walk reads code that decodes a value of the schema.
+func (r *decoderReader) walk(code ast.Node, s *contract.Schema) {
+	if code == nil || s == nil {
+		return
+	}
+	s = s.Target()
+	ast.Inspect(code, func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.SelectorExpr:
+			return false // Its name is a field's, and not a decoder's.
+		case *ast.Ident:
+			if use := (decoderUse{r.pkg.funcs[node.Name], s}); isDecoder(use.function) && !r.visited[use] {
+				r.visited[use] = true
+				r.walk(use.function.Body, s)
+			}
+		case *ast.CallExpr:
+			if r.calls[s] == nil {
+				r.calls[s] = calls{}
+			}
+			r.calls[s][strings.TrimSuffix(calleeName(node), "Within")] = true
+		case *ast.RangeStmt:
+			r.walk(node.X, s.Key)
+			r.walk(node.Body, s.Elem)
+			return false
+		case *ast.SwitchStmt:
+			r.walkCases(node, s)
+			return false
+		}
+		return true
+	})
+}
+
+// walkCases reads a switch on an object's keys, or on a union's variants.
+func (r *decoderReader) walkCases(code *ast.SwitchStmt, s *contract.Schema) {
+	parts := map[string]*contract.Schema{}
+	if call, _ := code.Tag.(*ast.CallExpr); calleeName(call) == "Variant" && len(call.Args) > 0 {
+		for _, variant := range variantsOf(s, r.pkg.text(call.Args[0])) {
+			parts[variant.Name] = variant.Schema
+		}
+	} else {
+		for _, property := range s.Properties {
+			parts[property.Name] = property.Schema
+		}
+	}
+	for _, statement := range code.Body.List {
+		if clause := statement.(*ast.CaseClause); len(clause.List) == 1 {
+			r.walk(clause, parts[r.pkg.text(clause.List[0])])
+		}
+	}
+}
+
+func isDecoder(function *ast.FuncDecl) bool {
+	return function != nil && function.Body != nil && function.Type.Params.NumFields() > 0 &&
+		strings.HasSuffix(types.ExprString(function.Type.Params.List[0].Type), ".Decoder")
+}

@@ -1,0 +1,287 @@
+package diff
+
+import (
+	"math"
+	"math/big"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/contract"
+	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/pattern"
+)
+
+// value is one version of a value, with the limits that its decoder really enforces.
+type value struct {
+	contract.Schema
+	calls calls
+	// inner has the limits of a duration, or of a value that travels inside a string.
+	inner []model.Constraint
+}
+
+// The sentences that the generator adds to a description, for what no keyword can say.
+var (
+	durationNote = regexp.MustCompile(`(^|\n)A duration with units, .*`)
+	limitsNote   = regexp.MustCompile(`(?:^|\n)The value in the string has (.*)\.$`)
+)
+
+func newValue(s *contract.Schema, callsOf map[*contract.Schema]calls) value {
+	v := value{Schema: s.Resolved(), calls: callsOf[s.Target()]}
+	if match := limitsNote.FindStringSubmatch(v.Description); match != nil && (v.calls["Duration"] || v.calls["Quoted"]) {
+		v.Description, v.inner = strings.TrimSuffix(v.Description, match[0]), parseLimits(match[1])
+	}
+	if v.calls["Duration"] {
+		v.Description = durationNote.ReplaceAllString(v.Description, "")
+	}
+	if v.calls["Duration"] || v.calls["UnmarshalText"] {
+		// For these, a pattern or a format may only be there to show a model one way to write them.
+		v.Limits = slices.DeleteFunc(slices.Clone(v.Limits), func(c model.Constraint) bool { return !v.calls[c.Check] })
+	}
+	return v
+}
+
+// parseLimits reads a list such as "minimum 1s, maximum 8h".
+func parseLimits(list string) (limits []model.Constraint) {
+	for part := range strings.SplitSeq(list, ", ") {
+		name, text, _ := strings.Cut(part, " ")
+		if keyword := model.FindKeyword(name); keyword != nil && keyword.IsConstraint() {
+			limits = append(limits, constraint(name, model.Quote(text)))
+			if _, isNumber := new(big.Rat).SetString(text); isNumber && keyword.Takes != model.PatternValue {
+				limits[len(limits)-1].JSON = text
+			}
+		} else if len(limits) > 0 { // The comma was inside a pattern.
+			limits[len(limits)-1].JSON = model.Quote(limits[len(limits)-1].Text() + ", " + part)
+		}
+	}
+	return limits
+}
+
+func constraint(keyword, json string) model.Constraint {
+	return model.Constraint{Keyword: model.FindKeyword(keyword), Literal: model.Literal{JSON: json}}
+}
+
+func (v value) isInteger() bool {
+	return v.Kind == contract.Integer || v.calls["Int"] || v.calls["Uint"]
+}
+
+func (w *walker) compareLimits(path string, old, now value) {
+	if w.isResult {
+		w.compareOthers(path, old.Limits, now.Limits, old)
+		return
+	}
+	for _, check := range unstatedChecks {
+		switch had, has := old.calls[check.method], now.calls[check.method]; {
+		case has && !had && (check.method != "Float32" || old.Enum == nil && !old.isInteger()):
+			w.report(Breaking, path, "it must now %s", check.demand)
+		case had && !has:
+			w.report(Compatible, path, "it need no longer %s", check.demand)
+		}
+	}
+	if old.Unread != now.Unread {
+		w.report(w.widens(now.Unread == ""), path, "%s", describeChange("rule", quote(old.Unread), quote(now.Unread)))
+	}
+	if old.Enum != nil || now.Enum != nil {
+		w.compareEnums(path, old, now)
+		return
+	}
+	w.compareBounds(path, old, now)
+	w.compareOthers(path, old.Limits, now.Limits, old)
+	w.compareOthers(path, old.inner, now.inner, old)
+}
+
+// compareEnums tries each value, since a limit that every one of them meets is no change.
+func (w *walker) compareEnums(path string, old, now value) {
+	before, after := old.allowed(len(now.Enum)), now.allowed(len(old.Enum))
+	if before == nil {
+		w.report(Breaking, path, "it must now be one of %s", showValues(after))
+		return
+	}
+	isAllowed := func(v value, allowed []string) func(string) bool {
+		set := map[string]bool{}
+		for _, text := range allowed {
+			set[text] = true
+		}
+		return func(text string) bool { return set[text] || v.Enum == nil && v.Accepts(text) }
+	}
+	if gone := slices.DeleteFunc(slices.Clone(before), isAllowed(now, after)); len(gone) > 0 {
+		w.report(Breaking, path, "it can no longer be %s", showValues(gone))
+	}
+	if after == nil {
+		w.report(Compatible, path, "it is no longer limited to %s", showValues(before))
+	} else if added := slices.DeleteFunc(after, isAllowed(old, before)); len(added) > 0 {
+		w.report(Compatible, path, "it may now be %s", showValues(added))
+	}
+}
+
+// allowed returns every valid value as JSON. Without an enum, it returns nil unless
+// there are at most as many as given.
+func (v value) allowed(most int) (values []string) {
+	switch low, high := v.bound("minimum"), v.bound("maximum"); {
+	case v.Enum != nil:
+		for _, value := range v.Enum {
+			values = append(values, value.JSON)
+		}
+	case v.Kind == contract.Boolean:
+		values = []string{"false", "true"}
+	case v.Kind == contract.Integer && new(big.Rat).Sub(high.at, low.at).Cmp(big.NewRat(int64(most), 1)) < 0:
+		for n := new(big.Rat).Set(low.at); n.Cmp(high.at) <= 0; n.Add(n, big.NewRat(1, 1)) {
+			if v.Accepts(n.RatString()) {
+				values = append(values, n.RatString())
+			}
+		}
+	}
+	return values
+}
+
+// bound is the tightest limit on one side of one quantity.
+type bound struct {
+	at          *big.Rat // Nil if there is none.
+	isExclusive bool
+	stated      string // The keywords, as in "minimum 1"; empty if it only follows from the type.
+}
+
+// bound returns the bound on the side and of the quantity that an inclusive keyword limits.
+func (v value) bound(keyword string) (b bound) {
+	k, limits := model.FindKeyword(keyword), slices.Concat(v.Limits, v.inner)
+	var stated []string
+	for i, c := range slices.Concat(limits, v.impliedLimits()) {
+		if c.Fits != k.Fits || c.Limit == 0 || c.Limit.IsLower() != k.Limit.IsLower() || c.Rat() == nil {
+			continue
+		}
+		if i < len(limits) {
+			stated = append(stated, c.Name+" "+c.Text())
+		}
+		candidate := bound{at: c.Rat(), isExclusive: c.Limit.IsExclusive()}
+		if c.IsBound() && v.isInteger() {
+			candidate = candidate.nearestInteger(k.Limit.IsLower())
+		}
+		if candidate.compare(b, k.Limit.IsLower()) > 0 {
+			b = candidate
+		}
+	}
+	b.stated = strings.Join(stated, " and ")
+	return b
+}
+
+// impliedLimits returns the limits that follow from the type.
+func (v value) impliedLimits() []model.Constraint {
+	limits := []model.Constraint{constraint("minLength", "0"), constraint("minItems", "0"), constraint("minProperties", "0")}
+	switch {
+	case v.calls["Uint"]:
+		return append(limits, constraint("minimum", "0"), constraint("maximum", strconv.FormatUint(math.MaxUint64, 10)))
+	case v.isInteger():
+		return append(limits, constraint("minimum", strconv.FormatInt(math.MinInt64, 10)),
+			constraint("maximum", strconv.FormatInt(math.MaxInt64, 10)))
+	case v.Kind == contract.Object:
+		required := slices.DeleteFunc(slices.Clone(v.Properties), func(p contract.Property) bool { return !p.Required })
+		return append(limits, constraint("minProperties", strconv.Itoa(len(required))),
+			constraint("maxProperties", strconv.Itoa(len(v.Properties))))
+	}
+	return limits
+}
+
+// nearestInteger returns the inclusive bound that allows the same integers.
+func (b bound) nearestInteger(isLower bool) bound {
+	n := new(big.Int).Div(b.at.Num(), b.at.Denom()) // Rounds down.
+	if isLower && (b.isExclusive || !b.at.IsInt()) {
+		n.Add(n, big.NewInt(1))
+	} else if !isLower && b.isExclusive && b.at.IsInt() {
+		n.Sub(n, big.NewInt(1))
+	}
+	return bound{at: new(big.Rat).SetInt(n)}
+}
+
+// compare returns a positive number if b is tighter than other, and a negative one if it is looser.
+func (b bound) compare(other bound, isLower bool) int {
+	count := func(holds bool) int {
+		if holds {
+			return 1
+		}
+		return 0
+	}
+	switch {
+	case b.at == nil || other.at == nil:
+		return count(b.at != nil) - count(other.at != nil)
+	case b.at.Cmp(other.at) == 0:
+		return count(b.isExclusive) - count(other.isExclusive)
+	case isLower:
+		return b.at.Cmp(other.at)
+	}
+	return other.at.Cmp(b.at)
+}
+
+func (w *walker) compareBounds(path string, old, now value) {
+	lostRange := old.calls["Uint"] && now.calls["Int"]
+	if len(old.Limits)+len(old.inner)+len(now.Limits)+len(now.inner) == 0 && !lostRange {
+		return
+	}
+	for _, k := range model.Keywords {
+		if k.Limit != model.AtLeast && k.Limit != model.AtMost {
+			continue
+		}
+		from, to := old.bound(k.Name), now.bound(k.Name)
+		switch order := to.compare(from, k.Limit.IsLower()); {
+		case order != 0 && from.stated != to.stated:
+			w.report(w.widens(order < 0), path, "%s", describeChange("limit", from.stated, to.stated))
+		case order > 0 && lostRange && k.IsBound():
+			w.report(Breaking, path, "it must now fit a signed 64-bit integer")
+		}
+	}
+}
+
+// compareOthers compares the limits that are not bounds. In a result, it compares all.
+func (w *walker) compareOthers(path string, before, after []model.Constraint, old value) {
+	find := func(limits []model.Constraint, k *model.Keyword) (c model.Constraint) {
+		if i := slices.IndexFunc(limits, func(c model.Constraint) bool { return c.Keyword == k }); i >= 0 {
+			c = limits[i]
+		}
+		return c
+	}
+	for _, k := range model.Keywords {
+		from, to := find(before, k), find(after, k)
+		if from.JSON == to.JSON || k.Limit != 0 && !w.isResult {
+			continue
+		}
+		message := describeChange(k.Name, showJSON(from.JSON), showJSON(to.JSON))
+		if k.Takes == model.NoValue {
+			message = describeChange("limit", strings.Replace(from.JSON, "true", k.Name, 1), strings.Replace(to.JSON, "true", k.Name, 1))
+		}
+		switch {
+		case to.JSON == "":
+			w.report(w.widens(true), path, "%s", message)
+		case w.isResult && from.JSON == "":
+			w.report(Compatible, path, "%s", message)
+		case w.isResult:
+			w.report(Breaking, path, "%s", message)
+		case k.Takes == model.PatternValue:
+			w.comparePatterns(path, from.Text(), to.Text(), message)
+		case k.Takes == model.DivisorValue && from.JSON == "" && old.isInteger():
+			w.report(w.widens(new(big.Rat).Inv(to.Rat()).IsInt()), path, "%s", message)
+		case k.Takes == model.DivisorValue && from.JSON != "":
+			w.report(w.widens(new(big.Rat).Quo(from.Rat(), to.Rat()).IsInt()), path, "%s", message)
+		case k.Name == "uniqueItems" && old.bound("maxItems").compare(bound{at: big.NewRat(1, 1)}, false) >= 0:
+			w.report(Compatible, path, "%s", message)
+		default:
+			w.report(Breaking, path, "%s", message)
+		}
+	}
+}
+
+func (w *walker) comparePatterns(path, before, after, message string) {
+	if pattern.Check(before) != nil || pattern.Check(after) != nil {
+		w.report(Breaking, path, "%s", message)
+		return
+	}
+	switch example, isTighter, err := pattern.Difference(before, after); {
+	case err != nil:
+		w.report(Breaking, path, "%s", message)
+	case isTighter:
+		w.report(Breaking, path, "%s, which refuses %s", message, showJSON(model.Quote(example)))
+	default:
+		if _, isLooser, err := pattern.Difference(after, before); isLooser || err != nil {
+			w.report(Compatible, path, "%s", message)
+		}
+	}
+}

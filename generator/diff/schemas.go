@@ -1,0 +1,250 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/contract"
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// walker compares two versions of a tool's arguments, or of its result. Arguments break
+// when they allow less, and a result when it promises less.
+type walker struct {
+	*comparison
+	isResult           bool
+	oldCalls, newCalls map[*contract.Schema]calls
+	visited            map[[2]*contract.Schema]bool
+}
+
+func (c *comparison) compareSchemas() error {
+	old, errOld := readSchema(c.before.parameters, "")
+	now, errNow := readSchema(c.after.parameters, "")
+	if err := cmp.Or(errOld, errNow); err != nil {
+		return err
+	}
+	w := &walker{c, false, decoderCalls(c.before, old), decoderCalls(c.after, now), map[[2]*contract.Schema]bool{}}
+	w.compare("", old, now, "")
+
+	switch {
+	case c.before.results == c.after.results:
+		return nil
+	case c.after.results == "":
+		c.report(Breaking, model.ResultPath, "it no longer has a schema, so it promises no fields")
+		return nil
+	}
+	old, errOld = readSchema(cmp.Or(c.before.results, "{}"), model.ResultPath)
+	now, errNow = readSchema(c.after.results, model.ResultPath)
+	if err := cmp.Or(errOld, errNow); err != nil {
+		return err
+	}
+	w = &walker{comparison: c, isResult: true, visited: map[[2]*contract.Schema]bool{}}
+	w.compare(model.ResultPath, old, now, "")
+	return nil
+}
+
+// widens returns the kind of a change that allows more values, or else fewer.
+func (w *walker) widens(isWider bool) Kind {
+	if isWider == w.isResult {
+		return Breaking
+	}
+	return Compatible
+}
+
+// compare compares one value. If it is a variant, tag is the property that names it.
+func (w *walker) compare(path string, before, after *contract.Schema, tag string) {
+	old, now := newValue(before, w.oldCalls), newValue(after, w.newCalls)
+	w.compareText(path, "description", old.Description, now.Description)
+	w.compareText(path, "title", old.Title, now.Title)
+	w.compareText(path, "list of examples", examples(old), examples(now))
+	if old.Kind != contract.Any && now.Kind != contract.Any && old.Nullable != now.Nullable {
+		if now.Nullable {
+			w.report(w.widens(true), path, "it may now be null")
+		} else {
+			w.report(w.widens(false), path, "it can no longer be null")
+		}
+	}
+	pair := [2]*contract.Schema{before.Target(), after.Target()}
+	if w.visited[pair] {
+		return
+	}
+	w.visited[pair] = true
+	if w.compareKinds(path, old, now) {
+		w.compareLimits(path, old, now)
+		w.compareContents(path, old, now, tag)
+	} else {
+		w.noteAdditions(path, after, map[*contract.Schema]bool{})
+	}
+}
+
+func examples(v value) string {
+	texts := make([]string, len(v.Examples))
+	for i, example := range v.Examples {
+		texts[i] = model.Literal{JSON: example}.Text()
+	}
+	return strings.Join(texts, ", ")
+}
+
+// compareKinds reports another type, and whether the two still have enough in common to compare.
+func (w *walker) compareKinds(path string, old, now value) bool {
+	from, to := old.Kind, now.Kind
+	kind, isComparable := Breaking, false
+	switch {
+	case from == to && old.Base64 == now.Base64:
+		return true
+	case to == contract.Any:
+		kind = w.widens(true)
+	case from == contract.Any:
+		kind = w.widens(false)
+	case from == contract.Integer && to == contract.Number:
+		kind, isComparable = w.widens(true), true
+	case from == contract.Number && to == contract.Integer && old.Enum != nil:
+		return true // Each value is tried.
+	case from == contract.Number && to == contract.Integer:
+		kind = w.widens(false)
+	case from == contract.Object && to == contract.Map && !w.isResult:
+		kind, isComparable = Compatible, true
+	case from == contract.Map && to == contract.Object && w.isResult && old.Elem.Kind == contract.Any:
+		kind = Compatible // An object of unknown fields now has known ones.
+	case from == contract.Union && variantsOf(&now.Schema, old.Tag) != nil,
+		to == contract.Union && variantsOf(&old.Schema, now.Tag) != nil:
+		return true
+	}
+	w.report(kind, path, "%s", describeChange("type", typeName(old), typeName(now)))
+	return isComparable
+}
+
+func typeName(v value) string {
+	if v.Base64 {
+		return "base64"
+	}
+	return cmp.Or(string(v.Kind), "any")
+}
+
+func (w *walker) compareContents(path string, old, now value, tag string) {
+	switch {
+	case old.Kind == contract.Union || now.Kind == contract.Union:
+		w.compareVariants(path, old, now)
+	case old.Kind == contract.Object && now.Kind == contract.Map:
+		for _, property := range old.Properties {
+			if !now.Key.Accepts(model.Quote(property.Name)) {
+				w.report(Breaking, model.MemberPath(path, property.Name), "the map does not allow this key")
+			}
+			w.compare(model.MemberPath(path, property.Name), property.Schema, now.Elem, "")
+		}
+	case old.Kind == contract.Object:
+		w.compareProperties(path, old, now, tag)
+	case old.Kind == contract.Map:
+		w.compare(path+"[key]", old.Key, now.Key, "")
+		w.compare(path+"[]", old.Elem, now.Elem, "")
+	case old.Kind == contract.Array:
+		w.compare(path+"[]", old.Elem, now.Elem, "")
+	}
+}
+
+func (w *walker) compareProperties(parent string, old, now value, tag string) {
+	noun := "argument"
+	if w.isResult || w.tool().isAnswer {
+		noun = "field"
+	}
+	earlier := map[string]contract.Property{}
+	for _, property := range old.Properties {
+		earlier[property.Name] = property
+	}
+	for _, property := range now.Properties {
+		path := model.MemberPath(parent, property.Name)
+		before, existed := earlier[property.Name]
+		delete(earlier, property.Name)
+		switch {
+		case tag != "" && property.Name == tag:
+			continue
+		case existed:
+			w.compareProperty(path, before, property)
+			continue
+		case w.isResult:
+			w.report(Compatible, path, "the field is new")
+		case property.Required:
+			w.report(Breaking, path, "the %s is new, and required", noun)
+		default:
+			w.report(Compatible, path, "the %s is new, and optional", noun)
+		}
+		w.added = append(w.added, addition{w.isResult, parent, property.Name, path})
+		w.noteAdditions(path, property.Schema, map[*contract.Schema]bool{})
+	}
+	for _, property := range old.Properties {
+		if _, isGone := earlier[property.Name]; isGone {
+			w.report(Breaking, model.MemberPath(parent, property.Name), "the %s is gone", noun)
+		}
+	}
+}
+
+func (w *walker) compareProperty(path string, before, after contract.Property) {
+	oldDefault, newDefault := before.Schema.Resolved().Default, after.Schema.Resolved().Default
+	switch {
+	case before.Required && !after.Required:
+		w.report(w.widens(true), path, "it may now be absent")
+	case !before.Required && after.Required && w.isResult:
+		w.report(Compatible, path, "it is now always present")
+	case !before.Required && after.Required:
+		w.report(Breaking, path, "it is now required")
+	case oldDefault != newDefault && before.Required:
+		w.report(Wording, path, "%s", describeChange("unused default", showJSON(oldDefault), showJSON(newDefault)))
+	case oldDefault != newDefault:
+		w.report(Breaking, path, "%s", describeChange("default", showJSON(oldDefault), showJSON(newDefault)))
+	}
+	w.compare(path, before.Schema, after.Schema, "")
+}
+
+func (w *walker) compareVariants(path string, old, now value) {
+	tag := cmp.Or(old.Tag, now.Tag)
+	before, after := variantsOf(&old.Schema, tag), variantsOf(&now.Schema, tag)
+	if after == nil {
+		w.report(Breaking, path, "%s", describeChange("key that names the variant", quote(old.Tag), quote(now.Tag)))
+		return
+	}
+	for _, variant := range after {
+		at := model.VariantPath(path, variant.Name)
+		if i := slices.IndexFunc(before, func(v contract.Variant) bool { return v.Name == variant.Name }); i >= 0 {
+			w.compare(at, before[i].Schema, variant.Schema, tag)
+		} else {
+			w.report(Compatible, path, "the variant %s is new", quote(variant.Name))
+			w.noteAdditions(at, variant.Schema, map[*contract.Schema]bool{})
+		}
+	}
+	for _, variant := range before {
+		if !slices.ContainsFunc(after, func(v contract.Variant) bool { return v.Name == variant.Name }) {
+			w.report(Breaking, path, "the variant %s is gone", quote(variant.Name))
+		}
+	}
+}
+
+// variantsOf returns the variants that a property names, or nil. A union of one variant
+// reads as an object whose tag has one value.
+func variantsOf(s *contract.Schema, tag string) []contract.Variant {
+	if s.Tag == tag {
+		return s.Variants
+	}
+	if property := s.Property(tag); property != nil && property.Required && len(property.Schema.Target().Enum) == 1 {
+		return []contract.Variant{{Name: model.Literal{JSON: property.Schema.Target().Enum[0].JSON}.Text(), Schema: s}}
+	}
+	return nil
+}
+
+// noteAdditions records every property inside a value that is new.
+func (w *walker) noteAdditions(path string, s *contract.Schema, visited map[*contract.Schema]bool) {
+	if s == nil || visited[s.Target()] {
+		return
+	}
+	s = s.Target()
+	visited[s] = true
+	w.noteAdditions(path+"[]", s.Elem, visited)
+	for _, variant := range s.Variants {
+		w.noteAdditions(model.VariantPath(path, variant.Name), variant.Schema, visited)
+	}
+	for _, property := range s.Properties {
+		member := model.MemberPath(path, property.Name)
+		w.added = append(w.added, addition{w.isResult, path, property.Name, member})
+		w.noteAdditions(member, property.Schema, visited)
+	}
+}

@@ -1,0 +1,65 @@
+// Package importer writes Go for tools that exist only as JSON. It is the command
+// toolgen import as a library.
+package importer
+
+import (
+	"fmt"
+	"go/token"
+)
+
+// Loss is something that the JSON says and the Go source does not.
+type Loss struct {
+	Tool    string // Empty if the loss is about the list as a whole.
+	Path    string // As in "lines[].sku" or "result.total"; empty for the tool itself.
+	Message string
+}
+
+// String returns the loss as one line.
+func (l Loss) String() string {
+	switch {
+	case l.Tool == "":
+		return l.Message
+	case l.Path == "":
+		return l.Tool + ": " + l.Message
+	}
+	return l.Tool + ": " + l.Path + ": " + l.Message
+}
+
+// Import returns the source of a Go file in package pkg, with the types that the tools
+// take and return, and one annotated interface for the user to implement. Generating
+// from it gives the same tools, but for the losses.
+//
+// The list is the tools of a Chat Completions, Responses, Anthropic or Gemini request,
+// that whole request, or the result of MCP's tools/list.
+func Import(list []byte, pkg string) (source []byte, losses []Loss, err error) {
+	if !token.IsIdentifier(pkg) || pkg == "_" {
+		return nil, nil, fmt.Errorf("%q cannot be the name of a Go package", pkg)
+	}
+	f := &file{pkg: pkg}
+	if err := f.readList(list); err != nil {
+		return nil, nil, err
+	}
+	f.nameTools()
+	for _, t := range f.tools {
+		if err := f.declareTypes(t); err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", t.name, err)
+		}
+	}
+	f.shareTypes()
+	f.nameTypes()
+	source, err = f.print()
+	return source, f.losses, err
+}
+
+// file is the Go file in the making.
+type file struct {
+	pkg    string
+	tools  []*tool
+	decls  []*decl // In the order of their first use.
+	names  scope   // Those at the top level.
+	losses []Loss
+}
+
+func (f *file) lose(tool, path, format string, args ...any) {
+	f.losses = append(f.losses, Loss{tool, path, fmt.Sprintf(format, args...)})
+}

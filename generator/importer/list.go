@@ -1,0 +1,189 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/toolgen/toolgen/generator/internal/contract"
+	"github.com/toolgen/toolgen/internal/jsontree"
+)
+
+// tool is an entry of the list, and what it becomes in Go.
+type tool struct {
+	name, title, description string
+	flags                    []string
+	parameters, output       *jsontree.Object
+
+	method       string
+	args, result *goType // Nil if the tool takes nothing, or says nothing of its result.
+}
+
+// The keys under which the formats have a list of tools, a tool, and a tool's schemas.
+var (
+	listKeys      = []string{"tools", "functionDeclarations", "functions", "result"}
+	parameterKeys = []string{"parameters", "inputSchema", "parametersJsonSchema"}
+	outputKeys    = []string{"outputSchema", "responseJsonSchema", "response"}
+)
+
+// ownFlag matches what toolgen schema puts under "flags".
+var ownFlag = regexp.MustCompile(`^(readonly|idempotent|destructive|approve|parallel|(set|timeout)=[\pL\d_.]+)$`)
+
+func (f *file) readList(text []byte) error {
+	document, err := parseJSON(text)
+	if err != nil {
+		return err
+	}
+	if err := f.readEntry(document, "the top level"); err != nil {
+		return fmt.Errorf("this is not a list of tools: %w", err)
+	}
+	if len(f.tools) == 0 {
+		return errors.New("the list has no function tools")
+	}
+	seen := map[string]bool{}
+	for _, t := range f.tools {
+		if seen[t.name] {
+			return fmt.Errorf("two tools are named %q; remove or rename one", t.name)
+		}
+		seen[t.name] = true
+	}
+	return nil
+}
+
+func parseJSON(text []byte) (jsontree.Value, error) {
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, errors.New("the input is empty")
+	}
+	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		return nil, errors.New("the input is not UTF-8 text; if it is in UTF-16 or another encoding, save it as UTF-8")
+	}
+	document, err := jsontree.Parse(text)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
+		return nil, fmt.Errorf("line %d: the input is not one JSON value: %w", line, err)
+	}
+	return document, err
+}
+
+// readEntry reads a tool, a list of entries, or an object that holds one.
+func (f *file) readEntry(value jsontree.Value, where string) error {
+	if list, ok := value.([]jsontree.Value); ok {
+		for i, entry := range list {
+			if err := f.readEntry(entry, "entry "+strconv.Itoa(i+1)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	source, ok := value.(*jsontree.Object)
+	if !ok {
+		return fmt.Errorf("%s is %.40s, not a list or an object", where, jsontree.Text(value))
+	}
+	entry := withCamelCase(source)
+	if jsontree.Get[string](entry, "nextCursor") != "" {
+		f.lose("", "", "the list has a nextCursor, so the server has more tools than these")
+	}
+	if key := findKey(entry, listKeys); key != "" && findKey(entry, parameterKeys) == "" {
+		list, _ := entry.Lookup(key)
+		return f.readEntry(list, strconv.Quote(key))
+	}
+	if function, ok := entry.Delete("function").(*jsontree.Object); ok {
+		entry.Set("type", "function").SetAll(withCamelCase(function))
+	}
+	kind, isListed := jsontree.Get[string](entry, "type"), strings.HasPrefix(where, "entry")
+	switch {
+	case findKey(entry, parameterKeys) != "", kind == "function", isListed && kind == "" && entry.Has("description"):
+		return f.readTool(entry, where)
+	case isListed && kind != "":
+		f.lose("", "", "%s is left out: it has the type %q, and is not a function", where, kind)
+	case isListed && entry.Len() == 1 && jsontree.Get[*jsontree.Object](entry, entry.Keys()[0]) != nil:
+		f.lose("", "", "%s is left out: %q is not a function", where, source.Keys()[0]) // Such as Gemini's googleSearch.
+	case isListed && entry.Len() == 1 && entry.Has("name"):
+		return f.readTool(entry, where)
+	case entry.Has("error"):
+		return fmt.Errorf("%s is an error: %.200s", where, jsontree.Text(entry.Delete("error")))
+	default:
+		return fmt.Errorf(`%s has no "tools", "parameters", "input_schema" or "inputSchema"; its keys are %.200s`,
+			where, jsontree.Text(append([]string{}, source.Keys()...)))
+	}
+	return nil
+}
+
+// withCamelCase returns a shallow copy without nulls, in which input_schema is inputSchema.
+func withCamelCase(source *jsontree.Object) *jsontree.Object {
+	entry := new(jsontree.Object)
+	for key, value := range source.All() {
+		if value != nil {
+			entry.Set(contract.CamelCase(key), value)
+		}
+	}
+	return entry
+}
+
+func findKey(entry *jsontree.Object, keys []string) string {
+	if i := slices.IndexFunc(keys, entry.Has); i >= 0 {
+		return keys[i]
+	}
+	return ""
+}
+
+func (f *file) readTool(entry *jsontree.Object, where string) error {
+	hints := withCamelCase(jsontree.Get[*jsontree.Object](entry, "annotations"))
+	t := &tool{
+		name:        jsontree.Get[string](entry, "name"),
+		title:       cmp.Or(jsontree.Get[string](entry, "title"), jsontree.Get[string](hints, "title")),
+		description: jsontree.Get[string](entry, "description"),
+	}
+	if t.name == "" {
+		return fmt.Errorf(`%s has no "name" that is a string`, where)
+	}
+	var err error
+	if t.parameters, err = schemaUnder(entry, parameterKeys); err == nil {
+		t.output, err = schemaUnder(entry, outputKeys)
+	}
+	if err != nil {
+		return fmt.Errorf("%s (%q): %w", where, t.name, err)
+	}
+	// In MCP, destructiveHint has no meaning for a read-only tool.
+	isReadOnly := jsontree.Get[bool](hints, "readOnlyHint")
+	for _, flag := range []struct {
+		name  string
+		isSet bool
+	}{
+		{"readonly", isReadOnly},
+		{"idempotent", jsontree.Get[bool](hints, "idempotentHint")},
+		{"destructive", jsontree.Get[bool](hints, "destructiveHint") && !isReadOnly},
+	} {
+		if flag.isSet {
+			t.flags = append(t.flags, flag.name)
+		}
+	}
+	for _, flag := range jsontree.Get[[]jsontree.Value](entry, "flags") {
+		if flag, _ := flag.(string); ownFlag.MatchString(flag) && !slices.Contains(t.flags, flag) {
+			t.flags = append(t.flags, flag)
+		}
+	}
+	if hints.Delete("openWorldHint") == false {
+		f.lose(t.name, "", "openWorldHint is left out, since toolgen has no such flag")
+	}
+	f.tools = append(f.tools, t)
+	return nil
+}
+
+func schemaUnder(entry *jsontree.Object, keys []string) (*jsontree.Object, error) {
+	key := findKey(entry, keys)
+	value, _ := entry.Lookup(key)
+	schema, ok := value.(*jsontree.Object)
+	if key != "" && !ok {
+		return nil, fmt.Errorf("%q is %.40s, not a JSON Schema object", key, jsontree.Text(value))
+	}
+	return schema, nil
+}

@@ -1,0 +1,361 @@
+package importer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/contract"
+	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/parse"
+	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/spell"
+)
+
+// builder declares the types of one schema.
+type builder struct {
+	*file
+	tool     *tool
+	isResult bool
+	declared map[declKey]*decl
+	pending  map[*contract.Schema]bool // The structs whose fields are being read.
+}
+
+// declKey tells declarations apart. An object that is a variant has no field for its tag.
+type declKey struct {
+	schema       *contract.Schema
+	tag, variant string
+}
+
+func (f *file) declareTypes(t *tool) error {
+	if t.parameters != nil {
+		b, s, err := f.newBuilder(t, t.parameters, "")
+		if err != nil {
+			return err
+		}
+		t.args = b.arguments(s)
+	}
+	if t.output != nil {
+		b, s, err := f.newBuilder(t, t.output, model.ResultPath)
+		if err != nil {
+			return err
+		}
+		s.Title = "" // One at the top level names the class in another language, and is not generated.
+		t.result = b.element(s, use{tool: t, word: t.method + "Result", isResult: true})
+	}
+	return nil
+}
+
+func (f *file) newBuilder(t *tool, document *jsontree.Object, path string) (*builder, *contract.Schema, error) {
+	s, losses, err := contract.Read(document, path)
+	for _, loss := range losses {
+		f.lose(t.name, loss.Path, "%s", loss.Message)
+	}
+	return &builder{f, t, path != "", map[declKey]*decl{}, map[*contract.Schema]bool{}}, s, err
+}
+
+func (b *builder) lose(s *contract.Schema, format string, args ...any) {
+	b.file.lose(b.tool.name, s.Path, format, args...)
+}
+
+// arguments returns the struct of a tool's arguments, or nil if there are none.
+func (b *builder) arguments(s *contract.Schema) *goType {
+	resolved := s.Resolved()
+	if strings.TrimSpace(b.tool.description) == "" {
+		b.tool.description = resolved.Description
+	} else if resolved.Description != "" && resolved.Description != b.tool.description {
+		b.lose(s, "the description of the arguments as a whole is left out; only the tool's is sent")
+	}
+	others, isOpen := b.tool.parameters.Lookup("additionalProperties")
+	switch kind := resolved.Kind; {
+	case kind == contract.Object && len(resolved.Properties) > 0:
+		d := b.declare(s.Target(), declKey{}, use{tool: b.tool, word: b.tool.method + "Args"})
+		if s.Target().Name == "" {
+			d.argsOf = b.tool
+		}
+		return &goType{decl: d}
+	case kind == contract.Map && isOpen && others != false, kind.JSONType() != "object" && kind != contract.Any:
+		b.lose(s, "the arguments are not an object with named properties, so the tool takes none")
+	}
+	return nil
+}
+
+// goType returns the type of a value, without any pointer for null. It adds to n the
+// keywords that the type itself does not hold.
+func (b *builder) goType(s *contract.Schema, u use, n *notes) *goType {
+	target := s.Target()
+	mayBeRecursive := target != s && target.Elem != nil
+	if target.Name != "" || mayBeRecursive || hasConstants(target) || target.Kind == contract.Object ||
+		target.Kind == contract.Union {
+		return &goType{decl: b.declare(target, declKey{}, u)}
+	}
+	return b.unnamed(target, u, n)
+}
+
+// hasConstants reports whether a schema is an enum that the generator finds by a type's constants.
+func hasConstants(s *contract.Schema) bool { return s.Kind == contract.String && len(s.Enum) > 1 }
+
+// unnamed returns the type of a scalar, a slice or a map.
+func (b *builder) unnamed(s *contract.Schema, u use, n *notes) *goType {
+	for _, value := range s.Enum {
+		text := model.Literal{JSON: value.JSON}.Text()
+		if n.add("enum", text); value.Description != "" {
+			n.description = strings.TrimSpace(n.description + "\n- " + text + ": " + value.Description)
+		}
+	}
+	if b.isTime(s) {
+		if format, _ := s.Limit("format"); format.Text() == "date" {
+			addLimits(s, n)
+		}
+		return builtin("time.Time")
+	}
+	addLimits(s, n)
+	switch s.Kind {
+	case contract.Boolean:
+		return builtin("bool")
+	case contract.Integer:
+		return builtin("int")
+	case contract.Number:
+		return builtin("float64")
+	case contract.String:
+		if s.Base64 && s.Enum == nil {
+			return builtin("[]byte")
+		}
+		return builtin("string")
+	case contract.Array:
+		u.word = singular(u.word)
+		if isPlainScalar(s.Elem) { // A list passes the keywords for those on to its items.
+			return compose("[]%s", b.nullable(s.Elem, b.goType(s.Elem, u, n)))
+		}
+		return compose("[]%s", b.element(s.Elem, u))
+	case contract.Map:
+		key, value := u, u
+		key.word, value.word = singular(u.word)+"Key", singular(u.word)
+		return compose("map[%s]%s", b.element(s.Key, key), b.element(s.Elem, value))
+	default:
+		return builtin("any")
+	}
+}
+
+// isTime reports whether a time.Time can do all that the string does. In a result, it
+// is always written with its time of day.
+func (b *builder) isTime(s *contract.Schema) bool {
+	format, _ := s.Limit("format")
+	return len(s.Limits) == 1 && s.Enum == nil && (format.Text() == "date-time" || format.Text() == "date" && !b.isResult)
+}
+
+func addLimits(s *contract.Schema, n *notes) {
+	for _, limit := range s.Limits {
+		if limit.Takes == model.NoValue {
+			n.keywords = append(n.keywords, limit.Name)
+		} else {
+			n.add(limit.Name, limit.Text())
+		}
+	}
+}
+
+func isPlainScalar(s *contract.Schema) bool {
+	r := s.Resolved()
+	return r.Kind.IsScalar() && r.Title == "" && r.Description == "" && r.Default == "" && r.Examples == nil
+}
+
+// element returns the type of an item, a map's key or value, or a result. Those have
+// no field to carry a comment, so one that needs a comment gets a declaration.
+func (b *builder) element(s *contract.Schema, u use) *goType {
+	n, firstNew := b.notes(s, u.word), len(b.decls)
+	t := b.goType(s, u, &n)
+	switch {
+	case n.description == "" && n.keywords == nil:
+	case s.Ref == nil && s.Name == "" && firstNew < len(b.decls) && t.decl == b.decls[firstNew]:
+		t.decl.description, t.decl.keywords = n.description, append(t.decl.keywords, n.keywords...)
+	default:
+		d := &decl{notes: n, uses: []use{u}}
+		d.define(t)
+		b.decls, t = slices.Insert(b.decls, firstNew, d), &goType{decl: d}
+	}
+	return b.nullable(s, t)
+}
+
+// define makes d another name for t. It is an alias where t has methods or keywords to keep.
+func (d *decl) define(t *goType) {
+	d.kind, d.underlying = definedDecl, t
+	if t.decl != nil || t.format == "any" || t.format == "time.Time" {
+		d.kind = aliasDecl
+	}
+}
+
+// nullable returns a type that also holds null, if s allows that.
+func (b *builder) nullable(s *contract.Schema, t *goType) *goType {
+	switch resolved := s.Resolved(); {
+	case !resolved.Nullable || resolved.Kind == contract.Any, b.isResult && resolved.Kind == contract.Union:
+		return t
+	case b.isResult:
+		return compose("*%s", t)
+	}
+	return compose("runtime.Nullable[%s]", t)
+}
+
+// notes returns what a schema says of one use of a value, which is known by word there.
+func (b *builder) notes(s *contract.Schema, word string) notes {
+	resolved := s.Resolved()
+	var n notes
+	if target := s.Target(); target.Name == "" || resolved.Description != target.Description {
+		n.description = resolved.Description // That of a definition stays on its type.
+	}
+	// Some libraries give each value a title that is only its name again.
+	title := goName(resolved.Title)
+	isTypeName := resolved.Kind == contract.Object && title == resolved.Title
+	if resolved.Title != "" && !isTypeName && !spell.SameName(title, word) && !spell.SameName(title, s.Target().Name) {
+		n.add("title", resolved.Title)
+	}
+	if value := b.defaultOf(s); value != "" {
+		n.add("default", valueText(resolved.Kind, value))
+	} else if resolved.Default != "" && resolved.Default != "null" && !b.isResult {
+		b.lose(s, "the default %.60s is left out, since its own schema refuses it", resolved.Default)
+	}
+	for _, example := range resolved.Examples {
+		if example != "null" && s.Accepts(example) {
+			n.add("example", valueText(resolved.Kind, example))
+		} else {
+			b.lose(s, "the example %.60s is left out, since it is null or its own schema refuses it", example)
+		}
+	}
+	return n
+}
+
+// defaultOf returns the default that a keyword must state. An absent value is nil anyway.
+func (b *builder) defaultOf(s *contract.Schema) string {
+	if value := s.Resolved().Default; value != "null" && !b.isResult && s.Accepts(value) {
+		return value
+	}
+	return ""
+}
+
+// valueText returns a value as a keyword takes it: a string's content, or else JSON.
+func valueText(kind contract.Kind, value string) string {
+	if kind == contract.String {
+		return model.Literal{JSON: value}.Text()
+	}
+	return value
+}
+
+// declare returns the declaration of a schema that is not a reference.
+func (b *builder) declare(s *contract.Schema, key declKey, u use) *decl {
+	if title := goName(s.Title); s.Name != "" {
+		u.word, u.isStated = goName(s.Name), true
+	} else if s.Kind == contract.Object && title == s.Title && title != "" && u.owner != nil {
+		u.word, u.isStated = title, true
+	}
+	key.schema = s
+	if d := b.declared[key]; d != nil {
+		d.uses = append(d.uses, u)
+		return d
+	}
+	d := &decl{uses: []use{u}, variant: key.variant}
+	b.declared[key], b.decls = d, append(b.decls, d)
+	if s.Name != "" {
+		d.description = s.Description
+	}
+	inner := use{tool: b.tool, owner: d, word: u.word, isResult: b.isResult}
+	switch {
+	case s.Kind == contract.Object:
+		addLimits(s, &d.notes)
+		b.addFields(d, s, key.tag, inner)
+	case s.Kind == contract.Union:
+		b.addVariants(d, s, inner)
+	case hasConstants(s):
+		addLimits(s, &d.notes)
+		d.kind, d.underlying, d.constants = definedDecl, builtin("string"), s.Enum
+	default:
+		d.define(b.unnamed(s, inner, &d.notes))
+	}
+	return d
+}
+
+func (b *builder) addVariants(d *decl, s *contract.Schema, u use) {
+	if d.kind = unionDecl; s.Tag != "type" {
+		d.add("discriminator", s.Tag)
+	}
+	for _, v := range s.Variants {
+		u.word = goName(v.Name)
+		variant := b.declare(v.Schema.Target(), declKey{tag: s.Tag, variant: v.Name}, u)
+		resolved := v.Schema.Resolved()
+		if variant.description = resolved.Description; resolved.Property(s.Tag) != nil {
+			variant.description = cmp.Or(resolved.Description, resolved.Property(s.Tag).Schema.Resolved().Description)
+		}
+		d.variants = append(d.variants, variant)
+	}
+}
+
+func (b *builder) addFields(d *decl, s *contract.Schema, tag string, u use) {
+	b.pending[s] = true
+	defer delete(b.pending, s)
+	for _, property := range s.Properties {
+		switch {
+		case tag != "" && property.Name == tag:
+		case tag != "" && spell.SameName(property.Name, tag):
+			b.lose(property.Schema, "the property is left out, since its name is too like the union's tag")
+		case !parse.IsJSONName(property.Name):
+			b.lose(property.Schema, "the property is left out, since a struct tag cannot hold its name")
+		default:
+			u.word = goName(property.Name)
+			d.fields = append(d.fields, b.field(property, u))
+		}
+	}
+}
+
+func (b *builder) field(property contract.Property, u use) field {
+	s, resolved := property.Schema, property.Schema.Resolved()
+	f := field{notes: b.notes(s, u.word), name: property.Name}
+	f.goType = b.goType(s, u, &f.notes)
+	isEndless := b.pending[s.Target()] && b.holdsByValue(s.Target(), s.Target(), map[*contract.Schema]bool{})
+	hasNil := !resolved.Kind.IsScalar() && resolved.Kind != contract.Object || f.goType.format == "[]byte"
+	allowsNull := resolved.Nullable && resolved.Kind != contract.Any
+	hasDefault := b.defaultOf(s) != ""
+
+	isPointer := false
+	switch {
+	case b.isResult:
+		isPointer = isEndless || allowsNull && resolved.Kind != contract.Union
+	case allowsNull && !property.Required && resolved.Default == "" && !isEndless:
+		f.goType = b.nullable(s, f.goType) // Null may mean something other than absence.
+	default:
+		// A pointer tells an absent value or null from zero.
+		isPointer = !hasNil && (isEndless || allowsNull || !property.Required && !hasDefault)
+		if property.Required && (isPointer || hasDefault) {
+			f.keywords = append(f.keywords, "required")
+		}
+		if allowsNull {
+			f.keywords = append(f.keywords, "nullable")
+		}
+	}
+	if isPointer {
+		f.goType = compose("*%s", f.goType)
+	}
+
+	switch f.tag = property.Name; {
+	case !property.Required && !hasDefault && isPointer:
+		f.tag += ",omitempty"
+	case !property.Required && !hasDefault:
+		f.tag += ",omitzero"
+	case f.tag == "-":
+		f.tag += "," // Alone, it would leave the field out.
+	}
+	f.tag = fmt.Sprintf(`json:"%s"`, f.tag)
+	return f
+}
+
+// holdsByValue reports whether a struct would contain the target other than through a
+// pointer, a slice, a map or an interface.
+func (b *builder) holdsByValue(s, target *contract.Schema, visited map[*contract.Schema]bool) bool {
+	visited[s] = true
+	return slices.ContainsFunc(s.Properties, func(p contract.Property) bool {
+		inner, resolved := p.Schema.Target(), p.Schema.Resolved()
+		isValue := p.Required || resolved.Nullable || resolved.Default != ""
+		if b.isResult {
+			isValue = !resolved.Nullable
+		}
+		return isValue && (inner == target || !visited[inner] && b.holdsByValue(inner, target, visited))
+	})
+}

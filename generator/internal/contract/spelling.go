@@ -1,0 +1,80 @@
+package contract
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/jsontree"
+)
+
+// bookkeeping has the keywords that say nothing about a value.
+var bookkeeping = []string{"$schema", "$id", "$anchor", "$comment", "$defs", "definitions", "propertyOrdering"}
+
+// restatedTypes has the formats of OpenAPI and Gemini that only restate the type.
+var restatedTypes = strings.Fields("int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 float double enum password")
+
+// respell returns a shallow copy of a schema in the words of JSON Schema 2020-12. It
+// knows those of draft 4, of OpenAPI 3.0 and of Gemini, whose SDKs write types in
+// capitals, counts as strings and keywords in snake_case.
+func respell(value jsontree.Value) *jsontree.Object {
+	source, _ := value.(*jsontree.Object)
+	o := new(jsontree.Object)
+	for keyword, value := range source.All() {
+		text, isText := value.(string)
+		_, isList := value.([]jsontree.Value)
+		switch keyword = CamelCase(keyword); {
+		case slices.Contains(bookkeeping, keyword) || strings.HasPrefix(keyword, "x-"):
+		case keyword == "format" && slices.Contains(restatedTypes, text):
+		case keyword == "format" && text == "byte":
+			o.Set("contentEncoding", "base64")
+		case keyword == "const":
+			o.Set("enum", []jsontree.Value{value})
+		case keyword == "example":
+			o.Set("examples", []jsontree.Value{value})
+		case value == nil && keyword != "default", keyword == "enum" && source.Has("const"):
+		case keyword == "type" && isText:
+			o.Set(keyword, strings.ToLower(text))
+		case keyword == "oneOf" && !source.Has("anyOf"):
+			o.Set("anyOf", value) // The two agree wherever the alternatives can be a Go type.
+		case keyword == "items" && isList:
+			o.Set("prefixItems", value)
+		case isText && limitOf(keyword) != 0:
+			o.Set(keyword, asNumber(text))
+		default:
+			o.Set(keyword, value)
+		}
+	}
+	for _, inclusive := range []string{"minimum", "maximum"} {
+		if exclusive := "exclusive" + model.Capital(inclusive); jsontree.Get[bool](o, exclusive) && o.Has(inclusive) {
+			o.Set(exclusive, o.Delete(inclusive))
+		}
+	}
+	return o
+}
+
+// CamelCase returns a key in the form that JSON Schema and Gemini's REST API use.
+func CamelCase(key string) string {
+	words := strings.Split(key, "_")
+	for i, word := range words[1:] {
+		words[i+1] = strings.ToUpper(word[:min(len(word), 1)]) + word[min(len(word), 1):]
+	}
+	return strings.Join(words, "")
+}
+
+func asNumber(text string) jsontree.Value {
+	value, _ := jsontree.Parse([]byte(text))
+	if number, ok := value.(json.Number); ok {
+		return number
+	}
+	return text
+}
+
+// limitOf says whether a keyword is a lower limit, an upper one, or neither.
+func limitOf(keyword string) model.Limit {
+	if k := model.FindKeyword(keyword); k != nil {
+		return k.Limit
+	}
+	return 0
+}
