@@ -62,8 +62,10 @@ func wholeValues(prefix string) string {
 			}
 		}
 	}
-	if isValue && (strings.HasSuffix(text, "true") || strings.HasSuffix(text, "false") || strings.HasSuffix(text, "null")) {
-		return text
+	for _, literal := range []string{"true", "false", "null"} {
+		if isValue && strings.HasSuffix(text, literal) {
+			return text
+		}
 	}
 	return text[:end]
 }

@@ -104,9 +104,8 @@ func TestPoliciesAndMiddlewareHold(t *testing.T) {
 			return next(ctx)
 		}
 	}
-	tools := mixed().WithMiddleware(record("before")).WithPolicy(func(context.Context, runtime.BoundCall) runtime.Decision {
-		return runtime.Decline("not today")
-	})
+	decline := func(context.Context, runtime.BoundCall) runtime.Decision { return runtime.Decline("not today") }
+	tools := mixed().WithMiddleware(record("before")).WithPolicy(decline)
 	model := tooltest.Script(searchFor("email"), tooltest.Call("send_email", `{}`), tooltest.Say("I may not."))
 	loop := runtime.Loop{Model: model, Tools: must(toolsearch.Defer(tools)).WithMiddleware(record("after"))}
 	run, err := loop.Run(t.Context(), runtime.User("Write to Ann."))

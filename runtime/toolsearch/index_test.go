@@ -116,6 +116,7 @@ func TestScriptsWithoutSpaces(t *testing.T) {
 		"c: 顧客の注文の一覧を表示します。",
 		"d: Slackにメッセージを送信します。",
 		"e: 本を探します。",
+		"g: 事前に確認してください。",
 		"f: 항공편을 예약합니다.",
 	), map[string]string{
 		"東京の天気は？":      "a",
@@ -124,6 +125,7 @@ func TestScriptsWithoutSpaces(t *testing.T) {
 		"注文一覧":         "c",
 		"slack":        "d",
 		"メッセージを送ってほしい": "d",
+		"本を見せてください":    "e",
 		"本":            "e",
 		"항공편 예약해줘":     "f",
 	})

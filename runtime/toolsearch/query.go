@@ -14,6 +14,7 @@ const (
 	wholeNameWeight  = 0.4
 	kindWeight       = 0.5
 	numberWeight     = 0.5 // A number is usually an argument's value.
+	hiraganaWeight   = 0.2 // Japanese writes mostly its grammar in this script.
 	stopWordWeight   = 0.2
 )
 
@@ -44,6 +45,8 @@ func (x *Index) parseQuery(query string) (clauses, tieBreakers []clause) {
 			}
 		case unicode.IsDigit(rune(word[0])):
 			ask(term, numberWeight)
+		case strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Hiragana, r) }):
+			ask(term, hiraganaWeight)
 		case asked.add(term):
 			clauses = append(clauses, x.alternatives(term))
 		}
