@@ -11,9 +11,10 @@ import (
 // It finds those that a tag hides by itself. Comments are gone at run time, so
 // generated code lists the fields that a directive hides.
 type Hidden struct {
-	oneWay  string          // The keyword that hides a field besides skip.
-	listed  map[string]bool // See [NewHidden].
-	layouts sync.Map        // From a reflect.Type to its *layout.
+	oneWay   string          // The keyword that hides a field besides skip.
+	listed   map[string]bool // See [NewHidden].
+	layouts  sync.Map        // From a reflect.Type to its *layout.
+	messages sync.Map        // From the reflect.Type of a protobuf message to its []messageField.
 }
 
 // NewHidden returns a writer that also leaves out the listed fields. A field is

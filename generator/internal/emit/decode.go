@@ -73,7 +73,9 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 	case model.Text:
 		return e.decodeText(t, at)
 	case model.Nullable:
-		code = append(code, jen.If(e.codec("HasValue").Call(e.id("d"), at.address())).Block(e.decode(t.Elem, at.field("Value"))...))
+		code = append(code, e.decodeNullable(t, at))
+	case model.Message:
+		code = append(code, e.decodeMessage(t, at))
 	case model.As:
 		code = append(code, e.decodeAs(t, at))
 	case model.Ref:
@@ -172,12 +174,8 @@ func (e *emitter) decodeStruct(t *model.Type, at place) []jen.Code {
 		end, _ := at.follow(only.Selector)
 		return e.decode(only.Type, end)
 	}
-	table := e.global(at.label+"Fields", at.label+"FieldTable")
-	var members, cases []jen.Code
-	for _, field := range t.Fields {
-		members = append(members, member(field))
-	}
-	e.declare().Var().Id(table).Op("=").Add(e.codec("NewFields")).Call(jen.Index().Add(e.codec("Field"), onePerLine("{", "}", members...)))
+	table := e.fieldTable(t, at.label)
+	var cases []jen.Code
 	for _, field := range t.Fields {
 		end, pointers := at.follow(field.Selector)
 		end.label += camel(field.Name)
@@ -187,8 +185,25 @@ func (e *emitter) decodeStruct(t *model.Type, at place) []jen.Code {
 		}
 		cases = append(cases, jen.Case(text(field.Name)).Block(append(body, e.decode(field.Type, end)...)...))
 	}
-	open, next := e.id("obj").Op(":=").Add(e.d("Object", jen.Id(table))), e.id("obj").Dot("Next").Call()
-	return []jen.Code{jen.For(open, next, jen.Empty()).Block(jen.Switch(e.id("obj").Dot("Name")).Block(cases...))}
+	return []jen.Code{e.fieldLoop(e.d("Object", jen.Id(table)), cases)}
+}
+
+// fieldTable declares the variable that describes a struct's fields, and returns its name.
+func (e *emitter) fieldTable(t *model.Type, label string) string {
+	table := e.global(label+"Fields", label+"FieldTable")
+	var members []jen.Code
+	for _, field := range t.Fields {
+		members = append(members, member(field))
+	}
+	e.declare().Var().Id(table).Op("=").
+		Add(e.codec("NewFields")).Call(jen.Index().Add(e.codec("Field"), onePerLine("{", "}", members...)))
+	return table
+}
+
+// fieldLoop returns the loop over an object's fields, with a case for each.
+func (e *emitter) fieldLoop(object jen.Code, cases []jen.Code) jen.Code {
+	return jen.For(e.id("obj").Op(":=").Add(object), e.id("obj").Dot("Next").Call(), jen.Empty()).
+		Block(jen.Switch(e.id("obj").Dot("Name")).Block(cases...))
 }
 
 func member(field *model.Field) jen.Code {

@@ -33,6 +33,7 @@ type emitter struct {
 	fillers  map[*model.Decl]string
 	patterns map[string]string
 	lists    map[string]string
+	messages messageFuncs
 	hidden   string // The variable that lists the hidden fields, once it is declared.
 	// Several tools that return one type share the variable of its schema.
 	outputUses map[string]int

@@ -47,7 +47,9 @@ func (e *emitter) encode(t *model.Type, at place, to jen.Code) []jen.Code {
 		return write("String", at.operand().Dot("Redacted").Call())
 	case model.Number:
 		return write("JSON", at.address())
-	case model.Text, model.Raw, model.Opaque:
+	case model.Text:
+		return []jen.Code{e.encodeText(t, at, to)}
+	case model.Raw, model.Opaque:
 		return []jen.Code{e.reflected("JSON", to, at.address())}
 	case model.Any:
 		return []jen.Code{e.reflected("Any", to, at.value())}
@@ -56,18 +58,17 @@ func (e *emitter) encode(t *model.Type, at place, to jen.Code) []jen.Code {
 	case model.Pointer:
 		return []jen.Code{orNull(at, to, e.encode(t.Elem, at.pointee(t.Go), to))}
 	case model.Nullable:
-		hasValue := at.field("Present").value().Op("&&").Op("!").Add(at.field("Null").value())
-		return []jen.Code{jen.If(hasValue).Block(e.encode(t.Elem, at.field("Value"), to)...).Else().Block(write("Null")...)}
+		return []jen.Code{e.encodeNullable(t, at, to)}
+	case model.Name:
+		return []jen.Code{e.codec("WriteName").Call(to, e.nameTable(plan.NamesOf(t)), at.value())}
+	case model.Message:
+		return []jen.Code{e.encodeMessage(at, to)}
 	case model.List:
 		return e.encodeEach("item", e.codec("Items").Call(to, at.value()), t.Elem, at)
 	case model.Array:
 		return e.encodeEach("item", e.codec("Items").Call(to, at.operand().Index(jen.Op(":"))), t.Elem, at)
 	case model.Map:
-		entries := "Entries"
-		if t.Key.Kind == model.Duration {
-			entries = "DurationEntries"
-		}
-		return e.encodeEach("value", e.codec(entries).Call(to, at.value()), t.Elem, at)
+		return e.encodeEach("value", e.entries(t.Key, at, to), t.Elem, at)
 	case model.Union:
 		return e.encodeUnion(t, at, to)
 	case model.Struct:
@@ -82,11 +83,33 @@ func (e *emitter) encode(t *model.Type, at place, to jen.Code) []jen.Code {
 	}
 }
 
+func (e *emitter) encodeText(t *model.Type, at place, to jen.Code) jen.Code {
+	switch {
+	case t.IsStringer:
+		return jen.Add(to).Dot("String").Call(at.operand().Dot("String").Call())
+	case t.Base != nil:
+		return e.reflected("JSON", to, jen.New(e.convert(t.Base, t.Go, at.value())))
+	}
+	return e.reflected("JSON", to, at.address())
+}
+
+// entries returns the iterator that writes the keys of the map in a place.
+func (e *emitter) entries(key *model.Type, at place, to jen.Code) jen.Code {
+	switch key.Kind {
+	case model.Duration:
+		return e.codec("DurationEntries").Call(to, at.value())
+	case model.Name:
+		return e.codec("NamedEntries").Call(to, at.value(), e.nameTable(plan.NamesOf(key)))
+	default:
+		return e.codec("Entries").Call(to, at.value())
+	}
+}
+
 // reflected returns the call that writes a value by reflection. It goes through the
 // package's list of hidden fields, if there is one.
-func (e *emitter) reflected(method string, to, value jen.Code) *jen.Statement {
+func (e *emitter) reflected(method string, to jen.Code, arguments ...jen.Code) *jen.Statement {
 	if len(e.pkg.HiddenFields) == 0 {
-		return jen.Add(to).Dot(method).Call(value)
+		return jen.Add(to).Dot(method).Call(arguments...)
 	}
 	if e.hidden == "" {
 		e.hidden = e.global("hiddenFields", "hiddenResultFields")
@@ -99,7 +122,7 @@ func (e *emitter) reflected(method string, to, value jen.Code) *jen.Statement {
 				Var().Id(e.hidden).Op("=").Add(e.codec("NewHidden"), onePerLine("(", ")", fields...))
 		})
 	}
-	return jen.Id(e.hidden).Dot(method).Call(to, value)
+	return jen.Id(e.hidden).Dot(method).Call(append([]jen.Code{to}, arguments...)...)
 }
 
 // orNull returns the statement that writes null for a nil pointer, and else runs body.

@@ -45,8 +45,9 @@ func (e *emitter) fill(t *model.Type, at place, f jen.Code) []jen.Code {
 	case model.Pointer:
 		code = ifAll([]jen.Code{at.value().Op("!=").Nil()}, e.fill(t.Elem, at.pointee(t.Go), f)...)
 	case model.Nullable:
-		hasValue := at.field("Present").value().Op("&&").Op("!").Add(at.field("Null").value())
-		code = ifAll([]jen.Code{hasValue}, e.fill(t.Elem, at.field("Value"), f)...)
+		code = ifAll([]jen.Code{hasValue(t, at)}, e.fill(t.Elem, valueOf(t, at), f)...)
+	case model.Message:
+		code = e.fill(t.Elem, at, f)
 	case model.List:
 		code = e.fillEach("item", e.codec("FillItems").Call(f, at.value()), t.Elem, at)
 	case model.Array:
@@ -101,7 +102,11 @@ func (e *emitter) fillStruct(t *model.Type, at place, f jen.Code) []jen.Code {
 	for _, filled := range t.Filled {
 		end := follow(filled.Selector)
 		value := e.codec(fromFuncs[filled.From.Failure]).Call(e.id("f"), text(filled.From.Name), e.object(filled.From.Object))
-		code = append(code, end.value().Op("=").Add(value))
+		if filled.IsSetter {
+			code = append(code, end.value().Call(value))
+		} else {
+			code = append(code, end.value().Op("=").Add(value))
+		}
 	}
 	for _, field := range t.Fields {
 		if !field.Type.HasFilled() {

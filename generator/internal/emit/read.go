@@ -46,6 +46,8 @@ func (e *emitter) call(call plan.Call, at place) *jen.Statement {
 			arguments = append(arguments, text(string(argument)))
 		case plan.Pattern:
 			arguments = append(arguments, jen.Id(e.pattern(string(argument), at.label+"Pattern")))
+		case plan.Names:
+			arguments = append(arguments, e.nameTable(argument))
 		case plan.Values:
 			arguments = append(arguments, e.values(argument, at.label+"Values")...)
 		}

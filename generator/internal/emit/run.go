@@ -60,6 +60,9 @@ func (e *emitter) runBody(t *tool, call jen.Code) []jen.Code {
 	case slices.ContainsFunc(variables, func(variable string) bool { return variable != "_" }):
 		call = jen.List(targets...).Op(":=").Add(call)
 	}
+	if t.Returns == model.MCPContent {
+		return append([]jen.Code{call}, encode...)
+	}
 	return slices.Concat([]jen.Code{call}, encode, []jen.Code{jen.Return(jen.Nil())})
 }
 
@@ -104,6 +107,9 @@ func (e *emitter) arguments(t *tool) []jen.Code {
 		arguments = append(arguments, jen.Op("*").Add(e.id("args")))
 	case model.Address:
 		arguments = append(arguments, e.id("args"))
+	case model.InRequest:
+		newRequest := e.qualified(t.Connect.Path(), t.Connect.Name(), "NewRequest")
+		arguments = append(arguments, newRequest.Call(e.id("args")))
 	case model.Variadic:
 		last := len(arguments) - 1
 		arguments[last] = jen.Add(arguments[last]).Op("...")
@@ -124,7 +130,15 @@ func (e *emitter) result(t *tool, variables []string) []jen.Code {
 		}
 		return append(code, e.id("e").Dot("EndObject").Call())
 	}
+	if t.InResponse {
+		message := place{code: e.id("result")}.field("Msg")
+		isNil := e.id("result").Op("==").Nil().Op("||").Add(message.value()).Op("==").Nil()
+		body := e.encode(t.Result.Elem, message.pointee(t.Result.Go), e.id("e"))
+		return []jen.Code{jen.If(isNil).Block(e.id("e").Dot("Null").Call()).Else().Block(body...)}
+	}
 	switch t.Returns {
+	case model.MCPContent: // It may report a failure.
+		return []jen.Code{jen.Return(e.reflected("MCPResult", e.id("e"), e.id("result")))}
 	case model.Nothing:
 		return nil
 	case model.PlainText:

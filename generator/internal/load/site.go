@@ -15,6 +15,7 @@ type Site struct {
 	Pos      token.Pos           // In the package's source, even if the object is from export data.
 	Tag      token.Pos           // Of a field's tag.
 	Type     ast.Expr            // The right-hand side of a type declaration.
+	Value    ast.Expr            // That of a constant or a variable. A constant may repeat an earlier one.
 }
 
 // Site returns where obj is declared. Only Pos is set if that cannot be found.
@@ -69,12 +70,22 @@ func indexSites(files []*ast.File) map[token.Pos]Site {
 			if node.Lparen.IsValid() {
 				shared = nil // It is about the group.
 			}
+			var values []ast.Expr
 			for _, spec := range node.Specs {
 				switch spec := spec.(type) {
 				case *ast.TypeSpec:
 					add([]*ast.Ident{spec.Name}, Site{Type: spec.Type}, shared, spec.Doc, spec.Comment)
 				case *ast.ValueSpec:
-					add(spec.Names, Site{}, shared, spec.Doc, spec.Comment)
+					if len(spec.Values) > 0 || node.Tok != token.CONST {
+						values = spec.Values
+					}
+					for i := range spec.Names {
+						var site Site
+						if i < len(values) {
+							site.Value = values[i]
+						}
+						add(spec.Names[i:i+1], site, shared, spec.Doc, spec.Comment)
+					}
 				}
 			}
 		case *ast.StructType:

@@ -7,6 +7,7 @@ import (
 
 // Filled is a field or a parameter that the host sets, because it has from=.
 type Filled struct {
+	IsSetter bool // Selector ends in a method that takes the value.
 	Selector Selector
 	From     *HostFunc
 }

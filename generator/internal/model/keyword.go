@@ -36,6 +36,7 @@ var Keywords = []*Keyword{
 	{Name: "enum", Takes: OwnValue, Repeats: true, Fits: scalars,
 		Help: "An allowed value. Without one: the type's constants."},
 	{Name: "open", Fits: scalars, Contradicts: "enum", Help: "Any value is allowed, although the type has constants."},
+	{Name: "byName", Fits: integers, Help: "An integer enum travels as the names of its constants."},
 
 	{Name: "format", Takes: FormatValue, Fits: texts, Check: "Format", Help: "One of the formats below."},
 	{Name: "pattern", Synonym: "regex", Takes: PatternValue, Fits: texts, Check: "Pattern",
@@ -178,7 +179,8 @@ var (
 	texts    = &TypeClass{"strings", []Kind{String, Bytes, Time, Duration, URL, Text}, true}
 	numbers  = &TypeClass{"numbers", []Kind{Int, Uint, Float, Number}, true}
 	amounts  = &TypeClass{"numbers and durations", []Kind{Int, Uint, Float, Number, Duration}, true}
-	scalars  = &TypeClass{"strings, numbers and booleans", []Kind{String, Text, Bool, Int, Uint, Float, Number}, true}
+	scalars  = &TypeClass{"strings, numbers and booleans", []Kind{String, Text, Name, Bool, Int, Uint, Float, Number}, true}
+	integers = &TypeClass{"integers", []Kind{Int, Uint, Name, Text}, true}
 	growable = &TypeClass{"slices", []Kind{List}, false}
 	lists    = &TypeClass{"slices and arrays", []Kind{List, Array}, false}
 	objects  = &TypeClass{"maps and structs", []Kind{Map, Struct}, false}

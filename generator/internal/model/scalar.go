@@ -16,7 +16,7 @@ import (
 // IsScalar reports whether t is read by one call to the decoder.
 func (t *Type) IsScalar() bool {
 	switch t.Kind {
-	case Bool, Int, Uint, Float, Number, String, Bytes, Time, Duration, URL, Any, Raw:
+	case Bool, Int, Uint, Float, Number, String, Bytes, Time, Duration, URL, Name, Any, Raw:
 		return true
 	default:
 		return false

@@ -67,6 +67,8 @@ type Tool struct {
 	Result       *Type
 	ResultNames  []string // One for each result but a final error, or [Dropped].
 	ReturnsError bool
+	InResponse   bool           // Result is the field Msg of a connect response.
+	Connect      *types.Package // The package of the request, if Passing is InRequest.
 }
 
 // Dropped stands for the name of a result that the model does not get.
@@ -106,6 +108,7 @@ const (
 	Variadic                  // The same, and the last is variadic.
 	Value                     // Args is the one parameter's type.
 	Address                   // The one parameter points to Args.
+	InRequest                 // The one parameter is a connect request for Args.
 )
 
 // Returns is what a tool's result is to the model.
@@ -113,10 +116,11 @@ type Returns int
 
 // The forms of a result.
 const (
-	Nothing   Returns = iota
-	JSON              // Result, written as JSON.
-	PlainText         // A string, as it is.
-	Dynamic           // An empty interface or media; the value decides.
+	Nothing    Returns = iota
+	JSON               // Result, written as JSON.
+	PlainText          // A string, as it is.
+	Dynamic            // An empty interface or media; the value decides.
+	MCPContent         // The content of an MCP library's CallToolResult.
 )
 
 // Diagnostic is a mistake in the user's code.

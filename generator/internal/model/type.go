@@ -27,6 +27,7 @@ const (
 	Duration
 	URL
 	Text // An encoding.TextUnmarshaler, or in a result a TextMarshaler.
+	Name // An integer that travels as the name of its constant.
 
 	Any
 	Raw    // json.RawMessage, or in a result whatever a marshaler writes.
@@ -40,17 +41,18 @@ const (
 
 	Ref      // Decl says what it is.
 	Pointer  // To Elem.
-	Nullable // A runtime.Nullable of Elem.
+	Nullable // A runtime.Nullable of Elem, or a database's nullable type.
 	As       // Checked as Elem, then unmarshaled.
+	Message  // A protobuf message, whose JSON is Elem.
 )
 
 // Type is one use of a Go type, with the annotations that hold there.
 type Type struct {
 	Kind Kind
 	Go   types.Type
-	Base types.Type // Of a Time or a Duration that Go is defined from.
+	Base types.Type // What a Time, a Duration or a Text is converted from and to.
 
-	Elem *Type // Of a List, Array, Map, Pointer, Nullable or As.
+	Elem *Type // Of a List, Array, Map, Pointer, Nullable, As or Message.
 	Key  *Type // Of a Map.
 	Len  int64 // Of an Array.
 	Decl *Decl // Of a Ref.
@@ -60,6 +62,16 @@ type Type struct {
 	Quoted    bool // The scalar travels inside a string.
 	OrNull    bool // Null is accepted, as the zero value.
 	Validates bool // It has a Validate method.
+
+	// HasValid marks a Nullable that has a field Valid. Its value is in ValueField or,
+	// without one, is what the whole struct marshals to.
+	HasValid   bool
+	ValueField string
+
+	Reader        string       // The decoder's method for a scalar, if not that of its kind.
+	IsStringer    bool         // A result of kind Text is written by its String method.
+	OtherJSONType string       // A JSON type that a result may have in place of its own.
+	NamedValues   []codec.Name // Of a Name. Enum says which of them an argument may have.
 
 	// These are kept on the [Type.Unwrapped].
 	Metadata
@@ -138,6 +150,7 @@ type Field struct {
 	Type     *Type
 	Selector Selector
 	Required bool
+	Oneof    string // In a message, the group of fields of which at most one may be given.
 
 	OmitEmpty, OmitZero bool
 }
@@ -169,9 +182,9 @@ type Variant struct {
 	ByPointer bool // Only a pointer to it implements the union.
 }
 
-// Unwrapped returns the type inside any Pointer, Nullable and As.
+// Unwrapped returns the type inside any Pointer, Nullable, As and Message.
 func (t *Type) Unwrapped() *Type {
-	for t.Kind == Pointer || t.Kind == Nullable || t.Kind == As {
+	for t.Kind == Pointer || t.Kind == Nullable || t.Kind == As || t.Kind == Message {
 		t = t.Elem
 	}
 	return t
@@ -197,7 +210,7 @@ func (t *Type) JSONType() string {
 		return "integer"
 	case Float, Number:
 		return "number"
-	case String, Bytes, Time, Duration, URL, Text:
+	case String, Bytes, Time, Duration, URL, Text, Name:
 		return "string"
 	case List, Array:
 		return "array"
@@ -211,12 +224,12 @@ func (t *Type) JSONType() string {
 // IsReflected reports whether a result of type t is written by reflection or by a
 // marshaler, and not by generated code.
 func (t *Type) IsReflected() bool {
-	return t.Kind == Any || t.Kind == Raw || t.Kind == Opaque || t.Kind == Text
+	return t.Kind == Any || t.Kind == Raw || t.Kind == Opaque || t.Kind == Text || t.Kind == Message
 }
 
 // TakesNull reports whether null is one of an argument's values.
 func (t *Type) TakesNull() bool {
-	if t.Kind == Pointer || t.Kind == As {
+	if t.Kind == Pointer || t.Kind == As || t.Kind == Message {
 		return t.OrNull || t.Elem.TakesNull()
 	}
 	return t.OrNull || t.Kind == Nullable || t.Kind == Any || t.Kind == Raw

@@ -9,13 +9,14 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// findEnum makes an enum of a string type of the user's that has several constants.
+// findEnum makes an enum of a type of the user's that has several constants: any
+// of a string type, or those of an integer type that count by iota.
 func (p *parser) findEnum(t *model.Type, named *types.Named) {
-	if t.Kind != model.String {
+	if t.Kind != model.String && !t.IsInteger() {
 		return
 	}
 	owner := p.ownerOfConstants(named)
-	if owner == nil || !p.isUserCode(owner.Obj()) {
+	if owner == nil || !p.isUserCode(owner.Obj()) || t.IsInteger() && !p.countsByIota(owner) {
 		return
 	}
 	if constants := p.enumConstants(owner); len(constants) > 1 && slices.ContainsFunc(constants, isUnknown) {
@@ -29,6 +30,9 @@ func (p *parser) findEnum(t *model.Type, named *types.Named) {
 	} else if len(constants) > 1 {
 		if values := p.constants(t); len(values) > 1 {
 			t.Enum = values
+		}
+		if t.IsInteger() {
+			p.explainByName(t, owner)
 		}
 	}
 }
@@ -59,7 +63,7 @@ func isUnknown(c *types.Const) bool { return c.Val().Kind() == constant.Unknown 
 // those whose value is not known.
 func (p *parser) constants(t *model.Type) []model.EnumValue {
 	owner := p.ownerOfConstants(t.Go)
-	if owner == nil || t.Kind == model.Text && t.Basic() != types.String {
+	if owner == nil || t.Kind == model.Name || t.Kind == model.Text && t.Basic() != types.String {
 		return nil // For text, only MarshalText knows how they are written.
 	}
 	p.warnOfOtherBuilds(owner)

@@ -56,6 +56,9 @@ var methodSignatures = map[string][]string{
 	"UnmarshalJSONFrom": {"*encoding/json/jsontext.Decoder", "->", "error"},
 	"MarshalJSONTo":     {"*encoding/json/jsontext.Encoder", "->", "error"},
 	"Validate":          {"->", "error"},
+	"Scan":              {"any", "->", "error"},
+	"ProtoReflect":      {"->", protoreflectPath + ".Message"},
+	"Descriptor":        {"->", protoreflectPath + ".EnumDescriptor"},
 	"JSONSchema":        {"->", "*github.com/invopop/jsonschema.Schema"},
 }
 
@@ -72,6 +75,9 @@ func method(t types.Type, name string) (path []int, ok bool) {
 			t := types.Unalias(v.Type())
 			if pointee, isPointer := deref(t); isPointer {
 				t = types.NewPointer(types.Unalias(pointee))
+			}
+			if methods, ok := t.(*types.Interface); ok && methods.Empty() {
+				t = types.Universe.Lookup("any").Type()
 			}
 			words = append(words, strings.Replace(t.String(), "uint8", "byte", 1))
 		}

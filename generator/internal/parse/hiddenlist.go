@@ -28,7 +28,7 @@ func (p *parser) listHiddenFields(tools []*model.Tool) []string {
 		visited[t] = true
 		if t.IsReflected() {
 			_, found := p.searches.mayHide.find(t.Go)
-			return found
+			return found || t.Kind == model.Message // Its oneofs and builder are beyond that search.
 		}
 		return slices.ContainsFunc(t.Children(), needsList)
 	}

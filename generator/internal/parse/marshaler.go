@@ -132,6 +132,9 @@ func (p *parser) resolveMarshaled(t types.Type, u useSite) *model.Type {
 	case named == nil || p.holdsUsersType(named):
 		return nil
 	}
+	if _, found := p.searches.ownForm.find(t); found {
+		return nil
+	}
 	kind := model.Raw
 	switch underlying := t.Underlying().(type) {
 	case *types.Struct:

@@ -136,7 +136,7 @@ func (p *parser) fieldAnnotations(field goField, u useSite) annotations {
 	if u.result {
 		// Limits do not apply to results, so their tags may say what toolgen does not know.
 		fromTag = slices.DeleteFunc(fromTag, func(s setting) bool {
-			return s.key != "description" && !slices.Contains(hidesFromResults, s.key)
+			return s.key != "description" && s.key != "byName" && !slices.Contains(hidesFromResults, s.key)
 		})
 	}
 	own := p.checkKeywords(append(fromTag, p.schemaSettings(site.Comments)...), model.OnField)

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -110,7 +111,8 @@ func (p *parser) overrideField(t target, keywords []setting) {
 			}
 		}
 		found, _, _ := types.LookupFieldOrMethod(holder, true, t.obj.Pkg(), name)
-		if field, _ = found.(*types.Var); field == nil {
+		field, _ = found.(*types.Var)
+		if field = cmp.Or(p.messageFieldNamed(holder, name), field); field == nil {
 			p.errorf(t.pos, "%s matches nothing: %s has no field %s; %s", t.name, holderName, name, suggestField(holder, name))
 			return
 		}

@@ -52,7 +52,7 @@ func (p *parser) results(tool *model.Tool, source toolSource, namesPos token.Pos
 		object := new(model.Object)
 		for i, result := range kept {
 			u := useSite{pos: source.posOf(result), chain: "the result " + names[i] + " of " + tool.GoName(), result: true}
-			if u.name = names[i]; isMedia(result.Type()) {
+			if u.name = names[i]; isMedia(result.Type()) || isMCPResult(result.Type()) {
 				p.unsupported(result.Type(), u, "cannot be part of an object", "return it alone, or drop it with - in results=")
 			}
 			object.Fields = append(object.Fields, p.field(result.Type(), nil, "", u, jsonTag{}))
@@ -105,7 +105,11 @@ func (p *parser) singleResult(tool *model.Tool, t types.Type, pos token.Pos) {
 		tool.Returns, tool.Result = model.Dynamic, &model.Type{Kind: model.Any, Go: t}
 		return
 	}
-	tool.Result = p.resolve(t, useSite{pos: pos, chain: "the result of " + tool.GoName(), result: true})
+	u := useSite{pos: pos, chain: "the result of " + tool.GoName(), result: true}
+	if p.unwrapResult(tool, t, u) {
+		return
+	}
+	tool.Result = p.resolve(t, u)
 	switch tool.Result.Kind {
 	case model.String:
 		tool.Returns = model.PlainText

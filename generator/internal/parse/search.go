@@ -69,7 +69,7 @@ func elements(t types.Type) []typePart {
 
 // searches has one search of each kind, so that none goes through a type twice.
 type searches struct {
-	unreadable, unsettable, mayHide, unencodable, fromHost *typeSearch
+	unreadable, unsettable, mayHide, unencodable, fromHost, ownForm *typeSearch
 }
 
 func (p *parser) newSearches() searches {
@@ -79,5 +79,6 @@ func (p *parser) newSearches() searches {
 		fromHost:    &typeSearch{partsOf: p.partsFromHost},
 		mayHide:     &typeSearch{partsOf: p.partsThatMayHide},
 		unencodable: &typeSearch{partsOf: p.unencodableParts},
+		ownForm:     &typeSearch{partsOf: p.partsWithOwnForm},
 	}
 }

@@ -21,10 +21,10 @@ type parameter struct {
 // parameters reads what a tool takes: one struct, or plain parameters.
 func (p *parser) parameters(tool *model.Tool, source toolSource) {
 	params := p.readParameters(tool, source)
-	if len(params) == 1 && p.takesStruct(tool, params[0]) {
+	if len(params) == 1 && (p.takesRequest(tool, params[0]) || p.takesStruct(tool, params[0])) {
 		return
 	}
-	if source.obj.Signature().Variadic() {
+	if len(params) > 0 && params[len(params)-1].isVariadic {
 		tool.Passing = model.Variadic
 	}
 	object, taken := new(model.Object), map[string]bool{}
@@ -61,7 +61,7 @@ func (p *parser) parameters(tool *model.Tool, source toolSource) {
 	}
 }
 
-// readParameters returns the parameters after any context.
+// readParameters returns the parameters after any context, less any call options.
 func (p *parser) readParameters(tool *model.Tool, source toolSource) []parameter {
 	signature := source.obj.Signature()
 	comments := p.parameterComments(source.declaration)
@@ -77,6 +77,7 @@ func (p *parser) readParameters(tool *model.Tool, source toolSource) []parameter
 			site:       useSite{pos: source.posOf(v), chain: tool.GoName() + "(" + v.Name() + ")", name: model.Snake(v.Name())},
 		})
 	}
+	params = slices.DeleteFunc(params, isCallOptions)
 	own := p.parameterSettings(source, params, source.declaration.comments...)
 	given := p.parameterSettings(source, params, source.useComment)
 	for i := range params {
@@ -134,9 +135,12 @@ func (p *parser) takesStruct(tool *model.Tool, param parameter) bool {
 	return true
 }
 
-// isArgumentStruct reports whether t is a plain struct, or a pointer to one.
+// isArgumentStruct reports whether t is a plain struct or message, or a pointer to one.
 func isArgumentStruct(t *model.Type) bool {
 	if t.Kind == model.Pointer {
+		t = t.Elem
+	}
+	if t.Kind == model.Message {
 		t = t.Elem
 	}
 	return t == t.Unwrapped() && t.Underlying().Kind == model.Struct

@@ -16,6 +16,8 @@ type useSite struct {
 	name   string // The wire name, which a type's comment may take.
 	result bool   // It is written, not read.
 	quoted bool   // The field has the string option.
+	// inMessage means that the use is a field of a protobuf message.
+	inMessage bool
 	// isForeign means that the use is inside another module's type. Then pos is that
 	// of the user's own field or parameter, which is the place to act.
 	isForeign bool
@@ -65,6 +67,9 @@ func (p *parser) resolve(t types.Type, u useSite) *model.Type {
 		u.chain = "" // It is as long as the limit.
 		return p.unsupported(t, u, "never ends", "name the part that repeats, as an exported struct")
 	}
+	if u.inMessage {
+		return p.resolveInMessage(t, u)
+	}
 	switch t := t.(type) {
 	case *types.Alias:
 		declaration := p.declaration(t, u)
@@ -94,6 +99,7 @@ func (p *parser) resolveAnnotated(t types.Type, a annotations, u useSite) *model
 	if quoted {
 		quote(resolved)
 	}
+	p.applyByName(resolved, a, u)
 	p.annotate(resolved, a, u)
 	return resolved
 }
@@ -121,6 +127,9 @@ func (p *parser) resolveNamed(t *types.Named, u useSite) *model.Type {
 	case !p.checkSyntax(p.program.Package(t.Obj())):
 		return &model.Type{Go: t}
 	case u.result:
+		if known := p.resolveLibraryType(t, u); known != nil {
+			return p.withTypeOverrides(t, known, u)
+		}
 		if delegated := p.resolveMarshaled(t, u); delegated != nil {
 			return delegated
 		}
@@ -130,10 +139,13 @@ func (p *parser) resolveNamed(t *types.Named, u useSite) *model.Type {
 	var resolved *model.Type
 	if as, ok := a.find("as"); ok && !u.result {
 		resolved = p.resolveAs(t, as, u)
+	} else if resolved = p.resolveLibraryType(t, u); resolved != nil {
+		declaration.description = "" // Its comment is about the Go type, which the model does not see.
 	} else if resolved = p.resolveUnmarshaled(t, u); resolved == nil {
 		resolved, a = p.resolveDeclared(t, a, u)
 	}
 	declaration.describe(resolved)
+	p.applyByName(resolved, a, u)
 	if !u.result {
 		if resolved.Kind == model.Text {
 			p.checkFillable(resolved, u)
@@ -243,6 +255,8 @@ func (p *parser) resolveStructure(t, underlying types.Type, u useSite) *model.Ty
 			return &model.Type{Kind: model.Any, Go: t}
 		case named != nil && isUnion(underlying):
 			return p.resolveUnion(named, u)
+		case u.result && u.isForeign:
+			return &model.Type{Kind: model.Raw, Go: t} // As it is in a struct that is written by reflection.
 		case isContext(t):
 			return p.unsupported(t, u, "cannot come from a model", "make it the function's first parameter")
 		}
@@ -256,8 +270,8 @@ func (p *parser) resolveSlice(t, elem types.Type, u useSite) *model.Type {
 		if types.Identical(elem, basic) {
 			return &model.Type{Kind: model.Bytes, Go: t}
 		}
-		if u.result && marshalerOf(elem) == "" {
-			return &model.Type{Kind: model.Raw, Go: t} // Base64 too, in encoding/json.
+		if u.result && marshalerOf(elem) == "" && !p.hasByName(elem) {
+			return &model.Type{Kind: model.Raw, Go: t, Elem: p.resolve(elem, u)} // Base64 too, in encoding/json.
 		}
 	}
 	return &model.Type{Kind: model.List, Go: t, Elem: p.resolve(elem, u.into("[]"))}
@@ -271,6 +285,8 @@ func (p *parser) resolveKey(t types.Type, u useSite) *model.Type {
 			return &model.Type{Kind: model.Duration, Go: t}
 		case marshals && !p.checkMethodHides(pointee, "MarshalText", u):
 			return &model.Type{Go: t}
+		case p.hasByName(t) || isProtoEnum(t):
+			return p.resolve(t, u)
 		case isResultKey(t):
 			return &model.Type{Kind: model.String, Go: t}
 		}

@@ -38,7 +38,7 @@ func decode(d *codec.Decoder, t *model.Type) {
 
 func decodeChildren(d *codec.Decoder, t *model.Type) {
 	switch t.Kind {
-	case model.Pointer, model.Nullable, model.As:
+	case model.Pointer, model.Nullable, model.As, model.Message:
 		decode(d, t.Elem)
 	case model.Ref:
 		decode(d, t.Decl.Body)
@@ -109,6 +109,8 @@ func evaluate(argument Argument, parameter reflect.Type) reflect.Value {
 		return evaluate(argument.Value, parameter)
 	case Duration:
 		return reflect.ValueOf(time.Duration(argument))
+	case Names:
+		return reflect.ValueOf(codec.NewNames(argument.Values))
 	case Pattern:
 		return reflect.ValueOf(codec.NewPattern(string(argument)))
 	default:

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 // Call is a call to a method of codec.Decoder.
@@ -21,7 +22,7 @@ type Call struct {
 	Arguments []Argument
 }
 
-// Argument is a [Number], a [TypeLimit], a [Duration], a [Text], a [Pattern] or [Values].
+// Argument is a [Number], a [TypeLimit], a [Duration], a [Text], a [Pattern], [Values] or [Names].
 type Argument interface{ isArgument() }
 
 type (
@@ -40,6 +41,11 @@ type (
 	Pattern string
 	// Values is the strings that a variadic method takes.
 	Values []string
+	// Names is the values of an enum that travels by name, which the method takes as a table.
+	Names struct {
+		Label  string // The name of the Go type.
+		Values []codec.Name
+	}
 )
 
 func (Number) isArgument()    {}
@@ -48,6 +54,7 @@ func (Duration) isArgument()  {}
 func (Text) isArgument()      {}
 func (Pattern) isArgument()   {}
 func (Values) isArgument()    {}
+func (Names) isArgument()     {}
 
 // Method returns the name of the method for a scalar, and the Go type that it deals
 // in. Where codec.Encoder has a method for the scalar, the name is the same.
@@ -61,6 +68,8 @@ func Method(t *model.Type) (string, types.Type) {
 		return "Uint", types.Typ[types.Uint64]
 	case model.Float:
 		return "Float" + strconv.Itoa(t.Bits()), types.Typ[t.Basic()]
+	case model.Name:
+		return "Name", types.Typ[types.Int64]
 	case model.Number:
 		return "Number", t.Go
 	case model.String, model.Text:
@@ -84,7 +93,10 @@ func Method(t *model.Type) (string, types.Type) {
 // the type that [Method] gives.
 func Read(t *model.Type) Call {
 	method, _ := Method(t)
+	method = cmp.Or(t.Reader, method)
 	switch {
+	case t.Kind == model.Name:
+		return Call{method, []Argument{NamesOf(t)}}
 	case t.IsInteger():
 		return Call{method, bounds(t)}
 	case t.Kind == model.Duration && t.IsBounded():
@@ -95,6 +107,14 @@ func Read(t *model.Type) Call {
 		return Call{"Enum", []Argument{Values(t.EnumTexts())}}
 	}
 	return Call{Method: method}
+}
+
+// NamesOf returns the values of a Name: all of them, or those that its enum allows.
+func NamesOf(t *model.Type) Names {
+	allowed := t.EnumTexts()
+	return Names{model.Identifier(t.Go), slices.DeleteFunc(slices.Clone(t.NamedValues), func(name codec.Name) bool {
+		return len(allowed) < len(t.NamedValues) && len(allowed) > 0 && !slices.Contains(allowed, name.Text)
+	})}
 }
 
 // Before returns the calls that tell the decoder of limits on the value it reads next.
@@ -122,7 +142,7 @@ func limitsEntries(t *model.Type, c model.Constraint) bool {
 // that breaks one is spared the other checks.
 func After(t *model.Type) []Call {
 	var calls, others []Call
-	if len(t.Enum) > 0 && !isStringEnum(t) {
+	if len(t.Enum) > 0 && !isStringEnum(t) && t.Kind != model.Name {
 		calls = append(calls, Call{"OneOf", []Argument{Values(t.EnumTexts())}})
 	}
 	for _, c := range t.Constraints {

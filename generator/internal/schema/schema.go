@@ -90,6 +90,9 @@ func (b *builder) finish(root *jsonschema.Schema) string {
 func (b *builder) schema(t *model.Type) *jsonschema.Schema {
 	inner := t.Unwrapped()
 	s := b.shape(inner)
+	if inner.OtherJSONType != "" {
+		s = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{s, {Type: inner.OtherJSONType}}}
+	}
 	if b.isNullable(t) && inner.JSONType() != "" {
 		if s.AnyOf == nil {
 			s = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{s}}
@@ -112,7 +115,7 @@ func (b *builder) schema(t *model.Type) *jsonschema.Schema {
 
 func (b *builder) isNullable(t *model.Type) bool {
 	if b.result {
-		return t.Unwrapped() != t || t.Underlying().Kind == model.Union
+		return t.Kind == model.Pointer || t.Kind == model.Nullable || t.Underlying().Kind == model.Union
 	}
 	return t.TakesNull()
 }
@@ -150,6 +153,9 @@ func (b *builder) shape(t *model.Type) *jsonschema.Schema {
 	case model.Map:
 		s.Properties, s.AdditionalProperties = jsonschema.NewProperties(), b.schema(t.Elem)
 		key := b.schema(t.Key)
+		if b.result {
+			key = &jsonschema.Schema{Type: "string"} // Nothing more is promised of it.
+		}
 		if key.Default = nil; render(key) != render(&jsonschema.Schema{Type: "string"}) {
 			s.PropertyNames = key
 		}

@@ -1,0 +1,150 @@
+package emit
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/plan"
+)
+
+// This file writes the code for protobuf messages. It checks their JSON, keeping no
+// values, and leaves the rest to protojson.
+
+const (
+	protoPath     = "google.golang.org/protobuf/proto"
+	protojsonPath = "google.golang.org/protobuf/encoding/protojson"
+)
+
+// messageFuncs has the names of the functions for messages that are declared so far.
+type messageFuncs struct {
+	decode, encode string
+	checkers       map[*model.Decl]string
+}
+
+// decodeMessage returns the statement that reads a message into its place.
+func (e *emitter) decodeMessage(t *model.Type, at place) jen.Code {
+	if e.messages.decode == "" {
+		e.messages.decode = e.global("decodeMessage", "decodeProtoMessage")
+		e.enqueue(e.declareDecodeMessage)
+	}
+	var check jen.Code
+	if t.Elem.Kind == model.Ref && len(t.Elem.Constraints) == 0 && !t.Elem.OrNull {
+		check = jen.Id(e.checker(t.Elem.Decl))
+	} else {
+		check = jen.Func().Params(e.decoderParameter()).Block(e.check(t.Elem, at.label)...)
+	}
+	return jen.Id(e.messages.decode).Call(e.id("d"), at.address(), check)
+}
+
+func (e *emitter) declareDecodeMessage() {
+	// The check knows which of the required fields the model has to give.
+	options := e.qualified(protojsonPath, "protojson", "UnmarshalOptions").Values(jen.Id("AllowPartial").Op(":").True())
+	unmarshal := jen.Func().Params(e.id("data").Index().Byte()).Error().Block(
+		jen.Return(options.Dot("Unmarshal").Call(e.id("data"), e.id("v"))),
+	)
+	check := e.id("check").Func().Params(jen.Op("*").Add(e.codec("Decoder")))
+	e.declare(e.messages.decode+" checks the JSON of a protobuf message, and then unmarshals it.").
+		Func().Id(e.messages.decode).
+		Params(e.decoderParameter(), e.id("v").Add(e.qualified(protoPath, "proto", "Message")), check).
+		Block(e.d("Message", e.id("check"), unmarshal))
+}
+
+// encodeMessage returns the statement that writes the message in a place.
+func (e *emitter) encodeMessage(at place, to jen.Code) jen.Code {
+	if e.messages.encode == "" {
+		e.messages.encode = e.global("encodeMessage", "encodeProtoMessage")
+		e.enqueue(e.declareEncodeMessage)
+	}
+	return jen.Id(e.messages.encode).Call(to, at.address())
+}
+
+func (e *emitter) declareEncodeMessage() {
+	options := e.qualified(protojsonPath, "protojson", "MarshalOptions").ValuesFunc(func(values *jen.Group) {
+		for _, option := range []string{"UseProtoNames", "EmitDefaultValues", "AllowPartial"} {
+			values.Id(option).Op(":").True()
+		}
+	})
+	body := []jen.Code{
+		jen.List(e.id("data"), e.id("err")).Op(":=").Add(options).Dot("Marshal").Call(e.id("v")),
+		e.reflected("Message", e.id("e"), e.id("v"), e.id("data"), e.id("err")),
+	}
+	e.declare(e.messages.encode+" writes a protobuf message, with its zero values.").
+		Func().Id(e.messages.encode).
+		Params(e.id("e").Op("*").Add(e.codec("Encoder")), e.id("v").Add(e.qualified(protoPath, "proto", "Message"))).
+		Block(body...)
+}
+
+// checker returns the name of the function that checks a message's JSON.
+func (e *emitter) checker(decl *model.Decl) string {
+	if e.messages.checkers[decl] == "" {
+		label := e.label(decl, "check")
+		name := e.global("check"+label, "check"+label+"Message")
+		if e.messages.checkers == nil {
+			e.messages.checkers = map[*model.Decl]string{}
+		}
+		e.messages.checkers[decl] = name
+		e.enqueue(func() {
+			body := e.check(decl.Body, model.Unexported(label))
+			e.declare().Func().Id(name).Params(e.decoderParameter()).Block(body...)
+		})
+	}
+	return e.messages.checkers[decl]
+}
+
+// check returns the statements that read and check a value, without keeping it.
+func (e *emitter) check(t *model.Type, label string) []jen.Code {
+	if t.OrNull {
+		inner := *t
+		inner.OrNull = false
+		return []jen.Code{jen.If(jen.Op("!").Add(e.d("Null"))).Block(e.check(&inner, label)...)}
+	}
+	at := place{label: label}
+	code := e.calls(plan.Before(t), at)
+	switch t.Kind {
+	case model.Pointer:
+		code = append(code, e.check(t.Elem, label)...)
+	case model.Ref:
+		code = append(code, jen.Id(e.checker(t.Decl)).Call(e.id("d")))
+	case model.List:
+		items := e.codec("List").Call(e.id("d"), jen.New(jen.Index().Struct()))
+		code = append(code, jen.For(jen.Range().Add(items)).Block(e.check(t.Elem, label)...))
+	case model.Map:
+		keys := jen.New(jen.Map(e.goType(t.Key.Go)).Struct()) // They are kept, to find one that is repeated.
+		entries := e.codec("Map").Call(e.id("d"), keys, e.keyReader(t.Key, at))
+		code = append(code, jen.For(jen.Range().Add(entries)).Block(e.check(t.Elem, label)...))
+	case model.Struct:
+		code = append(code, e.checkFields(t, label)...)
+	default:
+		read := e.call(plan.Read(t), at)
+		if plan.Read(t).Method == "String" {
+			read = jen.Id("_").Op("=").Add(read) // Otherwise go vet objects.
+		}
+		code = append(code, read)
+	}
+	return append(code, e.calls(plan.After(t), at)...)
+}
+
+func (e *emitter) checkFields(t *model.Type, label string) []jen.Code {
+	if len(t.Fields) == 0 {
+		return []jen.Code{e.d("EmptyObject")}
+	}
+	table := e.fieldTable(t, label)
+	var oneofs []string
+	var code, cases []jen.Code
+	for _, field := range t.Fields {
+		var body []jen.Code
+		if field.Oneof != "" {
+			oneof := e.local(model.Unexported(camel(field.Oneof)) + "Oneof")
+			if !slices.Contains(oneofs, oneof) {
+				oneofs, code = append(oneofs, oneof), append(code, jen.Var().Id(oneof).Add(e.codec("Oneof")))
+			}
+			body = append(body, jen.Id(oneof).Dot("Add").Call(e.id("d"), e.id("obj").Dot("Name")))
+		}
+		cases = append(cases, jen.Case(text(field.Name)).Block(append(body, e.check(field.Type, label+camel(field.Name))...)...))
+	}
+	size := types.SizesFor("gc", "amd64").Sizeof(t.Go)
+	return append(code, e.fieldLoop(e.d("MessageObject", jen.Id(table), jen.Lit(int(size))), cases))
+}

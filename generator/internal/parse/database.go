@@ -1,0 +1,119 @@
+package parse
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// This file has the nullable types of databases. Each is a struct with a value and a
+// field Valid, and travels as the plain value or null.
+
+// databaseNull says how one such type travels.
+type databaseNull struct {
+	// field holds the value. It is empty if the type unmarshals that itself.
+	field string
+	// argument and result replace the type of that field, if they are set.
+	argument, result func(t *types.Named) *model.Type
+}
+
+const pgtypePath = "github.com/jackc/pgx/v5/pgtype"
+
+// pgxNulls has the types of pgx, by their names.
+var pgxNulls = map[string]databaseNull{
+	"Text": {field: "String"}, "Bool": {field: "Bool"},
+	"Int2": {field: "Int16"}, "Int4": {field: "Int32"}, "Int8": {field: "Int64"},
+	"Uint32": {field: "Uint32"}, "Uint64": {field: "Uint64"},
+	"Float4": {field: "Float32"}, "Float8": {field: "Float64"},
+
+	"Numeric": {argument: pgxNumeric, result: pgxNumberOrText},
+	"UUID":    {argument: pgxUUID, result: pgxText},
+	// A time in a result may be "infinity", which the type's own marshaler knows.
+	"Date":        {field: "Time", argument: pgxDate, result: pgxText},
+	"Timestamp":   {field: "Time", argument: pgxTimeInUTC, result: pgxTextWithOffset},
+	"Timestamptz": {field: "Time", result: pgxText},
+}
+
+func pgxNumeric(t *types.Named) *model.Type {
+	digits := &model.Type{Kind: model.Number, Go: types.Typ[types.String], Reader: "DecimalNumber"}
+	return &model.Type{Kind: model.As, Go: t, Elem: digits}
+}
+
+func pgxUUID(t *types.Named) *model.Type {
+	text := &model.Type{Kind: model.String, Go: types.Typ[types.String]}
+	text.Constraints = append(text.Constraints, textConstraint("format", "uuid"))
+	return &model.Type{Kind: model.As, Go: t, Elem: text}
+}
+
+func pgxDate(t *types.Named) *model.Type {
+	field, _ := fieldNamed(t, "Time")
+	return &model.Type{Kind: model.Time, Go: field.Type(), Constraints: []model.Constraint{textConstraint("format", "date")}}
+}
+
+// pgxTimeInUTC keeps the instant that the model meant. pgx drops the offset of a
+// Timestamp when it stores one, and reads it back as UTC.
+func pgxTimeInUTC(t *types.Named) *model.Type {
+	field, _ := fieldNamed(t, "Time")
+	return &model.Type{Kind: model.Time, Go: field.Type(), Reader: "TimeInUTC"}
+}
+
+func pgxText(t *types.Named) *model.Type { return &model.Type{Kind: model.Text, Go: t} }
+
+// pgxTextWithOffset writes a Timestamp as a Timestamptz, so that the model can send it back.
+func pgxTextWithOffset(t *types.Named) *model.Type {
+	return &model.Type{Kind: model.Text, Go: t, Base: t.Obj().Pkg().Scope().Lookup("Timestamptz").Type()}
+}
+
+// pgxNumberOrText is a Numeric in a result, where it may be "NaN" or "Infinity".
+func pgxNumberOrText(t *types.Named) *model.Type {
+	return &model.Type{Kind: model.Number, Go: t, OtherJSONType: "string"}
+}
+
+// databaseNullOf reports whether t is a nullable type, and how it travels. Those of
+// database/sql, sqlc and their like are known by their shape.
+func (p *parser) databaseNullOf(t types.Type) (databaseNull, bool) {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok || named.Obj().Pkg() == nil {
+		return databaseNull{}, false
+	}
+	if named.Obj().Pkg().Path() == pgtypePath {
+		null, ok := pgxNulls[named.Obj().Name()]
+		return null, ok
+	}
+	fields := goFields(t)
+	if !strings.HasPrefix(named.Obj().Name(), "Null") || len(fields) != 2 || !hasMethod(t, "Scan") {
+		return databaseNull{}, false
+	}
+	value, valid := fields[0], fields[1]
+	if valid.Name() != "Valid" || !types.Identical(valid.Type(), types.Typ[types.Bool]) || !value.isInJSON() ||
+		hasAnyOf(p.fieldSettings(value), slices.Concat(hidesFromResults, hidesFromArguments)) {
+		return databaseNull{}, false
+	}
+	// A type's own marshalers decide, but for those that a known library has for its own value.
+	_, isKnown := libraryTexts[qualifiedName(value.Type())]
+	isKnown = isKnown && strings.HasPrefix(qualifiedName(value.Type()), named.Obj().Pkg().Path()+".")
+	return databaseNull{field: value.Name()}, isKnown || marshalerOf(t) == "" && unmarshalerOf(t) == ""
+}
+
+// resolveDatabaseNull returns nil if t is not a nullable type.
+func (p *parser) resolveDatabaseNull(t *types.Named, u useSite) *model.Type {
+	null, ok := p.databaseNullOf(t)
+	if !ok {
+		return nil
+	}
+	resolved := &model.Type{Kind: model.Nullable, Go: t, HasValid: true, ValueField: null.field}
+	resolved.Validates = !u.result && hasMethod(t, "Validate")
+	switch {
+	case u.result && null.result != nil:
+		resolved.Elem, resolved.ValueField = null.result(t), ""
+	case !u.result && null.argument != nil:
+		resolved.Elem = null.argument(t)
+	default:
+		value, _ := fieldNamed(t, null.field)
+		u.depth++
+		resolved.Elem = p.resolve(value.Type(), u)
+	}
+	return resolved
+}

@@ -1,0 +1,76 @@
+package parse
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// This file has the types that RPC and MCP libraries put around a function's real
+// arguments and results. The model sees none of them.
+
+var (
+	// callOptions are the types of a final variadic parameter that is left out.
+	callOptions = []string{"google.golang.org/grpc.CallOption", "github.com/googleapis/gax-go/v2.CallOption"}
+
+	// connectPaths are the packages with a Request[T], a Response[T] and NewRequest.
+	connectPaths = []string{"connectrpc.com/connect", "github.com/bufbuild/connect-go"}
+
+	// mcpResults are the types that marshal to the protocol's CallToolResult.
+	mcpResults = []string{
+		"github.com/modelcontextprotocol/go-sdk/mcp.CallToolResult",
+		"github.com/mark3labs/mcp-go/mcp.CallToolResult",
+	}
+)
+
+// isCallOptions reports whether a parameter is the call options of an RPC client.
+func isCallOptions(param parameter) bool {
+	options, ok := param.Type().(*types.Slice)
+	return ok && param.isVariadic && slices.Contains(callOptions, qualifiedName(options.Elem()))
+}
+
+// connectMessage returns the T of a pointer to connect's Request[T] or Response[T],
+// whichever is named, and that package. It returns nil for any other type.
+func connectMessage(t types.Type, name string) (message types.Type, pkg *types.Package) {
+	pointee, isPointer := deref(t)
+	named, ok := types.Unalias(pointee).(*types.Named)
+	if !isPointer || !ok || named.Obj().Name() != name || named.TypeArgs().Len() != 1 ||
+		!slices.Contains(connectPaths, named.Obj().Pkg().Path()) {
+		return nil, nil
+	}
+	return named.TypeArgs().At(0), named.Obj().Pkg()
+}
+
+// takesRequest makes the message of a connect request the tool's arguments, if the one
+// parameter is such a request.
+func (p *parser) takesRequest(tool *model.Tool, param parameter) bool {
+	message, pkg := connectMessage(param.Type(), "Request")
+	if message == nil {
+		return false
+	}
+	param.Var = types.NewParam(param.Pos(), param.Pkg(), param.Name(), types.NewPointer(message))
+	if !p.takesStruct(tool, param) {
+		return false
+	}
+	tool.Passing, tool.Connect = model.InRequest, pkg
+	return true
+}
+
+// unwrapResult reads a result that is a library's envelope, and reports whether t is one.
+func (p *parser) unwrapResult(tool *model.Tool, t types.Type, u useSite) bool {
+	if isMCPResult(t) {
+		tool.Returns, tool.Result = model.MCPContent, &model.Type{Kind: model.Any, Go: t}
+		return true
+	}
+	message, _ := connectMessage(t, "Response")
+	if message != nil {
+		tool.Returns, tool.Result, tool.InResponse = model.JSON, p.resolve(types.NewPointer(message), u), true
+	}
+	return message != nil
+}
+
+func isMCPResult(t types.Type) bool {
+	t, _ = deref(t)
+	return slices.Contains(mcpResults, qualifiedName(t))
+}

@@ -1,0 +1,92 @@
+package codec
+
+import (
+	"encoding/base64"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/toolgen/toolgen/internal/pattern"
+)
+
+// This file reads protobuf messages. Generated code checks a message's JSON as it
+// does any other, so that slips are repaired and every fault has its path. Package
+// protojson, which only the generated code imports, then fills the message.
+
+// Message lets check read the next value. If the value has no fault, unmarshal gets
+// its JSON, with repairs and defaults applied, and must not keep it.
+func (d *Decoder) Message(check func(*Decoder), unmarshal func(data []byte) error) {
+	data := d.recordValue(func() { check(d) })
+	if d.mayCallUser() && len(data) > 0 {
+		d.userError(unmarshal(data))
+	}
+}
+
+// MessageObject is [Decoder.Object] for a message that will take size bytes once it
+// is unmarshaled, which count toward the call's limit on memory.
+func (d *Decoder) MessageObject(fields *Fields, size int) Object {
+	d.reserve(size)
+	return d.Object(fields)
+}
+
+// Oneof is a group of a message's fields, of which at most one may be given.
+type Oneof struct{ given string }
+
+// Add notes that the current field, which has this name, is given.
+func (o *Oneof) Add(d *Decoder, name string) {
+	if o.given != "" {
+		d.fault(`cannot be given together with "`, o.given, `"; keep one of them`)
+		return
+	}
+	o.given = name
+}
+
+// SecondsPattern matches a duration as protobuf writes it.
+const SecondsPattern = `^-?[0-9]+(\.[0-9]{1,9})?s$`
+
+var secondsPattern = pattern.New(SecondsPattern)
+
+// Seconds reads a duration as protobuf writes it, such as "90s". One with other
+// units is repaired.
+func (d *Decoder) Seconds() string {
+	const want = `a duration in seconds, such as "90s" or "0.5s"`
+	if !d.readToken(want) {
+		return ""
+	}
+	if !secondsPattern.Matches(d.token) {
+		duration, ok := parseDuration(d.token)
+		if !ok || duration == math.MinInt64 {
+			d.wrongString(want)
+			return ""
+		}
+		d.setToken(formatSeconds(duration))
+		d.repair("must be written ", strconv.Quote(d.token))
+	}
+	d.observeString(d.token)
+	return d.token
+}
+
+func formatSeconds(duration time.Duration) string {
+	text := fmt.Sprintf("%d.%09d", duration.Abs()/time.Second, duration.Abs()%time.Second)
+	if duration < 0 {
+		text = "-" + text
+	}
+	return strings.TrimSuffix(strings.TrimRight(text, "0"), ".") + "s"
+}
+
+// Base64 checks a string of bytes as protobuf reads them: in either alphabet of
+// base64, with or without padding.
+func (d *Decoder) Base64() {
+	text, encoding := d.String(), base64.StdEncoding
+	if strings.ContainsAny(text, "-_") {
+		encoding = base64.URLEncoding
+	}
+	if len(text)%4 != 0 {
+		encoding = encoding.WithPadding(base64.NoPadding)
+	}
+	if _, err := encoding.DecodeString(text); err != nil {
+		d.wrongString("base64")
+	}
+}

@@ -1,0 +1,27 @@
+// Package rpc makes tools of a gRPC client and a connect client.
+package rpc
+
+import (
+	"context"
+
+	"connectrpc.com/connect"
+	healthpb "google.golang.org/grpc/health/grpc_health_v1"
+
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb"
+)
+
+//go:generate go tool toolgen
+
+// Says whether a service is up.
+//
+//toolgen:use healthpb.HealthClient.Check name=check_health readonly set=Health
+
+var _ healthpb.HealthClient
+
+// UserClient is a client as protoc-gen-connect-go declares one.
+type UserClient interface {
+	// Creates a user.
+	//
+	//toolgen:tool set=User
+	CreateUser(context.Context, *connect.Request[openpb.User]) (*connect.Response[openpb.User], error)
+}
