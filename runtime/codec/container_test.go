@@ -211,7 +211,7 @@ func TestUnions(t *testing.T) {
 func TestAs(t *testing.T) {
 	got := received[fixture.Converted](t, "converted", `{"big":9.007199254740993e15,"words":[ "a\u0062", "<\n>" ],
 		"sketches":[{"serial":"5","shapes":[],"raw":{"a":[1.0,null]}},{"origin":{"zip":"1","city":"x"},"scale":2,"shapes":[{"radius":0.5,"type":"circle"}]}]}`)
-	assert.Equal(t, big.NewInt(9007199254740993), got.Big)
+	assert.Equal(t, big.NewInt(9007199254740993), &got.Big.Int)
 	assert.Equal(t, `["ab","<\n>"]`, got.Words.JSON)
 	assert.Equal(t, `{"serial":"5","shapes":[],"raw":{"a":[1.0,null]},"scale":1}`, got.Sketches[0].JSON)
 	assert.Equal(t, `{"origin":{"zip":"1","city":"x"},"scale":2,"shapes":[{"radius":0.5,"type":"circle"}]}`, got.Sketches[1].JSON)
