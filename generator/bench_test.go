@@ -82,3 +82,27 @@ func BenchmarkTenTimesThePackages(b *testing.B) {
 	require.Len(b, app.generate(b, "./...").Files, 10)
 	compare(b, "x-one-package", func() { app.generate(b, "./...") }, func() { app.generate(b, "./p0") })
 }
+
+// BenchmarkUse generates 200 tools that the package declares, and the same 200 from a
+// client package that has ten times as many methods.
+func BenchmarkUse(b *testing.B) {
+	const tools = 200
+	client := newApp(b)
+	client.write(b, "../lib/client.go", strings.ReplaceAll(manyTools(10*tools), "//toolgen:", "// "))
+	directives := "package app\n\nimport _ \"example.org/lib\"\n\n"
+	for i := range tools {
+		directives += fmt.Sprintf("//toolgen:use tools.Server.Update%d\n", 10*i)
+	}
+	client.write(b, "tools.go", directives)
+	require.Len(b, toolNames(client.generate(b)), tools)
+	for _, contender := range []struct {
+		name string
+		app  module
+	}{{"own", generated(b, tools)}, {"use", client}} {
+		b.Run("input=200tools/with="+contender.name, func(b *testing.B) {
+			for b.Loop() {
+				contender.app.generate(b)
+			}
+		})
+	}
+}

@@ -24,7 +24,7 @@ type names struct {
 
 // localNames has every variable that generated functions declare, and their
 // nested forms are made by adding a capital, which no import's name has.
-var localNames = strings.Fields("args check ctx d data e err f item key name obj result text v value variant wire")
+var localNames = strings.Fields("args check collected ctx d data e err f item key name obj result text v value variant wire")
 
 func newNames(pkg *model.Package, file *jen.File) names {
 	n := names{pkg: pkg, file: file, taken: map[string]bool{}, locals: map[string]bool{}, imports: map[string]bool{}}

@@ -88,7 +88,9 @@ func (e *emitter) resultVariables(t *tool) []string {
 	return variables
 }
 
-func hasSeveralResults(t *tool) bool { return t.Result != nil && t.Result.Go == nil }
+func hasSeveralResults(t *tool) bool {
+	return t.Result != nil && t.Result.Go == nil && t.Iterator == nil
+}
 
 func resultField(t *tool, name string) *model.Field {
 	return t.Result.Fields[slices.IndexFunc(t.Result.Fields, func(f *model.Field) bool { return f.Name == name })]
@@ -130,6 +132,9 @@ func (e *emitter) result(t *tool, variables []string) []jen.Code {
 		}
 		return append(code, e.id("e").Dot("EndObject").Call())
 	}
+	if t.Iterator != nil {
+		return e.collect(t)
+	}
 	if t.InResponse {
 		message := place{code: e.id("result")}.field("Msg")
 		isNil := e.id("result").Op("==").Nil().Op("||").Add(message.value()).Op("==").Nil()
@@ -148,4 +153,17 @@ func (e *emitter) result(t *tool, variables []string) []jen.Code {
 	default:
 		return e.encode(t.Result, place{code: e.id("result")}, e.id("e"))
 	}
+}
+
+// collect returns the statements that take the first items of an iterator, and encode them.
+func (e *emitter) collect(t *tool) []jen.Code {
+	arguments := jen.Call(e.id("result"), jen.Lit(t.Iterator.Limit))
+	code := []jen.Code{e.id("collected").Op(":=").Add(e.codec("Collect"), arguments)}
+	if t.Iterator.YieldsErrors {
+		code = []jen.Code{
+			jen.List(e.id("collected"), e.id("err")).Op(":=").Add(e.codec("CollectOrError"), arguments),
+			jen.If(e.id("err").Op("!=").Nil()).Block(jen.Return(e.id("err"))),
+		}
+	}
+	return append(code, e.encode(t.Result, place{code: e.id("collected")}, e.id("e"))...)
 }

@@ -67,8 +67,16 @@ type Tool struct {
 	Result       *Type
 	ResultNames  []string // One for each result but a final error, or [Dropped].
 	ReturnsError bool
+	Iterator     *Iterator      // Set if the result is made of an iterator's items.
 	InResponse   bool           // Result is the field Msg of a connect response.
 	Connect      *types.Package // The package of the request, if Passing is InRequest.
+}
+
+// Iterator is an iter.Seq, or an iter.Seq2 with errors, that a tool returns.
+type Iterator struct {
+	Item         types.Type
+	YieldsErrors bool
+	Limit        int // The most items that the model gets.
 }
 
 // Dropped stands for the name of a result that the model does not get.

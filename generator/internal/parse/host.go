@@ -93,6 +93,12 @@ func (p *parser) isFromHost(field goField) bool {
 	return annotations(p.fieldSettings(field)).has("from")
 }
 
+// holdsFilled reports whether a field with from= is anywhere inside a Go type.
+func (p *parser) holdsFilled(t types.Type) bool {
+	_, found := p.searches.fromHost.find(t)
+	return found
+}
+
 // partsFromHost matches a field that has from=, whether or not it is in the JSON.
 func (p *parser) partsFromHost(t types.Type) []typePart {
 	parts := elements(t)
@@ -110,7 +116,7 @@ func (p *parser) partsFromHost(t types.Type) []typePart {
 func (p *parser) addFilled(object *model.Object, t types.Type, visible []member, u useSite) {
 	var search func(outer member, holder types.Type, enclosing []types.Type)
 	search = func(outer member, holder types.Type, enclosing []types.Type) {
-		if _, found := p.searches.fromHost.find(holder); !found || slices.Contains(enclosing, holder) {
+		if !p.holdsFilled(holder) || slices.Contains(enclosing, holder) {
 			return
 		}
 		for i, field := range goFields(holder) {

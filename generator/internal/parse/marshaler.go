@@ -41,19 +41,28 @@ func (p *parser) resolveUnmarshaled(t types.Type, u useSite) *model.Type {
 	if u.result || types.IsInterface(t) {
 		return nil
 	}
-	const remedy = "say which Go type its JSON has, as in //toolgen:schema as=string"
 	switch name := unmarshalerOf(t); {
 	case name == "" && hasMethod(t, "JSONSchema"):
-		return p.unsupported(t, u, "has a JSONSchema method, which toolgen cannot run", remedy)
+		return p.needsAs(t, u, "has a JSONSchema method, which toolgen cannot run")
 	case name == "":
 		return nil
 	case !p.checkPromotion(t, name, u):
 	case name != "UnmarshalText":
-		return p.unsupported(t, u, "has an "+name+" method, so its schema is not known", remedy)
+		return p.needsAs(t, u, "has an "+name+" method, so its schema is not known")
 	case p.checkMethodHides(t, name, u):
 		return &model.Type{Kind: model.Text, Go: t, Validates: hasMethod(t, "Validate")}
 	}
 	return &model.Type{Go: t}
+}
+
+// needsAs reports a type that can be an argument only once as= says what its JSON is.
+func (p *parser) needsAs(t types.Type, u useSite, problem string) *model.Type {
+	directive := "//toolgen:schema"
+	if named, ok := t.(*types.Named); ok && !p.isUserCode(named.Obj()) {
+		// This remedy is better than the usual one for another module's type.
+		directive, u.isForeign = "//toolgen:type "+named.Obj().Pkg().Name()+"."+named.Obj().Name(), false
+	}
+	return p.unsupported(t, u, problem, "say which Go type its JSON has, as in "+directive+" as=string")
 }
 
 // checkPromotion reports whether an unmarshaler that t may get from an embedded field

@@ -36,7 +36,7 @@ func (p *parser) members(fields *types.Struct, u useSite) (visible, embedded []m
 	collect = func(fields *types.Struct, outer member) {
 		for i := range fields.NumFields() {
 			m, ok := p.member(fields, i, outer, u)
-			if m.json.ignored && m.field().Exported() {
+			if !ok && m.hiddenBy != "" || m.json.ignored && m.field().Exported() {
 				hidden = append(hidden, model.Hidden{Name: m.field().Name(), Reason: cmp.Or(m.hiddenBy, `json:"-"`)})
 			}
 			if !ok {

@@ -3,6 +3,7 @@
 package parse
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -141,8 +142,8 @@ func (p *parser) errorIn(u useSite, problem, remedy string) {
 			return
 		}
 		p.reportedForeign[u.pos] = true
-		remedy = "that is in another module, so give it skip with //toolgen:field or as= with //toolgen:type, " +
-			"or use a type of your own here"
+		remedy = "that is in another module, so write //toolgen:field " + cmp.Or(u.field, "TYPE.FIELD") +
+			" skip, give a type as= with //toolgen:type, or use a type of your own here"
 	}
 	p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: p.position(u.pos), Chain: u.chain, Message: problem + "; " + remedy})
 }

@@ -106,6 +106,10 @@ func (p *parser) singleResult(tool *model.Tool, t types.Type, pos token.Pos) {
 		return
 	}
 	u := useSite{pos: pos, chain: "the result of " + tool.GoName(), result: true}
+	if item, yieldsErrors := iteratorItem(t); item != nil {
+		p.iteratorResult(tool, item, yieldsErrors, u)
+		return
+	}
 	if p.unwrapResult(tool, t, u) {
 		return
 	}

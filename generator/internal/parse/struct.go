@@ -20,7 +20,7 @@ func (p *parser) resolveStruct(t types.Type, fields *types.Struct, u useSite) *m
 			return special
 		}
 	}
-	if !u.result && hasOnlyUnexportedFields(fields) && !slices.ContainsFunc(goFields(t), p.isFromHost) {
+	if !u.result && hasOnlyUnexportedFields(t) && !p.holdsFilled(t) {
 		return p.unsupported(t, u, "has no exported fields, so a model could not fill it", "export them, give it an UnmarshalText method, or mark the field skip")
 	}
 	visible, embedded, hidden := p.members(fields, u)
@@ -58,15 +58,31 @@ func (p *parser) checkEmbedded(m member, u useSite) {
 	}
 }
 
-// hasOnlyUnexportedFields reports whether a struct has state, and none of it is exported.
-func hasOnlyUnexportedFields(fields *types.Struct) bool {
-	all := slices.DeleteFunc(slices.Collect(fields.Fields()), func(f *types.Var) bool { return f.Name() == "_" })
-	return len(all) > 0 && !slices.ContainsFunc(all, func(f *types.Var) bool { return f.Exported() || f.Embedded() })
+// hasOnlyUnexportedFields reports whether a struct has state, and none of it is exported,
+// not even through an unexported struct that it embeds.
+func hasOnlyUnexportedFields(t types.Type) bool {
+	hasState := false
+	visited := map[types.Type]bool{t: true}
+	for queue := goFields(t); len(queue) > 0; queue = queue[1:] {
+		field := queue[0]
+		switch pointee, _ := deref(field.Type()); {
+		case field.Exported():
+			return false
+		case !field.embedsStruct():
+			hasState = hasState || field.Name() != "_"
+		case !visited[pointee]:
+			visited[pointee], queue = true, append(queue, goFields(pointee)...)
+		}
+	}
+	return hasState
 }
 
 func (p *parser) structField(t types.Type, m member, u useSite) *model.Field {
 	at := p.enter(u, "."+m.field().Name(), m.field())
-	at.name = m.name()
+	at.name, at.field = m.name(), ""
+	if named, ok := t.(*types.Named); ok && at.isForeign {
+		at.field = named.Obj().Pkg().Name() + "." + named.Obj().Name() + "." + m.field().Name()
+	}
 	goType := m.field().Type()
 	field := p.field(goType, m.annotations, Description(m.field().Name(), at.name, m.site.Comments...), at, m.json)
 	field.Selector = p.selector(t, m, m.field(), at)

@@ -23,6 +23,7 @@ var toolOptions = []option[model.Tool]{
 	{"set", "NAME", setSet, "Puts the tool in NewNAMETools, in place of NewTools."},
 	{"timeout", "DURATION", setTimeout, "A deadline on the tool's context, such as 30s."},
 	{"results", "NAME,NAME", setResults, "Names each result but a final error; - drops one."},
+	{"items", "COUNT", setItems, "The most items to take from an iterator that it returns; 100 by default."},
 	{"readonly", "", setFlag(func(t *model.Tool) *bool { return &t.ReadOnly }), "The tool changes nothing."},
 	{"idempotent", "", setFlag(func(t *model.Tool) *bool { return &t.Idempotent }),
 		"A repeated call has no further effect."},
@@ -145,6 +146,9 @@ func (p *parser) tool(source toolSource) *model.Tool {
 	clear(p.expansions)
 	p.parameters(tool, source)
 	p.results(tool, source, given["results"])
+	if tool.Iterator != nil && tool.Iterator.Item == nil {
+		p.errorf(given["items"], "items= limits an iterator, and %s returns none; remove it", tool.GoName())
+	}
 	return tool
 }
 

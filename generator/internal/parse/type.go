@@ -21,6 +21,7 @@ type useSite struct {
 	// isForeign means that the use is inside another module's type. Then pos is that
 	// of the user's own field or parameter, which is the place to act.
 	isForeign bool
+	field     string // The field of that module that is being resolved, as //toolgen:field names it.
 	depth     int
 }
 
@@ -35,7 +36,9 @@ const maxExpansions = 250
 
 // into returns the use of a part of the type.
 func (u useSite) into(step string) useSite {
-	return useSite{pos: u.pos, chain: u.chain + step, result: u.result, isForeign: u.isForeign, depth: u.depth + 1}
+	return useSite{
+		pos: u.pos, chain: u.chain + step, result: u.result, isForeign: u.isForeign, field: u.field, depth: u.depth + 1,
+	}
 }
 
 // enter returns the use of a field or a variant, which obj declares.
