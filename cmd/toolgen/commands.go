@@ -34,8 +34,9 @@ var commands = []command{
 	},
 	{
 		name: "schema", operands: "[packages]", summary: "print the tools as JSON, with their flags",
-		details: "The form is that of Chat Completions. With -profile it is exactly what a request holds, without flags.",
-		flags:   []string{"profile", "set", "tags"}, run: printSchema,
+		details: "The form is that of Chat Completions, and typed answers follow the tools. With -profile, each\n" +
+			"entry is exactly what a request holds, without flags.",
+		flags: []string{"profile", "set", "tags"}, run: printSchema,
 	},
 	{
 		name: "list", operands: "[packages]", summary: "print a table of the tools, their flags and their sizes",
@@ -89,7 +90,7 @@ func (inv *invocation) defineFlags() {
 	flags.StringVar(&inv.format, "format", "text", "the `form` of what is reported")
 	flags.StringVar(&inv.pkg, "package", "tools", "the `name` in the package clause (default tools)")
 	flags.StringVar(&inv.profile, "profile", "", "the `name` of a provider's dialect: "+profileNames())
-	flags.StringVar(&inv.set, "set", "", "only the tools of the set with this `name`; - for those of NewTools")
+	flags.StringVar(&inv.set, "set", "", "only the set or the answer with this `name`; - for the tools of NewTools")
 	flags.Func("tags", "a `list` of build tags, separated by commas", func(list string) error {
 		inv.tags = strings.Split(list, ",")
 		return nil

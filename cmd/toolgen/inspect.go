@@ -13,30 +13,34 @@ import (
 	"github.com/toolgen/toolgen/runtime/profile"
 )
 
-// selectTools returns the tools of the set that -set names, or all.
-func (inv *invocation) selectTools(ctx context.Context) ([]generator.Tool, error) {
+// selectTools returns the tools and the answers that -set names, or all. The answers come last.
+func (inv *invocation) selectTools(ctx context.Context) (tools, answers []generator.Tool, err error) {
 	result, err := inv.load(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var tools []generator.Tool
 	for _, file := range result.Files {
 		for _, tool := range file.Tools {
-			if inv.set == "" || strings.EqualFold(tool.Set, strings.TrimPrefix(inv.set, "-")) {
+			switch {
+			case inv.set != "" && !strings.EqualFold(inv.set, cmp.Or(tool.Answer, tool.Set, "-")):
+			case tool.Answer != "":
+				answers = append(answers, tool)
+			default:
 				tools = append(tools, tool)
 			}
 		}
 	}
-	if len(tools) == 0 && inv.set != "" {
-		return nil, fmt.Errorf("no tool is in the set %q; toolgen list shows the sets", inv.set)
+	if len(tools)+len(answers) == 0 && inv.set != "" {
+		return nil, nil, fmt.Errorf("no tool is in the set %q; toolgen list shows the sets", inv.set)
 	}
-	return tools, nil
+	return tools, answers, nil
 }
 
-// chatTool is a tool in the form of Chat Completions, with its flags beside that.
+// chatTool is a tool in the form of Chat Completions, with what that has no place for beside it.
 type chatTool struct {
 	Type     string       `json:"type"`
 	Flags    []string     `json:"flags,omitempty"`
+	Answer   string       `json:"answer,omitempty"`
 	Function chatFunction `json:"function"`
 }
 
@@ -48,50 +52,76 @@ type chatFunction struct {
 }
 
 func printSchema(ctx context.Context, inv *invocation) error {
-	tools, err := inv.selectTools(ctx)
+	tools, answers, err := inv.selectTools(ctx)
 	if err != nil {
 		return err
 	}
-	var definitions []runtime.Definition
 	taken := map[string]bool{}
 	for _, tool := range tools {
 		if taken[tool.Name] {
 			return fmt.Errorf("two tools are named %s, so they cannot share a request; "+
 				"name one package, or one set with -set", tool.Name)
 		}
-		definitions, taken[tool.Name] = append(definitions, tool.Definition), true
+		taken[tool.Name] = true
 	}
-	rewritten, err := profile.Profile(inv.profile).Apply(definitions)
+	entries, err := inv.chatTools(tools)
 	if err != nil {
 		return err
 	}
-	var entries []chatTool
-	for i, tool := range rewritten {
-		entry := chatTool{Type: "function", Function: chatFunction{tool.Name, tool.Description, tool.Parameters, tool.Strict}}
-		if inv.profile == "" { // A provider may refuse a key that it does not know.
-			entry.Flags = tools[i].Options
+	for _, answer := range answers { // They all have one name, and no request holds two.
+		entry, err := inv.chatTools([]generator.Tool{answer})
+		if err != nil {
+			return err
 		}
-		if entries = append(entries, entry); tool.Reason != "" {
-			fmt.Fprintf(inv.stderr, "toolgen: %s is not strict: %s\n", tool.Name, tool.Reason)
-		}
+		entries = append(entries, entry...)
 	}
 	return printJSON(inv.stdout, entries)
 }
 
+// chatTools returns the tools of one request, rewritten by the profile.
+func (inv *invocation) chatTools(tools []generator.Tool) ([]chatTool, error) {
+	var definitions []runtime.Definition
+	for _, tool := range tools {
+		definitions = append(definitions, tool.Definition)
+	}
+	rewritten, err := profile.Profile(inv.profile).Apply(definitions)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]chatTool, len(rewritten))
+	for i, tool := range rewritten {
+		entries[i].Type = "function"
+		entries[i].Function = chatFunction{tool.Name, tool.Description, tool.Parameters, tool.Strict}
+		if inv.profile == "" { // A provider may refuse a key that it does not know.
+			entries[i].Flags, entries[i].Answer = tools[i].Options, tools[i].Answer
+		}
+		if tool.Reason != "" {
+			fmt.Fprintf(inv.stderr, "toolgen: %s is not strict: %s\n", cmp.Or(tools[i].Answer, tool.Name), tool.Reason)
+		}
+	}
+	return entries, nil
+}
+
 // printList prints what each tool costs, since its definition is billed on every step.
 func printList(ctx context.Context, inv *invocation) error {
-	tools, err := inv.selectTools(ctx)
+	tools, answers, err := inv.selectTools(ctx)
 	if err != nil {
 		return err
 	}
 	table := tabwriter.NewWriter(inv.stdout, 0, 0, 2, ' ', 0)
+	printRow := func(tool generator.Tool, flags string) {
+		fmt.Fprintf(table, "%s\t%s:%d\t%s\t%d\t%d\n",
+			tool.Name, relative(tool.Position.Filename), tool.Position.Line, flags, tool.Size(), tool.Tokens())
+	}
 	fmt.Fprintln(table, "TOOL\tPOSITION\tFLAGS\tBYTES\t~TOKENS")
 	bytes, tokens := 0, 0
 	for _, tool := range tools {
 		bytes, tokens = bytes+tool.Size(), tokens+tool.Tokens()
-		fmt.Fprintf(table, "%s\t%s:%d\t%s\t%d\t%d\n", tool.Name, relative(tool.Position.Filename), tool.Position.Line,
-			cmp.Or(strings.Join(tool.Options, ","), "-"), tool.Size(), tool.Tokens())
+		printRow(tool, cmp.Or(strings.Join(tool.Options, ","), "-"))
 	}
 	fmt.Fprintf(table, "total: %d\t\t\t%d\t%d\n", len(tools), bytes, tokens)
+	for _, answer := range answers { // A request holds at most one, so they are not in the total.
+		printRow(answer, "answer="+answer.Answer)
+	}
 	return table.Flush()
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -223,4 +224,25 @@ func TestDiagnosticsAsJSON(t *testing.T) {
 		assert.JSONEq(t, `[{"file": "shop.go", "line": 5, "column": 16, "severity": "error",
 			"message": "unknown option \"redonly\"; did you mean \"readonly\"?"}]`, stdout)
 	}
+}
+
+func TestAnswersInSchemaAndList(t *testing.T) {
+	enter(t)
+	const answer = "\n// The result of a review.\n//\n//toolgen:answer\ntype %s struct{ Fair bool }\n"
+	save(t, "answers.go", "package shop\n"+fmt.Sprintf(answer+answer, "Verdict", "Appeal"))
+	stdout, _ := toolgen(t, succeeded, "list")
+	assert.Regexp(t, `\ntotal: 2 .*\nfinal_answer +answers.go:6 +answer=Verdict .*\nfinal_answer .*answer=Appeal`, stdout)
+
+	var entries []chatTool
+	stdout, _ = toolgen(t, succeeded, "schema")
+	require.NoError(t, json.Unmarshal([]byte(stdout), &entries))
+	require.Len(t, entries, 4)
+	assert.Equal(t, []string{"Verdict", "Appeal"}, []string{entries[2].Answer, entries[3].Answer})
+
+	stdout, _ = toolgen(t, succeeded, "schema", "-set", "Appeal", "-profile", "openai-strict")
+	require.NoError(t, json.Unmarshal([]byte(stdout), &entries))
+	require.Len(t, entries, 1)
+	assert.True(t, entries[0].Function.Strict)
+	stdout, _ = toolgen(t, succeeded, "schema", "-set", "-")
+	assert.NotContains(t, stdout, "final_answer")
 }

@@ -59,13 +59,18 @@ func (r *decoderReader) walk(code ast.Node, s *contract.Schema) {
 				r.walk(use.function.Body, s)
 			}
 		case *ast.CallExpr:
-			if r.calls[s] == nil {
-				r.calls[s] = calls{}
+			subject := r.subject(node, s)
+			if r.calls[subject] == nil {
+				r.calls[subject] = calls{}
 			}
-			r.calls[s][strings.TrimSuffix(calleeName(node), "Within")] = true
+			r.calls[subject][strings.TrimSuffix(calleeName(node), "Within")] = true
+			if subject != s {
+				r.walk(node.Fun, subject)
+				return false
+			}
 		case *ast.RangeStmt:
 			r.walk(node.X, s.Key)
-			r.walk(node.Body, s.Elem)
+			r.walk(node.Body, r.subject(node.X, s).Elem)
 			return false
 		case *ast.SwitchStmt:
 			r.walkCases(node, s)
@@ -73,6 +78,28 @@ func (r *decoderReader) walk(code ast.Node, s *contract.Schema) {
 		}
 		return true
 	})
+}
+
+// subject returns the schema of the value that a call is about. That is s, unless the call
+// is in the code for from= fields, and names a member as in f.Field("address").
+func (r *decoderReader) subject(expr ast.Expr, s *contract.Schema) *contract.Schema {
+	call, ok := expr.(*ast.CallExpr)
+	if !ok {
+		return s
+	}
+	if method, ok := call.Fun.(*ast.SelectorExpr); ok {
+		s = r.subject(method.X, s)
+	}
+	switch {
+	case len(call.Args) == 0:
+		return s
+	case calleeName(call) != "Field":
+		return r.subject(call.Args[0], s)
+	}
+	if property := s.Property(r.pkg.text(call.Args[0])); property != nil {
+		return property.Schema.Target()
+	}
+	return s
 }
 
 // walkCases reads a switch on an object's keys, or on a union's variants.
@@ -94,7 +121,11 @@ func (r *decoderReader) walkCases(code *ast.SwitchStmt, s *contract.Schema) {
 	}
 }
 
+// isDecoder reports whether a function decodes a value, or fills its from= fields.
 func isDecoder(function *ast.FuncDecl) bool {
-	return function != nil && function.Body != nil && function.Type.Params.NumFields() > 0 &&
-		strings.HasSuffix(types.ExprString(function.Type.Params.List[0].Type), ".Decoder")
+	if function == nil || function.Body == nil || function.Type.Params.NumFields() == 0 {
+		return false
+	}
+	first := types.ExprString(function.Type.Params.List[0].Type)
+	return strings.HasSuffix(first, ".Decoder") || strings.HasSuffix(first, ".Filler")
 }

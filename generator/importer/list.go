@@ -100,6 +100,8 @@ func (f *file) readEntry(value jsontree.Value, where string) error {
 	}
 	kind, isListed := jsontree.Get[string](entry, "type"), strings.HasPrefix(where, "entry")
 	switch {
+	case jsontree.Get[string](entry, "answer") != "": // As toolgen schema marks one.
+		f.lose("", "", "%s is left out: it is a typed answer, and not a function", where)
 	case findKey(entry, parameterKeys) != "", kind == "function", isListed && kind == "" && entry.Has("description"):
 		return f.readTool(entry, where)
 	case isListed && kind != "":

@@ -37,7 +37,7 @@ func checkVague(p *pass) {
 		name := strings.TrimRight(strings.ToLower(a.Name), "0123456789")
 		isExplained := name != "a" && slices.Contains(words(a.tool.Description), name)
 		if meaninglessNames[name] || (vagueNames[name] && !isPaired(a) || isLoneLetter(a)) && !isExplained {
-			p.report(a.tool, a.Pos, "the argument %q has a vague name and no comment; say what it holds, or rename it", a.Name)
+			p.report(a.tool, a.Pos, "%q has a vague name and no comment; say what it holds, or rename it", a.Name)
 		}
 	}
 }

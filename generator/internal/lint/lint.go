@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
-	"github.com/toolgen/toolgen/runtime"
 )
 
 // Tool is a tool or an answer, with what the model does not hold.
@@ -96,7 +95,7 @@ func (p *pass) sets() (sets [][]Tool) {
 
 // callable returns the tools that are not answers.
 func (p *pass) callable() []Tool {
-	return slices.DeleteFunc(slices.Clone(p.tools), func(t Tool) bool { return t.Name == runtime.AnswerTool })
+	return slices.DeleteFunc(slices.Clone(p.tools), func(t Tool) bool { return t.IsAnswer })
 }
 
 // argument is a field of a tool's arguments, at any depth.

@@ -42,8 +42,9 @@ func checkUnknownTool(p *pass) {
 	known, verbs := newWordSet("search_tools final_answer"), wordSet{}
 	var names []string
 	for _, t := range p.tools {
-		verb, _, _ := strings.Cut(t.Name, "_")
-		known[t.Name], verbs[verb], names = true, true, append(names, t.Name)
+		if verb, _, _ := strings.Cut(t.Name, "_"); !t.IsAnswer {
+			known[t.Name], verbs[verb], names = true, true, append(names, t.Name)
+		}
 		addWireNames(known, t.Args)
 		addWireNames(known, t.Result)
 	}
