@@ -142,7 +142,7 @@ func TestNewMessageRunsATurnWholeOrNotAtAll(t *testing.T) {
 		"one of two settled": {1, nil, none},
 		"all settled":        {2, nil, []runtime.Outcome{succeeded, succeeded, succeeded}},
 		"newly held":         {2, func(b *bench) *runtime.Toolset { return b.WithPolicy(always(runtime.Hold(""))) }, none},
-		"a tool gone":        {2, func(b *bench) *runtime.Toolset { return b.Filter(func(d runtime.Definition) bool { return d.Approve }) }, none},
+		"a tool gone":        {2, func(b *bench) *runtime.Toolset { return only(b.Toolset, "refund") }, none},
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := withRefund(t)
@@ -219,7 +219,12 @@ func TestOnlyTheChangedCallHasAnError(t *testing.T) {
 }
 
 func TestTurnStoppedOnlyByAChangedToolResumesOnce(t *testing.T) {
-	loop, run := looping(newBench(t, named("echo"), named("old")).Toolset, calls("echo", "old")), &runtime.Run{Messages: []runtime.Message{hello}}
+	loop, run := looping(
+		newBench(t, named("echo"), named("old")).Toolset,
+		calls("echo", "old"),
+	), &runtime.Run{
+		Messages: []runtime.Message{hello},
+	}
 	require.NoError(t, loop.Ask(t.Context(), run))
 	b := newBench(t, named("echo"))
 	loop.Tools = b.Toolset
@@ -259,9 +264,12 @@ func TestAbandonFreesARunWhoseClaimWasLost(t *testing.T) {
 	assert.False(t, stranded.Paused())
 	require.NoError(t, loop.Continue(t.Context(), stranded))
 	assert.Equal(t, []string{"refund 1"}, b.ran())
-	assert.Equal(t, []runtime.Result{{
-		Content: "Error: the run stopped\nThe tool was interrupted; whether it took effect is unknown.", Outcome: runtime.Interrupted,
-	}}, results(load(t, save(t, stranded))))
+	assert.Equal(t, []runtime.Result{
+		{
+			Content: "Error: the run stopped\nThe tool was interrupted; whether it took effect is unknown.",
+			Outcome: runtime.Interrupted,
+		},
+	}, results(load(t, save(t, stranded))))
 }
 
 func TestAnUnknownEffectIsReportedAsInterrupted(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -25,6 +26,9 @@ func TestOnlyTheFirstOfDifferentlySettledCopiesGoesOn(t *testing.T) {
 		"decline": func(r *runtime.Run, key string) ([]runtime.Message, error) { return nil, r.Decline(key, "") },
 		"supply": func(r *runtime.Run, key string) ([]runtime.Message, error) {
 			return nil, r.Supply(key, runtime.Output{}, nil)
+		},
+		"amend": func(r *runtime.Run, key string) ([]runtime.Message, error) {
+			return nil, looping(withRefund(t).Toolset).Amend(r, key, text("less"))
 		},
 		"overtake": func(*runtime.Run, string) ([]runtime.Message, error) { return []runtime.Message{hello}, nil },
 	}
@@ -82,17 +86,95 @@ func TestBrokenClaimStoreLeavesTheRunPaused(t *testing.T) {
 	assert.Len(t, b.ran(), 1)
 }
 
-// resumeAtOnce approves and resumes n copies of a saved run, all let go when
-// ready returns. It gives the number of refunds and of refused claims.
-func resumeAtOnce(t *testing.T, data []byte, claims runtime.Claimer, n int, ready func()) (refunds, refused int) {
+func TestRunRefusesAStoreThatCouldNotKnowOfItsClaim(t *testing.T) {
+	for name, later := range map[string]func(dir string) runtime.Claimer{
+		"another directory": func(string) runtime.Claimer { return runtime.DirClaimer(t.TempDir()) },
+		"memory":            func(string) runtime.Claimer { return nil },
+		"a store of no id":  func(string) runtime.Claimer { return &trial{claims: map[string]bool{}} },
+		"emptied": func(dir string) runtime.Claimer {
+			files, err := filepath.Glob(filepath.Join(dir, "[^.]*")) // What "rm *" removes.
+			require.NoError(t, err)
+			for _, file := range files {
+				require.NoError(t, os.Remove(file))
+			}
+			return runtime.DirClaimer(dir)
+		},
+	} {
+		b, dir := withRefund(t), t.TempDir()
+		loop := looping(b.Toolset, calls("refund"))
+		loop.Claims = runtime.DirClaimer(dir)
+		run, keys := pause(t, loop)
+		require.NoError(t, run.Approve(keys[0]))
+		copied := load(t, save(t, run))
+		require.NoError(t, loop.Continue(t.Context(), run))
+
+		loop.Claims = later(dir)
+		require.ErrorContains(t, loop.Continue(t.Context(), copied), "another claim store", name)
+		assert.True(t, copied.Paused())
+		assert.Len(t, b.ran(), 1)
+	}
+}
+
+func TestRunPausedInMemoryResumesOnceWhateverTheStore(t *testing.T) {
 	b := withRefund(t)
 	loop := looping(b.Toolset, calls("refund"))
+	run, keys := pause(t, loop)
+	require.NoError(t, run.Approve(keys[0]))
+	for i, claims := range []runtime.Claimer{runtime.DirClaimer(t.TempDir()), nil, runtime.DirClaimer(t.TempDir())} {
+		loop.Claims = claims
+		err := loop.Continue(t.Context(), load(t, save(t, run)))
+		assert.Equal(t, i > 0, errors.Is(err, runtime.ErrClaimed), err)
+	}
+	assert.Len(t, b.ran(), 1)
+}
+
+func TestDirectoryHasOneIDHoweverManyAskFirst(t *testing.T) {
+	dir, ids := runtime.DirClaimer(filepath.Join(t.TempDir(), "new")), make([]string, 16)
+	var wg sync.WaitGroup
+	for i := range ids {
+		wg.Go(func() {
+			var err error
+			ids[i], err = dir.StoreID(t.Context())
+			assert.NoError(t, err)
+		})
+	}
+	wg.Wait()
+	assert.NotEmpty(t, ids[0])
+	assert.Len(t, slices.Compact(ids), 1)
+}
+
+// pausingTools has a tool for each way in which a run can pause.
+var pausingTools = map[string]string{"approval": "refund", "suspension": "ask"}
+
+// pauseOn returns a saved run that has paused on a call to tool.
+func pauseOn(t *testing.T, tool string, claims runtime.Claimer) []byte {
+	loop := looping(withAsk(t).Toolset, calls(tool))
 	loop.Claims = claims
+	run, _ := pause(t, loop)
+	return save(t, run)
+}
+
+// resumeAtOnce settles and resumes n copies of a saved run, all let go when ready returns. Each that goes on makes one
+// refund. It gives the number of refunds and of refused claims.
+func resumeAtOnce(t *testing.T, data []byte, claims runtime.Claimer, n int, ready func()) (refunds, refused int) {
+	b := newBench(t, asking(), named("refund").approve(), named("pay"))
+	loop := looping(b.Toolset, calls("refund"))
+	loop.Claims = claims
+	if loop.Pending(load(t, data))[0].Suspended {
+		loop.Model = looping(nil, calls("ask"), calls("pay")).Model
+	}
 	var wg sync.WaitGroup
 	start, errs := make(chan struct{}), make([]error, n)
 	for i := range n {
 		run := load(t, data)
-		require.NoError(t, run.Approve(pendingKeys(t, loop, run)[0]))
+		switch pending := loop.Pending(run)[0]; {
+		case pending.Suspended:
+			supply(t, run, pending.Call.Key, fmt.Sprint(i))
+		case i%2 == 0:
+			require.NoError(t, loop.Amend(run, pending.Call.Key, text(fmt.Sprint(i))))
+		default:
+			require.NoError(t, run.Approve(pending.Call.Key))
+		}
 		wg.Go(func() {
 			<-start
 			errs[i] = loop.Continue(t.Context(), run)
@@ -112,14 +194,21 @@ func resumeAtOnce(t *testing.T, data []byte, claims runtime.Claimer, n int, read
 }
 
 func TestFiftyResumesInOneProcess(t *testing.T) {
-	run, _ := pause(t, looping(withRefund(t).Toolset, calls("refund")))
-	refunds, refused := resumeAtOnce(t, save(t, run), nil, 50, func() {})
-	assert.Equal(t, []int{1, 49}, []int{refunds, refused})
+	for way, tool := range pausingTools {
+		refunds, refused := resumeAtOnce(t, pauseOn(t, tool, nil), nil, 50, func() {})
+		assert.Equal(t, []int{1, 49}, []int{refunds, refused}, way)
+	}
 }
 
 // TestFiftyResumesFromFiveProcesses starts itself five times. Each child says
 // when its ten copies are ready, and resumes them when its input closes.
 func TestFiftyResumesFromFiveProcesses(t *testing.T) {
+	for way, tool := range pausingTools {
+		t.Run(way, func(t *testing.T) { resumeFromFiveProcesses(t, tool) })
+	}
+}
+
+func resumeFromFiveProcesses(t *testing.T, tool string) {
 	const variable = "TOOLGEN_TEST_RESUME_DIR"
 	if dir := os.Getenv(variable); dir != "" {
 		data, err := os.ReadFile(filepath.Join(dir, "run.json"))
@@ -134,8 +223,8 @@ func TestFiftyResumesFromFiveProcesses(t *testing.T) {
 	}
 
 	dir := t.TempDir()
-	run, _ := pause(t, looping(withRefund(t).Toolset, calls("refund")))
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "run.json"), save(t, run), 0o600))
+	saved := pauseOn(t, tool, runtime.DirClaimer(filepath.Join(dir, "claims")))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "run.json"), saved, 0o600))
 	self, err := os.Executable()
 	require.NoError(t, err)
 	type child struct {

@@ -39,9 +39,18 @@ func TestDispatch(t *testing.T) {
 		named("abort").fails(fmt.Errorf("secret: %w", runtime.Abort(io.EOF))),
 		named("panic").does(panics),
 		named("slow").timeout().does(waits),
-		named("slow_eof").timeout().does(func(ctx context.Context, _ string) (string, error) { <-ctx.Done(); return "", io.EOF }),
-		named("slow_abort").timeout().does(func(ctx context.Context, _ string) (string, error) { <-ctx.Done(); return "", runtime.Abort(io.EOF) }),
-		named("slow_ok").timeout().does(func(ctx context.Context, _ string) (string, error) { <-ctx.Done(); return "late", nil }),
+		named(
+			"slow_eof",
+		).timeout().
+			does(func(ctx context.Context, _ string) (string, error) { <-ctx.Done(); return "", io.EOF }),
+		named(
+			"slow_abort",
+		).timeout().
+			does(func(ctx context.Context, _ string) (string, error) { <-ctx.Done(); return "", runtime.Abort(io.EOF) }),
+		named(
+			"slow_ok",
+		).timeout().
+			does(func(ctx context.Context, _ string) (string, error) { <-ctx.Done(); return "late", nil }),
 		named("refund").approve(),
 	}
 	for _, c := range []struct {
@@ -53,15 +62,27 @@ func TestDispatch(t *testing.T) {
 		{"echo", text("hi"), succeeded, "hi", nil},
 		{"functions.echo", text("hi"), succeeded, "hi", nil},
 		{"echo<|channel|>commentary", text("hi"), succeeded, "hi", nil},
-		{"echo", `{"text":`, notRun, "Error: invalid arguments for echo; the tool did not run.\n- text: must be a string", nil},
-		{"Ecko", "{}", notRun, `Error: unknown tool "Ecko"; did you mean "echo"?` + didNotRun, []error{runtime.ErrUnknownTool}},
+		{
+			"echo", `{"text":`, notRun,
+			"Error: invalid arguments for echo; the tool did not run.\n- text: must be a string", nil,
+		},
+		{
+			"Ecko", "{}", notRun,
+			`Error: unknown tool "Ecko"; did you mean "echo"?` + didNotRun, []error{runtime.ErrUnknownTool},
+		},
 		{"fail", "{}", failed, "Error: EOF", []error{io.EOF}},
 		{"fetch", "{}", failed, `Error: Get "https://shop.test/orders": EOF`, []error{request}},
 		{"abort", "{}", failed, "Error: the run was aborted", []error{runtime.ErrAborted, io.EOF}},
 		{"panic", "{}", interrupted, "Error: an internal error occurred" + unknown, nil},
 		{"slow", "{}", interrupted, "Error: context deadline exceeded" + unknown, []error{context.DeadlineExceeded}},
-		{"slow_eof", "{}", interrupted, "Error: context deadline exceeded: EOF" + unknown, []error{context.DeadlineExceeded, io.EOF}},
-		{"slow_abort", "{}", interrupted, "Error: the run was aborted" + unknown, []error{context.DeadlineExceeded, runtime.ErrAborted}},
+		{
+			"slow_eof", "{}", interrupted,
+			"Error: context deadline exceeded: EOF" + unknown, []error{context.DeadlineExceeded, io.EOF},
+		},
+		{
+			"slow_abort", "{}", interrupted,
+			"Error: the run was aborted" + unknown, []error{context.DeadlineExceeded, runtime.ErrAborted},
+		},
 		{"slow_ok", "{}", succeeded, "late", nil},
 		{"refund", "{}", notRun, "Error: refund needs approval, which was not given" + didNotRun, nil},
 	} {
@@ -93,12 +114,17 @@ func TestHostGetsFaultsAndStacks(t *testing.T) {
 
 func TestPanicBeforeTheToolRunsNothing(t *testing.T) {
 	b := newBench(t, named("echo"))
-	inBind, err := runtime.NewToolset(b.Definitions(), func(string, string) (runtime.Binding, []runtime.Remark, []runtime.Remark) { panic("secret") })
+	inBind, err := runtime.NewToolset(
+		b.Definitions(),
+		func(string, string) (runtime.Binding, []runtime.Remark, []runtime.Remark) { panic("secret") },
+	)
 	require.NoError(t, err)
 	for name, tools := range map[string]*runtime.Toolset{
-		"bind":       inBind,
-		"policy":     b.WithPolicy(func(context.Context, runtime.BoundCall) runtime.Decision { panic("secret") }),
-		"middleware": b.WithMiddleware(func(context.Context, runtime.BoundCall, runtime.Next) runtime.Result { panic("secret") }),
+		"bind":   inBind,
+		"policy": b.WithPolicy(func(context.Context, runtime.BoundCall) runtime.Decision { panic("secret") }),
+		"middleware": b.WithMiddleware(func(context.Context, runtime.BoundCall, runtime.Next) runtime.Result {
+			panic("secret")
+		}),
 	} {
 		result := tools.Dispatch(t.Context(), call("echo", ""))
 		assert.Equal(t, "Error: an internal error occurred"+didNotRun, result.Content, name)
@@ -119,9 +145,12 @@ func TestDispatchRunsNothingOnceCancelled(t *testing.T) {
 
 func TestRemarksStopAtTwenty(t *testing.T) {
 	many := make([]runtime.Remark, 20)
-	tools, err := runtime.NewToolset([]runtime.Definition{{Name: "a"}}, func(_, arguments string) (runtime.Binding, []runtime.Remark, []runtime.Remark) {
-		return constant{}, many, many[:len(arguments)]
-	})
+	tools, err := runtime.NewToolset(
+		[]runtime.Definition{{Name: "a"}},
+		func(_, arguments string) (runtime.Binding, []runtime.Remark, []runtime.Remark) {
+			return constant{}, many, many[:len(arguments)]
+		},
+	)
 	require.NoError(t, err)
 	assert.Len(t, tools.Dispatch(t.Context(), runtime.Call{Name: "functions.a"}).Repairs, 20)
 	var invalid *runtime.ArgumentsError
@@ -130,7 +159,10 @@ func TestRemarksStopAtTwenty(t *testing.T) {
 }
 
 func TestPrintedContextHasNoArguments(t *testing.T) {
-	b := newBench(t, named("print").does(func(ctx context.Context, _ string) (string, error) { return fmt.Sprint(ctx), nil }))
+	b := newBench(
+		t,
+		named("print").does(func(ctx context.Context, _ string) (string, error) { return fmt.Sprint(ctx), nil }),
+	)
 	assert.Equal(t, `context.Background.WithCall("id")`, b.Dispatch(context.Background(), call("print", "secret")).Content)
 }
 

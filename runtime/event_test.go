@@ -15,7 +15,12 @@ import (
 )
 
 func TestStreamEvents(t *testing.T) {
-	turn := tooltest.Turn{Reasoning: "Hm", Text: "One moment", Usage: runtime.Usage{Input: 3}}.AndCall("echo", text("hello")).AndCall("gone", "{}")
+	turn := tooltest.Turn{
+		Reasoning: "Hm",
+		Text:      "One moment",
+		Usage:     runtime.Usage{Input: 3},
+	}.AndCall("echo", text("hello")).
+		AndCall("gone", "{}")
 	loop := looping(newBench(t, named("echo")).Toolset, turn, tooltest.Turn{Text: "It", Err: io.EOF})
 	loop.MaxResultBytes = 2
 	var seen []string
@@ -45,11 +50,15 @@ func TestLeavingAStreamCancelsAndAwaitsItsTools(t *testing.T) {
 	for _, panicking := range []bool{false, true} {
 		var returned atomic.Bool
 		started := make(chan struct{})
-		b := newBench(t, named("echo").parallel(), named("wait").parallel().does(func(ctx context.Context, _ string) (string, error) {
-			defer returned.Store(true)
-			close(started)
-			return waits(ctx, "")
-		}))
+		b := newBench(
+			t,
+			named("echo").parallel(),
+			named("wait").parallel().does(func(ctx context.Context, _ string) (string, error) {
+				defer returned.Store(true)
+				close(started)
+				return waits(ctx, "")
+			}),
+		)
 		run := new(runtime.Run)
 		listen := func() {
 			for event, err := range looping(b.Toolset, calls("wait", "echo", "echo")).Stream(t.Context(), run, hello) {
@@ -78,13 +87,18 @@ func TestLeavingAStreamCancelsAndAwaitsItsTools(t *testing.T) {
 func TestRunSavedAtAnEventClaimsNoMoreThanItKnows(t *testing.T) {
 	var seen [][]runtime.Outcome
 	run := new(runtime.Run)
-	for event, err := range looping(newBench(t, named("echo")).Toolset, calls("echo", "echo")).Stream(t.Context(), run, hello) {
+	loop := looping(newBench(t, named("echo")).Toolset, calls("echo", "echo"))
+	for event, err := range loop.Stream(t.Context(), run, hello) {
 		require.NoError(t, err)
 		if event.Kind == runtime.CallStarted || event.Kind == runtime.CallFinished {
 			seen = append(seen, outcomes(load(t, save(t, run))))
 		}
 	}
-	assert.Equal(t, [][]runtime.Outcome{{interrupted, notRun}, {succeeded, notRun}, {succeeded, interrupted}, {succeeded, succeeded}}, seen)
+	assert.Equal(
+		t,
+		[][]runtime.Outcome{{interrupted, notRun}, {succeeded, notRun}, {succeeded, interrupted}, {succeeded, succeeded}},
+		seen,
+	)
 }
 
 func TestHeldCallsHaveAnEventEachTimeTheRunPauses(t *testing.T) {
@@ -102,7 +116,13 @@ func TestHeldCallsHaveAnEventEachTimeTheRunPauses(t *testing.T) {
 			if err != nil {
 				require.ErrorIs(t, err, runtime.ErrPaused)
 			} else if event.Kind == runtime.CallHeld {
-				seen, keys = append(seen, fmt.Sprintf("%d %s: %s", event.Position, event.Call.Name, event.Text)), append(keys, event.Call.Key)
+				seen, keys = append(
+					seen,
+					fmt.Sprintf("%d %s: %s", event.Position, event.Call.Name, event.Text),
+				), append(
+					keys,
+					event.Call.Key,
+				)
 				assert.True(t, load(t, save(t, run)).Paused())
 			}
 		}
@@ -110,4 +130,26 @@ func TestHeldCallsHaveAnEventEachTimeTheRunPauses(t *testing.T) {
 		require.NoError(t, run.Approve(keys[0]))
 	}
 	assert.Empty(t, b.ran())
+}
+
+func TestProgressIsAnEventOfItsCall(t *testing.T) {
+	var heard atomic.Int64
+	ctx := runtime.WithProgress(t.Context(), func(runtime.Progress) { heard.Add(1) })
+	b := newBench(t, named("work").parallel().does(func(ctx context.Context, name string) (string, error) {
+		runtime.ReportProgress(ctx, runtime.Progress{Done: 1, Message: name})
+		runtime.ReportProgress(ctx, runtime.Progress{Done: 2, Message: name})
+		return "", nil
+	}))
+	seen := make([]string, 2)
+	for event, err := range looping(b.Toolset, calls("work a", "work b")).Stream(ctx, new(runtime.Run), hello) {
+		require.NoError(t, err)
+		switch event.Kind {
+		case runtime.CallProgress:
+			seen[event.Position] += fmt.Sprint(event.Progress.Message, event.Progress.Done, " ")
+		case runtime.CallFinished:
+			seen[event.Position] += "end"
+		}
+	}
+	assert.Equal(t, []string{"a1 a2 end", "b1 b2 end"}, seen)
+	assert.EqualValues(t, 4, heard.Load())
 }

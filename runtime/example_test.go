@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/shop"
+	"github.com/toolgen/toolgen/runtime/internal/tracker"
 	"github.com/toolgen/toolgen/runtime/tooltest"
 )
 
@@ -86,7 +87,10 @@ func Example_approval() {
 		log.Fatal(err)
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	model := tooltest.Script(tooltest.Call("refund", `{"order":12,"cents":500}`), tooltest.Say("You have your money back."))
+	model := tooltest.Script(
+		tooltest.Call("refund", `{"order":12,"cents":500}`),
+		tooltest.Say("You have your money back."),
+	)
 
 	loop := runtime.Loop{Model: model, Tools: shop.NewTools(), Claims: runtime.DirClaimer(dir)}
 	run, err := loop.Run(ctx, runtime.User("Order 12 arrived broken."))
@@ -144,7 +148,7 @@ func ExampleToolset_DispatchApproved() {
 	ctx, tools := context.Background(), shop.NewTools()
 	call := runtime.Call{ID: "call_1", Name: "refund", Arguments: `{"order":12,"cents":500}`}
 	confirm := func(call runtime.BoundCall) bool {
-		fmt.Printf("Allow %s %+v? Yes.\n", call.Tool.Name, call.Args)
+		fmt.Printf("Allow %s %s? Yes.\n", call.Tool.Name, call.JSON())
 		return true
 	}
 
@@ -154,7 +158,7 @@ func ExampleToolset_DispatchApproved() {
 	}
 	fmt.Println(result.Content)
 	// Output:
-	// Allow refund &{Order:12 Cents:500}? Yes.
+	// Allow refund {"order":12,"cents":500}? Yes.
 	// refunded 500 cents for order 12
 }
 
@@ -187,13 +191,14 @@ func ExampleToolset_WithPolicy() {
 
 // Middleware can reword an error for the model, while the host keeps the cause.
 func ExampleToolset_WithMiddleware() {
-	tools := shop.NewTools().WithMiddleware(func(ctx context.Context, _ runtime.BoundCall, next runtime.Next) runtime.Result {
+	reword := func(ctx context.Context, _ runtime.BoundCall, next runtime.Next) runtime.Result {
 		result := next(ctx)
 		if errors.Is(result.Err, shop.ErrNoOrder) {
 			result.Content = "Error: there is no such order; ask the customer to check the number."
 		}
 		return result
-	})
+	}
+	tools := shop.NewTools().WithMiddleware(reword)
 
 	result := tools.Dispatch(context.Background(), runtime.Call{Name: "order_status", Arguments: `{"order":99}`})
 	fmt.Println(result.Content)
@@ -209,4 +214,63 @@ func ExampleToolset_Filter() {
 		fmt.Println(tool.Name)
 	}
 	// Output: order_status
+}
+
+func ExampleToolset_Narrow() {
+	tools, err := tracker.NewTools().Narrow("file", "links.project", "web", "api")
+	if err != nil {
+		log.Fatal(err)
+	}
+	call := runtime.Call{Name: "file", Arguments: `{"title":"Slow login","links":[{"project":"payroll"}]}`}
+	fmt.Println(tools.Dispatch(context.Background(), call).Content)
+	// Output:
+	// Error: invalid arguments for file; the tool did not run.
+	// - links[0].project: must be one of "web", "api"; got "payroll"
+}
+
+func ExampleLoop_Amend() {
+	ctx := context.Background()
+	model := tooltest.Script(tooltest.Call("refund", `{"order":12,"cents":"9000"}`), tooltest.Say("You get a part."))
+	loop := runtime.Loop{Model: model, Tools: shop.NewTools()}
+	run, err := loop.Run(ctx, runtime.User("Order 12 arrived broken."))
+	if !errors.Is(err, runtime.ErrPaused) {
+		log.Fatal("no pause: ", err)
+	}
+
+	call := loop.Pending(run)[0]
+	fmt.Printf("The model wants %s %s\n", call.Tool.Name, call.JSON())
+	if err := loop.Amend(run, call.Call.Key, `{"order":12,"cents":2000}`); err != nil {
+		log.Fatal(err)
+	}
+	if err := loop.Continue(ctx, run); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(run.Messages[2].Results[0].Content)
+	// Output:
+	// The model wants refund {"order":12,"cents":9000}
+	// [An approver changed this call's arguments to {"order":12,"cents":2000}]
+	// refunded 2000 cents for order 12
+}
+
+func ExampleSuspend() {
+	ctx := context.Background()
+	model := tooltest.Script(tooltest.Call("ask", `{"question":"Which project?"}`), tooltest.Say("Filed under web."))
+	loop := runtime.Loop{Model: model, Tools: tracker.NewUserTools()} // Its tool returns runtime.Suspend(question).
+	run, err := loop.Run(ctx, runtime.User("File a ticket."))
+	if !errors.Is(err, runtime.ErrPaused) {
+		log.Fatal("no pause: ", err)
+	}
+
+	call := loop.Pending(run)[0]
+	fmt.Println(call.Reason)
+	if err := run.Supply(call.Call.Key, runtime.Output{Text: "web"}, nil); err != nil {
+		log.Fatal(err)
+	}
+	if err := loop.Continue(ctx, run); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(run.Text())
+	// Output:
+	// Which project?
+	// Filed under web.
 }

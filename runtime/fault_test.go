@@ -41,6 +41,7 @@ func TestFaultAtEveryPoint(t *testing.T) {
 		"panic":         everywhere,
 		"timeout":       everywhere,
 		"abort":         {inMiddleware, inTool},
+		"suspend":       {inTool},
 		"decline":       {inPolicy},
 		"pause":         {inPolicy},
 		"leave":         {inListener},
@@ -95,8 +96,11 @@ func (tr *trial) at(place string) bool {
 }
 
 func (tr *trial) err() error {
-	if tr.fault == "abort" {
+	switch tr.fault {
+	case "abort":
 		return runtime.Abort(io.EOF)
+	case "suspend":
+		return runtime.Suspend("")
 	}
 	return io.EOF
 }
@@ -124,7 +128,11 @@ func (tr *trial) loop(t *testing.T) (runtime.Loop, *bench) {
 		}
 	}
 	b := newBench(t, tools...)
-	script := []tooltest.Turn{calls("write 1", "fetch 2", "fetch 3", "write 4"), calls("fetch 5", "refund 6", "write 7"), calls("refund 8")}
+	script := []tooltest.Turn{
+		calls("write 1", "fetch 2", "fetch 3", "write 4"),
+		calls("fetch 5", "refund 6", "write 7"),
+		calls("refund 8"),
+	}
 	model := tooltest.Reply(func(request runtime.Request) tooltest.Turn {
 		requireSendable(t, request.Messages)
 		turn, step := tooltest.Say("all done"), 0
@@ -184,7 +192,13 @@ func (tr *trial) attempt(t *testing.T, loop runtime.Loop, run *runtime.Run, mess
 // fault it goes on with the next messages.
 func (tr *trial) play(t *testing.T, next []runtime.Message) {
 	loop, b := tr.loop(t)
-	run, label := &runtime.Run{Messages: []runtime.Message{hello}}, fmt.Sprintf("visit %d, %d new messages", tr.visit, len(next))
+	run, label := &runtime.Run{
+		Messages: []runtime.Message{hello},
+	}, fmt.Sprintf(
+		"visit %d, %d new messages",
+		tr.visit,
+		len(next),
+	)
 	for stops := 0; !run.Done(); stops++ {
 		require.Less(t, stops, 6, label)
 		var messages []runtime.Message
@@ -198,9 +212,19 @@ func (tr *trial) play(t *testing.T, next []runtime.Message) {
 		}
 		run = load(t, save(t, run))
 		requireSendable(t, run.Messages)
-		tr.requireTruthful(t, run, b.ran(), label)
-		for _, key := range pendingKeys(t, loop, run) {
-			require.NoError(t, run.Approve(key))
+		if !slices.ContainsFunc(loop.Pending(run), func(call runtime.Pending) bool { return call.Suspended }) {
+			tr.requireTruthful(t, run, b.ran(), label) // Until then, the results of a suspended turn are in no message.
+		}
+		for _, pending := range loop.Pending(run) {
+			switch {
+			case pending.Suspended && next != nil: // The next message overtakes it.
+			case pending.Suspended:
+				supply(t, run, pending.Call.Key, "later")
+			case stops%2 == 1:
+				require.NoError(t, loop.Amend(run, pending.Call.Key, pending.Call.Arguments))
+			default:
+				require.NoError(t, run.Approve(pending.Call.Key))
+			}
 		}
 	}
 	assert.Equal(t, "all done", run.Text(), label)
@@ -220,7 +244,16 @@ func (tr *trial) requireTruthful(t *testing.T, run *runtime.Run, ran []string, l
 			if tr.fault == "panic" && tr.place == inListener && result.Outcome == interrupted && times == 0 {
 				continue // A call counts as started from its CallStarted event.
 			}
-			require.Equal(t, result.Outcome == notRun, times == 0, "%s: %s ran %d times, and is %s", label, entry, times, result.Outcome)
+			require.Equal(
+				t,
+				result.Outcome == notRun,
+				times == 0,
+				"%s: %s ran %d times, and is %s",
+				label,
+				entry,
+				times,
+				result.Outcome,
+			)
 			require.LessOrEqual(t, times, 1, "%s: %s", label, entry)
 		}
 	}

@@ -93,16 +93,19 @@ func newBench(t testing.TB, tools ...tool) *bench {
 		definitions, byName[tool.Name] = append(definitions, tool.Definition), tool
 	}
 	var err error
-	b.Toolset, err = runtime.NewToolset(definitions, func(name, arguments string) (runtime.Binding, []runtime.Remark, []runtime.Remark) {
-		bound := &binding{bench: b, tool: byName[name]}
-		if arguments == "" {
-			return bound, []runtime.Remark{{Message: "the arguments must be an object"}}, nil
-		}
-		if json.Unmarshal([]byte(arguments), &bound.args) != nil {
-			return nil, nil, []runtime.Remark{{Path: "text", Message: "must be a string"}}
-		}
-		return bound, nil, nil
-	})
+	b.Toolset, err = runtime.NewToolset(
+		definitions,
+		func(name, arguments string) (runtime.Binding, []runtime.Remark, []runtime.Remark) {
+			bound := &binding{bench: b, tool: byName[name]}
+			if arguments == "" {
+				return bound, []runtime.Remark{{Message: "the arguments must be an object"}}, nil
+			}
+			if json.Unmarshal([]byte(arguments), &bound.args) != nil {
+				return nil, nil, []runtime.Remark{{Path: "text", Message: "must be a string"}}
+			}
+			return bound, nil, nil
+		},
+	)
 	require.NoError(t, err)
 	return b
 }
@@ -124,9 +127,14 @@ func calls(each ...string) tooltest.Turn {
 	return turn
 }
 
+// scripted returns a loop whose model plays turns.
+func scripted(tools *runtime.Toolset, turns ...tooltest.Turn) runtime.Loop {
+	return runtime.Loop{Model: tooltest.Script(turns...), Tools: tools}
+}
+
 // looping returns a loop whose model plays turns and then says "done".
 func looping(tools *runtime.Toolset, turns ...tooltest.Turn) runtime.Loop {
-	return runtime.Loop{Model: tooltest.Script(append(turns, tooltest.Say("done"))...), Tools: tools}
+	return scripted(tools, append(turns, tooltest.Say("done"))...)
 }
 
 func requests(loop runtime.Loop) []runtime.Request { return loop.Model.(*tooltest.Model).Requests() }

@@ -72,7 +72,12 @@ func TestStepsWithJSONBetween(t *testing.T) {
 }
 
 func TestPausedTurnOfTheProviderGoesOn(t *testing.T) {
-	loop := looping(nil, tooltest.Say("old"), tooltest.Turn{Text: "well ", Unfinished: true}, tooltest.Turn{Unfinished: true})
+	loop := looping(
+		nil,
+		tooltest.Say("old"),
+		tooltest.Turn{Text: "well ", Unfinished: true},
+		tooltest.Turn{Unfinished: true},
+	)
 	run, err := loop.Run(t.Context(), hello)
 	require.NoError(t, err)
 	require.NoError(t, loop.Continue(t.Context(), run, hello))
@@ -178,7 +183,15 @@ func TestLimits(t *testing.T) {
 			})
 			c.turn.Usage = runtime.Usage{Input: 7, Output: 3}
 			loop := c.limits
-			loop.Tools, loop.Model = newBench(t, named("echo"), named("fail").fails(io.EOF), flaky).Toolset, forever(nil, c.turn).Model
+			loop.Tools, loop.Model = newBench(
+				t,
+				named("echo"),
+				named("fail").fails(io.EOF),
+				flaky,
+			).Toolset, forever(
+				nil,
+				c.turn,
+			).Model
 			run, err := loop.Run(t.Context(), hello)
 			require.ErrorIs(t, err, c.is)
 			assert.Len(t, run.Steps, c.steps)

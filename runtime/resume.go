@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -162,7 +163,7 @@ func (l Loop) runTurn(ctx context.Context, run *Run, jobs []job, next []Message)
 	// A result is still to come, so the turn opens again.
 	t.suspend(r.whole, next)
 	run.turn, run.Messages = t, slices.Clip(run.Messages[:before])
-	return errors.Join(err, l.pause(ctx, t, ErrPaused))
+	return l.pause(ctx, t, cmp.Or(err, ErrPaused)) // An abort or a cancellation must not pass for a pause.
 }
 
 // suspend keeps the results of a round in which a tool returned Suspend. The next round is a new pause, with a claim of

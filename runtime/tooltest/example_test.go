@@ -36,7 +36,13 @@ func ExampleReply() {
 		return tooltest.Call("order_status", `{"order":13}`)
 	})
 
-	run, err := runtime.Loop{Model: model, Tools: shop.NewTools()}.Run(context.Background(), runtime.User("Where is order 13?"))
+	run, err := runtime.Loop{
+		Model: model,
+		Tools: shop.NewTools(),
+	}.Run(
+		context.Background(),
+		runtime.User("Where is order 13?"),
+	)
 	fmt.Println(run.Text(), err)
 	// Output: It is on its way. <nil>
 }

@@ -88,7 +88,8 @@ func (m *Model) Respond(ctx context.Context, request runtime.Request) (runtime.M
 func (m *Model) play(request runtime.Request) Turn {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.requests = append(m.requests, runtime.Request{Messages: slices.Clone(request.Messages), Tools: request.Tools})
+	request.Messages, request.Emit = slices.Clone(request.Messages), nil
+	m.requests = append(m.requests, request)
 	taken, place := turnsTaken(request), 0
 	for i, turn := range m.turns {
 		if place == taken && (turn.Err == nil || i == len(m.turns)-1 || !m.played[i]) {
@@ -125,7 +126,13 @@ func (reply Reply) Respond(ctx context.Context, request runtime.Request) (runtim
 	if turn.Err != nil {
 		return runtime.Message{}, turn.Usage, turn.Err
 	}
-	return runtime.Message{Role: runtime.RoleAssistant, Text: turn.Text, Calls: turn.Calls, Unfinished: turn.Unfinished}, turn.Usage, nil
+	message := runtime.Message{
+		Role:       runtime.RoleAssistant,
+		Text:       turn.Text,
+		Calls:      turn.Calls,
+		Unfinished: turn.Unfinished,
+	}
+	return message, turn.Usage, nil
 }
 
 func turnsTaken(request runtime.Request) int {

@@ -60,12 +60,23 @@ func TestCallsGetIDs(t *testing.T) {
 	turn.Calls[0].ID = "mine"
 	message, _, err := tooltest.Script(turn).Respond(t.Context(), after(0))
 	require.NoError(t, err)
-	assert.Equal(t, []runtime.Call{{ID: "mine", Name: "a", Arguments: "{}"}, {ID: "call_1_2", Name: "b", Arguments: "{"}}, message.Calls)
+	assert.Equal(
+		t,
+		[]runtime.Call{{ID: "mine", Name: "a", Arguments: "{}"}, {ID: "call_1_2", Name: "b", Arguments: "{"}},
+		message.Calls,
+	)
 	assert.Empty(t, turn.Calls[1].ID, "the script is left alone")
 }
 
 func TestDeltasJoinUpToTheTurn(t *testing.T) {
-	turn := tooltest.Turn{Text: "Let me  look. ", Reasoning: "It may rain", Err: io.ErrUnexpectedEOF}.AndCall("a", `{"city":"Иркутск"}`)
+	turn := tooltest.Turn{
+		Text:      "Let me  look. ",
+		Reasoning: "It may rain",
+		Err:       io.ErrUnexpectedEOF,
+	}.AndCall(
+		"a",
+		`{"city":"Иркутск"}`,
+	)
 	joined, count := map[runtime.EventKind]string{}, 0
 	request := after(0)
 	request.Emit = func(event runtime.Event) {

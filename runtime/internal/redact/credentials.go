@@ -22,7 +22,7 @@ var (
 	webPort = regexp.MustCompile(`(?i)^(?:https?|wss?):[\\/]+[^:@]+:\d+[\\/?#]`)
 	// driverPassword matches an address without a scheme, as the drivers of MySQL and Snowflake take it. What follows
 	// the "@" tells it from a label before an email address.
-	driverPassword = regexp.MustCompile(`[\w.%+-]+:` + password + `@(\w*\(|/|[\w.-]+/\w|[\w.-]+:\d+\b)`)
+	driverPassword = regexp.MustCompile(`[\w.%+-]+:` + password + `@(\w*\(|/|[\w.-]+/\w|[\w.-]+:[1-9]\d{1,4}\b)`)
 	oraclePassword = regexp.MustCompile(`(oracle:\w+:)[^\s/]+/` + password + `@`)
 )
 
@@ -31,7 +31,7 @@ var (
 var secretSettings = []*regexp.Regexp{
 	regexp.MustCompile(`(?i)((?:[?&#]|\\u0026|&amp;)(?:` + secretName + `|key|sig|auth|pass|jwt)=)[^\s&#"]+`),
 	regexp.MustCompile(`(?i)(; ?` + secretName + ` ?= ?)(?:` + quotedValue + `|[^;"\n]+;|[^\s;"]+)`),
-	regexp.MustCompile(`(?i)((?:^|[\s"'(\[{,` + "`" + `])` + secretName + ` ?= ?)(?:` + quotedValue + `|[^\s"]+)`),
+	regexp.MustCompile(`(?i)((?:^|[\s"'(\[{,:=` + "`" + `])` + secretName + ` ?= ?)(?:` + quotedValue + `|[^\s"]+)`),
 }
 
 // cursorName matches the names that end in "token" but only say where a list goes on.

@@ -20,7 +20,8 @@ var (
 	flattened = regexp.MustCompile(`\b(?:Get|Head|Post|Put|Patch|Delete|Options|parse) "[\w+.-]+://` + inQuotes + `": `)
 	// anyURL matches the target of a bad redirect, which may be relative, and
 	// absolute URLs with or without quotes.
-	anyURL = regexp.MustCompile(`(?:Location header|parse) "` + inQuotes + `"|"[\w+.-]+://` + inQuotes + `"|[\w+.-]+://[^\s"]*[^\s":,.;)]`)
+	anyURL = regexp.MustCompile(`(?:Location header|parse) "` + inQuotes + `"|"[\w+.-]+://` + inQuotes + `"|` +
+		`[\w+.-]+://[^\s"]*[^\s":,.;)]`)
 	// badPart matches where net/url quotes a piece of a URL, often of its password.
 	badPart = regexp.MustCompile(`(invalid port|invalid URL escape) "` + inQuotes + `"`)
 )

@@ -42,7 +42,8 @@ func TestText(t *testing.T) {
 		{fmt.Errorf("at %s: %w", spaced, get(spaced)), `at https://a.test/: Get "https://a.test/": EOF`},
 		{fmt.Errorf("flat: %s", get(spaced).Error()), `flat: Get "https://a.test/": EOF`},
 		{
-			fmt.Errorf("at https://a.test?k=1SECRET: %w", errors.Join(get("https://a.test?k=1"), get("https://a.test?k=1SECRET"))),
+			fmt.Errorf("at https://a.test?k=1SECRET: %w",
+				errors.Join(get("https://a.test?k=1"), get("https://a.test?k=1SECRET"))),
 			"at https://a.test: Get \"https://a.test\": EOF\nGet \"https://a.test\": EOF",
 		},
 		{
@@ -71,7 +72,9 @@ func TestErrorsOfARealClient(t *testing.T) {
 		w.WriteHeader(http.StatusFound)
 	}))
 	defer server.Close()
-	for path, cause := range map[string]string{"/loop": "stopped after", "/malformed": "Location header", "/moved": "EOF", "/dropped": "EOF"} {
+	for path, cause := range map[string]string{
+		"/loop": "stopped after", "/malformed": "Location header", "/moved": "EOF", "/dropped": "EOF",
+	} {
 		address := strings.Replace(server.URL, "//", "//ann:SECRET@", 1) + path + "?key=SECRET"
 		_, err := server.Client().Get(address) //nolint:bodyclose // There is no open body after an error.
 		require.ErrorContains(t, err, "SECRET")
