@@ -27,7 +27,11 @@ type refundRequest struct {
 
 func TestARunOutlivesAWorkerKilledAfterItsRefund(t *testing.T) {
 	if os.Getenv("TEMPORAL_ADDRESS") == "" {
-		require.Empty(t, os.Getenv("TOOLGEN_REQUIRE_TEMPORAL"), "TOOLGEN_REQUIRE_TEMPORAL is set, but TEMPORAL_ADDRESS is not")
+		require.Empty(
+			t,
+			os.Getenv("TOOLGEN_REQUIRE_TEMPORAL"),
+			"TOOLGEN_REQUIRE_TEMPORAL is set, but TEMPORAL_ADDRESS is not",
+		)
 		t.Skip("set TEMPORAL_ADDRESS to the host:port of a Temporal server")
 	}
 	t.Setenv("OPENAI_API_KEY", "") // The workers use their script.
@@ -102,7 +106,11 @@ func TestARunOutlivesAWorkerKilledAfterItsRefund(t *testing.T) {
 	require.NoError(t, workers[first.worker].Process.Kill())
 
 	require.NoError(t, approve.Wait())
-	assert.Equal(t, `The result of the refund: {"order_id":12,"paid_cents":6400,"refunded_cents":2500}`+"\n", answer.String())
+	assert.Equal(
+		t,
+		`The result of the refund: {"order_id":12,"paid_cents":6400,"refunded_cents":2500}`+"\n",
+		answer.String(),
+	)
 	assert.Equal(t, key, first.key)
 	assert.Equal(t, refundRequest{1 - first.worker, key}, next(), "the other worker repeats the request")
 	assert.EqualValues(t, 2500, refunded(), "the order had room for a second refund")

@@ -107,7 +107,8 @@ func (s shop) askForRefund() (chat, string) {
 	c.expect("Waiting for a supervisor")
 	_, row, _ := strings.Cut(s.run("", "approvals"), "\n")
 	key, rest, _ := strings.Cut(row, " ")
-	require.Equal(s.t, `1 refund $25.05 of order 9007199254740993: "The customer asked for it."`, strings.Join(strings.Fields(rest), " "))
+	require.Equal(s.t, `1 refund {"order_id":9007199254740993,"cents":2505,"reason":"The customer asked for it."}`,
+		strings.Join(strings.Fields(rest), " "))
 	return c, key
 }
 
@@ -123,6 +124,8 @@ func TestEverySentenceOfTheScriptWorks(t *testing.T) {
 	}
 	output := s.run(strings.Join(sentences, "\r\n\r\n"), "chat")
 	assert.Equal(t, 6, strings.Count(output, "That went through"), output)
+	assert.Contains(t, output, "What is it about?\n")
+	assert.Contains(t, output, "(resolved: true; the customer is content)")
 	assert.Contains(t, output, "call:   update_contact {\"phone\":null}\n  result: {\"phone\":null,")
 }
 
@@ -167,6 +170,30 @@ func TestAnApprovalOutlivesItsChat(t *testing.T) {
 	assert.Contains(t, output, `"refunded_cents":0`)
 }
 
+func TestASupervisorCanLowerARefund(t *testing.T) {
+	s := newShop(t)
+	c, key := s.askForRefund()
+	output, err := s.command("approvals", "approve", key, "0").CombinedOutput()
+	require.Error(t, err)
+	assert.Contains(t, string(output), "cents: must be at least 1")
+
+	assert.Contains(t, s.run("", "approvals", "approve", key, "1000"), `"refunded_cents":1000`)
+	c.expect("An approver changed this call's arguments")
+	c.end()
+}
+
+func TestAQuestionOutlivesItsChat(t *testing.T) {
+	s := newShop(t)
+	c := s.startChat("I need help\n")
+	c.expect("What is it about?\n")
+	c.end()
+	assert.Equal(t, "Nothing waits for approval.\n", s.run("", "approvals"))
+
+	output := s.run("My kettle\n", "chat")
+	assert.Contains(t, output, "What is it about?\n")
+	assert.Contains(t, output, "result: My kettle\nThat went through")
+}
+
 func TestApprovalsRefusesAMissingDatabase(t *testing.T) {
 	s := newShop(t)
 	require.Error(t, s.command("approvals").Run())
@@ -189,7 +216,11 @@ func TestTheChatStreamsFromAnEndpoint(t *testing.T) {
 		case !strings.Contains(string(body), "second try"):
 			http.Error(w, `{"error":{"message":"not now"}}`, http.StatusBadRequest)
 		case !strings.Contains(string(body), "Kettle"):
-			send(`{"tool_calls":[{"index":0,"id":"a","type":"function","function":{"name":"get_order","arguments":"{\"order_id\":90071992"}}]}`, `null`)
+			send(
+				`{"tool_calls":[{"index":0,"id":"a","type":"function",`+
+					`"function":{"name":"get_order","arguments":"{\"order_id\":90071992"}}]}`,
+				`null`,
+			)
 			send(`{"tool_calls":[{"index":0,"function":{"arguments":"54740993}"}}]}`, `"tool_calls"`)
 		default:
 			send(`{"content":"You bought"}`, `null`)

@@ -1,9 +1,7 @@
 package agent
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"time"
@@ -50,7 +48,9 @@ func permanent(err error) bool {
 	if service, ok := errors.AsType[*runtime.ServiceError](err); ok {
 		return !service.Temporary
 	}
-	stops := []error{runtime.ErrStepLimit, runtime.ErrRepeatLimit, runtime.ErrTokenLimit, runtime.ErrRefused, runtime.ErrCutOff}
+	stops := []error{
+		runtime.ErrStepLimit, runtime.ErrRepeatLimit, runtime.ErrTokenLimit, runtime.ErrRefused, runtime.ErrCutOff,
+	}
 	return slices.ContainsFunc(stops, func(stop error) bool { return errors.Is(err, stop) })
 }
 
@@ -60,7 +60,7 @@ type Answered struct {
 	Pending []Pending
 }
 
-// Answer runs the calls of the model's turn or, if some need approval, lists those.
+// Answer runs the calls of the model's turn and lists those that wait for approval or for their result.
 func (a *Activities) Answer(ctx context.Context, run runtime.Run) (Answered, error) {
 	defer heartbeat(ctx)()
 	// A pause is a result. Temporal drops the result of an activity that fails.
@@ -69,11 +69,11 @@ func (a *Activities) Answer(ctx context.Context, run runtime.Run) (Answered, err
 	}
 	answered := Answered{Run: run}
 	for _, call := range a.loop.Pending(&run) {
-		arguments, err := json.Marshal(call.Args) // With unions or durations, show call.Call.Arguments.
-		if err := cmp.Or(call.Err, err); err != nil {
-			return Answered{}, err
+		if call.Err != nil {
+			return Answered{}, call.Err
 		}
-		answered.Pending = append(answered.Pending, Pending{call.Call.Key, call.Tool.Name, arguments})
+		answered.Pending = append(answered.Pending,
+			Pending{Key: call.Call.Key, Tool: call.Call.Name, Arguments: call.JSON(), Suspended: call.Suspended})
 	}
 	return answered, nil
 }

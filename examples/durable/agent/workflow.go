@@ -34,13 +34,16 @@ type Pending struct {
 	Key       string          `json:"key"`
 	Tool      string          `json:"tool"`
 	Arguments json.RawMessage `json:"arguments"` // What the tool will get, with defaults and repairs applied.
+	// Suspended says that the call waits for a report and not for a yes.
+	Suspended bool `json:"suspended,omitempty"`
 }
 
-// Decision is a supervisor's answer to the pending call with this key.
+// Decision is a person's answer to the pending call with this key.
 type Decision struct {
 	Key      string `json:"key"`
 	Approved bool   `json:"approved"`
 	Reason   string `json:"reason,omitempty"` // For a no. The model reads it.
+	Report   string `json:"report,omitempty"` // The result of a suspended call.
 }
 
 // Conversation is the workflow: it takes a question to the model's answer.
@@ -86,7 +89,8 @@ func awaitDecisions(ctx workflow.Context, state *Answered) error {
 	defer stopTimer()
 	deadline := workflow.NewTimer(timerCtx, approvalTimeout)
 	for len(state.Pending) > 0 {
-		if err := workflow.Await(ctx, func() bool { return decisions.Len() > 0 || deadline.IsReady() }); err != nil || ctx.Err() != nil {
+		err := workflow.Await(ctx, func() bool { return decisions.Len() > 0 || deadline.IsReady() })
+		if err != nil || ctx.Err() != nil {
 			return cmp.Or(err, ctx.Err())
 		}
 		var decision Decision
@@ -94,7 +98,7 @@ func awaitDecisions(ctx workflow.Context, state *Answered) error {
 			if !deadline.IsReady() {
 				continue // The signal was no Decision, and the SDK has logged it.
 			}
-			decision = Decision{Key: state.Pending[0].Key, Reason: "no supervisor answered in time"}
+			decision = Decision{Key: state.Pending[0].Key, Reason: "nobody answered in time"}
 		}
 		i := slices.IndexFunc(state.Pending, func(call Pending) bool { return call.Key == decision.Key })
 		if i < 0 {
@@ -102,7 +106,9 @@ func awaitDecisions(ctx workflow.Context, state *Answered) error {
 			continue
 		}
 		if err := decision.apply(&state.Run); err != nil {
-			return err
+			// Such as a yes to a call that waits for a report. The call goes on waiting.
+			workflow.GetLogger(ctx).Warn("Dropped a decision that does not fit its call", "Error", err)
+			continue
 		}
 		state.Pending = slices.Delete(state.Pending, i, i+1)
 	}
@@ -111,8 +117,11 @@ func awaitDecisions(ctx workflow.Context, state *Answered) error {
 
 // apply only edits the paused run, so it is safe in workflow code.
 func (d Decision) apply(run *runtime.Run) error {
-	if d.Approved {
+	switch {
+	case d.Approved:
 		return run.Approve(d.Key)
+	case d.Report != "":
+		return run.Supply(d.Key, runtime.Output{Text: d.Report}, nil)
 	}
 	return run.Decline(d.Key, d.Reason)
 }

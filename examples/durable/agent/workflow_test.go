@@ -93,7 +93,12 @@ func (s *scene) results() []runtime.Result {
 }
 
 func TestARefundWaitsForItsSignal(t *testing.T) {
-	s := newScene(t, tooltest.Call(payments.ToolGetPayment, `{"order_id":9007199254740993}`), refund, tooltest.Say("Refunded."))
+	s := newScene(
+		t,
+		tooltest.Call(payments.ToolGetPayment, `{"order_id":9007199254740993}`),
+		refund,
+		tooltest.Say("Refunded."),
+	)
 	var key string
 	s.after(time.Hour, func(pending []Pending) {
 		require.Len(t, pending, 1)
@@ -134,7 +139,11 @@ func TestEqualCallsAreSeparateRefunds(t *testing.T) {
 }
 
 func TestTheFirstDecisionAboutEachCallHolds(t *testing.T) {
-	s := newScene(t, refund.AndCall(payments.ToolRefund, `{"order_id":9007199254740993,"cents":100}`), tooltest.Say("One of two."))
+	s := newScene(
+		t,
+		refund.AndCall(payments.ToolRefund, `{"order_id":9007199254740993,"cents":100}`),
+		tooltest.Say("One of two."),
+	)
 	s.after(time.Hour, func(pending []Pending) {
 		s.SignalWorkflow(DecisionSignal, "not a decision")
 		s.SignalWorkflow(DecisionSignal, Decision{Key: "no such key", Approved: true})
@@ -150,11 +159,25 @@ func TestTheFirstDecisionAboutEachCallHolds(t *testing.T) {
 	assert.Contains(t, s.results()[0].Content, "too much")
 }
 
+func TestASuspendedCallWaitsForItsReport(t *testing.T) {
+	s := newScene(t, refund.AndCall(payments.ToolInspectReturn, `{"order_id":12}`), tooltest.Say("Refunded."))
+	s.after(time.Hour, s.approve)
+	s.after(48*time.Hour, func(pending []Pending) {
+		require.Len(t, pending, 1)
+		assert.True(t, pending[0].Suspended)
+		s.approve(pending) // A yes is no report.
+		s.SignalWorkflow(DecisionSignal, Decision{Key: pending[0].Key, Report: "The lid is cracked."})
+	})
+	require.NoError(t, s.run())
+	assert.Equal(t, "The lid is cracked.", s.results()[1].Content)
+	assert.Len(t, s.keys, 1, "the refund ran before the wait, and not again after it")
+}
+
 func TestSilenceDeclines(t *testing.T) {
 	s := newScene(t, refund, tooltest.Say("Sorry."))
 	require.NoError(t, s.run())
 	assert.Empty(t, s.keys)
-	assert.Contains(t, s.results()[0].Content, "no supervisor answered in time")
+	assert.Contains(t, s.results()[0].Content, "nobody answered in time")
 }
 
 func TestCancellingEndsTheWait(t *testing.T) {

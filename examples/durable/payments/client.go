@@ -50,6 +50,14 @@ func (c Client) Refund(ctx context.Context, request RefundRequest) (Payment, err
 	return c.send(ctx, http.MethodPost, "/refunds", body)
 }
 
+// InspectReturn has the warehouse look at the goods that came back for an order, and returns its report.
+//
+//toolgen:tool readonly
+func InspectReturn(orderID int64) (string, error) {
+	// That takes days, so no activity waits for it. The workflow does, and the report arrives as a signal.
+	return "", runtime.Suspend(fmt.Sprint("inspect the return of order ", orderID))
+}
+
 // send gives the model only the service's definite answers. Any other failure
 // aborts the step, which Temporal then repeats with the same key. A model that was
 // told of it would make a new call, with a new key, and could refund twice.

@@ -24,9 +24,11 @@ func NewTools(client Client) *runtime.Toolset {
 			return codec.BindMethod(d, client, decodeGetPaymentArgs, runGetPayment)
 		case ToolRefund:
 			return codec.BindMethod(d, client, decodeRefundRequest, runRefund)
+		case ToolInspectReturn:
+			return codec.Bind(d, decodeInspectReturnArgs, runInspectReturn)
 		}
 		return nil
-	}, getPaymentTool, refundTool)
+	}, getPaymentTool, refundTool, inspectReturnTool)
 }
 
 // ToolGetPayment is the name of the tool that calls [Client.GetPayment].
@@ -119,6 +121,44 @@ func decodeRefundRequest(d *codec.Decoder, v *RefundRequest) {
 			v.OrderID = d.Int(math.MinInt64, math.MaxInt64)
 		case "cents":
 			v.Cents = d.Int(1, math.MaxInt64)
+		}
+	}
+}
+
+// ToolInspectReturn is the name of the tool that calls [InspectReturn].
+const ToolInspectReturn = "inspect_return"
+
+var inspectReturnTool = runtime.Definition{
+	Name:        ToolInspectReturn,
+	Description: "Has the warehouse look at the goods that came back for an order, and returns its report.",
+	ReadOnly:    true,
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"order_id": {"type": "integer"}
+	}, "required": ["order_id"], "additionalProperties": false}`),
+}
+
+// InspectReturnArgs holds the arguments of [InspectReturn].
+type InspectReturnArgs struct {
+	OrderID int64 `json:"order_id"`
+}
+
+func runInspectReturn(_ context.Context, e *codec.Encoder, args *InspectReturnArgs) error {
+	result, err := InspectReturn(args.OrderID)
+	if err == nil {
+		e.Text(result)
+	}
+	return err
+}
+
+var inspectReturnArgsFields = codec.NewFields([]codec.Field{
+	{Name: "order_id", Required: true},
+})
+
+func decodeInspectReturnArgs(d *codec.Decoder, v *InspectReturnArgs) {
+	for obj := d.Object(inspectReturnArgsFields); obj.Next(); {
+		switch obj.Name {
+		case "order_id":
+			v.OrderID = d.Int(math.MinInt64, math.MaxInt64)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package assistant
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,7 +22,8 @@ type Approval struct {
 	conversation *Conversation
 }
 
-// Pending returns the calls that a conversation waits on.
+// Pending returns the calls that a conversation waits on: those that need a supervisor, and suspended questions to the
+// customer.
 func (a *Assistant) Pending(c *Conversation) []runtime.Pending {
 	return a.loop.Pending(&c.Run)
 }
@@ -29,7 +31,8 @@ func (a *Assistant) Pending(c *Conversation) []runtime.Pending {
 // Approvals lists the waiting calls of all customers, oldest conversation first.
 // The error names the conversations that it could not read; the rest are listed.
 func (a *Assistant) Approvals(ctx context.Context) ([]Approval, error) {
-	ids, err := database.All(ctx, a.db, database.Value[int64], `SELECT id FROM conversations WHERE state = ? ORDER BY id`, SupervisorsTurn)
+	ids, err := database.All(ctx, a.db, database.Value[int64],
+		`SELECT id FROM conversations WHERE state = ? ORDER BY id`, SupervisorsTurn)
 	var approvals []Approval
 	for _, id := range ids {
 		c, loadErr := a.load(ctx, id)
@@ -44,13 +47,30 @@ func (a *Assistant) Approvals(ctx context.Context) ([]Approval, error) {
 	return approvals, err
 }
 
-// Approve says yes, and returns the call's result. That is nil while other calls
-// of the turn wait, since none runs until all are answered.
+// Approve says yes, and returns the call's result. That is nil while the turn waits for something else.
 func (a *Assistant) Approve(ctx context.Context, approval Approval) (*runtime.Result, error) {
 	if approval.Err != nil {
 		return nil, fmt.Errorf("the call can no longer run as it was made; decline it: %w", approval.Err)
 	}
 	if err := approval.conversation.Run.Approve(approval.Call.Key); err != nil {
+		return nil, err
+	}
+	return a.answer(ctx, approval)
+}
+
+// Amend says yes to a refund, but of another amount. It returns what [Assistant.Approve] does.
+func (a *Assistant) Amend(ctx context.Context, approval Approval, cents int64) (*runtime.Result, error) {
+	asked, ok := approval.Args.(*desk.RefundRequest)
+	if !ok {
+		return nil, errors.New("only a refund that can still run can be amended")
+	}
+	request := *asked
+	request.Cents = cents
+	arguments, err := json.Marshal(request)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.loop.Amend(&approval.conversation.Run, approval.Call.Key, string(arguments)); err != nil {
 		return nil, err
 	}
 	return a.answer(ctx, approval)
@@ -77,11 +97,12 @@ func (a *Assistant) answer(ctx context.Context, approval Approval) (*runtime.Res
 		}
 		return a.save(ctx, c)
 	})
-	if err != nil || c.State == SupervisorsTurn {
+	if err != nil || c.Run.Paused() {
 		return nil, err
 	}
 	calls, results := c.LastCalls()
-	return &results[slices.IndexFunc(calls, func(call runtime.Call) bool { return call.Key == approval.Call.Key })], nil
+	position := slices.IndexFunc(calls, func(call runtime.Call) bool { return call.Key == approval.Call.Key })
+	return &results[position], nil
 }
 
 // LastCalls returns the calls that the history ends with, if any, and their results.

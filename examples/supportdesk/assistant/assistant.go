@@ -4,6 +4,7 @@ package assistant
 
 import (
 	"context"
+	"crypto/rand"
 
 	"github.com/toolgen/toolgen/examples/supportdesk/database"
 	"github.com/toolgen/toolgen/examples/supportdesk/desk"
@@ -31,4 +32,15 @@ func (c claims) Claim(ctx context.Context, id string) error {
 		return err
 	}
 	return runtime.ErrClaimed
+}
+
+// StoreID keeps a run from resuming against another database, or after the claims were deleted. The id is a row among
+// the claims, so that it goes when they do.
+func (c claims) StoreID(ctx context.Context) (string, error) {
+	const stored = `SELECT id FROM claims WHERE id GLOB 'store-*'`
+	_, err := c.db.Exec(ctx, `INSERT INTO claims SELECT ? WHERE NOT EXISTS (`+stored+`)`, "store-"+rand.Text())
+	if err != nil {
+		return "", err
+	}
+	return database.One(ctx, c.db, database.Value[string], stored)
 }

@@ -119,7 +119,7 @@ func TestAnAnswerThatIsNotSavedLeavesTheCallWaiting(t *testing.T) {
 	_, err := a.Approve(t.Context(), waiting(t, a)[0])
 	require.ErrorContains(t, err, "disk full")
 	assert.Empty(t, refunds(t, a))
-	assert.Empty(t, numbers(t, a, `SELECT 1 FROM claims`))
+	assert.Empty(t, numbers(t, a, `SELECT 1 FROM claims WHERE id NOT GLOB 'store-*'`))
 
 	exec(t, a, `DROP TRIGGER fail`)
 	_, err = a.Approve(t.Context(), waiting(t, a)[0])
@@ -135,6 +135,29 @@ func TestAFailedToolInAnApprovedTurnUndoesOnlyItself(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []int{100}, refunds(t, a))
 	assert.Equal(t, []int{0}, numbers(t, a, `SELECT closed FROM tickets`))
+}
+
+func TestDeletedClaimsCannotCauseASecondRefund(t *testing.T) {
+	a, _ := converse(t, 1, tooltest.Call(desk.ToolRefund, refund(100)))
+	exec(t, a, `DELETE FROM claims`)
+	_, err := a.Approve(t.Context(), waiting(t, a)[0])
+	require.ErrorContains(t, err, "emptied")
+	assert.Empty(t, refunds(t, a))
+}
+
+func TestQuestionsBesideARefundComeAfterItsApproval(t *testing.T) {
+	a, c := converse(t, 1, tooltest.Call(desk.ToolAskCustomer, `{"question":"Which colour?"}`).
+		AndCall(desk.ToolRefund, refund(100)).AndCall(desk.ToolAskCustomer, `{"question":"Which size?"}`))
+	_, err := a.Approve(t.Context(), waiting(t, a)[0])
+	require.NoError(t, err)
+	require.NoError(t, a.Wait(t.Context(), c))
+	for _, question := range []string{"Which colour?", "Which size?"} {
+		require.Equal(t, OpenQuestion, c.State)
+		assert.Equal(t, question, a.Pending(c)[0].Reason)
+		require.NoError(t, a.Hear(t.Context(), c, ignore, "Any."))
+	}
+	assert.Equal(t, "Done.", c.Run.Text())
+	assert.Equal(t, []int{100}, refunds(t, a))
 }
 
 func TestAnImpossibleRefundReachesNoSupervisor(t *testing.T) {

@@ -27,6 +27,7 @@ const (
 	CustomersTurn   State = "customer"
 	ModelsTurn      State = "model" // After an approval, or after an error.
 	SupervisorsTurn State = "supervisor"
+	OpenQuestion    State = "question" // The model has asked the customer something through a tool.
 )
 
 // Conversation is one process's copy of a customer's chat.
@@ -43,7 +44,8 @@ func (a *Assistant) Open(ctx context.Context, customerID int64) (*Conversation, 
 		return nil, err
 	}
 	id, err := database.One(ctx, a.db, database.Value[int64],
-		`SELECT id FROM conversations WHERE state IN (?, ?) AND customer_id = ? ORDER BY id`, ModelsTurn, SupervisorsTurn, customerID)
+		`SELECT id FROM conversations WHERE state IN (?, ?, ?) AND customer_id = ? ORDER BY id`,
+		ModelsTurn, SupervisorsTurn, OpenQuestion, customerID)
 	if errors.Is(err, sql.ErrNoRows) {
 		messages := []runtime.Message{runtime.System(instructions + time.Now().Format(time.RFC3339))}
 		return &Conversation{State: CustomersTurn, Run: runtime.Run{Messages: messages}, customerID: customerID}, nil
@@ -54,8 +56,10 @@ func (a *Assistant) Open(ctx context.Context, customerID int64) (*Conversation, 
 }
 
 // Reply adds messages, if there are any, and lets the model work until it has
-// answered or needs a supervisor. However that ends, it saves the conversation.
-func (a *Assistant) Reply(ctx context.Context, c *Conversation, show func(runtime.Event), messages ...runtime.Message) error {
+// answered or needs a person. However that ends, it saves the conversation.
+func (a *Assistant) Reply(
+	ctx context.Context, c *Conversation, show func(runtime.Event), messages ...runtime.Message,
+) error {
 	if c.State == SupervisorsTurn {
 		return errors.New("the conversation waits for a supervisor")
 	}
@@ -69,6 +73,25 @@ func (a *Assistant) Reply(ctx context.Context, c *Conversation, show func(runtim
 		stopped = nil
 	}
 	return errors.Join(stopped, a.save(context.WithoutCancel(ctx), c))
+}
+
+// Hear takes a line from the customer. It is the reply to the model's open question if there is one, and otherwise a
+// new message.
+func (a *Assistant) Hear(ctx context.Context, c *Conversation, show func(runtime.Event), line string) error {
+	if c.State != OpenQuestion {
+		return a.Reply(ctx, c, show, runtime.User(line))
+	}
+	if err := c.Run.Supply(a.Pending(c)[0].Call.Key, runtime.Output{Text: line}, nil); err != nil {
+		return err
+	}
+	return a.Reply(ctx, c, show)
+}
+
+// Summarize has the model sum up the conversation so far, which stays as it is.
+func (a *Assistant) Summarize(ctx context.Context, c *Conversation) (desk.Summary, error) {
+	loop := runtime.Loop{Model: a.loop.Model} // With no tools, summing up can change nothing.
+	aside := runtime.Run{Messages: c.Run.Messages}
+	return desk.SummaryAnswer.Continue(ctx, loop, &aside, runtime.User("Sum up this conversation for the staff."))
 }
 
 // Wait returns when supervisors have answered, with c brought up to date.
@@ -91,7 +114,8 @@ func (a *Assistant) Wait(ctx context.Context, c *Conversation) error {
 func (a *Assistant) load(ctx context.Context, id int64) (*Conversation, error) {
 	var run []byte
 	columns := func(c *Conversation) []any { return []any{&c.id, &c.customerID, &c.version, &c.State, &run} }
-	c, err := database.One(ctx, a.db, columns, `SELECT id, customer_id, version, state, run FROM conversations WHERE id = ?`, id)
+	c, err := database.One(ctx, a.db, columns,
+		`SELECT id, customer_id, version, state, run FROM conversations WHERE id = ?`, id)
 	if err == nil {
 		err = json.Unmarshal(run, &c.Run)
 	}
@@ -103,11 +127,14 @@ func (a *Assistant) load(ctx context.Context, id int64) (*Conversation, error) {
 
 // save stores c, unless it was changed since it was loaded.
 func (a *Assistant) save(ctx context.Context, c *Conversation) error {
-	if c.Run.Paused() {
+	switch pending := a.Pending(c); {
+	case len(pending) > 0 && pending[0].Suspended: // No tool runs before all approvals are in, so the two never mix.
+		c.State = OpenQuestion
+	case len(pending) > 0:
 		c.State = SupervisorsTurn
-	} else if c.Run.Done() {
+	case c.Run.Done():
 		c.State = CustomersTurn
-	} else {
+	default:
 		c.State = ModelsTurn
 	}
 	run, err := json.Marshal(c.Run)

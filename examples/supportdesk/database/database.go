@@ -23,7 +23,10 @@ type DB struct{ pool *sql.DB }
 func Open(ctx context.Context, path string) (*DB, error) {
 	// A transaction takes the write lock when it begins, so that what it has read
 	// is still true when it writes.
-	pool, err := sql.Open("sqlite", "file:"+url.PathEscape(path)+"?_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)")
+	pool, err := sql.Open(
+		"sqlite",
+		"file:"+url.PathEscape(path)+"?_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)",
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -47,7 +47,11 @@ func (a ScheduleCallback) Validate() error {
 }
 
 func (a ScheduleCallback) statement(ticketID int64) (string, []any) {
-	return `UPDATE tickets SET callback_at = ?, callback_window = ? WHERE id = ?`, []any{a.At.UTC().Format(time.RFC3339), a.Window, ticketID}
+	return `UPDATE tickets SET callback_at = ?, callback_window = ? WHERE id = ?`, []any{
+		a.At.UTC().Format(time.RFC3339),
+		a.Window,
+		ticketID,
+	}
 }
 
 // Close ends the ticket for good.

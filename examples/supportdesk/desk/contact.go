@@ -19,7 +19,13 @@ func (c *Contact) columns() []any { return []any{&c.Phone, &c.DeliveryNote} }
 //
 //toolgen:tool readonly parallel
 func (d *Desk) GetContact(ctx context.Context) (Contact, error) {
-	contact, err := database.One(ctx, d.db, (*Contact).columns, `SELECT phone, delivery_note FROM customers WHERE id = ?`, customer(ctx))
+	contact, err := database.One(
+		ctx,
+		d.db,
+		(*Contact).columns,
+		`SELECT phone, delivery_note FROM customers WHERE id = ?`,
+		customer(ctx),
+	)
 	return contact, notFound(err, "customer", customer(ctx).Int64)
 }
 

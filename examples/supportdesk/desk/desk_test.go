@@ -100,7 +100,8 @@ func TestOthersRecordsAreOutOfReach(t *testing.T) {
 		assert.Equal(t, `[]`, stranger.must(ToolListTickets, `{}`))
 		stranger.call(ToolUpdateContact, `{"phone":null}`)
 	}
-	const everything = `{"filter":{"type":"any_of","filters":[{"type":"has_status","status":"paid"},{"type":"total_at_least","cents":0}]}}`
+	const everything = `{"filter":{"type":"any_of",` +
+		`"filters":[{"type":"has_status","status":"paid"},{"type":"total_at_least","cents":0}]}}`
 	assert.Equal(t, []int64{espresso}, second.search(everything))
 	assert.Empty(t, caller{t, t.Context(), first.tools}.search(everything))
 	assert.Equal(t, runtime.NotRun, second.call(ToolSearchOrders, `{"customer_id":1}`).Outcome)
@@ -131,14 +132,25 @@ func TestSearch(t *testing.T) {
 	const leaf = `{"type":"total_at_least","cents":0}`
 	deepest := strings.Repeat(`{"type":"not","filter":`, maxConditions-1) + leaf + strings.Repeat(`}`, maxConditions-1)
 	assert.Empty(t, first.search(`{"filter":`+deepest+`}`))
-	assert.ErrorContains(t, first.call(ToolSearchOrders, `{"filter":{"type":"not","filter":`+deepest+`}}`).Err, "use at most 100")
+	assert.ErrorContains(
+		t,
+		first.call(ToolSearchOrders, `{"filter":{"type":"not","filter":`+deepest+`}}`).Err,
+		"use at most 100",
+	)
 }
 
 func TestValuesNeverBecomeSQL(t *testing.T) {
 	const text = `') OR 1=1; DROP TABLE orders; --`
 	compile := func(text string, cents int64, day time.Time) *query {
 		q := new(query)
-		q.condition(AllOf{[]Filter{Not{HasProduct{text}}, AnyOf{[]Filter{HasStatus{Status(text)}, TotalAtLeast{cents}, PlacedBetween{day, day}}}}})
+		q.condition(
+			AllOf{
+				[]Filter{
+					Not{HasProduct{text}},
+					AnyOf{[]Filter{HasStatus{Status(text)}, TotalAtLeast{cents}, PlacedBetween{day, day}}},
+				},
+			},
+		)
 		return q
 	}
 	odd := compile(text, 7, time.Unix(9, 0))
@@ -161,9 +173,15 @@ func TestInvalidCallsDoNotRun(t *testing.T) {
 	for _, c := range []struct{ name, arguments, path string }{
 		{ToolSearchOrders, `{"limit":51}`, "limit"},
 		{ToolSearchOrders, `{"filter":{"type":"not","filter":{"type":"any_of","filters":[]}}}`, "filter.filter.filters"},
-		{ToolSearchOrders, `{"filter":{"type":"placed_between","from":"2026-02-01T00:00:00Z","until":"2026-01-01T00:00:00Z"}}`, "filter"},
+		{
+			ToolSearchOrders, `{"filter":{"type":"placed_between","from":"2026-02-01T00:00:00Z","until":"2026-01-01T00:00:00Z"}}`,
+			"filter",
+		},
 		{ToolRefund, refund(kettle, -5), "cents"},
-		{ToolOpenTicket, `{"order_id":1,"subject":"Ugly","items":[{"sku":"MUG-210","problems":["ugly"]}]}`, "items[0].problems[0]"},
+		{
+			ToolOpenTicket, `{"order_id":1,"subject":"Ugly","items":[{"sku":"MUG-210","problems":["ugly"]}]}`,
+			"items[0].problems[0]",
+		},
 		{ToolUpdateTicket, `{"ticket_id":1,"actions":[{"type":"delete"}]}`, "actions[0].type"},
 		{ToolUpdateTicket, callback(`"at":"2999-01-01T10:00:00Z","window":3600`), "actions[0].window"},
 		{ToolUpdateTicket, callback(`"at":"2999-01-01T10:00:00Z","window":"9h"`), "actions[0].window"},
@@ -179,27 +197,56 @@ func TestInvalidCallsDoNotRun(t *testing.T) {
 
 func TestTicket(t *testing.T) {
 	first, _ := customers(t)
-	tooMany := `{"order_id":9007199254740993,"subject":"Mugs","items":[{"sku":"MUG-210","quantity":3,"problems":["missing"]}]}`
+	tooMany := `{"order_id":9007199254740993,"subject":"Mugs",` +
+		`"items":[{"sku":"MUG-210","quantity":3,"problems":["missing"]}]}`
 	assert.ErrorContains(t, first.call(ToolOpenTicket, tooMany).Err, `does not have 3 of "MUG-210"`)
 
-	opened := first.must(ToolOpenTicket, `{"order_id":9007199254740993,"subject":"Чайник","items":[{"sku":"KET-100","problems":["damaged","faulty"]}]}`)
-	assert.Equal(t, `{"id":1,"order_id":9007199254740993,"subject":"Чайник","priority":"normal","closed":false,"notes":["1 of KET-100: [damaged faulty]"]}`, opened)
+	opened := first.must(
+		ToolOpenTicket,
+		`{"order_id":9007199254740993,"subject":"Чайник","items":[{"sku":"KET-100","problems":["damaged","faulty"]}]}`,
+	)
+	assert.Equal(
+		t,
+		`{"id":1,"order_id":9007199254740993,"subject":"Чайник","priority":"normal","closed":false,`+
+			`"notes":["1 of KET-100: [damaged faulty]"]}`,
+		opened,
+	)
 
-	assert.ErrorContains(t, first.call(ToolUpdateTicket, `{"ticket_id":1,"actions":[{"type":"close"},{"type":"add_note","text":"Late."}]}`).Err, "closed")
+	assert.ErrorContains(
+		t,
+		first.call(ToolUpdateTicket, `{"ticket_id":1,"actions":[{"type":"close"},{"type":"add_note","text":"Late."}]}`).Err,
+		"closed",
+	)
 	assert.Equal(t, opened, first.must(ToolGetTicket, `{"ticket_id":1}`), "all of the actions or none")
 
 	updated := first.must(ToolUpdateTicket, `{"ticket_id":1,"actions":[
 		{"type":"add_note","text":"It sparks."}, {"type":"set_priority","priority":"urgent"},
 		{"type":"schedule_callback","at":"2999-01-01T10:00:00+02:00","window":"PT1H30M"}, {"type":"close"}]}`)
-	assert.Contains(t, updated, `"priority":"urgent","closed":true,"callback_at":"2999-01-01T08:00:00Z","callback_window":"1h30m`)
+	assert.Contains(
+		t,
+		updated,
+		`"priority":"urgent","closed":true,"callback_at":"2999-01-01T08:00:00Z","callback_window":"1h30m`,
+	)
 	assert.Contains(t, updated, `"It sparks."]`)
 }
 
 func TestNullClearsAndAbsentKeeps(t *testing.T) {
 	first, _ := customers(t)
-	assert.JSONEq(t, `{"phone":"+12025550101","delivery_note":"Leave it at the back door."}`, first.must(ToolUpdateContact, `{}`))
-	assert.JSONEq(t, `{"phone":null,"delivery_note":"Leave it at the back door."}`, first.must(ToolUpdateContact, `{"phone":null}`))
-	assert.JSONEq(t, `{"phone":"+12025550199","delivery_note":null}`, first.must(ToolUpdateContact, `{"phone":"+12025550199","note":null}`))
+	assert.JSONEq(
+		t,
+		`{"phone":"+12025550101","delivery_note":"Leave it at the back door."}`,
+		first.must(ToolUpdateContact, `{}`),
+	)
+	assert.JSONEq(
+		t,
+		`{"phone":null,"delivery_note":"Leave it at the back door."}`,
+		first.must(ToolUpdateContact, `{"phone":null}`),
+	)
+	assert.JSONEq(
+		t,
+		`{"phone":"+12025550199","delivery_note":null}`,
+		first.must(ToolUpdateContact, `{"phone":"+12025550199","note":null}`),
+	)
 	assert.JSONEq(t, `{"phone":"+12025550199","delivery_note":"Ring."}`, first.must(ToolUpdateContact, `{"note":"Ring."}`))
 }
 

@@ -36,7 +36,13 @@ func (d *Desk) Refund(ctx context.Context, request RefundRequest) (order Order, 
 
 // refundOnce records a refund, unless there is one with this key.
 func (d *Desk) refundOnce(ctx context.Context, key string, request RefundRequest) error {
-	made, err := database.One(ctx, d.db, database.Value[bool], `SELECT count(*) FROM refunds WHERE idempotency_key = ?`, key)
+	made, err := database.One(
+		ctx,
+		d.db,
+		database.Value[bool],
+		`SELECT count(*) FROM refunds WHERE idempotency_key = ?`,
+		key,
+	)
 	if err != nil || made {
 		return err
 	}

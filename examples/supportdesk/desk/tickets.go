@@ -64,7 +64,13 @@ func (d *Desk) GetTicket(ctx context.Context, ticketID int64) (Ticket, error) {
 	if err != nil {
 		return Ticket{}, notFound(err, "ticket", ticketID)
 	}
-	ticket.Notes, err = database.All(ctx, d.db, database.Value[string], `SELECT text FROM ticket_notes WHERE ticket_id = ? ORDER BY id`, ticketID)
+	ticket.Notes, err = database.All(
+		ctx,
+		d.db,
+		database.Value[string],
+		`SELECT text FROM ticket_notes WHERE ticket_id = ? ORDER BY id`,
+		ticketID,
+	)
 	return ticket, err
 }
 
@@ -106,8 +112,15 @@ func (d *Desk) OpenTicket(ctx context.Context, complaint Complaint) (ticket Tick
 		notes = append(notes, AddNote{fmt.Sprintf("%d of %s: %v", item.Quantity, item.SKU, item.Problems)})
 	}
 	err = d.db.Atomically(ctx, func(ctx context.Context) error {
-		id, err := database.One(ctx, d.db, database.Value[int64],
-			`INSERT INTO tickets (order_id, subject, priority) VALUES (?, ?, ?) RETURNING id`, order.ID, complaint.Subject, complaint.Priority)
+		id, err := database.One(
+			ctx,
+			d.db,
+			database.Value[int64],
+			`INSERT INTO tickets (order_id, subject, priority) VALUES (?, ?, ?) RETURNING id`,
+			order.ID,
+			complaint.Subject,
+			complaint.Priority,
+		)
 		if err == nil {
 			ticket, err = d.UpdateTicket(ctx, id, notes)
 		}

@@ -29,6 +29,8 @@ func NewTools(desk *Desk) *runtime.Toolset {
 				return codec.BindMethod(d, desk, decodeGetOrderArgs, runGetOrder)
 			case ToolSearchOrders:
 				return codec.BindMethod(d, desk, decodeSearchOrdersArgs, runSearchOrders)
+			case ToolAskCustomer:
+				return codec.Bind(d, decodeAskCustomerArgs, runAskCustomer)
 			case ToolRefund:
 				return codec.BindMethod(d, desk, decodeRefundRequest, runRefund)
 			case ToolListTickets:
@@ -46,6 +48,7 @@ func NewTools(desk *Desk) *runtime.Toolset {
 		updateContactTool,
 		getOrderTool,
 		searchOrdersTool,
+		askCustomerTool,
 		refundTool,
 		listTicketsTool,
 		getTicketTool,
@@ -457,6 +460,47 @@ func decodePlacedBetween(d *codec.Decoder, v *PlacedBetween) {
 	d.Validate(v.Validate)
 }
 
+// ToolAskCustomer is the name of the tool that calls [AskCustomer].
+const ToolAskCustomer = "ask_customer"
+
+var askCustomerTool = runtime.Definition{
+	Name: ToolAskCustomer,
+	Description: "Puts a question to the customer and returns their reply. Use it when you cannot go on " +
+		"without knowing.",
+	ReadOnly: true,
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"question": {"type": "string", "minLength": 1, "maxLength": 300}
+	}, "required": ["question"], "additionalProperties": false}`),
+}
+
+// AskCustomerArgs holds the arguments of [AskCustomer].
+type AskCustomerArgs struct {
+	Question string `json:"question"`
+}
+
+func runAskCustomer(_ context.Context, e *codec.Encoder, args *AskCustomerArgs) error {
+	result, err := AskCustomer(args.Question)
+	if err == nil {
+		e.Text(result)
+	}
+	return err
+}
+
+var askCustomerArgsFields = codec.NewFields([]codec.Field{
+	{Name: "question", Required: true},
+})
+
+func decodeAskCustomerArgs(d *codec.Decoder, v *AskCustomerArgs) {
+	for obj := d.Object(askCustomerArgsFields); obj.Next(); {
+		switch obj.Name {
+		case "question":
+			v.Question = d.String()
+			d.MinLength(1)
+			d.MaxLength(300)
+		}
+	}
+}
+
 // ToolRefund is the name of the tool that calls [Desk.Refund].
 const ToolRefund = "refund"
 
@@ -815,4 +859,39 @@ func decodeScheduleCallback(d *codec.Decoder, v *ScheduleCallback) {
 
 func decodeClose(d *codec.Decoder, v *Close) {
 	d.EmptyObject()
+}
+
+// SummaryAnswer gets a [Summary] from a model.
+var SummaryAnswer = codec.NewAnswer(summaryAnswerDefinition, decodeSummary)
+
+var summaryAnswerDefinition = runtime.Definition{
+	Name: runtime.AnswerTool,
+	Description: "Gives your final answer. Once you have all that you need, call this in place of a reply.\n\n" +
+		"A note on the conversation, for the staff.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"request": {"type": "string", "description": "What the customer wanted, in one sentence.", "minLength": 3, "maxLength": 200},
+		"resolved": {"type": "boolean", "description": "Whether they got it."},
+		"mood": {"type": "string", "description": "How a customer feels.", "enum": ["content", "upset"]}
+	}, "required": ["request", "resolved", "mood"], "additionalProperties": false}`),
+}
+
+var summaryFields = codec.NewFields([]codec.Field{
+	{Name: "request", Required: true},
+	{Name: "resolved", Required: true},
+	{Name: "mood", Required: true},
+})
+
+func decodeSummary(d *codec.Decoder, v *Summary) {
+	for obj := d.Object(summaryFields); obj.Next(); {
+		switch obj.Name {
+		case "request":
+			v.Request = d.String()
+			d.MinLength(3)
+			d.MaxLength(200)
+		case "resolved":
+			v.Resolved = d.Bool()
+		case "mood":
+			v.Mood = Mood(d.Enum("content", "upset"))
+		}
+	}
 }

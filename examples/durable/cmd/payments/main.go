@@ -16,7 +16,11 @@ import (
 
 func main() {
 	address := flag.String("listen", "127.0.0.1:8722", "the `address` to serve on")
-	delay := flag.Duration("delay", 0, "how long to hold the answer after making a refund, so that you can kill the worker")
+	delay := flag.Duration(
+		"delay",
+		0,
+		"how long to hold the answer after making a refund, so that you can kill the worker",
+	)
 	flag.Parse()
 
 	service := payments.NewService(payments.Payment{OrderID: 12, PaidCents: 6400})

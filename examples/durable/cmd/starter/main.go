@@ -4,9 +4,10 @@
 //	go run ./cmd/starter [-address HOST:PORT] show ID
 //	go run ./cmd/starter [-address HOST:PORT] approve ID KEY
 //	go run ./cmd/starter [-address HOST:PORT] decline ID KEY REASON
+//	go run ./cmd/starter [-address HOST:PORT] report ID KEY TEXT
 //
 // You choose the ID, such as a ticket's number. Each command returns when the
-// conversation has its answer, or waits for approval.
+// conversation has its answer, or waits for an approval or a report.
 package main
 
 import (
@@ -28,7 +29,8 @@ import (
 	"github.com/toolgen/toolgen/examples/durable/agent"
 )
 
-const usage = "usage: starter [flags] ask ID QUESTION | show ID | approve ID KEY | decline ID KEY REASON"
+const usage = "usage: starter [flags] ask ID QUESTION | show ID | approve ID KEY | decline ID KEY REASON | " +
+	"report ID KEY TEXT"
 
 func main() {
 	if err := run(context.Background()); err != nil {
@@ -38,7 +40,11 @@ func main() {
 }
 
 func run(ctx context.Context) error {
-	address := flag.String("address", os.Getenv("TEMPORAL_ADDRESS"), "the Temporal server's `host:port`; localhost:7233 if empty")
+	address := flag.String(
+		"address",
+		os.Getenv("TEMPORAL_ADDRESS"),
+		"the Temporal server's `host:port`; localhost:7233 if empty",
+	)
 	queue := flag.String("queue", agent.TaskQueue, "the task queue's `name`")
 	if flag.Parse(); flag.NArg() < 2 {
 		return errors.New(usage)
@@ -57,6 +63,8 @@ func run(ctx context.Context) error {
 		err = c.decide(ctx, agent.Decision{Key: args[0], Approved: true})
 	case command == "decline" && len(args) > 1:
 		err = c.decide(ctx, agent.Decision{Key: args[0], Reason: strings.Join(args[1:], " ")})
+	case command == "report" && len(args) > 1:
+		err = c.decide(ctx, agent.Decision{Key: args[0], Report: strings.Join(args[1:], " ")})
 	case command != "show" || len(args) > 0:
 		err = errors.New(usage)
 	}
@@ -106,7 +114,11 @@ func (c conversation) follow(ctx context.Context) error {
 			return err
 		}
 		for _, call := range pending {
-			fmt.Printf("Waiting for approval: %s %s %s\n", call.Key, call.Tool, call.Arguments)
+			awaited := "approval"
+			if call.Suspended {
+				awaited = "a report"
+			}
+			fmt.Printf("Waiting for %s: %s %s %s\n", awaited, call.Key, call.Tool, call.Arguments)
 		}
 		if len(pending) > 0 {
 			return nil

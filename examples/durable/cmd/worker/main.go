@@ -12,6 +12,7 @@ import (
 	"log"
 	"log/slog"
 	"os"
+	"strings"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
@@ -33,7 +34,11 @@ func main() {
 }
 
 func run() error {
-	address := flag.String("address", os.Getenv("TEMPORAL_ADDRESS"), "the Temporal server's `host:port`; localhost:7233 if empty")
+	address := flag.String(
+		"address",
+		os.Getenv("TEMPORAL_ADDRESS"),
+		"the Temporal server's `host:port`; localhost:7233 if empty",
+	)
 	queue := flag.String("queue", agent.TaskQueue, "the task queue's `name`")
 	paymentsURL := flag.String("payments", "http://127.0.0.1:8722", "the `URL` of the payment service")
 	baseURL := flag.String("base-url", os.Getenv("OPENAI_BASE_URL"), "the `URL` of an OpenAI-compatible service")
@@ -58,7 +63,8 @@ func chooseModel(baseURL, name string) runtime.Model {
 	if baseURL != "" {
 		options = append(options, option.WithBaseURL(baseURL))
 	} else if os.Getenv("OPENAI_API_KEY") == "" {
-		fmt.Println("No key or endpoint is set, so a scripted model stands in: whatever it is asked, it refunds 2500 cents of order 12.")
+		fmt.Println("No key or endpoint is set, so a scripted model stands in.",
+			`It refunds 2500 cents of order 12, after an inspection if the question says "returned".`)
 		return tooltest.Reply(script)
 	}
 	params := openai.ChatCompletionNewParams{Model: name}
@@ -72,9 +78,11 @@ func chooseModel(baseURL, name string) runtime.Model {
 func script(request runtime.Request) tooltest.Turn {
 	last := len(request.Messages) - 1
 	switch {
+	case strings.Contains(request.Messages[last].Text, "returned"):
+		return tooltest.Call(payments.ToolInspectReturn, `{"order_id":12}`)
 	case request.Messages[last].Role != runtime.RoleTool:
 		return tooltest.Call(payments.ToolGetPayment, `{"order_id":12}`)
-	case request.Messages[last-1].Calls[0].Name == payments.ToolGetPayment:
+	case request.Messages[last-1].Calls[0].Name != payments.ToolRefund:
 		return tooltest.Call(payments.ToolRefund, `{"order_id":12,"cents":2500}`)
 	}
 	return tooltest.Say("The result of the refund: " + request.Messages[last].Results[0].Content)

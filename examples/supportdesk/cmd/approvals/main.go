@@ -2,8 +2,10 @@
 // wait for approval, and answers them.
 //
 //	go run ./cmd/approvals [-db FILE]
-//	go run ./cmd/approvals [-db FILE] approve KEY
+//	go run ./cmd/approvals [-db FILE] approve KEY [CENTS]
 //	go run ./cmd/approvals [-db FILE] decline KEY REASON
+//
+// With CENTS, the refund is of that amount instead.
 //
 // It needs no model and no key: it runs the calls, and the chat tells the customer.
 package main
@@ -15,16 +17,16 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/toolgen/toolgen/examples/supportdesk/assistant"
 	"github.com/toolgen/toolgen/examples/supportdesk/database"
-	"github.com/toolgen/toolgen/examples/supportdesk/desk"
 	"github.com/toolgen/toolgen/runtime"
 )
 
-const usage = "usage: approvals [-db FILE] [approve KEY | decline KEY REASON]"
+const usage = "usage: approvals [-db FILE] [approve KEY [CENTS] | decline KEY REASON]"
 
 func main() {
 	path := flag.String("db", "supportdesk.db", "the database `file` that the chat uses")
@@ -40,8 +42,10 @@ func main() {
 }
 
 func run(ctx context.Context, path string, args []string) (err error) {
-	approve, decline := len(args) == 2 && args[0] == "approve", len(args) > 2 && args[0] == "decline"
-	if len(args) > 0 && !approve && !decline {
+	approve := len(args) == 2 && args[0] == "approve"
+	amend := len(args) == 3 && args[0] == "approve"
+	decline := len(args) > 2 && args[0] == "decline"
+	if len(args) > 0 && !approve && !amend && !decline {
 		return errors.New(usage)
 	}
 	if _, err := os.Stat(path); err != nil {
@@ -63,9 +67,15 @@ func run(ctx context.Context, path string, args []string) (err error) {
 		return errors.Join(fmt.Errorf("no waiting call has the key %q; it may have been answered", args[1]), unread)
 	}
 	var result *runtime.Result
-	if approve {
+	switch {
+	case approve:
 		result, err = a.Approve(ctx, approvals[i])
-	} else {
+	case amend:
+		var cents int64
+		if cents, err = strconv.ParseInt(args[2], 10, 64); err == nil {
+			result, err = a.Amend(ctx, approvals[i], cents)
+		}
+	default:
 		result, err = a.Decline(ctx, approvals[i], strings.Join(args[2:], " "))
 	}
 	switch {
@@ -74,7 +84,7 @@ func run(ctx context.Context, path string, args []string) (err error) {
 	case err != nil:
 		return err
 	case result == nil:
-		fmt.Println("Recorded. Nothing runs until the other calls of this turn are answered.")
+		fmt.Println("Recorded. The other calls of this turn are still to be answered.")
 	case decline:
 		fmt.Println("Declined.")
 	case result.Outcome != runtime.Succeeded:
@@ -98,11 +108,10 @@ func list(approvals []assistant.Approval) error {
 	return table.Flush()
 }
 
-// describe words the decoded arguments, which are what the tool will get. The
-// model wrote the reason, so it is quoted.
+// describe shows what the tool will get. The model wrote the arguments, and JSON escapes whatever could hide in them.
 func describe(approval assistant.Approval) string {
-	if refund, ok := approval.Args.(*desk.RefundRequest); ok {
-		return fmt.Sprintf("refund $%d.%02d of order %d: %q", refund.Cents/100, refund.Cents%100, refund.OrderID, refund.Reason)
+	if approval.Err != nil {
+		return fmt.Sprintf("%q can no longer run as it was made; decline it", approval.Call.Name)
 	}
-	return fmt.Sprintf("%q can no longer run as it was made; decline it: %q", approval.Call.Name, approval.Call.Arguments)
+	return fmt.Sprintf("%s %s", approval.Tool.Name, approval.JSON())
 }

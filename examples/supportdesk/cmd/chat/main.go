@@ -1,5 +1,5 @@
 // Chat is a customer's terminal at the support desk. It streams the model's answer
-// and shows each call with its result.
+// and shows each call with its result. The line /summary gets a summary for the staff.
 //
 //	go run ./cmd/chat [-db FILE] [-customer ID] [-base-url URL] [-model NAME]
 //
@@ -64,7 +64,9 @@ func chooseModel(baseURL, name string) runtime.Model {
 	if baseURL != "" {
 		options = append(options, option.WithBaseURL(baseURL))
 	} else if os.Getenv("OPENAI_API_KEY") == "" {
-		fmt.Printf("No key or endpoint is set, so a scripted model stands in. For a real one, set OPENAI_API_KEY or pass -base-url.\n%s\n", scriptHelp)
+		fmt.Println("No key or endpoint is set, so a scripted model stands in.",
+			"For a real one, set OPENAI_API_KEY or pass -base-url.")
+		fmt.Println(scriptHelp)
 		return tooltest.Reply(script)
 	}
 	params := openai.ChatCompletionNewParams{Model: name}
@@ -88,13 +90,25 @@ func chat(ctx context.Context, a *assistant.Assistant, c *assistant.Conversation
 			fmt.Println()
 			return readErr
 		}
-		if err = nil; strings.TrimSpace(input.Text()) == "" {
-			continue
-		}
-		if err = a.Reply(ctx, c, show, runtime.User(input.Text())); err == nil {
-			err = finish(ctx, a, c)
-		}
+		err = handle(ctx, a, c, strings.TrimSpace(input.Text()))
 	}
+}
+
+func handle(ctx context.Context, a *assistant.Assistant, c *assistant.Conversation, line string) error {
+	switch line {
+	case "":
+		return nil
+	case "/summary":
+		summary, err := a.Summarize(ctx, c)
+		if err == nil {
+			fmt.Printf("%q (resolved: %t; the customer is %s)\n", summary.Request, summary.Resolved, summary.Mood)
+		}
+		return err
+	}
+	if err := a.Hear(ctx, c, show, line); err != nil {
+		return err
+	}
+	return finish(ctx, a, c)
 }
 
 // finish takes the conversation to the customer's next turn.
@@ -102,12 +116,16 @@ func finish(ctx context.Context, a *assistant.Assistant, c *assistant.Conversati
 	for c.State != assistant.CustomersTurn {
 		if c.State == assistant.SupervisorsTurn {
 			for _, held := range a.Pending(c) {
-				fmt.Println(printable("  held:   " + held.Call.Name + " " + held.Call.Arguments))
+				fmt.Println(printable("  held:   " + held.Call.Name + " " + string(held.JSON())))
 			}
 			fmt.Println("Waiting for a supervisor (go run ./cmd/approvals). You can leave with Ctrl-C and come back.")
 			if err := a.Wait(ctx, c); err != nil {
 				return err
 			}
+		}
+		if c.State == assistant.OpenQuestion {
+			fmt.Println(printable(a.Pending(c)[0].Reason))
+			return nil
 		}
 		calls, results := c.LastCalls() // They ran in another process.
 		for i, call := range calls {
@@ -144,7 +162,9 @@ func show(event runtime.Event) {
 	case runtime.CallStarted:
 		fmt.Println(printable("  call:   " + event.Call.Name + " " + event.Call.Arguments))
 	case runtime.CallFinished:
-		fmt.Println(printable("  result: " + strings.ReplaceAll(event.Result.Content, "\n", "\n          ")))
+		if event.Result.Outcome != runtime.Suspended {
+			fmt.Println(printable("  result: " + strings.ReplaceAll(event.Result.Content, "\n", "\n          ")))
+		}
 	}
 }
 
