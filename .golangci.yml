@@ -6,6 +6,7 @@ linters:
   enable:
     - bodyclose
     - errorlint
+    - lll
     - misspell
     - nolintlint
     - revive
@@ -16,6 +17,8 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    lll:
+      line-length: 120
     revive:
       rules:
         - name: exported
