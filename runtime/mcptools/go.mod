@@ -18,7 +18,7 @@ require (
 
 require (
 	github.com/google/jsonschema-go v0.4.3 // indirect
-	github.com/toolgen/toolgen v0.0.0
+	github.com/toolgen/toolgen v0.0.0-20270102050742-30a8d3996774
 	github.com/segmentio/asm v1.1.3 // indirect
 	github.com/segmentio/encoding v0.5.4 // indirect
 	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect

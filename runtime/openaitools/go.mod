@@ -17,7 +17,7 @@ require (
 
 require (
 	github.com/coder/websocket v1.8.15 // indirect
-	github.com/toolgen/toolgen v0.0.0
+	github.com/toolgen/toolgen v0.0.0-20270102050742-30a8d3996774
 	golang.org/x/net v0.63.0 // indirect
 	golang.org/x/text v0.44.0 // indirect
 )
