@@ -52,8 +52,7 @@ func (h *Hidden) mayHide(v reflect.Value) bool {
 	if !v.IsValid() || isReference(v) && v.IsNil() {
 		return false
 	}
-	l := h.layoutOf(v.Type())
-	return l.holdsHidden || l.holdsInterface
+	return h.layoutOf(v.Type()).holds() != contents{}
 }
 
 func (in *inspection) inspect(v reflect.Value, private bool) {
@@ -119,7 +118,7 @@ func (h *Hidden) conceal(e *Encoder, pointer reflect.Value) (safe reflect.Value,
 	needsCopy, listed := false, map[*layout]bool{}
 	in := inspection{hidden: h, visited: map[reference]bool{}}
 	in.locked = func(t reflect.Type, l *layout) {
-		if l.holdsHidden {
+		if l.holds().hiddenField {
 			refuse(t)
 		}
 	}
@@ -227,7 +226,7 @@ func (h *Hidden) cleanFields(v reflect.Value, copies map[reference]reflect.Value
 // a tag keeps from the model. A hidden field that data does not name was set by the
 // type's own unmarshaler, which is its right.
 func checkNotSet(data []byte, target any) error {
-	if !unsettable.layoutOf(reflect.TypeOf(target)).holdsHidden {
+	if !unsettable.layoutOf(reflect.TypeOf(target)).holds().hiddenField {
 		return nil
 	}
 	set := map[string]bool{}

@@ -35,27 +35,28 @@ var (
 	unsettable = &Hidden{oneWay: "readOnly"}
 )
 
-// hides reports whether a tag or a directive hides a field of the struct owner.
-func (h *Hidden) hides(owner reflect.Type, field reflect.StructField) bool {
-	if !field.IsExported() && !field.Anonymous {
-		return false
-	}
-	if h.tagHides(field.Tag.Get("jsonschema")) {
-		return true
-	}
-	if len(h.listed) == 0 {
-		return false
-	}
+// hiddenFieldsOf returns the indexes of the fields that a tag or a directive hides in
+// the struct t.
+func (h *Hidden) hiddenFieldsOf(t reflect.Type) []int {
 	name := "struct"
-	if owner.Name() != "" {
-		withoutArguments, _, _ := strings.Cut(owner.Name(), "[")
-		name = owner.PkgPath() + "." + withoutArguments
+	if t.Name() != "" {
+		withoutArguments, _, _ := strings.Cut(t.Name(), "[")
+		name = t.PkgPath() + "." + withoutArguments
 	}
 	var fields []string
-	for sibling := range owner.Fields() {
-		fields = append(fields, sibling.Name)
+	for field := range t.Fields() {
+		fields = append(fields, field.Name)
 	}
-	return h.listed[name+"."+field.Name] || h.listed[name+"{"+strings.Join(fields, " ")+"}."+field.Name]
+	nameWithFields := name + "{" + strings.Join(fields, " ") + "}"
+
+	var hidden []int
+	for field := range t.Fields() {
+		isListed := h.listed[name+"."+field.Name] || h.listed[nameWithFields+"."+field.Name]
+		if (field.IsExported() || field.Anonymous) && (isListed || h.tagHides(field.Tag.Get("jsonschema"))) {
+			hidden = append(hidden, field.Index[0])
+		}
+	}
+	return hidden
 }
 
 // tagHides reports whether a jsonschema tag has a keyword that hides its field.

@@ -133,3 +133,28 @@ func TestTagsHoldBehindAs(t *testing.T) {
 	assert.Contains(t, save(`{"admin":true}`).Content, `must not have the field "admin"`)
 	assert.Equal(t, runtime.NotRun, save(`{"HAſH":"x"}`).Outcome)
 }
+
+// BenchmarkReflection writes many different values that are inside an interface.
+func BenchmarkReflection(b *testing.B) {
+	var reports []*fixture.Report
+	for seed := range uint64(64) {
+		reports = append(reports, new(randomReport(seed, true)))
+	}
+	b.Run("input=report/with=toolgen", func(b *testing.B) {
+		source := new(fixture.Source)
+		tools := fixture.NewSourceTools(source)
+		for i := 0; b.Loop(); i++ {
+			source.Value = reports[i%len(reports)]
+			if result := tools.Dispatch(b.Context(), runtime.Call{Name: "anything", Arguments: "{}"}); result.Err != nil {
+				b.Fatal(result.Err)
+			}
+		}
+	})
+	b.Run("input=report/with=encoding-json", func(b *testing.B) {
+		for i := 0; b.Loop(); i++ {
+			if _, err := json.Marshal(reports[i%len(reports)]); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}

@@ -5,19 +5,27 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
 // layout is what a [Hidden] needs to know of a Go type. It is worked out once.
 type layout struct {
-	marshals       bool // The type, or a pointer to it, has a marshaler.
-	holdsHidden    bool // The type has a hidden field, at any depth.
-	holdsInterface bool // The type has an interface at any depth, which may hold anything.
+	marshals bool // The type, or a pointer to it, has a marshaler.
+	// holds goes through every type inside this one, so it waits until it is needed.
+	holds func() contents
 
 	// These are for a struct.
 	members      []structMember // What encoding/json writes, in its order.
 	hiddenFields []int          // The indexes of the struct's own hidden fields.
 	hasLock      bool
+}
+
+// contents is what a type has at any depth, in unexported fields too, since a
+// marshaler can write those.
+type contents struct {
+	hiddenField bool
+	anInterface bool // It may hold anything.
 }
 
 // structMember is a field of a struct, or of a struct that it embeds.
@@ -35,13 +43,14 @@ func (h *Hidden) layoutOf(t reflect.Type) *layout {
 		return known.(*layout)
 	}
 	l := &layout{marshals: hasMarshaler(reflect.PointerTo(t))}
-	h.survey(t, l, map[reflect.Type]bool{})
+	l.holds = sync.OnceValue(func() (found contents) {
+		h.survey(t, &found, map[reflect.Type]bool{})
+		return found
+	})
 	if t.Kind() == reflect.Struct {
+		l.hiddenFields = h.hiddenFieldsOf(t)
 		l.members = dominant(h.collectMembers(t, structMember{}, []reflect.Type{t}))
 		for field := range t.Fields() {
-			if h.hides(t, field) {
-				l.hiddenFields = append(l.hiddenFields, field.Index[0])
-			}
 			l.hasLock = l.hasLock || pointee(field.Type).PkgPath() == "sync"
 		}
 	}
@@ -49,25 +58,24 @@ func (h *Hidden) layoutOf(t reflect.Type) *layout {
 	return l
 }
 
-// survey notes in l what t holds. It follows unexported fields too, since a
-// marshaler can write those.
-func (h *Hidden) survey(t reflect.Type, l *layout, visited map[reflect.Type]bool) {
+// survey adds what t holds to found.
+func (h *Hidden) survey(t reflect.Type, found *contents, visited map[reflect.Type]bool) {
 	if visited[t] {
 		return
 	}
 	visited[t] = true
 	switch t.Kind() {
 	case reflect.Interface:
-		l.holdsInterface = true
+		found.anInterface = true
 	case reflect.Map:
-		h.survey(t.Key(), l, visited)
-		h.survey(t.Elem(), l, visited)
+		h.survey(t.Key(), found, visited)
+		h.survey(t.Elem(), found, visited)
 	case reflect.Pointer, reflect.Slice, reflect.Array:
-		h.survey(t.Elem(), l, visited)
+		h.survey(t.Elem(), found, visited)
 	case reflect.Struct:
+		found.hiddenField = found.hiddenField || len(h.layoutOf(t).hiddenFields) > 0
 		for field := range t.Fields() {
-			l.holdsHidden = l.holdsHidden || h.hides(t, field)
-			h.survey(field.Type, l, visited)
+			h.survey(field.Type, found, visited)
 		}
 	default:
 	}
@@ -95,6 +103,7 @@ func pointee(t reflect.Type) reflect.Type {
 // which is reached by way of outer from inside the enclosing structs.
 func (h *Hidden) collectMembers(t reflect.Type, outer structMember, enclosing []reflect.Type) []structMember {
 	var members []structMember
+	hidden := h.hiddenFieldsOf(t)
 	for field := range t.Fields() {
 		inner := pointee(field.Type)
 		embedsStruct := field.Anonymous && inner.Kind() == reflect.Struct
@@ -102,7 +111,8 @@ func (h *Hidden) collectMembers(t reflect.Type, outer structMember, enclosing []
 			continue
 		}
 		m := newStructMember(field)
-		m.index, m.hidden = slices.Concat(outer.index, field.Index), outer.hidden || h.hides(t, field)
+		m.index = slices.Concat(outer.index, field.Index)
+		m.hidden = outer.hidden || slices.Contains(hidden, field.Index[0])
 		if !embedsStruct || m.tagged {
 			members = append(members, m)
 		} else if !slices.Contains(enclosing, inner) {

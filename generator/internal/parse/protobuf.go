@@ -73,14 +73,26 @@ func (p *parser) resolveNamedInMessage(t *types.Named, u useSite) *model.Type {
 	default:
 		return p.unsupported(t, u, "is not a message that protoc-gen-go generated", "regenerate it, or mark the field skip")
 	}
-	if !u.result {
-		p.apply(resolved, p.declaration(t, u).annotations)
+	if u.result {
+		return resolved
 	}
-	if resolved.Kind == model.Ref && !u.result {
+	a := p.declaration(t, u).annotations
+	p.checkNoAs(a)
+	p.apply(resolved, a)
+	if resolved.Kind == model.Ref {
 		// Like any pointer, a message that is absent gets none of the defaults inside it.
 		return &model.Type{Kind: model.Pointer, Go: types.NewPointer(t), Elem: resolved}
 	}
 	return resolved
+}
+
+// checkNoAs reports whether something inside a message is free of as=, which is an error there.
+func (p *parser) checkNoAs(a annotations) bool {
+	as, found := a.find("as")
+	if found {
+		p.errorf(as.pos, "as= has no effect inside a protobuf message, which protojson reads; remove it, or use skip")
+	}
+	return !found
 }
 
 func protoScalar(t *types.Basic, u useSite) *model.Type {

@@ -12,6 +12,11 @@ import (
 // opaquePrefix starts the name of a message's field in the opaque API.
 const opaquePrefix = "xxx_hidden_"
 
+// isOpaque reports whether a message has the opaque API, whose fields are not exported.
+func isOpaque(message types.Type) bool {
+	return slices.ContainsFunc(goFields(message), func(f goField) bool { return strings.HasPrefix(f.Name(), opaquePrefix) })
+}
+
 // messageField is a field of a protobuf message, or a member of its oneof.
 type messageField struct {
 	goField
@@ -96,8 +101,7 @@ func (p *parser) addMessageFields(object *model.Object, t *types.Named, u useSit
 			}
 			continue
 		}
-		if as, ok := a.find("as"); ok {
-			p.errorf(as.pos, "as= has no effect on a field of a protobuf message, which protojson reads; remove it")
+		if !p.checkNoAs(a) {
 			continue
 		}
 		description := Description(f.goName(), at.name, p.program.Site(f.declared.Var).Comments...)

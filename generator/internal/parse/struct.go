@@ -49,6 +49,10 @@ func (p *parser) checkEmbedded(m member, u useSite) {
 		}
 	}
 	pointee, _ := deref(m.field().Type())
+	if isMessage(pointee) && isOpaque(pointee) {
+		p.errorf(m.site.Pos, "only protojson can read and write the fields of the embedded message %s; "+
+			"give the field a JSON name", p.typeString(pointee))
+	}
 	if embedded, ok := pointee.(model.Declared); ok && !u.result {
 		for _, s := range p.declaration(embedded, u).annotations {
 			if model.FindKeyword(s.key).IsConstraint() {

@@ -3,6 +3,7 @@ package parse
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
@@ -63,6 +64,10 @@ func (p *parser) unwrapResult(tool *model.Tool, t types.Type, u useSite) bool {
 		tool.Returns, tool.Result = model.MCPContent, &model.Type{Kind: model.Any, Go: t}
 		return true
 	}
+	if isStream(t) {
+		tool.Result = p.unsupported(t, u, "is a stream, which a model cannot read", "annotate a function that collects it")
+		return true
+	}
 	message, _ := connectMessage(t, "Response")
 	if message != nil {
 		tool.Returns, tool.Result, tool.InResponse = model.JSON, p.resolve(types.NewPointer(message), u), true
@@ -73,4 +78,16 @@ func (p *parser) unwrapResult(tool *model.Tool, t types.Type, u useSite) bool {
 func isMCPResult(t types.Type) bool {
 	t, _ = deref(t)
 	return slices.Contains(mcpResults, qualifiedName(t))
+}
+
+// isStream reports whether t is the client's end of a stream of gRPC or connect.
+func isStream(t types.Type) bool {
+	t, _ = deref(t)
+	if receive, _, _ := types.LookupFieldOrMethod(t, true, nil, "RecvMsg"); receive != nil {
+		return receive.Pkg().Path() == "google.golang.org/grpc"
+	}
+	return slices.ContainsFunc(connectPaths, func(path string) bool {
+		name, ok := strings.CutPrefix(qualifiedName(t), path+".")
+		return ok && strings.Contains(name, "Stream")
+	})
 }

@@ -1,0 +1,28 @@
+package rpc
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/toolgen/toolgen/generator"
+)
+
+func TestMistakes(t *testing.T) {
+	result, err := generator.Generate(t.Context(), generator.Config{Dir: "testdata/mistakes"})
+	require.NoError(t, err)
+	want := []string{
+		"is a stream",
+		"as= has no effect inside a protobuf message",
+		"cannot fill Approver, since it is in a oneof",
+		"required has no effect on a oneof",
+		"is a stream",
+		"give the field a JSON name",
+		"anypb.Any can hold any message",
+	}
+	require.Len(t, result.Diagnostics, len(want))
+	for i, diagnostic := range result.Diagnostics {
+		assert.Contains(t, diagnostic.Message, want[i])
+	}
+}

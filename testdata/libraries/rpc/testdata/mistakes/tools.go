@@ -1,0 +1,36 @@
+// Package mistakes has tools that cannot be generated.
+package mistakes
+
+import (
+	"connectrpc.com/connect"
+	healthpb "google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/protobuf/types/known/anypb"
+
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb"
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb"
+)
+
+// Watches a service.
+//
+//toolgen:use healthpb.HealthClient.Watch
+
+//toolgen:field openpb.Transfer.Cents as=string
+//toolgen:field openpb.Transfer.Approver from=approver
+//toolgen:field opaquepb.Transfer.Approval required
+
+var _ healthpb.HealthClient
+
+// Follows the transfers.
+//
+//toolgen:tool
+func Follow() *connect.ServerStreamForClient[openpb.Transfer] { return nil }
+
+// Embedding has a message whose fields Go does not promote.
+type Embedding struct{ *opaquepb.Commit }
+
+// Stores its arguments.
+//
+//toolgen:tool
+func Store(open *openpb.Transfer, opaque *opaquepb.Transfer, packed *anypb.Any) Embedding {
+	return Embedding{}
+}
