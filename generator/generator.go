@@ -117,6 +117,7 @@ func Generate(ctx context.Context, config Config) (Result, error) {
 	}
 }
 
+// generate does the work that follows loading.
 func generate(ctx context.Context, program *load.Program) (Result, error) {
 	var result Result
 	reported := map[model.Diagnostic]bool{}
@@ -146,7 +147,7 @@ func sortByPosition(diagnostics []Diagnostic) {
 	})
 }
 
-// report adds a mistake once, by the first of the ways that tools reach it.
+// report adds a diagnostic once, even if several tools lead to the same mistake.
 func (r *Result) report(d model.Diagnostic, reported map[model.Diagnostic]bool) {
 	message := d.Message
 	if d.Chain != "" {
@@ -158,7 +159,7 @@ func (r *Result) report(d model.Diagnostic, reported map[model.Diagnostic]bool) 
 	}
 }
 
-// add generates the file of the package in dir.
+// add generates the file of the package in dir, or marks it for removal if it has no tools.
 func (r *Result) add(dir string, tools *model.Package) (err error) {
 	file := File{Path: filepath.Join(dir, model.OutputFile)}
 	if file.Existing, err = os.ReadFile(file.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -188,6 +189,7 @@ func (r *Result) add(dir string, tools *model.Package) (err error) {
 	return nil
 }
 
+// describe returns a tool as the generated file will define it.
 func describe(tool *model.Tool, schemas emit.Schemas) Tool {
 	definition := tool.Definition
 	definition.Parameters = codec.Schema(schemas.Parameters)
@@ -208,7 +210,8 @@ func describe(tool *model.Tool, schemas emit.Schemas) Tool {
 	return described
 }
 
-// What providers take in one request. A set may hold more, and be filtered.
+// These are the most that providers take in one request. A set may hold more, since it can be
+// searched or filtered.
 const (
 	maxTools = 128
 	maxBytes = 256 << 10

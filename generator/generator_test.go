@@ -237,14 +237,16 @@ func TestLargeSetIsAWarning(t *testing.T) {
 	t.Parallel()
 	app := newApp(t)
 	app.write(t, "many/tools.go", manyTools(129))
-	app.write(t, "long/tools.go", "package long\n\n// "+strings.Repeat("word ", 60_000)+"\n//toolgen:tool\nfunc Long() {}\n")
+	words := strings.Repeat("word ", 60_000)
+	app.write(t, "long/tools.go", "package long\n\n// "+words+"\n//toolgen:tool\nfunc Long() {}\n")
 	app.write(t, "fits/tools.go", manyTools(128))
 	result := app.generate(t, "./...")
 	assert.Len(t, result.Files, 3)
 	require.Len(t, result.Diagnostics, 2)
 	for i, dir := range []string{"long", "many"} {
 		assert.Equal(t, app.path(dir+"/tools.go"), result.Diagnostics[i].Position.Filename)
-		assert.Contains(t, result.Diagnostics[i].String(), "warning: with this tool NewTools has more than 128 tools or 256 KB")
+		assert.Contains(t, result.Diagnostics[i].String(),
+			"warning: with this tool NewTools has more than 128 tools or 256 KB")
 	}
 }
 

@@ -60,7 +60,8 @@ func TestTagsMeanWhatTheyDoToInvopop(t *testing.T) {
 
 	reflector := jsonschema.Reflector{DoNotReference: true, Anonymous: true}
 	for i, field := range fields {
-		schema := reflector.ReflectFromType(reflect.StructOf([]reflect.StructField{{Name: "A", Type: reflect.TypeOf(field.value), Tag: field.tag}}))
+		goType := reflect.StructOf([]reflect.StructField{{Name: "A", Type: reflect.TypeOf(field.value), Tag: field.tag}})
+		schema := reflector.ReflectFromType(goType)
 		schema.Version = ""
 		want, err := json.Marshal(schema)
 		require.NoError(t, err)

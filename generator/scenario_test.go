@@ -106,7 +106,10 @@ func generateAll(t *testing.T, app module, scenarios []*scenario) generator.Resu
 	result := app.generate(t, patterns(scenarios)...)
 	claimed := 0
 	for _, s := range scenarios {
-		local := strings.NewReplacer(filepath.ToSlash(app.path(s.name))+"/", "", filepath.ToSlash(app.path("../lib/"+s.name)), "lib")
+		local := strings.NewReplacer(
+			filepath.ToSlash(app.path(s.name))+"/", "",
+			filepath.ToSlash(app.path("../lib/"+s.name)), "lib",
+		)
 		for _, d := range result.Diagnostics {
 			if path := filepath.ToSlash(d.Position.Filename); local.Replace(path) != path {
 				d.Position.Filename = local.Replace(path)

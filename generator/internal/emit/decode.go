@@ -34,6 +34,8 @@ func (e *emitter) label(decl *model.Decl, prefix string) string {
 	return decl.Name
 }
 
+// decodeFunc queues a function that decodes t, and returns its name. goType is a function
+// so that an import is only added with the code that uses it.
 func (e *emitter) decodeFunc(label string, goType func() jen.Code, t *model.Type) string {
 	name := e.global("decode"+label, "decode"+label+"Value")
 	e.enqueue(func() {
@@ -83,9 +85,11 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 	case model.List:
 		code = append(code, e.decodeEach("item", e.codec("List").Call(e.id("d"), at.address()), t.Elem, at))
 	case model.Array:
-		code = append(code, e.decodeEach("item", e.codec("Array").Call(e.id("d"), at.operand().Index(jen.Op(":"))), t.Elem, at))
+		items := e.codec("Array").Call(e.id("d"), at.operand().Index(jen.Op(":")))
+		code = append(code, e.decodeEach("item", items, t.Elem, at))
 	case model.Map:
-		code = append(code, e.decodeEach("value", e.codec("Map").Call(e.id("d"), at.address(), e.keyReader(t.Key, at)), t.Elem, at))
+		values := e.codec("Map").Call(e.id("d"), at.address(), e.keyReader(t.Key, at))
+		code = append(code, e.decodeEach("value", values, t.Elem, at))
 	case model.Union:
 		code = append(code, e.decodeUnion(t, at))
 	default:
@@ -132,6 +136,7 @@ func (e *emitter) decodeEach(name string, container jen.Code, elem *model.Type, 
 	return loop(name, !ignoresValue(elem, false), container, e.decode(elem, pointedAt(name, at.label, at.loops+1)))
 }
 
+// keyReader returns the function that reads a map's key.
 func (e *emitter) keyReader(key *model.Type, at place) jen.Code {
 	if key.Kind == model.String && len(key.Enum) == 0 && len(key.Constraints) == 0 && !key.Validates {
 		return e.codec("StringKey")
@@ -163,7 +168,8 @@ func (e *emitter) decodeUnion(t *model.Type, at place) jen.Code {
 			[]jen.Code{at.value().Op("=").Add(value)},
 		)...))
 	}
-	return jen.Switch(e.d("Variant", append([]jen.Code{text(t.Tag)}, e.values(t.Names(), at.label+"Variants")...)...)).Block(cases...)
+	arguments := append([]jen.Code{text(t.Tag)}, e.values(t.Names(), at.label+"Variants")...)
+	return jen.Switch(e.d("Variant", arguments...)).Block(cases...)
 }
 
 func (e *emitter) decodeStruct(t *model.Type, at place) []jen.Code {
@@ -181,7 +187,7 @@ func (e *emitter) decodeStruct(t *model.Type, at place) []jen.Code {
 		end.label += camel(field.Name)
 		var body []jen.Code
 		for _, pointer := range pointers {
-			body = append(body, jen.If(pointer.value().Op("==").Nil()).Block(pointer.value().Op("=").Add(e.allocate(pointer.Pointee))))
+			body = append(body, pointer.setIfNil(e.allocate(pointer.Pointee)))
 		}
 		cases = append(cases, jen.Case(text(field.Name)).Block(append(body, e.decode(field.Type, end)...)...))
 	}
@@ -206,6 +212,7 @@ func (e *emitter) fieldLoop(object jen.Code, cases []jen.Code) jen.Code {
 		Block(jen.Switch(e.id("obj").Dot("Name")).Block(cases...))
 }
 
+// member returns the codec.Field literal of a field.
 func member(field *model.Field) jen.Code {
 	m := field.Member()
 	return jen.ValuesFunc(func(values *jen.Group) {

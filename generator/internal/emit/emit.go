@@ -27,7 +27,8 @@ type emitter struct {
 	names
 	file *jen.File
 	// pending writes the declarations that the code so far needs.
-	pending  []func()
+	pending []func()
+	// These have the names of the functions and variables that are declared or pending.
 	decoders map[*model.Decl]string
 	encoders map[*model.Decl]string
 	fillers  map[*model.Decl]string
@@ -107,7 +108,8 @@ func format(file *jen.File) ([]byte, error) {
 	if err := file.Render(&unformatted); err != nil {
 		return nil, err
 	}
-	content, err := imports.Process(model.OutputFile, unformatted.Bytes(), &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8})
+	options := &imports.Options{FormatOnly: true, Comments: true, TabIndent: true, TabWidth: 8}
+	content, err := imports.Process(model.OutputFile, unformatted.Bytes(), options)
 	if err != nil {
 		return nil, fmt.Errorf("the generated code is not valid, which is a fault in toolgen: %w", err)
 	}
@@ -142,7 +144,8 @@ func onePerLine(opener, closer string, items ...jen.Code) *jen.Statement {
 
 // text returns a string literal: a raw one if that spares it from escapes.
 func text(value string) *jen.Statement {
-	if strings.ContainsAny(value, `"\`) && strconv.CanBackquote(value) && !strings.ContainsFunc(value, func(r rune) bool { return !strconv.IsGraphic(r) }) {
+	hasInvisible := strings.ContainsFunc(value, func(r rune) bool { return !strconv.IsGraphic(r) })
+	if strings.ContainsAny(value, `"\`) && strconv.CanBackquote(value) && !hasInvisible {
 		return jen.Op("`" + value + "`")
 	}
 	return jen.Lit(value)
@@ -173,7 +176,8 @@ func wrapped(value string) *jen.Statement {
 	return code
 }
 
-// rawJSON returns indented JSON as a raw string, which cannot hold a backquote.
+// rawJSON returns indented JSON as a raw string literal. That cannot hold a backquote, so
+// the literal is split around any.
 func rawJSON(json string, indent int) *jen.Statement {
 	json = strings.ReplaceAll(json, "\n", "\n"+strings.Repeat("\t", indent))
 	return jen.Op("`" + strings.ReplaceAll(json, "`", "` + \"`\" + `") + "`")

@@ -132,7 +132,8 @@ func orNull(pointer place, to jen.Code, body []jen.Code) jen.Code {
 
 func (e *emitter) encodeEach(name string, container jen.Code, elem *model.Type, at place) []jen.Code {
 	name = e.nested(name, at.loops)
-	return []jen.Code{loop(name, !ignoresValue(elem, true), container, e.encode(elem, pointedAt(name, "", at.loops+1), e.id("e")))}
+	body := e.encode(elem, pointedAt(name, "", at.loops+1), e.id("e"))
+	return []jen.Code{loop(name, !ignoresValue(elem, true), container, body)}
 }
 
 func (e *emitter) encodeField(field *model.Field, at place) []jen.Code {
@@ -177,7 +178,8 @@ func isSliceOrMap(t types.Type) bool {
 func hasIsZero(t types.Type) bool {
 	obj, _, _ := types.LookupFieldOrMethod(t, true, nil, "IsZero")
 	method, ok := obj.(*types.Func)
-	return ok && !types.IsInterface(t) && method.Signature().Params().Len() == 0 && method.Signature().Results().Len() == 1 &&
+	return ok && !types.IsInterface(t) &&
+		method.Signature().Params().Len() == 0 && method.Signature().Results().Len() == 1 &&
 		types.Identical(method.Signature().Results().At(0).Type(), types.Typ[types.Bool])
 }
 

@@ -93,8 +93,7 @@ func (e *emitter) fillStruct(t *model.Type, at place, f jen.Code) []jen.Code {
 		for _, pointer := range pointers {
 			if path := pointer.value().GoString(); !allocated[path] {
 				allocated[path] = true
-				allocate := pointer.value().Op("=").New(e.goType(pointer.Pointee))
-				code = append(code, jen.If(pointer.value().Op("==").Nil()).Block(allocate))
+				code = append(code, pointer.setIfNil(jen.New(e.goType(pointer.Pointee))))
 			}
 		}
 		return end

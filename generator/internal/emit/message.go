@@ -143,7 +143,8 @@ func (e *emitter) checkFields(t *model.Type, label string) []jen.Code {
 			}
 			body = append(body, jen.Id(oneof).Dot("Add").Call(e.id("d"), e.id("obj").Dot("Name")))
 		}
-		cases = append(cases, jen.Case(text(field.Name)).Block(append(body, e.check(field.Type, label+camel(field.Name))...)...))
+		body = append(body, e.check(field.Type, label+camel(field.Name))...)
+		cases = append(cases, jen.Case(text(field.Name)).Block(body...))
 	}
 	size := types.SizesFor("gc", "amd64").Sizeof(t.Go)
 	return append(code, e.fieldLoop(e.d("MessageObject", jen.Id(table), jen.Lit(int(size))), cases))

@@ -22,9 +22,11 @@ type names struct {
 	imports map[string]bool // By path.
 }
 
-// localNames has every variable that generated functions declare, and their
-// nested forms are made by adding a capital, which no import's name has.
-var localNames = strings.Fields("args check collected ctx d data e err f item key name obj result text v value variant wire")
+// localNames has every variable that generated functions declare. They are reserved first,
+// so that no import takes one. A nested form, such as subItem, has a capital, which no
+// import's name has.
+var localNames = strings.Fields(`args check collected ctx d data e err f item key name obj result text v value
+	variant wire`)
 
 func newNames(pkg *model.Package, file *jen.File) names {
 	n := names{pkg: pkg, file: file, taken: map[string]bool{}, locals: map[string]bool{}, imports: map[string]bool{}}
@@ -36,8 +38,10 @@ func newNames(pkg *model.Package, file *jen.File) names {
 
 func (n *names) reserve(name string) { n.taken[name] = true }
 
+// isFree reports whether a name can be declared without colliding with or hiding another.
 func (n *names) isFree(name string) bool {
-	return !n.taken[name] && !n.locals[name] && !n.pkg.Declared[name].IsValid() && !token.IsKeyword(name) && types.Universe.Lookup(name) == nil
+	return !n.taken[name] && !n.locals[name] && !n.pkg.Declared[name].IsValid() &&
+		!token.IsKeyword(name) && types.Universe.Lookup(name) == nil
 }
 
 // global returns the first of the candidates that is free at the top level.
@@ -106,7 +110,8 @@ func letters(text string) string {
 // camel returns a wire name as part of a Go name.
 func camel(wire string) string {
 	name := ""
-	for _, word := range strings.FieldsFunc(wire, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for _, word := range strings.FieldsFunc(wire, isSeparator) {
 		name += model.Capital(word)
 	}
 	return name
@@ -130,7 +135,7 @@ func (n *names) object(obj types.Object) *jen.Statement {
 	return n.qualified(obj.Pkg().Path(), obj.Pkg().Name(), obj.Name())
 }
 
-// goType spells a type that the parser has found to be nameable.
+// goType returns the expression for a type. The parser has checked that it has one here.
 func (n *names) goType(t types.Type) *jen.Statement {
 	if len(n.pkg.Aliases) > 0 && n.pkg.Aliases[t.String()] != nil {
 		t = n.pkg.Aliases[t.String()]

@@ -9,14 +9,15 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// place is where generated code keeps a value.
+// place is an addressable expression of generated code, such as v.Items or *item, that
+// holds the value being decoded or encoded.
 type place struct {
 	code     jen.Code
 	indirect bool // code is a pointer to the value.
 	starred  bool // code starts with *, so a selector needs parentheses.
 
-	label string // For the names of the declarations that the value needs.
-	loops int    // How many loops are around it.
+	label string // It starts the names of the variables that the value needs, such as its pattern.
+	loops int    // The number of loops around it, which decides the next loop variable's name.
 }
 
 // pointedAt returns the place that a variable points to.
@@ -24,6 +25,7 @@ func pointedAt(variable, label string, loops int) place {
 	return place{code: jen.Id(variable), indirect: true, label: label, loops: loops}
 }
 
+// value returns the expression for the value.
 func (p place) value() *jen.Statement {
 	if p.indirect {
 		return jen.Op("*").Add(p.code)
@@ -31,6 +33,7 @@ func (p place) value() *jen.Statement {
 	return jen.Add(p.code)
 }
 
+// address returns the expression for a pointer to the value.
 func (p place) address() *jen.Statement {
 	if p.indirect {
 		return jen.Add(p.code)
@@ -84,8 +87,8 @@ func loop(name string, isUsed bool, container jen.Code, body []jen.Code) jen.Cod
 	return jen.For(jen.Id(name).Op(":=").Range().Add(container)).Block(body...)
 }
 
-// follow returns the place at the end of a selector, and the embedded pointers on
-// the way, which have to be dealt with first.
+// follow returns the place at the end of a selector, and the embedded pointers that
+// it passes through, which the caller must allocate or check for nil first.
 func (p place) follow(selector model.Selector) (end place, pointers []embeddedPointer) {
 	for _, step := range selector {
 		if p = p.field(step.Name); step.Pointee != nil {
@@ -98,6 +101,11 @@ func (p place) follow(selector model.Selector) (end place, pointers []embeddedPo
 type embeddedPointer struct {
 	place
 	model.Step
+}
+
+// setIfNil returns the statement that gives the pointer a value, unless it has one.
+func (p embeddedPointer) setIfNil(value jen.Code) jen.Code {
+	return jen.If(p.value().Op("==").Nil()).Block(p.value().Op("=").Add(value))
 }
 
 // ifAll returns body, under the conditions if there are any.

@@ -21,7 +21,7 @@ type tool struct {
 	decode                    jen.Code
 	fill                      string // The function that sets its from= fields, if it has any.
 	receiver                  *receiver
-	needs                     []func() // Its decoder, if it is the first to use that.
+	needs                     []func() // The pending declarations that its decoder needs.
 }
 
 // receiver is a parameter of a constructor.
@@ -31,16 +31,19 @@ type receiver struct {
 	byPointer bool
 }
 
+// nameTool chooses the names of a tool's declarations. Each has the receiver's name in it
+// only if it would otherwise collide.
 func (e *emitter) nameTool(t *model.Tool) *tool {
 	plain := model.Capital(t.Func)
 	qualified := plain
 	if t.Receiver != nil {
 		qualified = model.Capital(t.Receiver.Name()) + plain
 	}
+	lowerPlain, lowerQualified := model.Unexported(plain), model.Unexported(qualified)
 	named := &tool{
 		Tool:       t,
 		constant:   e.global("Tool"+plain, "Tool"+qualified, "Tool"+qualified+"Name"),
-		definition: e.global(model.Unexported(plain)+"Tool", model.Unexported(qualified)+"Tool", model.Unexported(qualified)+"Definition"),
+		definition: e.global(lowerPlain+"Tool", lowerQualified+"Tool", lowerQualified+"Definition"),
 		run:        e.global("run"+plain, "run"+qualified, "run"+qualified+"Tool"),
 	}
 	args, label, goType := cmp.Or(t.Wrapper, t.Args), plain+"Args", func() jen.Code { return e.goType(t.Args.Go) }
@@ -148,7 +151,8 @@ func (e *emitter) constructor(set string, tools []*tool) {
 func (e *emitter) tool(t *tool, schemas Schemas) {
 	e.declare(fmt.Sprintf("%s is the name of the tool that calls [%s].", t.constant, t.GoName())).
 		Const().Id(t.constant).Op("=").Lit(t.Name)
-	e.declare().Var().Id(t.definition).Op("=").Add(e.runtime("Definition"), onePerLine("{", "}", e.definition(t, schemas)...))
+	e.declare().Var().Id(t.definition).Op("=").
+		Add(e.runtime("Definition"), onePerLine("{", "}", e.definition(t, schemas)...))
 	if t.argsType != "" {
 		e.declare(fmt.Sprintf("%s holds the arguments of [%s].", t.argsType, t.GoName())).
 			Type().Id(t.argsType).StructFunc(func(fields *jen.Group) {
@@ -164,6 +168,7 @@ func (e *emitter) tool(t *tool, schemas Schemas) {
 	e.runFunc(t)
 }
 
+// jsonTag returns the tag of a field in the generated struct of plain parameters.
 func jsonTag(field *model.Field) string {
 	switch {
 	case field == nil:
@@ -174,6 +179,7 @@ func jsonTag(field *model.Field) string {
 	return field.Name
 }
 
+// definition returns the fields of a tool's runtime.Definition.
 func (e *emitter) definition(t *tool, schemas Schemas) []jen.Code {
 	var fields []jen.Code
 	add := func(name string, value jen.Code) { fields = append(fields, jen.Id(name).Op(":").Add(value)) }
@@ -210,7 +216,8 @@ func (e *emitter) output(result *model.Type, schema string) jen.Code {
 }
 
 var timeUnits = map[time.Duration]string{
-	time.Nanosecond: "Nanosecond", time.Millisecond: "Millisecond", time.Second: "Second", time.Minute: "Minute", time.Hour: "Hour",
+	time.Nanosecond: "Nanosecond", time.Millisecond: "Millisecond", time.Second: "Second",
+	time.Minute: "Minute", time.Hour: "Hour",
 }
 
 // duration returns d as a multiple of the largest unit that divides it.

@@ -1,9 +1,11 @@
 // Package load finds packages with go/packages, and gives their types and
 // comments.
 //
-// The go command runs twice, however many packages there are: to find their files,
-// and to give export data for what those that mention toolgen import. Asking for
-// both at once would compile every package, with the code that is to be replaced.
+// The go command runs twice, however many packages there are. The first run finds
+// their files. The second gives export data for the imports of those that mention
+// toolgen. Asking for both at once would compile every package, with the generated
+// code that is to be replaced. It runs once more for each package that a directive
+// names and no file imports.
 //
 // Export data is quick to read, but has no comments and leaves out what is
 // unexported, so a package is read from source when a tool reaches one of its
@@ -30,12 +32,12 @@ import (
 // Program is the packages that some patterns match, and all that they import.
 type Program struct {
 	Fset  *token.FileSet
-	Roots []*Package // Those matched that mention toolgen, sorted by path.
+	Roots []*Package // The matched packages that mention toolgen, sorted by path.
 
 	config     packages.Config
 	requested  map[string]bool // The paths that have been listed with their imports.
 	byPath     map[string]*Package
-	byFile     map[*token.File]*Package // Of the files parsed so far.
+	byFile     map[*token.File]*Package // It has the files parsed so far.
 	exported   map[string]*types.Package
 	typeErrors []types.Error
 }
@@ -74,7 +76,7 @@ func Load(ctx context.Context, dir string, patterns, tags []string) (*Program, e
 	return program, program.listWithImports(program.importsOfRoots())
 }
 
-// list runs the go command, whose own words are enough if it fails.
+// list runs the go command. If that fails, the error is what it printed.
 func list(config packages.Config, patterns []string) ([]*packages.Package, error) {
 	listed, err := packages.Load(&config, patterns...)
 	if ended := config.Context.Err(); ended != nil {

@@ -40,10 +40,8 @@ func (p *Package) Lookup(name string, pos token.Pos) (obj types.Object, members 
 		}
 	}
 	pkg, err := p.importNamed(path)
-	if err != nil && !strings.Contains(path, "/") {
-		return nil, nil, fmt.Errorf("this file imports no package %s; import it, if only as _, or write its import path", path)
-	} else if err != nil {
-		return nil, nil, fmt.Errorf("%s; check the path, or add its module with go get", strings.Join(strings.Fields(err.Error()), " "))
+	if err != nil {
+		return nil, nil, notImported(path, err)
 	}
 	names := strings.Split(rest, ".")
 	if obj = pkg.Scope().Lookup(names[0]); obj == nil {
@@ -54,6 +52,14 @@ func (p *Package) Lookup(name string, pos token.Pos) (obj types.Object, members 
 		return nil, nil, notDeclared(pkg, names[0])
 	}
 	return obj, names[1:], nil
+}
+
+func notImported(path string, cause error) error {
+	if !strings.Contains(path, "/") {
+		return fmt.Errorf("this file imports no package %s; import it, if only as _, or write its import path", path)
+	}
+	oneLine := strings.Join(strings.Fields(cause.Error()), " ")
+	return fmt.Errorf("%s; check the path, or add its module with go get", oneLine)
 }
 
 func notDeclared(pkg *types.Package, name string) error {

@@ -25,14 +25,14 @@ type Package struct {
 	program   *Program
 	listed    *packages.Package
 	source    *Source
-	isMatched bool // By one of the patterns.
+	isMatched bool // One of the patterns names it.
 
 	named         []string           // The packages that its directives name.
 	paths         objectpath.Encoder // For the objects of its export data.
 	hasDirectives *bool              // Nil until its files have been searched.
 }
 
-// Source is a package as read from its files, less the file that toolgen wrote.
+// Source is a package as read from its files, without the file that toolgen wrote.
 type Source struct {
 	Files        []*ast.File // Sorted by name.
 	Types        *types.Package
@@ -61,8 +61,8 @@ func (p *Package) InModuleOf(other *Package) bool {
 // IsStandard reports whether the package is in the standard library.
 func (p *Package) IsStandard() bool { return p.listed.Module == nil && !p.isMatched }
 
-// unusable returns why the package has no source, if that is so. Other errors are
-// expected: it may not compile until it is generated.
+// unusable returns an error if the package has no source files. Its other errors do not
+// matter, since it may not compile until its tools are generated.
 func (p *Package) unusable() error {
 	if len(p.listed.GoFiles) == 0 && len(p.listed.Errors) > 0 {
 		return errors.New(p.listed.Errors[0].Msg)
@@ -70,7 +70,8 @@ func (p *Package) unusable() error {
 	return nil
 }
 
-// The header may follow a byte order mark, a licence or a conflict marker.
+// header matches the line that marks a generated file. It may follow a byte order mark,
+// a licence or a conflict marker.
 var header = regexp.MustCompile(`(?m)^\x{FEFF}?` + regexp.QuoteMeta(model.Header) + `\r?$`)
 
 // IsGenerated reports whether toolgen may replace an output file with this content.
@@ -116,7 +117,7 @@ func (p *Package) Source() *Source {
 			}
 		},
 	}
-	_ = types.NewChecker(config, p.program.Fset, source.Types, source.Info).Files(source.Files) // See config.Error.
+	_ = types.NewChecker(config, p.program.Fset, source.Types, source.Info).Files(source.Files) // config.Error gets the errors.
 	source.sites, source.scope = indexSites(source.Files), indexScope(source.Types)
 	return source
 }

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/tools/go/ast/astutil"
 )
 
-// scope is what a package declares, in the order of its source. Export data would
-// leave out some.
+// scope indexes a package's declarations, in the order of its source. It is built from
+// source, since export data leaves out what is unexported.
 type scope struct {
 	constants map[string][]*types.Const // By the name of their type.
 	receivers map[string][]*types.Named // By the names of their own methods.
@@ -87,7 +87,7 @@ func (p *Package) isComputedFrom(c *types.Const, t types.Type) bool {
 	return false
 }
 
-// Receivers returns the types of a method's package that declare one of its name.
+// Receivers returns the types in a method's package that declare a method of its name.
 func (p *Program) Receivers(method *types.Func) []*types.Named {
 	return p.scopeOf(method).receivers[method.Name()]
 }
@@ -102,7 +102,8 @@ func (p *Program) FromSource(t *types.Named) types.Type {
 	if t.TypeArgs().Len() == 0 {
 		return obj.Type()
 	}
-	instance, _ := types.Instantiate(nil, obj.Type(), slices.Collect(t.TypeArgs().Types()), false) // Only validation fails.
+	// Without validation, Instantiate cannot fail.
+	instance, _ := types.Instantiate(nil, obj.Type(), slices.Collect(t.TypeArgs().Types()), false)
 	return instance
 }
 

@@ -36,7 +36,7 @@ var Keywords = []*Keyword{
 	{Name: "enum", Takes: OwnValue, Repeats: true, Fits: scalars,
 		Help: "An allowed value. Without one: the type's constants."},
 	{Name: "open", Fits: scalars, Contradicts: "enum", Help: "Any value is allowed, although the type has constants."},
-	{Name: "byName", Fits: integers, Help: "An integer enum travels as the names of its constants."},
+	{Name: "byName", Fits: integers, Help: "An integer enum is read and written as its constants' names."},
 
 	{Name: "format", Takes: FormatValue, Fits: texts, Check: "Format", Help: "One of the formats below."},
 	{Name: "pattern", Synonym: "regex", Takes: PatternValue, Fits: texts, Check: "Pattern",
@@ -176,10 +176,12 @@ type TypeClass struct {
 func (c *TypeClass) Has(kind Kind) bool { return slices.Contains(c.Kinds, kind) }
 
 var (
-	texts    = &TypeClass{"strings", []Kind{String, Bytes, Time, Duration, URL, Text}, true}
-	numbers  = &TypeClass{"numbers", []Kind{Int, Uint, Float, Number}, true}
-	amounts  = &TypeClass{"numbers and durations", []Kind{Int, Uint, Float, Number, Duration}, true}
-	scalars  = &TypeClass{"strings, numbers and booleans", []Kind{String, Text, Name, Bool, Int, Uint, Float, Number}, true}
+	texts   = &TypeClass{"strings", []Kind{String, Bytes, Time, Duration, URL, Text}, true}
+	numbers = &TypeClass{"numbers", []Kind{Int, Uint, Float, Number}, true}
+	amounts = &TypeClass{"numbers and durations", []Kind{Int, Uint, Float, Number, Duration}, true}
+	scalars = &TypeClass{
+		"strings, numbers and booleans", []Kind{String, Text, Name, Bool, Int, Uint, Float, Number}, true,
+	}
 	integers = &TypeClass{"integers", []Kind{Int, Uint, Name, Text}, true}
 	growable = &TypeClass{"slices", []Kind{List}, false}
 	lists    = &TypeClass{"slices and arrays", []Kind{List, Array}, false}

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 )
 
-// mixedCase has the words that look like two.
+// mixedCase respells the words whose capitals would make them look like two.
 var mixedCase = strings.NewReplacer("OAuth", "Oauth", "IPv", "Ipv", "GraphQL", "Graphql")
 
 // Words splits a Go name, keeping initialisms and their plurals whole.
@@ -36,7 +36,7 @@ func Snake(name string) string { return strings.ToLower(strings.Join(Words(name)
 
 var initialisms = []string{"api", "html", "http", "id", "ip", "json", "sku", "sql", "uri", "url", "uuid"}
 
-// Capital returns a Go name with its first word as an exported name has it.
+// Capital capitalizes the first word of a Go name, so "id" becomes "ID" and "user" becomes "User".
 func Capital(name string) string {
 	name = strings.TrimLeft(name, "_")
 	if name == "" {
@@ -49,7 +49,7 @@ func Capital(name string) string {
 	return string(unicode.ToUpper(first)) + name[size:]
 }
 
-// Exported is [Capital], also for a script that has no capitals.
+// Exported is like [Capital], but puts an X before a name whose script has no capitals.
 func Exported(name string) string {
 	name = Capital(name)
 	if first, _ := utf8.DecodeRuneInString(name); !unicode.IsUpper(first) {
@@ -75,7 +75,7 @@ type Declared interface {
 	TypeArgs() *types.TypeList
 }
 
-// Identifier returns a type's name and those of its type arguments, as one word.
+// Identifier returns a Go identifier that stands for a type, such as PageOfUser for Page[User].
 func Identifier(t types.Type) string {
 	switch t := t.(type) {
 	case Declared:

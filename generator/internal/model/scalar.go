@@ -26,7 +26,7 @@ func (t *Type) IsScalar() bool {
 // IsInteger reports whether t is an Int or a Uint.
 func (t *Type) IsInteger() bool { return t.Kind == Int || t.Kind == Uint }
 
-// Basic returns the kind of Go type under a scalar.
+// Basic returns the kind of a scalar's underlying Go type.
 func (t *Type) Basic() types.BasicKind {
 	if basic, ok := t.Go.Underlying().(*types.Basic); ok {
 		return basic.Kind()
@@ -50,8 +50,8 @@ func (t *Type) Limits() (lowest, highest *big.Int) {
 	return lowest, highest.Sub(highest, one)
 }
 
-// Range returns the least and the greatest integer within both the type's limits
-// and its bounds.
+// Range returns the least and the greatest integer that both the Go type and the
+// minimum and maximum keywords allow.
 func (t *Type) Range() (lowest, highest *big.Int) {
 	lowest, highest = t.Limits()
 	for _, c := range t.Constraints {
@@ -83,7 +83,7 @@ func (t *Type) Range() (lowest, highest *big.Int) {
 // IsBounded reports whether t has a minimum or a maximum.
 func (t *Type) IsBounded() bool { return slices.ContainsFunc(t.Constraints, Constraint.IsBound) }
 
-// IsDate reports whether a Time travels as a date alone.
+// IsDate reports whether a Time is written as a date alone.
 func (t *Type) IsDate() bool {
 	format := t.Constraint("format")
 	return format != nil && format.Text() == "date"
@@ -99,14 +99,14 @@ func (t *Type) EnumTexts() []string {
 	return texts
 }
 
-// Quoting says how a scalar travels inside a string.
+// Quoting describes a scalar that is written inside a JSON string, as the ",string" option has it.
 type Quoting struct {
 	Name    string        // This is the name of Value in package codec.
 	Value   codec.Quoting // The decoder takes this.
 	Pattern string        // The schema shows this.
 }
 
-// Quoting returns how a Quoted scalar travels.
+// Quoting returns the form of a Quoted scalar.
 func (t *Type) Quoting() Quoting {
 	switch t.Kind {
 	case Int:
@@ -147,6 +147,4 @@ func (l Literal) Text() string {
 }
 
 // Quote returns text as a JSON string.
-func Quote(text string) string {
-	return jsontree.Text(text)
-}
+func Quote(text string) string { return jsontree.Text(text) }

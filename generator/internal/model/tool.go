@@ -30,7 +30,7 @@ type Package struct {
 	Constraint string               // The build constraint that the tools need, if any.
 	Declared   map[string]token.Pos // The package-level names, in any build.
 	Imported   map[string]bool      // The names that some file's imports take.
-	// Aliases stand in for the types that generated code cannot name, by their text.
+	// Aliases maps the text of a type that generated code cannot name to an alias that it can.
 	Aliases map[string]*types.Alias
 	// HiddenFields lists the fields that directives hide from the results that are
 	// written by reflection, as codec.NewHidden takes them.
@@ -51,7 +51,7 @@ type Tool struct {
 	IsAnswer           bool     // Func is then the name of a type, and nothing below but Args is set.
 
 	Func         string
-	Package      *types.Package  // That of the function or its receiver, if it is another.
+	Package      *types.Package  // Where the function or its receiver is declared; nil for this package.
 	Receiver     *types.TypeName // Nil for a function.
 	ByPointer    bool            // The method has a pointer receiver.
 	TakesContext bool
@@ -107,7 +107,7 @@ func Constructor(set string) string { return "New" + set + "Tools" }
 // AnswerVariable returns the name of the variable that is generated for an answer's type.
 func AnswerVariable(typeName string) string { return typeName + "Answer" }
 
-// Passing is how a tool takes its arguments.
+// Passing is how the decoded arguments are passed to a tool's function.
 type Passing int
 
 // The ways to take arguments.
@@ -119,7 +119,7 @@ const (
 	InRequest                 // The one parameter is a connect request for Args.
 )
 
-// Returns is what a tool's result is to the model.
+// Returns is the form in which the model gets a tool's result.
 type Returns int
 
 // The forms of a result.
@@ -134,7 +134,7 @@ const (
 // Diagnostic is a mistake in the user's code.
 type Diagnostic struct {
 	Pos     token.Position
-	Chain   string // The way from a tool to the mistake, if it is in a type.
+	Chain   string // The fields that lead from a tool to the mistake, if it is in a type.
 	Message string // What is wrong; what to do.
 	Warning bool
 }
@@ -145,7 +145,10 @@ func (t *Tool) Flags() []string {
 	for _, flag := range []struct {
 		name  string
 		isSet bool
-	}{{"ReadOnly", t.ReadOnly}, {"Idempotent", t.Idempotent}, {"Destructive", t.Destructive}, {"Approve", t.Approve}, {"Parallel", t.Parallel}} {
+	}{
+		{"ReadOnly", t.ReadOnly}, {"Idempotent", t.Idempotent}, {"Destructive", t.Destructive},
+		{"Approve", t.Approve}, {"Parallel", t.Parallel},
+	} {
 		if flag.isSet {
 			flags = append(flags, flag.name)
 		}

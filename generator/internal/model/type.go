@@ -8,12 +8,12 @@ import (
 	"github.com/toolgen/toolgen/runtime/codec"
 )
 
-// Kind is how a type travels.
+// Kind is the way that a Go type is represented in JSON.
 type Kind int
 
 // The kinds of type.
 const (
-	Invalid Kind = iota // A diagnostic has been given.
+	Invalid Kind = iota // The type has a mistake, which has been reported.
 
 	Bool
 	Int
@@ -27,7 +27,7 @@ const (
 	Duration
 	URL
 	Text // An encoding.TextUnmarshaler, or in a result a TextMarshaler.
-	Name // An integer that travels as the name of its constant.
+	Name // An integer that is written as the name of its constant.
 
 	Any
 	Raw    // json.RawMessage, or in a result whatever a marshaler writes.
@@ -39,10 +39,10 @@ const (
 	Struct
 	Union
 
-	Ref      // Decl says what it is.
-	Pointer  // To Elem.
+	Ref      // A reference to the named type in Decl.
+	Pointer  // A pointer to Elem.
 	Nullable // A runtime.Nullable of Elem, or a database's nullable type.
-	As       // Checked as Elem, then unmarshaled.
+	As       // A value that is checked as Elem, and then given to encoding/json.
 	Message  // A protobuf message, whose JSON is Elem.
 )
 
@@ -59,7 +59,7 @@ type Type struct {
 	*Object
 	*Choice
 
-	Quoted    bool // The scalar travels inside a string.
+	Quoted    bool // The scalar is written inside a JSON string.
 	OrNull    bool // Null is accepted, as the zero value.
 	Validates bool // It has a Validate method.
 
@@ -73,7 +73,7 @@ type Type struct {
 	OtherJSONType string       // A JSON type that a result may have in place of its own.
 	NamedValues   []codec.Name // Of a Name. Enum says which of them an argument may have.
 
-	// These are kept on the [Type.Unwrapped].
+	// These are set on the type that [Type.Unwrapped] returns, not on a pointer around it.
 	Metadata
 	Enum        []EnumValue
 	Constraints []Constraint
@@ -88,8 +88,8 @@ type Metadata struct {
 }
 
 // Describe gives one use of a type a description of its own.
-func (n *Metadata) Describe(description string) {
-	n.Description, n.FromDeclaration = description, false
+func (m *Metadata) Describe(description string) {
+	m.Description, m.FromDeclaration = description, false
 }
 
 // Literal is a JSON value from the user's annotations.
@@ -109,8 +109,8 @@ type Constraint struct {
 	Literal
 }
 
-// Decl is a named type that gets functions of its own: a struct, a union, or a
-// list or map that contains itself.
+// Decl is a named type that gets its own decode and encode functions: a struct,
+// a union, or a list or map that contains itself.
 type Decl struct {
 	Name        string // In Go, with any type arguments, as one identifier.
 	Description string
@@ -119,12 +119,12 @@ type Decl struct {
 	HasFilled   bool // See [Type.HasFilled].
 }
 
-// Object is the members of a Struct.
+// Object holds the members of a Struct.
 type Object struct {
-	Fields []*Field
-	Hidden []Hidden
-	Filled []Filled
-	// Validators lead to the embedded values that have a Validate method,
+	Fields []*Field // Those that the model sees.
+	Hidden []Hidden // Those that it does not, for the list in the generated file.
+	Filled []Filled // Those that the host sets.
+	// Validators select the embedded values that have a Validate method,
 	// innermost first.
 	Validators []Selector
 
@@ -132,7 +132,7 @@ type Object struct {
 }
 
 // HasDefaults reports whether a field has a default, or is a struct with one inside.
-// The answer is kept, since many ways may lead to one struct.
+// The answer is kept, since a struct may be used many times.
 func (o *Object) HasDefaults() bool {
 	if o.hasDefaults == nil {
 		o.hasDefaults = new(slices.ContainsFunc(o.Fields, func(field *Field) bool {
@@ -145,7 +145,7 @@ func (o *Object) HasDefaults() bool {
 
 // Field is a member of a Struct.
 type Field struct {
-	Name     string         // On the wire.
+	Name     string         // Its key in JSON.
 	Pos      token.Position // In another module's type, that of the field that leads there.
 	Type     *Type
 	Selector Selector
@@ -155,21 +155,21 @@ type Field struct {
 	OmitEmpty, OmitZero bool
 }
 
-// Selector is the way from a struct to a field, through any embedded ones.
+// Selector is the field names that lead from a struct to a field, as in v.Embedded.Field.
 type Selector []Step
 
-// HasPointer reports whether the way leads through an embedded pointer.
+// HasPointer reports whether the selector passes through an embedded pointer.
 func (s Selector) HasPointer() bool {
 	return slices.ContainsFunc(s, func(step Step) bool { return step.Pointee != nil })
 }
 
-// Step is a field on the way.
+// Step is one field of a [Selector].
 type Step struct {
 	Name    string
 	Pointee types.Type // Set for an embedded pointer, which may be nil.
 }
 
-// Choice is the variants of a Union.
+// Choice holds the variants of a Union, and the key that tells them apart.
 type Choice struct {
 	Tag      string
 	Variants []Variant
@@ -190,7 +190,7 @@ func (t *Type) Unwrapped() *Type {
 	return t
 }
 
-// Underlying returns the [Type.Unwrapped], or the body that it refers to.
+// Underlying is like [Type.Unwrapped], but also follows a Ref to its declaration's body.
 func (t *Type) Underlying() *Type {
 	if t = t.Unwrapped(); t.Kind == Ref {
 		return t.Decl.Body
@@ -243,7 +243,7 @@ func (t *Type) Constraint(keyword string) *Constraint {
 	return nil
 }
 
-// Member returns the field as the decoder knows it.
+// Member returns the field's entry in the decoder's table of an object's members.
 func (f *Field) Member() codec.Field {
 	member := codec.Field{Name: f.Name, Required: f.Required}
 	if !f.Required {
@@ -259,7 +259,7 @@ func (f *Field) Member() codec.Field {
 	return member
 }
 
-// Names returns the tag's values.
+// Names returns the names of the variants, which are the values of the tag.
 func (c *Choice) Names() []string {
 	names := make([]string, len(c.Variants))
 	for i, variant := range c.Variants {
@@ -270,19 +270,19 @@ func (c *Choice) Names() []string {
 
 // Children returns the types directly inside t.
 func (t *Type) Children() []*Type {
-	parts := []*Type{t.Elem, t.Key}
+	children := []*Type{t.Elem, t.Key}
 	if t.Decl != nil {
-		parts = append(parts, t.Decl.Body)
+		children = append(children, t.Decl.Body)
 	}
 	if t.Object != nil {
 		for _, field := range t.Fields {
-			parts = append(parts, field.Type)
+			children = append(children, field.Type)
 		}
 	}
 	if t.Choice != nil {
 		for _, variant := range t.Variants {
-			parts = append(parts, variant.Type)
+			children = append(children, variant.Type)
 		}
 	}
-	return slices.DeleteFunc(parts, func(part *Type) bool { return part == nil })
+	return slices.DeleteFunc(children, func(child *Type) bool { return child == nil })
 }

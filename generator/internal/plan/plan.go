@@ -41,7 +41,7 @@ type (
 	Pattern string
 	// Values is the strings that a variadic method takes.
 	Values []string
-	// Names is the values of an enum that travels by name, which the method takes as a table.
+	// Names is the values of an enum that is written by name, which the method takes as a table.
 	Names struct {
 		Label  string // The name of the Go type.
 		Values []codec.Name

@@ -31,10 +31,11 @@ func Output(tool *model.Tool) string {
 	return b.finish(b.schema(tool.Result))
 }
 
+// builder makes one schema.
 type builder struct {
-	result  bool
+	result  bool // The schema is that of a result, not of arguments.
 	isLarge bool
-	names   map[*model.Decl]string // Of the types in defs.
+	names   map[*model.Decl]string // The keys in defs of the types that are there.
 	defs    jsonschema.Definitions
 	types   map[*jsonschema.Schema]*model.Type // What the schema of each value and each variant describes.
 }
@@ -74,22 +75,24 @@ func isLarge(t *model.Type) bool {
 }
 
 // root returns a struct's schema in place, even if it is recursive, since
-// providers want an object at the root. The tool's description speaks for it.
+// providers want an object at the root. It has no description, since the tool has one.
 func (b *builder) root(t *model.Type) *jsonschema.Schema {
-	s := b.shape(t.Underlying())
+	s := b.structure(t.Underlying())
 	constrain(s, t) // An alias may add its own.
 	return s
 }
 
+// finish adds $defs to a root schema, and returns its text.
 func (b *builder) finish(root *jsonschema.Schema) string {
 	root.Definitions = b.defs
 	shortenRepeats(root, b.types)
 	return render(root)
 }
 
+// schema returns the whole schema of one value.
 func (b *builder) schema(t *model.Type) *jsonschema.Schema {
 	inner := t.Unwrapped()
-	s := b.shape(inner)
+	s := b.structure(inner)
 	if inner.OtherJSONType != "" {
 		s = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{s, {Type: inner.OtherJSONType}}}
 	}
@@ -120,8 +123,9 @@ func (b *builder) isNullable(t *model.Type) bool {
 	return t.TakesNull()
 }
 
-// shape returns what limits a value, without the notes on it.
-func (b *builder) shape(t *model.Type) *jsonschema.Schema {
+// structure returns the part of a schema that limits a value, without its description,
+// default or examples.
+func (b *builder) structure(t *model.Type) *jsonschema.Schema {
 	s := &jsonschema.Schema{Type: t.JSONType()}
 	for _, value := range t.Enum {
 		if t.Quoted {
@@ -176,11 +180,12 @@ func (b *builder) shape(t *model.Type) *jsonschema.Schema {
 	return s
 }
 
+// reference returns the schema of a named type: in place, or as a $ref if it is shared.
 func (b *builder) reference(decl *model.Decl) *jsonschema.Schema {
-	name, known := b.names[decl]
 	if !b.isShared(decl) {
-		return b.shape(decl.Body)
+		return b.structure(decl.Body)
 	}
+	name, known := b.names[decl]
 	if !known {
 		name = strings.Map(func(r rune) rune {
 			if r > '~' {
@@ -195,7 +200,7 @@ func (b *builder) reference(decl *model.Decl) *jsonschema.Schema {
 			b.defs = jsonschema.Definitions{}
 		}
 		b.names[decl], b.defs[name] = name, new(jsonschema.Schema)
-		b.defs[name] = b.shape(decl.Body)
+		b.defs[name] = b.structure(decl.Body)
 		b.defs[name].Description = decl.Description
 	}
 	return &jsonschema.Schema{Ref: "#/$defs/" + name}
@@ -220,7 +225,7 @@ func (b *builder) variant(tag string, variant model.Variant) *jsonschema.Schema 
 	if variant.Type.Underlying().Kind != model.Struct { // A marshaler writes it.
 		return &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), Required: []string{tag}}
 	}
-	s := b.shape(variant.Type.Underlying())
+	s := b.structure(variant.Type.Underlying())
 	s.Title, s.Description = variant.Type.Title, variant.Type.Description
 	b.types[s] = variant.Type
 	s.Properties.Set(tag, &jsonschema.Schema{Type: "string", Enum: []any{variant.Name}})
@@ -259,8 +264,8 @@ func constrain(s *jsonschema.Schema, t *model.Type) {
 
 func number(n *big.Int) json.Number { return json.Number(n.String()) }
 
-// description returns t's own, and whatever else the model needs that the other
-// keywords cannot say.
+// description returns t's description, followed by whatever else the model needs
+// that no keyword can say.
 func (b *builder) description(t *model.Type) string {
 	var lines []string
 	if t.Description != "" {
@@ -289,8 +294,8 @@ func explainValues(t *model.Type) string {
 	return strings.Join(lines, "\n")
 }
 
-// unstatedLimits returns those of a value that travels inside a string, where the
-// keywords for numbers do not reach.
+// unstatedLimits returns the limits of a number or a duration that is written as a
+// string. JSON Schema's keywords for numbers do not apply to that.
 func unstatedLimits(t *model.Type) (limits []string) {
 	isNarrow := t.Quoted && t.IsInteger() && t.Bits() < 64 && t.Enum == nil
 	if isNarrow {
