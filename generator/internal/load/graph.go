@@ -27,10 +27,10 @@ func (p *Package) HasSchemaDirectives() bool {
 	return *p.hasDirectives
 }
 
-// Imports returns the packages that this one imports or names in a directive, sorted
-// by path, less those of the standard library.
+// Imports returns the packages that this one imports, sorted by path, less those
+// of the standard library.
 func (p *Package) Imports() []*Package {
-	paths := slices.AppendSeq(slices.Clone(p.named), maps.Keys(p.listed.Imports))
+	paths := slices.Collect(maps.Keys(p.listed.Imports))
 	if p.source != nil {
 		// The go command is not asked what a root imports.
 		for _, file := range p.source.Files {
@@ -50,8 +50,8 @@ func (p *Package) Imports() []*Package {
 	return imports
 }
 
-// ImportGraph returns the package and all that it imports, directly or not, less
-// the standard library. Each package comes after those that it imports.
+// ImportGraph returns the package and all that it imports or names in a directive, with
+// their imports, less the standard library. Each package comes after those that it imports.
 func (p *Package) ImportGraph() []*Package {
 	var graph []*Package
 	visited := map[*Package]bool{}
@@ -65,6 +65,11 @@ func (p *Package) ImportGraph() []*Package {
 			visit(imported)
 		}
 		graph = append(graph, pkg)
+	}
+	for _, path := range slices.Sorted(slices.Values(p.named)) {
+		if named := p.program.byPath[path]; named != nil && !named.IsStandard() {
+			visit(named)
+		}
 	}
 	visit(p)
 	return graph

@@ -117,7 +117,8 @@ func (p *Package) Source() *Source {
 			}
 		},
 	}
-	_ = types.NewChecker(config, p.program.Fset, source.Types, source.Info).Files(source.Files) // config.Error gets the errors.
+	// The errors have gone to config.Error.
+	_ = types.NewChecker(config, p.program.Fset, source.Types, source.Info).Files(source.Files)
 	source.sites, source.scope = indexSites(source.Files), indexScope(source.Types)
 	return source
 }
