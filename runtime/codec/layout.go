@@ -34,7 +34,7 @@ type structMember struct {
 	index []int
 	of    reflect.Type
 
-	hidden, tagged              bool
+	hidden, tagged, hasIsZero   bool
 	omitEmpty, omitZero, quoted bool
 }
 
@@ -134,6 +134,7 @@ func newStructMember(field reflect.StructField) structMember {
 	}
 	return structMember{
 		name: name, of: field.Type, tagged: isValidName,
+		hasIsZero: field.Type.Implements(zeroerType) || reflect.PointerTo(field.Type).Implements(zeroerType),
 		omitEmpty: slices.Contains(options, "omitempty"),
 		omitZero:  slices.Contains(options, "omitzero"),
 		quoted:    slices.Contains(options, "string"),

@@ -43,6 +43,24 @@ func (o *Oneof) Add(d *Decoder, name string) {
 	o.given = name
 }
 
+// IntOrString is [Decoder.Int] for a 64-bit integer of protobuf, which may be in a string.
+func (d *Decoder) IntOrString(lowest, highest int64) {
+	d.maybeQuoted(QuotedInt, func() { d.Int(lowest, highest) })
+}
+
+// UintOrString is [Decoder.IntOrString] for an unsigned integer.
+func (d *Decoder) UintOrString(lowest, highest uint64) {
+	d.maybeQuoted(QuotedUint, func() { d.Uint(lowest, highest) })
+}
+
+func (d *Decoder) maybeQuoted(kind Quoting, read func()) {
+	if d.peekValue() == '"' {
+		d.Quoted(kind, read)
+	} else {
+		read()
+	}
+}
+
 // SecondsPattern matches a duration as protobuf writes it.
 const SecondsPattern = `^-?[0-9]+(\.[0-9]{1,9})?s$`
 

@@ -23,6 +23,10 @@ var (
 // write writes v without its hidden fields.
 func (h *Hidden) write(e *Encoder, v reflect.Value) {
 	t := v.Type()
+	if t.Kind() != reflect.Struct && t.PkgPath() == "" {
+		h.writeByKind(e, v, nil) // Most values have such a type, which can have no methods.
+		return
+	}
 	l := h.layoutOf(t)
 	switch {
 	case !v.CanInterface():
@@ -42,6 +46,7 @@ func (h *Hidden) write(e *Encoder, v reflect.Value) {
 	}
 }
 
+// writeByKind writes a value that has no marshaler. Only a struct needs its layout.
 func (h *Hidden) writeByKind(e *Encoder, v reflect.Value, l *layout) {
 	switch kind := v.Kind(); {
 	case kind == reflect.Bool:
@@ -119,7 +124,7 @@ func (h *Hidden) writeStruct(e *Encoder, v reflect.Value, l *layout) {
 	for i := range l.members {
 		m := &l.members[i]
 		field, err := v.FieldByIndexErr(m.index) // It fails behind a nil embedded pointer.
-		if m.hidden || err != nil || m.omitEmpty && isEmpty(field) || m.omitZero && isZero(field) {
+		if m.hidden || err != nil || m.omitEmpty && isEmpty(field) || m.omitZero && m.isZero(field) {
 			continue
 		}
 		if e.Key(m.name); m.quoted && h.isQuotable(field) {
@@ -148,6 +153,14 @@ func isEmpty(v reflect.Value) bool {
 	default:
 		return v.IsZero()
 	}
+}
+
+// isZero spares most fields the search for an IsZero method, which is slow.
+func (m *structMember) isZero(v reflect.Value) bool {
+	if m.hasIsZero {
+		return isZero(v)
+	}
+	return v.IsZero()
 }
 
 // zeroer is a type that tells the omitzero option when to leave it out.

@@ -70,7 +70,7 @@ type Type struct {
 
 	Reader        string       // The decoder's method for a scalar, if not that of its kind.
 	IsStringer    bool         // A result of kind Text is written by its String method.
-	OtherJSONType string       // A JSON type that a result may have in place of its own.
+	OtherJSONType string       // A JSON type that a scalar may have in place of its own.
 	NamedValues   []codec.Name // Of a Name. Enum says which of them an argument may have.
 
 	// These are set on the type that [Type.Unwrapped] returns, not on a pointer around it.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/plan"
 	"github.com/toolgen/toolgen/runtime/codec"
 )
 
@@ -53,7 +54,7 @@ func (p *parser) resolveInMessage(t types.Type, u useSite) *model.Type {
 		return p.resolveNamedInMessage(t, u)
 	case *types.Basic:
 		if t.Kind() != types.Invalid {
-			return protoScalar(t, u)
+			return p.protoScalar(t, u)
 		}
 	}
 	return p.resolveStructure(t, t.Underlying(), u) // It reports what is wrong.
@@ -95,12 +96,22 @@ func (p *parser) checkNoAs(a annotations) bool {
 	return !found
 }
 
-func protoScalar(t *types.Basic, u useSite) *model.Type {
+func (p *parser) protoScalar(t *types.Basic, u useSite) *model.Type {
 	scalar := &model.Type{Kind: basicKind(t), Go: t}
-	if u.result && scalar.Kind == model.Float {
+	switch isLarge := scalar.IsInteger() && scalar.Bits() == 64; {
+	case u.result && scalar.Kind == model.Float:
 		scalar.OtherJSONType = "string" // For "NaN" and "Infinity".
+	case u.result:
+		scalar.Quoted = isLarge
+	case isLarge:
+		// Results have such an integer in a string, so arguments may too. A schema cannot
+		// limit the value in a string, so where keywords do, that form is only repaired.
+		p.deferred = append(p.deferred, func() {
+			if method, _ := plan.Method(scalar); len(scalar.Constraints) == 0 && len(scalar.Enum) == 0 {
+				scalar.Reader, scalar.OtherJSONType = method+"OrString", "string"
+			}
+		})
 	}
-	scalar.Quoted = u.result && scalar.IsInteger() && scalar.Bits() == 64
 	return scalar
 }
 

@@ -58,13 +58,14 @@ func tree(s *jsonschema.Schema) jsontree.Value {
 	return object
 }
 
-// alternatives returns the value of anyOf. That of a nullable value stays on its line.
+// alternatives returns the value of anyOf. That of a value that may be null, or a
+// scalar of another type, stays on its line.
 func alternatives(schemas []*jsonschema.Schema) jsontree.Value {
 	var list []jsontree.Value
 	for _, s := range schemas {
 		list = append(list, tree(s))
 	}
-	if len(schemas) == 2 && schemas[1].Type == "null" {
+	if slices.Contains([]string{"null", "string", "integer"}, schemas[len(schemas)-1].Type) {
 		return list
 	}
 	return jsontree.Multiline{Value: list}

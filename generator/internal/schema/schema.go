@@ -94,7 +94,11 @@ func (b *builder) schema(t *model.Type) *jsonschema.Schema {
 	inner := t.Unwrapped()
 	s := b.structure(inner)
 	if inner.OtherJSONType != "" {
-		s = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{s, {Type: inner.OtherJSONType}}}
+		other := &jsonschema.Schema{Type: inner.OtherJSONType}
+		if !b.result {
+			other.Pattern = inner.Quoting().Pattern
+		}
+		s = &jsonschema.Schema{AnyOf: []*jsonschema.Schema{s, other}}
 	}
 	if b.isNullable(t) && inner.JSONType() != "" {
 		if s.AnyOf == nil {

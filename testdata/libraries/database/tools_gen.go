@@ -179,11 +179,7 @@ var loadTool = runtime.Definition{
 		"uint64": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
 		"float4": {"anyOf": [{"type": "number"}, {"type": "null"}]},
 		"float8": {"anyOf": [{"type": "number"}, {"type": "null"}]},
-		"numeric": {"anyOf": [
-			{"type": "number"},
-			{"type": "string"},
-			{"type": "null"}
-		]},
+		"numeric": {"anyOf": [{"type": "number"}, {"type": "string"}, {"type": "null"}]},
 		"uuid": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 		"date": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 		"timestamp": {"anyOf": [{"type": "string"}, {"type": "null"}]},

@@ -91,6 +91,14 @@ func TestACallRunsOnlyOnWhatProtojsonReads(t *testing.T) {
 	assert.Greater(t, min(ran, refused), 300)
 }
 
+func TestAResultIsAValidArgument(t *testing.T) {
+	tools := NewTools(new(Mirror)).Exact()
+	for seed := range uint64(50) {
+		written := marshal(t, asInResults, newAuthor(seed).like(new(openpb.Order)))
+		assert.Equal(t, written, check.Runs(t, tools, ToolOpenOrder, written))
+	}
+}
+
 func TestRepairsAndRefusals(t *testing.T) {
 	tools := NewTools(new(Mirror))
 	for _, tool := range []string{ToolOpenOrder, ToolOpaqueOrder} {

@@ -88,8 +88,8 @@ var openOrderTool = runtime.Definition{
 		"display_name": {"type": "string", "description": "What the customer calls it."},
 		"gift": {"type": "boolean"},
 		"count": {"type": "integer", "minimum": -2147483648, "maximum": 2147483647},
-		"balance": {"type": "integer"},
-		"serial": {"type": "integer", "minimum": 0},
+		"balance": {"anyOf": [{"type": "integer"}, {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}]},
+		"serial": {"anyOf": [{"type": "integer", "minimum": 0}, {"type": "string", "pattern": "^(0|[1-9][0-9]*)$"}]},
 		"floor": {"type": "integer", "minimum": 0, "maximum": 4294967295},
 		"weight": {"type": "number"},
 		"price": {"type": "number"},
@@ -97,7 +97,7 @@ var openOrderTool = runtime.Definition{
 		"state": {"type": "string", "description": "- STATE_PAID: The money has arrived.", "enum": ["STATE_UNSPECIFIED", "STATE_PAID", "STATE_SETTLED", "STATE_LOST"]},
 		"history": {"type": "array", "items": {"type": "string", "description": "- STATE_PAID: The money has arrived.", "enum": ["STATE_UNSPECIFIED", "STATE_PAID", "STATE_SETTLED", "STATE_LOST"]}},
 		"parts": {"type": "array", "items": {"$ref": "#/$defs/Order"}},
-		"totals": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}},
+		"totals": {"type": "object", "properties": {}, "additionalProperties": {"anyOf": [{"type": "integer"}, {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}]}},
 		"by_number": {"type": "object", "propertyNames": {"type": "string", "description": "The value in the string has minimum -2147483648, maximum 2147483647.", "pattern": "^-?(0|[1-9][0-9]*)$"}, "properties": {}, "additionalProperties": {"$ref": "#/$defs/Order"}},
 		"by_flag": {"type": "object", "propertyNames": {"type": "string", "enum": ["false", "true"]}, "properties": {}, "additionalProperties": {"type": "string", "description": "- STATE_PAID: The money has arrived.", "enum": ["STATE_UNSPECIFIED", "STATE_PAID", "STATE_SETTLED", "STATE_LOST"]}},
 		"card": {"type": "string", "description": "The last digits of the card.\nGive at most one \"payment\" field."},
@@ -109,15 +109,15 @@ var openOrderTool = runtime.Definition{
 		"labels": {"type": "object", "properties": {}, "additionalProperties": {}},
 		"extra": {},
 		"notes": {"type": "array", "items": {}},
-		"limit": {"type": "integer"},
+		"limit": {"anyOf": [{"type": "integer"}, {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}]},
 		"coupon": {"type": "string"}
 	}, "additionalProperties": false, "$defs": {
 		"Order": {"type": "object", "description": "An order has a field of every kind.", "properties": {
 			"display_name": {"type": "string", "description": "What the customer calls it."},
 			"gift": {"type": "boolean"},
 			"count": {"type": "integer", "minimum": -2147483648, "maximum": 2147483647},
-			"balance": {"type": "integer"},
-			"serial": {"type": "integer", "minimum": 0},
+			"balance": {"anyOf": [{"type": "integer"}, {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}]},
+			"serial": {"anyOf": [{"type": "integer", "minimum": 0}, {"type": "string", "pattern": "^(0|[1-9][0-9]*)$"}]},
 			"floor": {"type": "integer", "minimum": 0, "maximum": 4294967295},
 			"weight": {"type": "number"},
 			"price": {"type": "number"},
@@ -125,7 +125,7 @@ var openOrderTool = runtime.Definition{
 			"state": {"type": "string", "description": "- STATE_PAID: The money has arrived.", "enum": ["STATE_UNSPECIFIED", "STATE_PAID", "STATE_SETTLED", "STATE_LOST"]},
 			"history": {"type": "array", "items": {"type": "string", "description": "- STATE_PAID: The money has arrived.", "enum": ["STATE_UNSPECIFIED", "STATE_PAID", "STATE_SETTLED", "STATE_LOST"]}},
 			"parts": {"type": "array", "items": {"$ref": "#/$defs/Order"}},
-			"totals": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}},
+			"totals": {"type": "object", "properties": {}, "additionalProperties": {"anyOf": [{"type": "integer"}, {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}]}},
 			"by_number": {"type": "object", "propertyNames": {"type": "string", "description": "The value in the string has minimum -2147483648, maximum 2147483647.", "pattern": "^-?(0|[1-9][0-9]*)$"}, "properties": {}, "additionalProperties": {"$ref": "#/$defs/Order"}},
 			"by_flag": {"type": "object", "propertyNames": {"type": "string", "enum": ["false", "true"]}, "properties": {}, "additionalProperties": {"type": "string", "description": "- STATE_PAID: The money has arrived.", "enum": ["STATE_UNSPECIFIED", "STATE_PAID", "STATE_SETTLED", "STATE_LOST"]}},
 			"card": {"type": "string", "description": "The last digits of the card.\nGive at most one \"payment\" field."},
@@ -137,7 +137,7 @@ var openOrderTool = runtime.Definition{
 			"labels": {"type": "object", "properties": {}, "additionalProperties": {}},
 			"extra": {},
 			"notes": {"type": "array", "items": {}},
-			"limit": {"type": "integer"},
+			"limit": {"anyOf": [{"type": "integer"}, {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}]},
 			"coupon": {"type": "string"}
 		}, "additionalProperties": false}
 	}}`),
@@ -149,30 +149,15 @@ var openOrderTool = runtime.Definition{
 			"balance": {"type": "string"},
 			"serial": {"type": "string"},
 			"floor": {"type": "integer"},
-			"weight": {"anyOf": [
-				{"type": "number"},
-				{"type": "string"}
-			]},
-			"price": {"anyOf": [
-				{"type": "number"},
-				{"type": "string"}
-			]},
+			"weight": {"anyOf": [{"type": "number"}, {"type": "string"}]},
+			"price": {"anyOf": [{"type": "number"}, {"type": "string"}]},
 			"photo": {"type": "string", "contentEncoding": "base64"},
-			"state": {"anyOf": [
-				{"type": "string"},
-				{"type": "integer"}
-			]},
-			"history": {"type": "array", "items": {"anyOf": [
-				{"type": "string"},
-				{"type": "integer"}
-			]}},
+			"state": {"anyOf": [{"type": "string"}, {"type": "integer"}]},
+			"history": {"type": "array", "items": {"anyOf": [{"type": "string"}, {"type": "integer"}]}},
 			"parts": {"type": "array", "items": {"$ref": "#/$defs/Order"}},
 			"totals": {"type": "object", "properties": {}, "additionalProperties": {"type": "string"}},
 			"by_number": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/Order"}},
-			"by_flag": {"type": "object", "properties": {}, "additionalProperties": {"anyOf": [
-				{"type": "string"},
-				{"type": "integer"}
-			]}},
+			"by_flag": {"type": "object", "properties": {}, "additionalProperties": {"anyOf": [{"type": "string"}, {"type": "integer"}]}},
 			"card": {"type": "string", "description": "The last digits of the card."},
 			"voucher": {"$ref": "#/$defs/Order"},
 			"cash": {"type": "object", "properties": {}},
@@ -266,9 +251,9 @@ func checkOrder(d *codec.Decoder) {
 		case "count":
 			d.Int(math.MinInt32, math.MaxInt32)
 		case "balance":
-			d.Int(math.MinInt64, math.MaxInt64)
+			d.IntOrString(math.MinInt64, math.MaxInt64)
 		case "serial":
-			d.Uint(0, math.MaxUint64)
+			d.UintOrString(0, math.MaxUint64)
 		case "floor":
 			d.Uint(0, math.MaxUint32)
 		case "weight":
@@ -289,7 +274,7 @@ func checkOrder(d *codec.Decoder) {
 			}
 		case "totals":
 			for range codec.Map(d, new(map[string]struct{}), codec.StringKey) {
-				d.Int(math.MinInt64, math.MaxInt64)
+				d.IntOrString(math.MinInt64, math.MaxInt64)
 			}
 		case "by_number":
 			for range codec.Map(d, new(map[int32]struct{}), func(d *codec.Decoder, key *int32) {
@@ -333,7 +318,7 @@ func checkOrder(d *codec.Decoder) {
 				d.Any()
 			}
 		case "limit":
-			d.Int(math.MinInt64, math.MaxInt64)
+			d.IntOrString(math.MinInt64, math.MaxInt64)
 		case "coupon":
 			_ = d.String()
 		}
@@ -363,8 +348,8 @@ var opaqueOrderTool = runtime.Definition{
 		"display_name": {"type": "string", "description": "What the customer calls it."},
 		"gift": {"type": "boolean"},
 		"count": {"type": "integer", "minimum": -2147483648, "maximum": 2147483647},
-		"balance": {"type": "integer"},
-		"serial": {"type": "integer", "minimum": 0},
+		"balance": {"anyOf": [{"type": "integer"}, {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}]},
+		"serial": {"anyOf": [{"type": "integer", "minimum": 0}, {"type": "string", "pattern": "^(0|[1-9][0-9]*)$"}]},
 		"floor": {"type": "integer", "minimum": 0, "maximum": 4294967295},
 		"weight": {"type": "number"},
 		"price": {"type": "number"},
@@ -372,7 +357,7 @@ var opaqueOrderTool = runtime.Definition{
 		"state": {"type": "string", "description": "- STATE_PAID: The money has arrived.", "enum": ["STATE_UNSPECIFIED", "STATE_PAID", "STATE_SETTLED", "STATE_LOST"]},
 		"history": {"type": "array", "items": {"type": "string", "description": "- STATE_PAID: The money has arrived.", "enum": ["STATE_UNSPECIFIED", "STATE_PAID", "STATE_SETTLED", "STATE_LOST"]}},
 		"parts": {"type": "array", "items": {"$ref": "#/$defs/Order"}},
-		"totals": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}},
+		"totals": {"type": "object", "properties": {}, "additionalProperties": {"anyOf": [{"type": "integer"}, {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}]}},
 		"by_number": {"type": "object", "propertyNames": {"type": "string", "description": "The value in the string has minimum -2147483648, maximum 2147483647.", "pattern": "^-?(0|[1-9][0-9]*)$"}, "properties": {}, "additionalProperties": {"$ref": "#/$defs/Order"}},
 		"by_flag": {"type": "object", "propertyNames": {"type": "string", "enum": ["false", "true"]}, "properties": {}, "additionalProperties": {"type": "string", "description": "- STATE_PAID: The money has arrived.", "enum": ["STATE_UNSPECIFIED", "STATE_PAID", "STATE_SETTLED", "STATE_LOST"]}},
 		"card": {"type": "string", "description": "The last digits of the card.\nGive at most one \"payment\" field."},
@@ -384,15 +369,15 @@ var opaqueOrderTool = runtime.Definition{
 		"labels": {"type": "object", "properties": {}, "additionalProperties": {}},
 		"extra": {},
 		"notes": {"type": "array", "items": {}},
-		"limit": {"type": "integer"},
+		"limit": {"anyOf": [{"type": "integer"}, {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}]},
 		"coupon": {"type": "string"}
 	}, "additionalProperties": false, "$defs": {
 		"Order": {"type": "object", "description": "An order has a field of every kind.", "properties": {
 			"display_name": {"type": "string", "description": "What the customer calls it."},
 			"gift": {"type": "boolean"},
 			"count": {"type": "integer", "minimum": -2147483648, "maximum": 2147483647},
-			"balance": {"type": "integer"},
-			"serial": {"type": "integer", "minimum": 0},
+			"balance": {"anyOf": [{"type": "integer"}, {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}]},
+			"serial": {"anyOf": [{"type": "integer", "minimum": 0}, {"type": "string", "pattern": "^(0|[1-9][0-9]*)$"}]},
 			"floor": {"type": "integer", "minimum": 0, "maximum": 4294967295},
 			"weight": {"type": "number"},
 			"price": {"type": "number"},
@@ -400,7 +385,7 @@ var opaqueOrderTool = runtime.Definition{
 			"state": {"type": "string", "description": "- STATE_PAID: The money has arrived.", "enum": ["STATE_UNSPECIFIED", "STATE_PAID", "STATE_SETTLED", "STATE_LOST"]},
 			"history": {"type": "array", "items": {"type": "string", "description": "- STATE_PAID: The money has arrived.", "enum": ["STATE_UNSPECIFIED", "STATE_PAID", "STATE_SETTLED", "STATE_LOST"]}},
 			"parts": {"type": "array", "items": {"$ref": "#/$defs/Order"}},
-			"totals": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}},
+			"totals": {"type": "object", "properties": {}, "additionalProperties": {"anyOf": [{"type": "integer"}, {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}]}},
 			"by_number": {"type": "object", "propertyNames": {"type": "string", "description": "The value in the string has minimum -2147483648, maximum 2147483647.", "pattern": "^-?(0|[1-9][0-9]*)$"}, "properties": {}, "additionalProperties": {"$ref": "#/$defs/Order"}},
 			"by_flag": {"type": "object", "propertyNames": {"type": "string", "enum": ["false", "true"]}, "properties": {}, "additionalProperties": {"type": "string", "description": "- STATE_PAID: The money has arrived.", "enum": ["STATE_UNSPECIFIED", "STATE_PAID", "STATE_SETTLED", "STATE_LOST"]}},
 			"card": {"type": "string", "description": "The last digits of the card.\nGive at most one \"payment\" field."},
@@ -412,7 +397,7 @@ var opaqueOrderTool = runtime.Definition{
 			"labels": {"type": "object", "properties": {}, "additionalProperties": {}},
 			"extra": {},
 			"notes": {"type": "array", "items": {}},
-			"limit": {"type": "integer"},
+			"limit": {"anyOf": [{"type": "integer"}, {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}]},
 			"coupon": {"type": "string"}
 		}, "additionalProperties": false}
 	}}`),
@@ -424,30 +409,15 @@ var opaqueOrderTool = runtime.Definition{
 			"balance": {"type": "string"},
 			"serial": {"type": "string"},
 			"floor": {"type": "integer"},
-			"weight": {"anyOf": [
-				{"type": "number"},
-				{"type": "string"}
-			]},
-			"price": {"anyOf": [
-				{"type": "number"},
-				{"type": "string"}
-			]},
+			"weight": {"anyOf": [{"type": "number"}, {"type": "string"}]},
+			"price": {"anyOf": [{"type": "number"}, {"type": "string"}]},
 			"photo": {"type": "string", "contentEncoding": "base64"},
-			"state": {"anyOf": [
-				{"type": "string"},
-				{"type": "integer"}
-			]},
-			"history": {"type": "array", "items": {"anyOf": [
-				{"type": "string"},
-				{"type": "integer"}
-			]}},
+			"state": {"anyOf": [{"type": "string"}, {"type": "integer"}]},
+			"history": {"type": "array", "items": {"anyOf": [{"type": "string"}, {"type": "integer"}]}},
 			"parts": {"type": "array", "items": {"$ref": "#/$defs/Order"}},
 			"totals": {"type": "object", "properties": {}, "additionalProperties": {"type": "string"}},
 			"by_number": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/Order"}},
-			"by_flag": {"type": "object", "properties": {}, "additionalProperties": {"anyOf": [
-				{"type": "string"},
-				{"type": "integer"}
-			]}},
+			"by_flag": {"type": "object", "properties": {}, "additionalProperties": {"anyOf": [{"type": "string"}, {"type": "integer"}]}},
 			"card": {"type": "string", "description": "The last digits of the card."},
 			"voucher": {"$ref": "#/$defs/Order"},
 			"cash": {"type": "object", "properties": {}},
@@ -517,9 +487,9 @@ func checkOpaquepbOrder(d *codec.Decoder) {
 		case "count":
 			d.Int(math.MinInt32, math.MaxInt32)
 		case "balance":
-			d.Int(math.MinInt64, math.MaxInt64)
+			d.IntOrString(math.MinInt64, math.MaxInt64)
 		case "serial":
-			d.Uint(0, math.MaxUint64)
+			d.UintOrString(0, math.MaxUint64)
 		case "floor":
 			d.Uint(0, math.MaxUint32)
 		case "weight":
@@ -540,7 +510,7 @@ func checkOpaquepbOrder(d *codec.Decoder) {
 			}
 		case "totals":
 			for range codec.Map(d, new(map[string]struct{}), codec.StringKey) {
-				d.Int(math.MinInt64, math.MaxInt64)
+				d.IntOrString(math.MinInt64, math.MaxInt64)
 			}
 		case "by_number":
 			for range codec.Map(d, new(map[int32]struct{}), func(d *codec.Decoder, key *int32) {
@@ -584,7 +554,7 @@ func checkOpaquepbOrder(d *codec.Decoder) {
 				d.Any()
 			}
 		case "limit":
-			d.Int(math.MinInt64, math.MaxInt64)
+			d.IntOrString(math.MinInt64, math.MaxInt64)
 		case "coupon":
 			_ = d.String()
 		}
@@ -824,10 +794,7 @@ var queryTool = runtime.Definition{
 	Output: codec.Schema(`{"anyOf": [{"type": "object", "properties": {
 		"text": {"type": "string"},
 		"limit": {"type": "integer"},
-		"order": {"anyOf": [
-			{"type": "string"},
-			{"type": "integer"}
-		]},
+		"order": {"anyOf": [{"type": "string"}, {"type": "integer"}]},
 		"Filter": {"type": "array", "items": {"type": "object", "properties": {
 			"field": {"type": "string"}
 		}}}
@@ -904,10 +871,7 @@ var mixTool = runtime.Definition{
 		}, "additionalProperties": false}}
 	}, "required": ["state", "commits"], "additionalProperties": false}`),
 	Output: codec.Schema(`{"type": "object", "properties": {
-		"state": {"anyOf": [
-			{"type": "string"},
-			{"type": "integer"}
-		]},
+		"state": {"anyOf": [{"type": "string"}, {"type": "integer"}]},
 		"at": {"anyOf": [{"type": "string", "format": "date-time"}, {"type": "null"}]},
 		"commits": {"type": "array", "items": {"description": "A commit has a field with the name of a hidden one.", "anyOf": [{"type": "object", "properties": {
 			"token": {"type": "string"}
