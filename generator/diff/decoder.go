@@ -24,10 +24,16 @@ var unstatedChecks = []struct{ method, demand string }{
 	{"Validate", "pass its type's Validate method"},
 }
 
+// decoding is what a tool's decoders do with each value of its arguments.
+type decoding struct {
+	calls  map[*contract.Schema]calls  // By the target of the value's schema.
+	oneofs map[*contract.Schema]string // The protobuf oneof of a property, if it is in one.
+}
+
 // decoderReader walks a tool's decoders beside its schema.
 type decoderReader struct {
+	decoding
 	pkg     *toolPackage
-	calls   map[*contract.Schema]calls
 	visited map[decoderUse]bool
 }
 
@@ -36,11 +42,11 @@ type decoderUse struct {
 	schema   *contract.Schema
 }
 
-// decoderCalls returns the calls for each value in a tool's arguments, by its schema's target.
-func decoderCalls(t *tool, arguments *contract.Schema) map[*contract.Schema]calls {
-	r := &decoderReader{t.pkg, map[*contract.Schema]calls{}, map[decoderUse]bool{}}
+func readDecoders(t *tool, arguments *contract.Schema) decoding {
+	r := &decoderReader{pkg: t.pkg, visited: map[decoderUse]bool{}}
+	r.calls, r.oneofs = map[*contract.Schema]calls{}, map[*contract.Schema]string{}
 	r.walk(t.binding, arguments)
-	return r.calls
+	return r.decoding
 }
 
 // walk reads code that decodes a value of the schema.
@@ -116,9 +122,24 @@ func (r *decoderReader) walkCases(code *ast.SwitchStmt, s *contract.Schema) {
 	}
 	for _, statement := range code.Body.List {
 		if clause := statement.(*ast.CaseClause); len(clause.List) == 1 {
-			r.walk(clause, parts[r.pkg.text(clause.List[0])])
+			part := parts[r.pkg.text(clause.List[0])]
+			r.oneofs[part] = oneofOf(clause)
+			r.walk(clause, part)
 		}
 	}
+}
+
+// oneofOf returns the variable that a field's case starts by adding it to, or "".
+func oneofOf(clause *ast.CaseClause) string {
+	if len(clause.Body) == 0 {
+		return ""
+	}
+	if statement, ok := clause.Body[0].(*ast.ExprStmt); ok {
+		if call, _ := statement.X.(*ast.CallExpr); calleeName(call) == "Add" {
+			return types.ExprString(call.Fun)
+		}
+	}
+	return ""
 }
 
 // isDecoder reports whether a function decodes a value, or fills its from= fields.

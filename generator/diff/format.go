@@ -149,7 +149,7 @@ func showValues(values []string) string {
 		shown = append(shown, showJSON(value))
 	}
 	if len(values) > most {
-		return fmt.Sprintf("%s or %d others", strings.Join(shown, ", "), len(values)-most)
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(values)-most)
 	}
 	return strings.Join(shown, ", ")
 }

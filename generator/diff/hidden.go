@@ -41,7 +41,7 @@ func (c *comparison) compareHidden() {
 			func(a addition) bool { return a.parent == parent }) {
 			continue
 		}
-		if strings.HasPrefix(hidden.Reason, "from=") && reason != hidden.Reason {
+		if strings.HasPrefix(hidden.Reason, "from=") && !hidden.IsResult && reason != hidden.Reason {
 			c.report(Safety, hidden.Path, "%s", describeChange("source of its value", quote(hidden.Reason), quote(reason)))
 		}
 	}

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"encoding/json"
 	"math"
 	"math/big"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/toolgen/toolgen/generator/internal/contract"
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/parse"
 	"github.com/toolgen/toolgen/internal/pattern"
 )
 
@@ -27,8 +29,8 @@ var (
 	limitsNote   = regexp.MustCompile(`(?:^|\n)The value in the string has (.*)\.$`)
 )
 
-func newValue(s *contract.Schema, callsOf map[*contract.Schema]calls) value {
-	v := value{Schema: s.Resolved(), calls: callsOf[s.Target()]}
+func newValue(s *contract.Schema, code decoding) value {
+	v := value{Schema: s.Resolved(), calls: code.calls[s.Target()]}
 	if match := limitsNote.FindStringSubmatch(v.Description); match != nil && (v.calls["Duration"] || v.calls["Quoted"]) {
 		v.Description, v.inner = strings.TrimSuffix(v.Description, match[0]), parseLimits(match[1])
 	}
@@ -46,20 +48,22 @@ func newValue(s *contract.Schema, callsOf map[*contract.Schema]calls) value {
 func parseLimits(list string) (limits []model.Constraint) {
 	for part := range strings.SplitSeq(list, ", ") {
 		name, text, _ := strings.Cut(part, " ")
-		if keyword := model.FindKeyword(name); keyword != nil && keyword.IsConstraint() {
-			limits = append(limits, constraint(name, model.Quote(text)))
-			if _, isNumber := new(big.Rat).SetString(text); isNumber && keyword.Takes != model.PatternValue {
-				limits[len(limits)-1].JSON = text
-			}
-		} else if len(limits) > 0 { // The comma was inside a pattern.
+		asText, asNumber := constraint(name, model.Quote(text)), constraint(name, text)
+		switch {
+		case asText.Keyword == nil && len(limits) > 0: // The comma was inside a pattern.
 			limits[len(limits)-1].JSON = model.Quote(limits[len(limits)-1].Text() + ", " + part)
+		case asText.Keyword == nil:
+		case asText.Takes != model.PatternValue && asNumber.Rat() != nil && json.Valid([]byte(text)):
+			limits = append(limits, asNumber)
+		default:
+			limits = append(limits, asText)
 		}
 	}
 	return limits
 }
 
-func constraint(keyword, json string) model.Constraint {
-	return model.Constraint{Keyword: model.FindKeyword(keyword), Literal: model.Literal{JSON: json}}
+func constraint(keyword, value string) model.Constraint {
+	return model.Constraint{Keyword: model.FindKeyword(keyword), Literal: model.Literal{JSON: value}}
 }
 
 func (v value) isInteger() bool {
@@ -67,6 +71,10 @@ func (v value) isInteger() bool {
 }
 
 func (w *walker) compareLimits(path string, old, now value) {
+	if old.Unread != now.Unread {
+		isLooser := now.Unread == "" || w.isResult && old.Unread != ""
+		w.report(w.widens(isLooser), path, "%s", describeChange("rule", quote(old.Unread), quote(now.Unread)))
+	}
 	if w.isResult {
 		w.compareOthers(path, old.Limits, now.Limits, old)
 		return
@@ -78,9 +86,6 @@ func (w *walker) compareLimits(path string, old, now value) {
 		case had && !has:
 			w.report(Compatible, path, "it need no longer %s", check.demand)
 		}
-	}
-	if old.Unread != now.Unread {
-		w.report(w.widens(now.Unread == ""), path, "%s", describeChange("rule", quote(old.Unread), quote(now.Unread)))
 	}
 	if old.Enum != nil || now.Enum != nil {
 		w.compareEnums(path, old, now)
@@ -255,18 +260,23 @@ func (w *walker) compareOthers(path string, before, after []model.Constraint, ol
 			w.report(Compatible, path, "%s", message)
 		case w.isResult:
 			w.report(Breaking, path, "%s", message)
+		case from.JSON == "" && old.calls["UnmarshalText"] && !w.before.pkg.listsHidden && parse.IsLibraryForm(to):
+			w.report(Wording, path, "%s, since toolgen now states the usual form of its type", message)
 		case k.Takes == model.PatternValue:
 			w.comparePatterns(path, from.Text(), to.Text(), message)
-		case k.Takes == model.DivisorValue && from.JSON == "" && old.isInteger():
-			w.report(w.widens(new(big.Rat).Inv(to.Rat()).IsInt()), path, "%s", message)
-		case k.Takes == model.DivisorValue && from.JSON != "":
-			w.report(w.widens(new(big.Rat).Quo(from.Rat(), to.Rat()).IsInt()), path, "%s", message)
+		case k.Takes == model.DivisorValue:
+			isLooser := divides(to.Rat(), from.Rat()) || old.isInteger() && divides(to.Rat(), big.NewRat(1, 1))
+			w.report(w.widens(isLooser), path, "%s", message)
 		case k.Name == "uniqueItems" && old.bound("maxItems").compare(bound{at: big.NewRat(1, 1)}, false) >= 0:
 			w.report(Compatible, path, "%s", message)
 		default:
 			w.report(Breaking, path, "%s", message)
 		}
 	}
+}
+
+func divides(divisor, number *big.Rat) bool {
+	return divisor != nil && number != nil && divisor.Sign() > 0 && new(big.Rat).Quo(number, divisor).IsInt()
 }
 
 func (w *walker) comparePatterns(path, before, after, message string) {

@@ -13,9 +13,9 @@ import (
 // when they allow less, and a result when it promises less.
 type walker struct {
 	*comparison
-	isResult           bool
-	oldCalls, newCalls map[*contract.Schema]calls
-	visited            map[[2]*contract.Schema]bool
+	isResult         bool
+	oldCode, newCode decoding
+	visited          map[[2]*contract.Schema]bool
 }
 
 func (c *comparison) compareSchemas() error {
@@ -24,7 +24,7 @@ func (c *comparison) compareSchemas() error {
 	if err := cmp.Or(errOld, errNow); err != nil {
 		return err
 	}
-	w := &walker{c, false, decoderCalls(c.before, old), decoderCalls(c.after, now), map[[2]*contract.Schema]bool{}}
+	w := &walker{c, false, readDecoders(c.before, old), readDecoders(c.after, now), map[[2]*contract.Schema]bool{}}
 	w.compare("", old, now, "")
 
 	switch {
@@ -54,7 +54,7 @@ func (w *walker) widens(isWider bool) Kind {
 
 // compare compares one value. If it is a variant, tag is the property that names it.
 func (w *walker) compare(path string, before, after *contract.Schema, tag string) {
-	old, now := newValue(before, w.oldCalls), newValue(after, w.newCalls)
+	old, now := newValue(before, w.oldCode), newValue(after, w.newCode)
 	w.compareText(path, "description", old.Description, now.Description)
 	w.compareText(path, "title", old.Title, now.Title)
 	w.compareText(path, "list of examples", examples(old), examples(now))
@@ -135,6 +135,7 @@ func (w *walker) compareContents(path string, old, now value, tag string) {
 		}
 	case old.Kind == contract.Object:
 		w.compareProperties(path, old, now, tag)
+		w.compareOneofs(path, old, now)
 	case old.Kind == contract.Map:
 		w.compare(path+"[key]", old.Key, now.Key, "")
 		w.compare(path+"[]", old.Elem, now.Elem, "")
@@ -194,6 +195,23 @@ func (w *walker) compareProperty(path string, before, after contract.Property) {
 		w.report(Breaking, path, "%s", describeChange("default", showJSON(oldDefault), showJSON(newDefault)))
 	}
 	w.compare(path, before.Schema, after.Schema, "")
+}
+
+// compareOneofs reports the fields of a message that could be given together, and no longer can.
+func (w *walker) compareOneofs(path string, old, now value) {
+	firstOf := map[string]*contract.Property{} // The earlier version of each oneof's first field.
+	for _, property := range now.Properties {
+		oneof := w.newCode.oneofs[property.Schema]
+		if oneof == "" || old.Property(property.Name) == nil {
+			continue
+		}
+		earlier := old.Property(property.Name)
+		if first, was := firstOf[oneof], w.oldCode.oneofs[earlier.Schema]; first == nil {
+			firstOf[oneof] = earlier
+		} else if was == "" || was != w.oldCode.oneofs[first.Schema] {
+			w.report(Breaking, model.MemberPath(path, property.Name), "it can no longer be given with %q", first.Name)
+		}
+	}
 }
 
 func (w *walker) compareVariants(path string, old, now value) {

@@ -21,14 +21,18 @@ type comparison struct {
 // compare fills in the report from two versions of the packages.
 func (r *Report) compare(before, after []*toolPackage) error {
 	var comparisons []*comparison
+	var unlisted []string
 	for _, pair := range pairPackages(before, after) {
 		old, now := pair[0], pair[1]
 		if len(old.tools) > 0 && !old.listsHidden && len(now.tools) > 0 {
-			r.note("The base has no list of hidden fields in %q, since an older toolgen generated it. "+
-				"A field that was hidden there shows only as a new one.", old.dir)
+			unlisted = append(unlisted, model.Quote(old.dir))
 		}
 		comparisons = append(comparisons, pairTools(old, now)...)
 		r.compareHiddenInAny(old, now)
+	}
+	if unlisted != nil {
+		r.note("The base has no list of hidden fields in %s, since an older toolgen generated it. "+
+			"A field that was hidden there shows only as a new one.", showValues(unlisted))
 	}
 	namesakes := map[string]int{}
 	for _, c := range comparisons {

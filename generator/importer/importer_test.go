@@ -69,9 +69,9 @@ func TestServerList(t *testing.T) {
 func TestEveryFormatGivesTheSameSource(t *testing.T) {
 	const (
 		about  = `"name": "roll", "description": "Rolls dice."`
-		schema = `{"type": "object", "properties": {"sides": {"type": "array", "minItems": 1, "items": {"type": "integer"}}}}`
+		schema = `{"type": "object", "properties": {"sides": {"type": "array", "minItems": 1, "items": {"enum": [6, 20]}}}}`
 		gemini = `{"type": "OBJECT", "property_ordering": ["sides"], "properties": {
-			"sides": {"type": "ARRAY", "min_items": "1", "items": {"type": "INTEGER", "format": "int64"}}}}`
+			"sides": {"type": "ARRAY", "min_items": "1", "items": {"type": "INTEGER", "format": "enum", "enum": ["6", "20"]}}}}`
 		chat = `{"type": "function", "function": {` + about + `, "parameters": ` + schema + `}}`
 	)
 	want, _, err := importer.Import([]byte("["+chat+"]"), "dice")
@@ -107,8 +107,8 @@ func TestDescriptionsComeBackAsText(t *testing.T) {
 		text, err := json.Marshal(description)
 		require.NoError(t, err)
 		entries = append(entries, fmt.Sprintf(`{"name": "%s", "description": %s, "parameters": {"properties": {
-			"value": {"type": "number", "description": %[2]s},
-			"list": {"items": {"type": "string", "description": %[2]s}}}}}`, toolName(i, description), text))
+			"list": {"items": {"type": "string", "description": %[2]s}},
+			"value": {"type": "number", "description": %[2]s}}}}`, toolName(i, description), text))
 	}
 	tools, losses := generate(t, "["+strings.Join(entries, ",")+"]")
 	assert.Empty(t, losses)
@@ -144,6 +144,7 @@ func TestLossesAreReportedWithTheirPaths(t *testing.T) {
 			"either": {"type": ["string", "number"], "minLength": 1},
 			"lines": {"items": {"properties": {"code": {"type": "string", "pattern": "(?=a)", "format": "isbn"}}}},
 			"size": {"type": "integer", "minimum": 5, "maximum": 1, "default": "big"},
+			"level": {"type": "integer", "enum": [1, "n/a"]},
 			"loop": {"$ref": "#/properties/loop"},
 			"far": {"$ref": "https://example.com/schema.json"},
 			"a,b": {"type": "string"},
@@ -170,6 +171,7 @@ func TestLossesAreReportedWithTheirPaths(t *testing.T) {
 			"(error parsing regexp: invalid or unsupported Perl syntax: `(?=`)",
 		`a_b_2: lines[].code: "format" is left out: unknown format "isbn"`,
 		`a_b_2: size: "maximum" is left out: maximum=1 contradicts minimum=5`,
+		`a_b_2: level: the enum's "n/a" is left out, since its own schema refuses it`,
 		`a_b_2: loop: $ref "#/properties/loop" leads only to itself, so any value is allowed`,
 		`a_b_2: far: $ref "https://example.com/schema.json" points to nothing in this schema, so any value is allowed`,
 		`a_b_2: open: a struct has no place for additionalProperties, so they are refused`,

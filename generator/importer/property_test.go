@@ -33,7 +33,9 @@ func (s *shapes) scalar() shape {
 			`{"type": ["string", "null"], "enum": ["a", "ab", null], "default": "a"}`, `{"type": "string", "format": "date"}`,
 			`{"type": "integer", "exclusiveMinimum": 0, "examples": [2]}`, `{"enum": [1, 2.0]}`, `{"type": ["integer", "null"]}`,
 			`{"type": ["number", "integer"], "multipleOf": 0.5, "maximum": 2}`, `{"type": "boolean", "title": "On or off"}`,
-			`{"oneOf": [{"const": "a", "description": "First."}, {"const": "ab"}]}`, `{"description": "Anything."}`, `true`),
+			`{"oneOf": [{"const": "a", "description": "First."}, {"const": "ab"}]}`, `{"description": "Anything."}`, `true`,
+			`{"anyOf": [{"type": "string"}, {"type": "number"}, {"type": "boolean"}, {"type": "null"}, {"type": "array"},
+				{"type": "object"}]}`),
 		func() string {
 			return s.pick(`"a"`, `"a"`, `"ab"`, `"ab"`, `"2026-01-31"`, `0`, `1`, `2`, `2`, `1.5`, `true`, `null`)
 		},

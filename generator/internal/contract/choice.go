@@ -60,6 +60,7 @@ func (r *reader) readChoice(s *Schema, o *jsontree.Object, sources []jsontree.Va
 	switch {
 	case every(func(flat *jsontree.Object) bool { return flat.Has("enum") }):
 		r.readConstants(s, alternatives)
+	case allowAnything(alternatives):
 	case !every(func(flat *jsontree.Object) bool { return flat.Has("properties") }):
 		r.lose(s, "anyOf", sources, "no Go type is one of these alternatives, so more values are allowed")
 		r.readShape(s, commonType(alternatives))
@@ -150,6 +151,20 @@ func mappedNames(ref string, mapping *jsontree.Object) (names []jsontree.Value) 
 		return []jsontree.Value{path.Base(ref)}
 	}
 	return names
+}
+
+// allowAnything reports whether the alternatives only spell out that a value may be of any type.
+func allowAnything(alternatives []alternative) bool {
+	missing := []string{"string", "number", "boolean", "array", "object"}
+	for _, a := range alternatives {
+		hasLimit := slices.ContainsFunc(a.flat.Keys(), func(keyword string) bool {
+			return !slices.Contains([]string{"type", "items", "properties", "additionalProperties"}, keyword)
+		})
+		if !hasLimit && jsontree.Get[*jsontree.Object](a.flat, "properties").Len() == 0 {
+			missing = slices.DeleteFunc(missing, func(name string) bool { return name == jsontree.Get[string](a.flat, "type") })
+		}
+	}
+	return len(missing) == 0
 }
 
 // commonType returns a schema with the one type that all alternatives have, if any.

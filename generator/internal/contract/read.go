@@ -334,13 +334,24 @@ func (r *reader) readLimits(s *Schema, o *jsontree.Object) {
 // readEnum leaves out the values that break the other keywords, since they are not allowed anyway.
 func (r *reader) readEnum(s *Schema, enum jsontree.Value) {
 	var values []model.EnumValue
-	listed := map[string]bool{}
+	var refused []string
+	listed := map[string]bool{"null": true}
 	for _, value := range asList(enum) {
-		if text := literal(value); s.Kind.IsScalar() && value != nil && !listed[text] && s.accepts(value, "") {
+		if text, ok := value.(string); ok && (s.Kind == Integer || s.Kind == Number) {
+			value = asNumber(text) // Gemini's enums are strings, whatever the type.
+		}
+		switch text := literal(value); {
+		case listed[text]:
+		case s.Kind.IsScalar() && s.accepts(value, ""):
 			values, listed[text] = append(values, model.EnumValue{JSON: text}), true
+		default:
+			refused = append(refused, text)
 		}
 	}
 	if s.Enum = values; values == nil {
 		r.lose(s, "enum", enum, "the enum is left out: it has no string, number or boolean that the schema allows")
+	} else if refused != nil {
+		message := fmt.Sprintf("the enum's %.60s is left out, since its own schema refuses it", strings.Join(refused, ", "))
+		r.losses = append(r.losses, Loss{s.Path, message})
 	}
 }

@@ -1,8 +1,10 @@
 package parse
 
 import (
+	"cmp"
 	"errors"
 	"go/ast"
+	"maps"
 	"slices"
 	"strings"
 
@@ -56,3 +58,11 @@ func ReadComment(lines []string, goName string) (description string, isText bool
 
 // IsJSONName reports whether a json tag can give a field this name.
 func IsJSONName(name string) bool { return name != "" && isJSONName(name) }
+
+// IsLibraryForm reports whether a constraint is the one that toolgen itself gives to a type
+// such as a UUID or an IP address.
+func IsLibraryForm(c model.Constraint) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(libraryTexts)), func(text libraryText) bool {
+		return c.Text() == cmp.Or(text.pattern, text.format)
+	})
+}

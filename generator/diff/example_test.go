@@ -1,0 +1,22 @@
+package diff_test
+
+import (
+	"fmt"
+
+	"github.com/toolgen/toolgen/generator/diff"
+)
+
+func ExampleReport_Text() {
+	report := diff.Report{
+		Changes: []diff.Change{
+			{Tool: "refund", Kind: diff.Safety, Message: "the flag approve is gone"},
+			{Tool: "search_orders", Path: "limit", Kind: diff.Breaking, Message: "it is now required"},
+		},
+		TokensBefore: 409, TokensAfter: 412,
+	}
+	fmt.Print(report.Text())
+	// Output:
+	// safety      refund: the flag approve is gone
+	// breaking    search_orders limit: it is now required
+	// Changes: 1 safety, 1 breaking. Estimated tokens: 412, from 409 (+3).
+}
