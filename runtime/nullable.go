@@ -16,6 +16,15 @@ func (n Nullable[T]) Get() (T, bool) { return n.Value, n.Present && !n.Null }
 // IsZero reports whether the field is absent, for the omitzero option.
 func (n Nullable[T]) IsZero() bool { return !n.Present }
 
+// ValidatorValue has go-playground/validator treat the field as a pointer to its value,
+// which is nil if there is none.
+func (n Nullable[T]) ValidatorValue() any {
+	if value, ok := n.Get(); ok {
+		return &value
+	}
+	return (*T)(nil)
+}
+
 // MarshalJSON writes the value, or null if there is none.
 func (n Nullable[T]) MarshalJSON() ([]byte, error) {
 	if value, ok := n.Get(); ok {

@@ -14,6 +14,9 @@ import (
 // calls is the names of the codec.Decoder methods that read and check one value.
 type calls map[string]bool
 
+// skipsZero reports whether omitempty exempts the zero value from what the schema says.
+func (c calls) skipsZero() bool { return c["EmptyString"] || c["ZeroNumber"] || c["ZeroDuration"] }
+
 // unstatedChecks has the methods that refuse more than a schema can say, and what each asks of a value.
 var unstatedChecks = []struct{ method, demand string }{
 	{"Duration", "be a duration"},
@@ -22,6 +25,14 @@ var unstatedChecks = []struct{ method, demand string }{
 	{"UnmarshalText", "pass its type's UnmarshalText method"},
 	{"As", "pass its type's own unmarshaling"},
 	{"Validate", "pass its type's Validate method"},
+	{"RunValidator", "pass the package's validator"},
+	{"NotZero", "be other than zero"},
+	{"InFuture", "be in the future"},
+	{"InPast", "be in the past"},
+	{"Distinct", "hold no value twice"},
+	{"DistinctBy", "have items that differ in one field"},
+	{"MinBytes", "have a least number of bytes"},
+	{"MaxBytes", "have a greatest number of bytes"},
 }
 
 // decoding is what a tool's decoders do with each value of its arguments.

@@ -70,7 +70,13 @@ func (v value) isInteger() bool {
 	return v.Kind == contract.Integer || v.calls["Int"] || v.calls["Uint"]
 }
 
+// acceptsZero reports whether the schema takes the zero value of a string or a number.
+func (v value) acceptsZero() bool { return v.Accepts(`""`) || v.Accepts("0") }
+
 func (w *walker) compareLimits(path string, old, now value) {
+	if old.calls.skipsZero() && !now.calls.skipsZero() && !now.acceptsZero() {
+		w.report(Breaking, path, "it can no longer be zero or empty")
+	}
 	if old.Unread != now.Unread {
 		isLooser := now.Unread == "" || w.isResult && old.Unread != ""
 		w.report(w.widens(isLooser), path, "%s", describeChange("rule", quote(old.Unread), quote(now.Unread)))

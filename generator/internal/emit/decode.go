@@ -62,6 +62,9 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 		inner.Quoted = false
 		return []jen.Code{e.d("Quoted", e.codec(t.Quoting().Name), jen.Func().Params().Block(e.decode(&inner, at)...))}
 	}
+	if t.OrZero {
+		return e.decodeOrZero(t, at)
+	}
 	if t.IsScalar() {
 		return append([]jen.Code{at.value().Op("=").Add(e.read(t, at))}, e.checks(t, at)...)
 	}
@@ -75,7 +78,7 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 	case model.Text:
 		return e.decodeText(t, at)
 	case model.Nullable:
-		code = append(code, e.decodeNullable(t, at))
+		code = append(code, e.decodeNullable(t, at)...)
 	case model.Message:
 		code = append(code, e.decodeMessage(t, at))
 	case model.As:

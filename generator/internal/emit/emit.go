@@ -29,13 +29,14 @@ type emitter struct {
 	// pending writes the declarations that the code so far needs.
 	pending []func()
 	// These have the names of the functions and variables that are declared or pending.
-	decoders map[*model.Decl]string
-	encoders map[*model.Decl]string
-	fillers  map[*model.Decl]string
-	patterns map[string]string
-	lists    map[string]string
-	messages messageFuncs
-	hidden   string // The variable that lists the hidden fields, once it is declared.
+	decoders      map[*model.Decl]string
+	encoders      map[*model.Decl]string
+	fillers       map[*model.Decl]string
+	patterns      map[string]string
+	lists         map[string]string
+	messages      messageFuncs
+	hidden        string // The variable that lists the hidden fields, once it is declared.
+	validatorName string // The variable that runs the package's validator, once it is declared.
 	// Several tools that return one type share the variable of its schema.
 	outputUses map[string]int
 	outputs    map[string]string

@@ -104,7 +104,7 @@ func (e *emitter) fillStruct(t *model.Type, at place, f jen.Code) []jen.Code {
 		if filled.IsSetter {
 			code = append(code, end.value().Call(value))
 		} else {
-			code = append(code, end.value().Op("=").Add(value))
+			code = append(append(code, end.value().Op("=").Add(value)), e.filledChecks(filled, end)...)
 		}
 	}
 	for _, field := range t.Fields {

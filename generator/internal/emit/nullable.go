@@ -18,15 +18,20 @@ func valueOf(t *model.Type, at place) place {
 }
 
 // decodeNullable returns the statement that reads null or a value.
-func (e *emitter) decodeNullable(t *model.Type, at place) jen.Code {
+func (e *emitter) decodeNullable(t *model.Type, at place) []jen.Code {
 	body := e.decode(t.Elem, valueOf(t, at))
-	if !t.HasValid {
-		return jen.If(e.codec("HasValue").Call(e.id("d"), at.address())).Block(body...)
-	}
-	if t.ValueField != "" { // Otherwise the type's own unmarshaler sets it.
+	switch {
+	case !t.HasValid && !t.NotNull:
+		return []jen.Code{jen.If(e.codec("HasValue").Call(e.id("d"), at.address())).Block(body...)}
+	case !t.HasValid:
+		body = append(body, at.field("Present").value().Op("=").True())
+	case t.ValueField != "": // Otherwise the type's own unmarshaler sets it.
 		body = append(body, at.field("Valid").value().Op("=").True())
 	}
-	return jen.If(jen.Op("!").Add(e.d("Null"))).Block(body...)
+	if t.NotNull {
+		return body
+	}
+	return []jen.Code{jen.If(jen.Op("!").Add(e.d("Null"))).Block(body...)}
 }
 
 // hasValue returns the condition that a nullable type has a value.

@@ -73,7 +73,7 @@ func (p place) itself() *jen.Statement {
 // ignoresValue reports whether the code that reads or writes t never mentions its
 // place, as for struct{}. Go refuses a variable that is not used.
 func ignoresValue(t *model.Type, writing bool) bool {
-	validates := t.Kind == model.Struct && (t.Validates || len(t.Validators) > 0) && !t.HasFilled()
+	validates := t.Kind == model.Struct && (t.Validates || len(t.Validators) > 0 || t.RunsValidator) && !t.HasFilled()
 	return t.Kind == model.Struct && !validates && !slices.ContainsFunc(t.Fields, func(f *model.Field) bool {
 		return writing && f.OmitZero || f.Selector.HasPointer() || !ignoresValue(f.Type, writing)
 	})

@@ -58,10 +58,7 @@ func (e *emitter) call(call plan.Call, at place) *jen.Statement {
 // values returns strings as the last arguments of a call. A long list gets a
 // variable, with a line for each.
 func (e *emitter) values(values []string, label string) []jen.Code {
-	var literals []jen.Code
-	for _, value := range values {
-		literals = append(literals, text(value))
-	}
+	literals := texts(values)
 	if len(strings.Join(values, `", "`)) <= maxLine {
 		return literals
 	}
@@ -91,13 +88,14 @@ func (e *emitter) pattern(expression, label string) string {
 // fill a field.
 func (e *emitter) validationsWhileDecoding(t *model.Type, at place) []jen.Code {
 	if t.HasFilled() {
-		return nil
+		return e.valueChecks(t, at)
 	}
-	return e.validations(t, at, e.id("d"))
+	return append(e.valueChecks(t, at), e.validations(t, at, e.id("d"))...)
 }
 
 // validations returns the calls to the Validate methods of a value and of the
-// structs that it embeds. The reporter is the decoder or a filler.
+// structs that it embeds, and to the package's validator. The reporter is the decoder
+// or a filler.
 func (e *emitter) validations(t *model.Type, at place, reporter jen.Code) []jen.Code {
 	validate := func(value place) jen.Code {
 		return jen.Add(reporter).Dot("Validate").Call(value.operand().Dot("Validate"))
@@ -111,6 +109,9 @@ func (e *emitter) validations(t *model.Type, at place, reporter jen.Code) []jen.
 	}
 	if t.Validates {
 		code = append(code, validate(at))
+	}
+	if t.RunsValidator {
+		code = append(code, jen.Add(reporter).Dot("RunValidator").Call(jen.Id(e.validator()), at.address()))
 	}
 	return code
 }

@@ -57,7 +57,7 @@ func (e *emitter) nameTool(t *model.Tool) *tool {
 	} else {
 		named.decode = e.codec("NoArguments")
 	}
-	if args.Kind == model.Ref && args.HasFilled() {
+	if args.Kind == model.Ref && args.HasFilled() && !args.RunsValidator {
 		named.fill = e.filler(args.Decl)
 	} else if args.HasFilled() {
 		named.fill = e.fillFunc(label, goType, args)
@@ -67,9 +67,9 @@ func (e *emitter) nameTool(t *model.Tool) *tool {
 }
 
 // rootDecoder returns the name of the function that decodes a tool's arguments or an answer. That is the struct's own,
-// unless an alias adds constraints to it.
+// unless an alias adds constraints to it, or the package's validator must run.
 func (e *emitter) rootDecoder(label string, goType func() jen.Code, t *model.Type) string {
-	if t.Kind == model.Ref && len(t.Constraints) == 0 {
+	if t.Kind == model.Ref && len(t.Constraints) == 0 && (!t.RunsValidator || t.HasFilled()) {
 		return e.decoder(t.Decl)
 	}
 	return e.decodeFunc(label, goType, t)

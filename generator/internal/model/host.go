@@ -10,6 +10,11 @@ type Filled struct {
 	IsSetter bool // Selector ends in a method that takes the value.
 	Selector Selector
 	From     *HostFunc
+
+	// These are from the rules in a field's tag.
+	Name     string // In Go, for the host's messages.
+	Required bool   // The value must not be zero.
+	Rules    *Type  // If it is set, the value's JSON must be valid for it.
 }
 
 // HostFunc is a function that gives a value from a context.

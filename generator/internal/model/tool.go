@@ -35,6 +35,7 @@ type Package struct {
 	// HiddenFields lists the fields that directives hide from the results that are
 	// written by reflection, as codec.NewHidden takes them.
 	HiddenFields []string
+	Validator    *Validator // Nil unless validator= names one.
 	// HasOtherTools means that files outside this build have tools.
 	HasOtherTools bool
 }

@@ -73,10 +73,14 @@ type Type struct {
 	OtherJSONType string       // A JSON type that a scalar may have in place of its own.
 	NamedValues   []codec.Name // Of a Name. Enum says which of them an argument may have.
 
+	Rules
+
 	// These are set on the type that [Type.Unwrapped] returns, not on a pointer around it.
 	Metadata
 	Enum        []EnumValue
 	Constraints []Constraint
+	// EnumIsImplied means that Enum is the constants of the type, and no keyword asks for it.
+	EnumIsImplied bool
 }
 
 // Metadata is what a schema says of a value without limiting it.
@@ -127,6 +131,8 @@ type Object struct {
 	// Validators select the embedded values that have a Validate method,
 	// innermost first.
 	Validators []Selector
+	// Leftovers has the rules of its fields that only a validator can enforce.
+	Leftovers []Leftover
 
 	hasDefaults *bool // Nil until it has been asked for.
 }
@@ -232,7 +238,7 @@ func (t *Type) TakesNull() bool {
 	if t.Kind == Pointer || t.Kind == As || t.Kind == Message {
 		return t.OrNull || t.Elem.TakesNull()
 	}
-	return t.OrNull || t.Kind == Nullable || t.Kind == Any || t.Kind == Raw
+	return t.OrNull || t.Kind == Nullable && !t.NotNull || t.Kind == Any || t.Kind == Raw
 }
 
 // Constraint returns the constraint with this keyword, or nil.

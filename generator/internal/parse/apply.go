@@ -32,7 +32,7 @@ func (p *parser) apply(t *model.Type, a annotations) {
 			p.applyEnum(target, a.all("enum"))
 			delete(p.unknownEnums, target)
 		case s.key == "open":
-			target.Enum = nil
+			target.Enum, target.EnumIsImplied = nil, false
 			delete(p.unknownEnums, target)
 		case s.key == "default" && first:
 			p.applyDefault(t, a.all("default"))
@@ -186,6 +186,7 @@ func (p *parser) applyExample(t *model.Type, s setting, first bool) {
 
 // applyEnum limits t to the given values, or for a bare enum to its constants.
 func (p *parser) applyEnum(t *model.Type, given annotations) {
+	t.EnumIsImplied = false
 	if !given[0].hasValue && len(given) == 1 {
 		if constants := p.constants(t); len(constants) > 0 {
 			t.Enum = constants

@@ -29,7 +29,7 @@ func (p *parser) findEnum(t *model.Type, named *types.Named) {
 		})
 	} else if len(constants) > 1 {
 		if values := p.constants(t); len(values) > 1 {
-			t.Enum = values
+			t.Enum, t.EnumIsImplied = values, true
 		}
 		if t.IsInteger() {
 			p.explainByName(t, owner)

@@ -141,7 +141,9 @@ func (p *parser) addFilledField(object *model.Object, t types.Type, m member, fi
 	}
 	if function := p.hostFunc(from, field.Type()); function != nil {
 		selector := p.selector(t, m, field.Var, p.enter(u, "."+field.Name(), field.Var))
-		object.Filled = append(object.Filled, model.Filled{Selector: selector, From: function})
+		filled := model.Filled{Selector: selector, From: function}
+		p.applyFilledRules(object, &filled, m, field, u)
+		object.Filled = append(object.Filled, filled)
 	}
 }
 
@@ -168,6 +170,8 @@ func addField(object *model.Object, field *model.Field) bool {
 	}
 	if body.Validates {
 		object.Validators = append(object.Validators, selector)
+	} else {
+		object.Leftovers = append(object.Leftovers, body.Leftovers...)
 	}
 	object.Hidden = append(object.Hidden, model.Hidden{Name: field.Name, Reason: "from=" + body.Filled[0].From.Name})
 	return false

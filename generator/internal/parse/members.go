@@ -19,10 +19,13 @@ type member struct {
 	tag         reflect.StructTag
 	json        jsonTag
 	annotations annotations
-	hiddenBy    string // The keyword or tag, on it or on the way, that keeps it from the model.
+	hiddenBy    string      // The keyword or tag, on it or on the way, that keeps it from the model.
+	skipped     skippedTags // The rules that it, or a field around it, has turned off.
 }
 
 func (m member) field() *types.Var { return m.path[len(m.path)-1] }
+
+func (m member) goField() goField { return goField{m.field(), m.tag} }
 
 func (m member) name() string { return cmp.Or(m.json.name, m.field().Name()) }
 
@@ -53,7 +56,7 @@ func (p *parser) members(fields *types.Struct, u useSite) (visible, embedded []m
 		}
 	}
 	depths.add(fields, 0)
-	collect(fields, member{})
+	collect(fields, member{skipped: u.skipped})
 	byName := map[string][]member{}
 	for _, m := range all {
 		byName[m.name()] = append(byName[m.name()], m)
@@ -116,6 +119,9 @@ func (p *parser) member(fields *types.Struct, i int, outer member, u useSite) (m
 	}
 	m.annotations = p.fieldAnnotations(goField{field, m.tag}, u)
 	m.hiddenBy = outer.hiddenBy
+	if !u.result && p.options.validator != noValidator {
+		m.skipped = outer.skipped.with(m.tag)
+	}
 	hiding := hidesFromArguments
 	if u.result {
 		hiding = hidesFromResults
@@ -140,7 +146,8 @@ func (p *parser) fieldAnnotations(field goField, u useSite) annotations {
 		})
 	}
 	own := p.checkKeywords(append(fromTag, p.schemaSettings(site.Comments)...), model.OnField)
-	return p.override(own, p.fieldOverrides(field.Var), model.OnField)
+	own = p.override(own, p.fieldOverrides(field.Var), model.OnField)
+	return append(own, p.checkKeywords(p.librarySettings(field, own, u), model.OnField)...)
 }
 
 // dominates reports whether m hides its namesakes: by being nearer the surface

@@ -30,6 +30,10 @@ type parser struct {
 	optionPositions map[string]token.Pos // Where each of the package's options is given.
 	overrides       overrides
 
+	validator    *model.Validator // Nil unless validator= names one.
+	fieldRules   map[*model.Field]fieldRules
+	libraryTagAt map[token.Position]bool // Where other libraries' tags have been read as keywords.
+
 	functions map[functionKey]function // Of the packages that //toolgen:use names.
 	importers map[*load.Package]bool   // Whether each of those imports this one.
 	hostFuncs map[string]string        // The full names of from= functions, by their short ones.
@@ -56,6 +60,8 @@ func newParser(program *load.Program, pkg *load.Package) *parser {
 		otherBuilds:     map[*load.Package]*otherBuilds{},
 		functions:       map[functionKey]function{},
 		importers:       map[*load.Package]bool{},
+		fieldRules:      map[*model.Field]fieldRules{},
+		libraryTagAt:    map[token.Position]bool{},
 		hostFuncs:       map[string]string{},
 		decls:           map[declKey]*model.Decl{},
 		aliases:         map[string]*types.Alias{},
@@ -83,6 +89,7 @@ func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.
 		result.Answers = append(result.Answers, p.answersOf(file)...)
 	}
 	p.markFilled()
+	p.finishRules(result)
 	for _, check := range p.deferred {
 		check()
 	}
@@ -131,6 +138,9 @@ func (p *parser) errorf(pos token.Pos, format string, args ...any) {
 }
 
 func (p *parser) errorAt(pos token.Position, format string, args ...any) {
+	if p.libraryTagAt[pos] {
+		format += libraryTagHint
+	}
 	p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: pos, Message: fmt.Sprintf(format, args...)})
 }
 

@@ -169,7 +169,7 @@ func (p *parser) messageJSON(t *types.Named, u useSite) *model.Type {
 	if u.result && !p.isUserCode(t.Obj()) {
 		return &model.Type{Kind: model.Opaque, Go: t} // As for any struct of another module.
 	}
-	key := declKey{"message " + t.String(), u.result}
+	key := declKey{goType: "message " + t.String(), result: u.result}
 	decl := p.decls[key]
 	if decl != nil {
 		p.cycles.reach(decl)

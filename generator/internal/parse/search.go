@@ -70,6 +70,8 @@ func elements(t types.Type) []typePart {
 // searches has one search of each kind, so that none goes through a type twice.
 type searches struct {
 	unreadable, unsettable, mayHide, unencodable, fromHost, ownForm *typeSearch
+
+	rules []*typeSearch // One for each of rules.Tags.
 }
 
 func (p *parser) newSearches() searches {
@@ -80,5 +82,6 @@ func (p *parser) newSearches() searches {
 		mayHide:     &typeSearch{partsOf: p.partsThatMayHide},
 		unencodable: &typeSearch{partsOf: p.unencodableParts},
 		ownForm:     &typeSearch{partsOf: p.partsWithOwnForm},
+		rules:       ruleSearches(),
 	}
 }

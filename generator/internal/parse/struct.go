@@ -26,15 +26,20 @@ func (p *parser) resolveStruct(t types.Type, fields *types.Struct, u useSite) *m
 	visible, embedded, hidden := p.members(fields, u)
 	object := &model.Object{Hidden: hidden}
 	for _, m := range visible {
-		addField(object, p.structField(t, m, u))
+		field := p.structField(t, m, u)
+		if !u.result {
+			p.applyRules(object, field, m, u)
+		}
+		addField(object, field)
 	}
 	if !u.result {
 		p.addFilled(object, t, visible, u)
+		p.checkOtherRules(object, t, visible, embedded, u)
 	}
 	for _, m := range embedded {
 		p.checkEmbedded(m, u)
 		if pointee, _ := deref(m.field().Type()); !u.result && declaresMethod(pointee, "Validate") {
-			object.Validators = append(object.Validators, p.validator(t, m, u))
+			object.Validators = append(object.Validators, p.embeddedValidator(t, m, u))
 		}
 	}
 	return &model.Type{Kind: model.Struct, Go: t, Object: object}
@@ -83,7 +88,7 @@ func hasOnlyUnexportedFields(t types.Type) bool {
 
 func (p *parser) structField(t types.Type, m member, u useSite) *model.Field {
 	at := p.enter(u, "."+m.field().Name(), m.field())
-	at.name, at.field = m.name(), ""
+	at.name, at.field, at.skipped = m.name(), "", m.skipped
 	if named, ok := t.(*types.Named); ok && at.isForeign {
 		at.field = named.Obj().Pkg().Name() + "." + named.Obj().Name() + "." + m.field().Name()
 	}
@@ -93,12 +98,9 @@ func (p *parser) structField(t types.Type, m member, u useSite) *model.Field {
 	if p.options.requiredByTag {
 		field.Required = field.Required && m.annotations.has("required")
 	}
-	if !u.result && p.isUserCode(m.field()) {
-		for _, key := range []string{"validate", "binding", "jsonschema_extras"} {
-			if text := m.tag.Get(key); text != "" && text != "-" {
-				p.warnf(cmp.Or(m.site.Tag, m.site.Pos), "the %s tag is not enforced; state its rules with //toolgen:schema, or in a Validate method", key)
-			}
-		}
+	if !u.result && m.tag.Get("jsonschema_extras") != "" {
+		p.warnf(cmp.Or(m.site.Tag, m.site.Pos),
+			"the jsonschema_extras tag is not enforced; state its rules with //toolgen:schema, or in a Validate method")
 	}
 	return field
 }
@@ -165,9 +167,9 @@ func (p *parser) selector(t types.Type, m member, target types.Object, u useSite
 	return selector
 }
 
-// validator returns the way from a value of t to the embedded m, which has a
+// embeddedValidator returns the way from a value of t to the embedded m, which has a
 // Validate method.
-func (p *parser) validator(t types.Type, m member, u useSite) model.Selector {
+func (p *parser) embeddedValidator(t types.Type, m member, u useSite) model.Selector {
 	validate, _, _ := types.LookupFieldOrMethod(m.field().Type(), true, nil, "Validate")
 	return p.selector(t, m, validate, u.into(".Validate"))
 }

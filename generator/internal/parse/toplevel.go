@@ -9,13 +9,17 @@ import (
 
 // packageOptions is what the //toolgen:package directives of a package say.
 type packageOptions struct {
-	requiredByTag bool     // A struct's field is optional unless a keyword or a tag requires it.
-	nameTags      []string // The tags that give a field's wire name, in order of precedence.
+	requiredByTag      bool     // A struct's field is optional unless a keyword or a tag requires it.
+	nameTags           []string // The tags that give a field's wire name, in order of precedence.
+	validator          string   // The name of the package's validator, or none.
+	ignoresLibraryTags bool
 }
 
 var packageOptionTable = []option[packageOptions]{
 	{"required", "tagged", setRequired, "A struct's field is required only if a keyword or a tag says so."},
 	{"names", "TAG,TAG", setNameTags, "The tags that give a field's name; the first that is present wins."},
+	{"validator", "NAME", setValidator, "What enforces the other rules of validate and binding tags; none ignores those."},
+	{"tags", "none", setTags, `Other libraries' tags, such as minimum:"1", are not keywords.`},
 }
 
 func setRequired(options *packageOptions, value string) error {
@@ -52,6 +56,7 @@ func (p *parser) readPackageDirectives(files []*ast.File) {
 	p.options = packageOptions{nameTags: []string{"json"}}
 	p.optionPositions = setOptions(p, packageOptionTable, &p.options, settings)
 	p.readOverrides(comments)
+	p.resolveValidator()
 }
 
 // topLevelDirectives returns a file's directives that belong to no declaration.

@@ -11,11 +11,12 @@ import (
 
 // useSite is the place where a type is needed.
 type useSite struct {
-	pos    token.Pos
-	chain  string // From the tool to here, for messages.
-	name   string // The wire name, which a type's comment may take.
-	result bool   // It is written, not read.
-	quoted bool   // The field has the string option.
+	pos     token.Pos
+	chain   string      // From the tool to here, for messages.
+	name    string      // The wire name, which a type's comment may take.
+	result  bool        // It is written, not read.
+	quoted  bool        // The field has the string option.
+	skipped skippedTags // The rules that a field around it has turned off.
 	// inMessage means that the use is a field of a protobuf message.
 	inMessage bool
 	// isForeign means that the use is inside another module's type. Then pos is that
@@ -37,7 +38,7 @@ const maxExpansions = 250
 // into returns the use of a part of the type.
 func (u useSite) into(step string) useSite {
 	return useSite{
-		pos: u.pos, chain: u.chain + step, result: u.result, isForeign: u.isForeign, field: u.field, depth: u.depth + 1,
+		pos: u.pos, chain: u.chain + step, result: u.result, skipped: u.skipped, isForeign: u.isForeign, field: u.field, depth: u.depth + 1,
 	}
 }
 
@@ -51,8 +52,9 @@ func (p *parser) enter(u useSite, step string, obj types.Object) useSite {
 }
 
 type declKey struct {
-	goType string
-	result bool
+	goType  string
+	result  bool
+	skipped skippedTags
 }
 
 // unsupported reports a type that cannot travel.
@@ -184,7 +186,7 @@ func (p *parser) resolveDeclared(t *types.Named, a annotations, u useSite) (*mod
 	}
 	// Constraints go in the type's own function; notes differ from use to use.
 	isConstraint := func(s setting) bool { return model.FindKeyword(s.key).Fits != nil }
-	key := declKey{t.String(), u.result}
+	key := declKey{goType: t.String(), result: u.result, skipped: u.skipped}
 	decl := p.decls[key]
 	if decl != nil {
 		p.cycles.reach(decl)

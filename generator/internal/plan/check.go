@@ -18,13 +18,16 @@ func Check(t *model.Type, value string) []runtime.Remark {
 
 // decode makes the planned calls for t, and for each value inside it.
 func decode(d *codec.Decoder, t *model.Type) {
-	if (t.OrNull || t.Kind == model.Nullable) && d.Null() {
+	if (t.OrNull || t.Kind == model.Nullable && !t.NotNull) && d.Null() {
 		return
 	}
 	if t.Quoted {
 		inner := *t
 		inner.Quoted, inner.OrNull = false, false
 		d.Quoted(t.Quoting().Value, func() { decode(d, &inner) })
+		return
+	}
+	if t.OrZero && reflect.ValueOf(d).MethodByName(Zero(t).Method).Call(nil)[0].Bool() {
 		return
 	}
 	run(d, Before(t)...)

@@ -109,6 +109,18 @@ func Read(t *model.Type) Call {
 	return Call{Method: method}
 }
 
+// Zero returns the call that reads the zero value of a type with OrZero, if that comes next.
+func Zero(t *model.Type) Call {
+	switch t.Kind {
+	case model.String:
+		return Call{Method: "EmptyString"}
+	case model.Duration:
+		return Call{Method: "ZeroDuration"}
+	default:
+		return Call{Method: "ZeroNumber"}
+	}
+}
+
 // NamesOf returns the values of a Name: all of them, or those that its enum allows.
 func NamesOf(t *model.Type) Names {
 	allowed := t.EnumTexts()

@@ -248,6 +248,10 @@ func constrain(s *jsonschema.Schema, t *model.Type) {
 			panic(err) // The parser has checked the value.
 		}
 	}
+	isNumber := s.Type == "integer" || s.Type == "number"
+	if isNumber && slices.ContainsFunc(t.ValueChecks, func(c model.ValueCheck) bool { return c.Method == model.NotZero }) {
+		s.Not = &jsonschema.Schema{Const: json.Number("0")}
+	}
 	if !t.IsInteger() {
 		return
 	}
@@ -280,6 +284,11 @@ func (b *builder) description(t *model.Type) string {
 	}
 	if t.Kind == model.Duration && !b.result && t.Constraint("format") == nil {
 		lines = append(lines, `A duration with units, such as "90s" or "1h30m".`)
+	}
+	for _, check := range t.ValueChecks {
+		if check.Note != "" {
+			lines = append(lines, check.Note)
+		}
 	}
 	if limits := unstatedLimits(t); len(limits) > 0 && !b.result {
 		lines = append(lines, "The value in the string has "+strings.Join(limits, ", ")+".")

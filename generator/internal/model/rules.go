@@ -1,0 +1,53 @@
+package model
+
+import (
+	"go/token"
+	"go/types"
+)
+
+// This file has what the rules of validate and binding tags add to the model, besides
+// the constraints that keywords could also state.
+
+// Rules is the part of a [Type] that only such a tag sets.
+type Rules struct {
+	OrZero  bool // The zero value is accepted, although the constraints refuse it.
+	NotNull bool // A Nullable must have a value.
+	// ValueChecks look at the Go value once it has been read.
+	ValueChecks []ValueCheck
+
+	// Dives means that the package's validator goes into the elements.
+	Dives bool
+	// RunsValidator is set on a struct that is given to the package's validator. That
+	// is one which the validator does not reach from a struct around it.
+	RunsValidator bool
+}
+
+// ValueCheck is a call to a method of codec.Decoder that takes a value's address.
+type ValueCheck struct {
+	Method    string
+	Arguments []string // Go constants, which follow the address.
+	Note      string   // What the description says of it, if anything.
+}
+
+// NotZero is the check for the rule required, where no constraint can state it.
+const NotZero = "NotZero"
+
+// Leftover is a rule that the decoder does not enforce.
+type Leftover struct {
+	Pos token.Position
+	Tag string // The key of its tag, such as binding.
+	// Subject names it in a message, as in "the rule gtfield=Low".
+	Subject string
+	// Problem is set if no validator could enforce it either. It says why, and what to do.
+	Problem string
+}
+
+// Validator is the function that //toolgen:package validator= names.
+type Validator struct {
+	Object  types.Object
+	Members []string // The selectors that lead from Object to the function.
+	// Tag is the tag that it must read. It is empty if that need not or cannot be tested.
+	Tag      string
+	NameTags []string // The tags that give a field's wire name.
+	Hidden   []string // The fields that a model does not know of, each as Type.Field.
+}
