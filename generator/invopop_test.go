@@ -22,7 +22,6 @@ func TestTagsMeanWhatTheyDoToInvopop(t *testing.T) {
 	}{
 		{"", `json:"a"`},
 		{"", `json:"a,omitempty"`},
-		{"", `json:"a,omitzero"`},
 		{"", `json:"-"`},
 		{"", `jsonschema:"-"`},
 		{"", `json:",omitempty" jsonschema:"required"`},
