@@ -124,11 +124,7 @@ func (s *Toolset) Definitions() []Definition {
 // find returns the tool that a model means by name, or else the stand-in for unknown names.
 func (s *Toolset) find(name string) *tool {
 	s = s.orEmpty()
-	if len(s.names) <= 8 { // Comparing a few names is quicker than hashing one.
-		if i := slices.Index(s.names, name); i >= 0 {
-			return s.tools[i]
-		}
-	} else if i, ok := s.positions[name]; ok {
+	if i, ok := s.positions[name]; ok {
 		return s.tools[i]
 	}
 	if i, ok := s.positions[toolname.Bare(name)]; ok {

@@ -48,6 +48,12 @@ func SkipPlain(text string, pos int) int {
 			return pos + bits.TrailingZeros64(found)>>3
 		}
 	}
+	if len(text) >= 8 && pos < len(text) {
+		// The last word overlaps what has been read. The zeros that the shift brings
+		// in count as control characters, and so mark the end.
+		last := Word(text[len(text)-8:]) >> (8 * (pos - len(text)) & 63)
+		return pos + bits.TrailingZeros64(specialBytes(last))>>3
+	}
 	for pos < len(text) && isPlain[text[pos]] {
 		pos++
 	}

@@ -60,7 +60,7 @@ var transitions = func() (table [256]uint64) {
 func IsText(text string) bool {
 	// The DFA takes a chunk at a time, so that the rest of a text with only a few
 	// characters outside ASCII can be skipped more quickly.
-	const chunkSize = 512
+	const chunkSize = 1024
 	state := atBoundary
 	for text != "" && state != invalid {
 		if state == atBoundary {
@@ -87,9 +87,10 @@ func trimASCII(text string) string {
 
 // advance returns the state of the DFA after it reads text.
 func advance(state uint64, text string) uint64 {
+	// A program that meets only short texts never builds the table of pairs.
 	if len(text) > 64 {
 		pairs := pairTransitions()
-		for ; len(text) > 16; text = text[16:] {
+		for ; len(text) >= 16; text = text[16:] {
 			state = pairs.advanceFour(state, text[0:4])
 			state = pairs.advanceFour(state, text[4:8])
 			state = pairs.advanceFour(state, text[8:12])

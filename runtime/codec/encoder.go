@@ -186,6 +186,11 @@ func (e *Encoder) float(v float64, bitSize int) {
 
 // appendFloat appends a finite number in the notation that encoding/json picks.
 func appendFloat(out []byte, v float64, bitSize int) []byte {
+	if bitSize == 64 {
+		if short, ok := appendShortDecimal(out, v); ok {
+			return short
+		}
+	}
 	small, large := 1e-6, 1e21
 	if bitSize == 32 {
 		small, large = float64(float32(small)), float64(float32(large))
@@ -199,6 +204,30 @@ func appendFloat(out []byte, v float64, bitSize int) []byte {
 		out = append(out[:n-2], out[n-1])
 	}
 	return out
+}
+
+// appendShortDecimal appends v if it has at most four decimals, as prices and
+// measurements mostly do. If a number of up to 15 digits reads back as v, then no
+// shorter one does, which spares strconv's search for the shortest.
+func appendShortDecimal(out []byte, v float64) (_ []byte, ok bool) {
+	const scale = 10_000
+	size := math.Abs(v)
+	scaled := int64(size*scale + 0.5)
+	if v == 0 || size >= 1e11 || float64(scaled)/scale != size {
+		return out, false
+	}
+	if v < 0 {
+		out = append(out, '-')
+	}
+	out = strconv.AppendUint(out, uint64(scaled)/scale, 10)
+	fraction := uint64(scaled) % scale
+	if fraction != 0 {
+		out = append(out, '.')
+	}
+	for ; fraction != 0; fraction = fraction * 10 % scale {
+		out = append(out, '0'+byte(fraction*10/scale))
+	}
+	return out, true
 }
 
 // Bytes writes a base64 string.

@@ -3,6 +3,7 @@ package codec
 import (
 	"github.com/toolgen/toolgen/internal/jsonstring"
 	"github.com/toolgen/toolgen/internal/spell"
+	"strings"
 )
 
 // Field describes a member of an object.
@@ -33,16 +34,17 @@ type Fields struct {
 // and with the colon directly after it. It has at least four bytes.
 type label struct {
 	text, name string
-	// head and tail are the first and the last eight bytes of text. If it is shorter,
-	// both are all of it, and mask selects those bytes of a word.
-	head, tail, mask uint64
-	index            int
-	next             *label // It has the same hash.
+	// head and tail are the first two words of text. The masks select as many bytes
+	// of a word as text has there.
+	head, headMask uint64
+	tail, tailMask uint64
+	index          int
+	next           *label // It has the same hash.
 }
 
 const labelBits = 6
 
-// labelHash is a multiplicative hash of the first four bytes of a word.
+// labelHash is a multiplicative hash of the first four bytes of a label's head.
 func labelHash(head uint64) uint32 { return uint32(head) * 0x9e3779b1 >> (32 - labelBits) }
 
 // NewFields returns the description of an object with these members, listed in
@@ -61,31 +63,24 @@ func NewFields(list []Field) *Fields {
 }
 
 func (fields *Fields) addLabel(name string, index int) {
-	text := string(jsonstring.Append(nil, name)) + ":"
-	padded := text + "\x00\x00\x00\x00\x00"
-	head := jsonstring.Word(padded)
-	bucket := &fields.labels[labelHash(head)]
-	*bucket = &label{
-		text: text, name: name, index: index, next: *bucket,
-		head: head, tail: jsonstring.Word(padded[max(len(text)-8, 0):]), mask: 1<<(8*min(len(text), 8)) - 1,
-	}
+	l := &label{text: string(jsonstring.Append(nil, name)) + ":", name: name, index: index}
+	padding := strings.Repeat("\x00", 16)
+	text, mask := l.text+padding, strings.Repeat("\xff", len(l.text))+padding
+	l.head, l.headMask = jsonstring.Word(text), jsonstring.Word(mask)
+	l.tail, l.tailMask = jsonstring.Word(text[8:]), jsonstring.Word(mask[8:])
+
+	bucket := &fields.labels[labelHash(l.head)]
+	l.next, *bucket = *bucket, l
 }
 
-// findLabel returns the label that text starts with. It may also miss one in the
-// last eight bytes of the input.
-func (fields *Fields) findLabel(text string) *label {
-	if len(text) < 8 {
-		return nil
+// findLabel returns a label that agrees with two words of text, or nil. The caller
+// must compare the rest of a longer label.
+func (fields *Fields) findLabel(head, tail uint64) *label {
+	l := fields.labels[labelHash(head)]
+	for l != nil && (head&l.headMask^l.head)|(tail&l.tailMask^l.tail) != 0 {
+		l = l.next
 	}
-	head := jsonstring.Word(text)
-	for l := fields.labels[labelHash(head)]; l != nil; l = l.next {
-		size := len(l.text)
-		if head&l.mask == l.head && size <= len(text) && jsonstring.Word(text[max(size-8, 0):])&l.mask == l.tail &&
-			(size <= 16 || text[:size] == l.text) {
-			return l
-		}
-	}
-	return nil
+	return l
 }
 
 // findMisspelt returns the index of the only field that key names but for its

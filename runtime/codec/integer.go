@@ -8,7 +8,7 @@ import (
 
 // Int reads an integer from lowest to highest.
 func (d *Decoder) Int(lowest, highest int64) int64 {
-	// Most integers are a few digits and nothing else, and are in range.
+	// Most integers are a few digits with no sign, fraction or exponent, and are in range.
 	text, start := d.text, d.pos
 	end, digits := scanDigits(text, start, 0)
 	isPlain := end > start && end-start <= 18 && (text[start] != '0' || end == start+1) &&

@@ -36,6 +36,7 @@ func (d *Decoder) openCollection(opener byte) *frame {
 	if constraints.unique {
 		f.isUnique = true
 		d.observers++
+		d.uniqueLists++
 	}
 	return f
 }

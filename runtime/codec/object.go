@@ -1,6 +1,11 @@
 package codec
 
-import "github.com/toolgen/toolgen/internal/spell"
+import (
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/jsonstring"
+	"github.com/toolgen/toolgen/internal/spell"
+)
 
 // structProgress is the part of a frame that only a struct's object uses.
 type structProgress struct {
@@ -99,8 +104,14 @@ func (d *Decoder) nextField(f *frame) string {
 	case f.count > 0:
 		return d.nextFieldInGeneral(f)
 	}
-	label := f.fields.findLabel(text[pos:])
-	if label == nil {
+	var head, tail uint64 // A word that the text is too short for stays zero, which no label has.
+	if end := pos + 16; end <= len(text) {
+		head, tail = jsonstring.Word(text[pos:end]), jsonstring.Word(text[pos:end][8:])
+	} else if end := pos + 8; end <= len(text) {
+		head = jsonstring.Word(text[pos:end])
+	}
+	label := f.fields.findLabel(head, tail)
+	if label == nil || len(label.text) > 16 && !strings.HasPrefix(text[pos:], label.text) {
 		return d.nextFieldInGeneral(f)
 	}
 	pos = skipSpace(text, pos+len(label.text))

@@ -15,7 +15,8 @@ import (
 
 // observation is the part of a decoder's state that says who is observing.
 type observation struct {
-	observers int // It counts the open unique lists and recordings.
+	observers   int // It counts the open unique lists and recordings.
+	uniqueLists int // It counts only the former.
 	// recordDepth is one more than the depth of the value that is being recorded,
 	// or 0 if none is.
 	recordDepth int
@@ -47,38 +48,60 @@ var seed = maphash.MakeSeed()
 
 func combineHashes(a, b uint64) uint64 { return maphash.Comparable(seed, [2]uint64{a, b}) }
 
+// Each observe method only tests for observers, so that the compiler inlines it.
+
 func (d *Decoder) observeString(text string) {
-	if d.observers == 0 {
-		return
+	if d.observers > 0 {
+		d.showString(text)
 	}
-	if d.recordDepth > 0 {
-		d.recordPrefix()
-		d.recorded = jsonstring.Append(d.recorded, text)
-	}
-	d.addHash(maphash.String(seed, text))
 }
 
 // observeLiteral observes true, false or null.
 func (d *Decoder) observeLiteral(text string) {
 	if d.observers > 0 {
-		d.record(text)
+		d.showLiteral(text)
+	}
+}
+
+func (d *Decoder) observeNumber(text string) {
+	if d.observers > 0 {
+		d.showNumber(text)
+	}
+}
+
+func (d *Decoder) showString(text string) {
+	if d.recordDepth > 0 {
+		d.recordPrefix()
+		d.recorded = jsonstring.Append(d.recorded, text)
+	}
+	if d.uniqueLists > 0 {
+		d.addHash(maphash.String(seed, text))
+	}
+}
+
+func (d *Decoder) showLiteral(text string) {
+	d.record(text)
+	if d.uniqueLists > 0 {
 		d.addHash(combineHashes(maphash.String(seed, text), 0))
 	}
 }
 
-// observeNumber observes a JSON number. Numbers of equal value hash alike.
-func (d *Decoder) observeNumber(text string) {
-	if d.observers == 0 {
-		return
-	}
+func (d *Decoder) showNumber(text string) {
 	d.record(text)
+	if d.uniqueLists > 0 {
+		d.addHash(hashNumber(text))
+	}
+}
+
+// hashNumber gives JSON numbers of equal value the same hash.
+func hashNumber(text string) uint64 {
 	var digits [32]byte
 	number := parseDecimal(text, digits[:])
 	hash := combineHashes(maphash.Bytes(seed, number.digits), uint64(number.exponent)<<1|1)
 	if number.negative {
-		hash = ^hash
+		return ^hash
 	}
-	d.addHash(hash)
+	return hash
 }
 
 func (d *Decoder) observeClose(f *frame) {
@@ -86,11 +109,14 @@ func (d *Decoder) observeClose(f *frame) {
 		d.hashes = d.hashes[:len(d.hashes)-int(f.hashed)]
 		f.moreHashes = nil
 		d.observers--
+		d.uniqueLists--
 	}
 	if d.recordDepth > 0 {
 		d.recorded = append(d.recorded, f.closer)
 	}
-	d.addHash(combineHashes(f.hash, uint64(f.closer)<<1))
+	if d.uniqueLists > 0 {
+		d.addHash(combineHashes(f.hash, uint64(f.closer)<<1))
+	}
 }
 
 // addHash adds the hash of the value just read to that of its container.

@@ -25,7 +25,7 @@ func (d *Decoder) readLiteral(literal string) bool {
 
 // expectKey reports whether a key comes next, and refuses the call if not.
 func (d *Decoder) expectKey() bool {
-	if d.peekValue() == '"' {
+	if d.atString() {
 		return true
 	}
 	d.rejectSyntax(d.pos, "expected a key in double quotes")

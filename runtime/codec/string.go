@@ -13,6 +13,13 @@ import (
 
 // String reads a string.
 func (d *Decoder) String() string {
+	// Most strings are ASCII and have no escapes.
+	if text, start := d.text, d.pos+1; d.peek() == '"' && d.observers == 0 {
+		if end := jsonstring.SkipPlain(text, start); uint(end) < uint(len(text)) && text[end] == '"' {
+			d.pos, d.token, d.isASCII = end+1, text[start:end], true
+			return d.token
+		}
+	}
 	if !d.readToken("a string") {
 		return ""
 	}
@@ -23,20 +30,16 @@ func (d *Decoder) String() string {
 // readToken reads a string as the token. If the next value is something else, it
 // records that want was expected and returns false.
 func (d *Decoder) readToken(want string) bool {
-	// Most strings are ASCII and have no escapes.
-	if text, start := d.text, d.pos+1; d.peek() == '"' {
-		if end := jsonstring.SkipPlain(text, start); uint(end) < uint(len(text)) && text[end] == '"' {
-			d.pos, d.token, d.isASCII = end+1, text[start:end], true
-			return true
-		}
-	}
-	if d.peekValue() != '"' {
+	if !d.atString() {
 		d.wrongType(want)
 		return false
 	}
 	d.setToken(d.readString())
 	return !d.halted
 }
+
+// atString reports whether a string comes next, after any repair of its quotes.
+func (d *Decoder) atString() bool { return d.peek() == '"' || d.peekValue() == '"' }
 
 // readString returns the string that the decoder stands on. Without escapes it
 // is a slice of the input.
@@ -53,6 +56,10 @@ func (d *Decoder) readString() string {
 // next scan.
 func (d *Decoder) scanString() (plain string, unescaped []byte) {
 	text, start := d.text, d.pos+1
+	if end := jsonstring.SkipPlain(text, start); end < len(text) && text[end] == '"' {
+		d.pos = end + 1
+		return text[start:end], nil
+	}
 	if size := strings.IndexByte(text[start:], '"'); size >= 0 {
 		if plain = text[start : start+size]; strings.IndexByte(plain, '\\') < 0 && jsonstring.IsText(plain) {
 			d.pos = start + size + 1
@@ -85,11 +92,15 @@ func (d *Decoder) scanString() (plain string, unescaped []byte) {
 
 // Enum reads a string that is one of values.
 func (d *Decoder) Enum(values ...string) string {
-	if d.peek() != '"' && d.peekValue() != '"' {
+	if !d.atString() {
 		d.wrongType(describeValues(values, true))
 		return ""
 	}
-	if !d.readToken("a string") || !slices.Contains(values, d.token) && !d.repairEnum(values) {
+	// The observers must see the value after any repair.
+	paused := d.pauseObservers()
+	text := d.String()
+	d.observation = paused
+	if !slices.Contains(values, text) && !d.repairEnum(values) {
 		return ""
 	}
 	d.observeString(d.token)
