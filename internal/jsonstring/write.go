@@ -1,8 +1,8 @@
 package jsonstring
 
 import (
-"encoding/binary"
-"unicode/utf8"
+	"encoding/binary"
+	"unicode/utf8"
 )
 
 // Append appends text as a JSON string in quotes. It escapes only what JSON

@@ -2,8 +2,6 @@ package codec
 
 import (
 	"fmt"
-	"reflect"
-	"sync"
 	"unsafe"
 )
 
@@ -66,85 +64,4 @@ func New[T any](d *Decoder) *T {
 	d.usesNew = true
 	d.reserve(sizeOf[T]())
 	return new(T)
-}
-
-// Code from the first version of the generator allocates pointers and variants
-// without telling the decoder. Lists and maps, which can repeat them any number of
-// times, therefore measure each element after it has been read.
-
-// minMeasuredBytes spares short calls the reflection. They have few elements.
-const minMeasuredBytes = 1024
-
-// needsMeasuring reports whether values of type T may hold memory that was not
-// reserved.
-func needsMeasuring[T any](d *Decoder) bool {
-	return d.textSize >= minMeasuredBytes && !d.usesNew && hasIndirection(reflect.TypeFor[T]())
-}
-
-// measure reserves the memory behind the value that pointer points to.
-func (d *Decoder) measure(pointer any) {
-	if !d.usesNew {
-		d.reserve(indirectSize(reflect.ValueOf(pointer).Elem(), map[unsafe.Pointer]bool{}))
-	}
-}
-
-var indirectTypes sync.Map // It caches hasIndirection, by reflect.Type.
-
-// hasIndirection reports whether t has a pointer or a union that the decoder may
-// fill. It does not look into slices and maps, which account for themselves.
-func hasIndirection(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return true
-	case reflect.Interface:
-		return t.NumMethod() > 0
-	case reflect.Array:
-		return hasIndirection(t.Elem())
-	case reflect.Struct:
-		if known, ok := indirectTypes.Load(t); ok {
-			return known.(bool)
-		}
-		found := false
-		for field := range t.Fields() {
-			found = found || isDecoded(field) && hasIndirection(field.Type)
-		}
-		indirectTypes.Store(t, found)
-		return found
-	default:
-		return false
-	}
-}
-
-func isDecoded(field reflect.StructField) bool { return field.IsExported() || field.Anonymous }
-
-// indirectSize returns the size of what value holds through pointers and unions.
-// An unmarshaler may have made a cycle, so visited has the pointers followed so far.
-func indirectSize(value reflect.Value, visited map[unsafe.Pointer]bool) (size int) {
-	if !hasIndirection(value.Type()) {
-		return 0
-	}
-	switch value.Kind() {
-	case reflect.Struct:
-		for field, member := range value.Fields() {
-			if isDecoded(field) {
-				size += indirectSize(member, visited)
-			}
-		}
-		return size
-	case reflect.Array:
-		for i := range value.Len() {
-			size += indirectSize(value.Index(i), visited)
-		}
-		return size
-	case reflect.Pointer:
-		if visited[value.UnsafePointer()] {
-			return 0
-		}
-		visited[value.UnsafePointer()] = true
-	default:
-	}
-	if value.IsNil() {
-		return 0
-	}
-	return int(value.Elem().Type().Size()) + indirectSize(value.Elem(), visited)
 }

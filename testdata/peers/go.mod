@@ -17,7 +17,6 @@ require (
 )
 
 require (
-	github.com/aclements/go-moremath v0.0.0-20210112150236-f10218a38794 // indirect
 	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
 	github.com/bahlo/generic-list-go v0.2.0 // indirect
 	github.com/buger/jsonparser v1.1.2 // indirect
@@ -65,7 +64,6 @@ require (
 	golang.org/x/exp v0.0.0-20260824195058-e88cd73687aa // indirect
 	golang.org/x/mod v0.43.0 // indirect
 	golang.org/x/oauth2 v0.37.0 // indirect
-	golang.org/x/perf v0.0.0-20260908200009-22c9c6c9d4da // indirect
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
 	golang.org/x/text v0.44.0 // indirect
@@ -76,10 +74,7 @@ require (
 
 replace github.com/toolgen/toolgen => ../..
 
-tool (
-	github.com/toolgen/toolgen/cmd/toolgen
-	golang.org/x/perf/cmd/benchstat
-)
+tool github.com/toolgen/toolgen/cmd/toolgen
 
 replace github.com/toolgen/toolgen/runtime/openaitools => ../../runtime/openaitools
 
