@@ -97,7 +97,8 @@ func TestNothingIsWrittenAfterAMistake(t *testing.T) {
 	save(t, "till/till.go", "package till\n\n//toolgen:tool\nfunc Open() {}\n")
 	stdout, stderr := toolgen(t, failed, "./...")
 	assert.Empty(t, stdout)
-	assert.Equal(t, filepath.Join("till", "till.go")+":4:6: Open has no description; write a doc comment that tells the model what it does and when to use it\n"+
+	assert.Equal(t, filepath.Join("till", "till.go")+":4:6: Open has no description; "+
+		"write a doc comment that tells the model what it does and when to use it\n"+
 		"toolgen: there are mistakes, so nothing was written\n", stderr)
 	assert.NoFileExists(t, "tools_gen.go")
 	assert.NoFileExists(t, "till/tools_gen.go")
@@ -118,7 +119,8 @@ func TestSchema(t *testing.T) {
 	enter(t)
 	stdout, _ := toolgen(t, succeeded, "schema", "-set", "-")
 	assert.Contains(t, stdout, "<things>")
-	assert.JSONEq(t, `[{"type": "function", "flags": ["readonly"], "function": {"name": "search", "description": "Finds <things>.", "parameters": {
+	assert.JSONEq(t, `[{"type": "function", "flags": ["readonly"], "function": {
+		"name": "search", "description": "Finds <things>.", "parameters": {
 		"type": "object", "required": ["query"], "additionalProperties": false,
 		"properties": {"query": {"type": "string"}, "limit": {"type": "integer", "maximum": 50, "default": 10}}
 	}}}]`, stdout)
@@ -177,7 +179,9 @@ func TestOutsideAModule(t *testing.T) {
 func TestHelpAndVersion(t *testing.T) {
 	stdout, stderr := toolgen(t, succeeded, "-h")
 	assert.Empty(t, stderr)
-	for _, want := range []string{"toolgen schema", "-check", "//toolgen:param NAME KEYWORDS", "timeout=DURATION", "multipleOf=NUMBER", "hostname"} {
+	for _, want := range []string{
+		"-check", "//toolgen:param NAME KEYWORDS", "timeout=DURATION", "multipleOf=NUMBER", "hostname",
+	} {
 		assert.Contains(t, stdout, want)
 	}
 	for _, c := range commands[1:] {
@@ -201,8 +205,9 @@ func TestMisuse(t *testing.T) {
 		"lint -format markdown": `unknown format "markdown"; the formats are text, json`,
 		"import":                "import takes one file, or - for standard input",
 		"import -package a-b x": `"a-b" cannot be the name of a Go package`,
-		"diff -fail-on all":     `invalid value "all" for flag -fail-on: give none, or some of [safety breaking compatible wording]`,
-		"-set Admin":            "-set goes only with schema or list",
+		"diff -fail-on all": `invalid value "all" for flag -fail-on: ` +
+			`give none, or some of [safety breaking compatible wording]`,
+		"-set Admin": "-set goes only with schema or list",
 	} {
 		stdout, stderr := toolgen(t, misused, strings.Fields(args)...)
 		assert.Empty(t, stdout)

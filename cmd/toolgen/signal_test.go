@@ -59,7 +59,9 @@ func TestInterruptWhileLoading(t *testing.T) {
 	assert.NoFileExists(t, "tools_gen.go")
 	left, err := os.ReadDir(temporary)
 	require.NoError(t, err)
-	assert.Empty(t, left)
+	for _, entry := range left {
+		assert.Equal(t, "goimports", entry.Name()) // Package imports makes this directory in every test binary.
+	}
 }
 
 func TestInterruptWhileWaitingForInput(t *testing.T) {

@@ -100,7 +100,8 @@ func TestPackagesAndSets(t *testing.T) {
 	testmodule.Commit(t)
 	report := compare(t, "./...")
 	assert.Empty(t, report.Changes)
-	assert.Equal(t, []string{`"paid/tools_gen.go" was not compared, since this build leaves its tools out; pass -tags.`}, report.Notes)
+	assert.Equal(t,
+		[]string{`"paid/tools_gen.go" was not compared, since this build leaves its tools out; pass -tags.`}, report.Notes)
 
 	require.NoError(t, os.RemoveAll("stock"))
 	require.NoError(t, os.RemoveAll("till/testdata"))
@@ -120,7 +121,8 @@ func TestPackagesAndSets(t *testing.T) {
 	for _, pattern := range []string{"./stock", "./stock/...", "example.com/shop/stock"} {
 		report := compare(t, pattern)
 		assert.Equal(t, []string{"breaking ping: the tool is gone"}, lines(report.Changes), pattern)
-		assert.Equal(t, "breaking    ping: the tool is gone\nChanges: 1 breaking. Estimated tokens: 0, from 18 (-18).\n", report.Text())
+		assert.Equal(t, "breaking    ping: the tool is gone\n"+
+			"Changes: 1 breaking. Estimated tokens: 0, from 18 (-18).\n", report.Text())
 	}
 	_, err := diff.Compare(t.Context(), "HEAD", generator.Config{Patterns: []string{"./never"}})
 	assert.ErrorContains(t, err, "never")
@@ -175,7 +177,8 @@ func TestMarkdownKeepsCommentsAsText(t *testing.T) {
 }
 
 func TestMarkdownFitsAComment(t *testing.T) {
-	report := diff.Report{Changes: slices.Repeat([]diff.Change{{Tool: "find", Kind: diff.Wording, Message: "it differs"}}, 5000)}
+	change := diff.Change{Tool: "find", Kind: diff.Wording, Message: "it differs"}
+	report := diff.Report{Changes: slices.Repeat([]diff.Change{change}, 5000)}
 	assert.Less(t, len(report.Markdown()), 65_536)
 	assert.Regexp(t, `\n\d+ more changes do not fit here`, report.Markdown())
 }

@@ -36,7 +36,8 @@ func NewTools() *runtime.Toolset {
 	}, payTool)
 }
 
-var payTool = runtime.Definition{Name: "pay", Parameters: codec.Schema("{\"properties\": {\"card\": {}, \"cash\": {}}}")}
+var payTool = runtime.Definition{Name: "pay",
+	Parameters: codec.Schema("{\"properties\": {\"card\": {}, \"cash\": {}}}")}
 
 func checkPayment(d *codec.Decoder) {
 	switch obj.Name {

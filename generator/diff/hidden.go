@@ -37,8 +37,8 @@ func (c *comparison) compareHidden() {
 	for _, hidden := range unmatched {
 		parent, _ := splitPath(hidden.Path)
 		reason := reasonNow[key(hidden)]
-		if reason == "" && c.reportExposed(hidden, "the model can %s this new field, and one that had %s is gone from beside it",
-			func(a addition) bool { return a.parent == parent }) {
+		const mayBeRenamed = "the model can %s this new field, and one that had %s is gone from beside it"
+		if reason == "" && c.reportExposed(hidden, mayBeRenamed, func(a addition) bool { return a.parent == parent }) {
 			continue
 		}
 		if strings.HasPrefix(hidden.Reason, "from=") && !hidden.IsResult && reason != hidden.Reason {
@@ -59,7 +59,9 @@ func (c *comparison) reportExposed(hidden model.HiddenPath, format string, match
 		verb = "read"
 	}
 	c.added = slices.Delete(c.added, i, i+1)
-	c.changes = slices.DeleteFunc(c.changes, func(other Change) bool { return other.Path == path && other.Kind == Compatible })
+	c.changes = slices.DeleteFunc(c.changes, func(other Change) bool {
+		return other.Path == path && other.Kind == Compatible
+	})
 	reason := hidden.Reason
 	if !strings.Contains(reason, `"`) { // A tag has quotes of its own.
 		reason = quote(reason)

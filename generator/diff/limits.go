@@ -2,11 +2,9 @@ package diff
 
 import (
 	"encoding/json"
-	"math"
 	"math/big"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/contract"
@@ -146,102 +144,6 @@ func (v value) allowed(most int) (values []string) {
 	return values
 }
 
-// bound is the tightest limit on one side of one quantity.
-type bound struct {
-	at          *big.Rat // Nil if there is none.
-	isExclusive bool
-	stated      string // The keywords, as in "minimum 1"; empty if it only follows from the type.
-}
-
-// bound returns the bound on the side and of the quantity that an inclusive keyword limits.
-func (v value) bound(keyword string) (b bound) {
-	k, limits := model.FindKeyword(keyword), slices.Concat(v.Limits, v.inner)
-	var stated []string
-	for i, c := range slices.Concat(limits, v.impliedLimits()) {
-		if c.Fits != k.Fits || c.Limit == 0 || c.Limit.IsLower() != k.Limit.IsLower() || c.Rat() == nil {
-			continue
-		}
-		if i < len(limits) {
-			stated = append(stated, c.Name+" "+c.Text())
-		}
-		candidate := bound{at: c.Rat(), isExclusive: c.Limit.IsExclusive()}
-		if c.IsBound() && v.isInteger() {
-			candidate = candidate.nearestInteger(k.Limit.IsLower())
-		}
-		if candidate.compare(b, k.Limit.IsLower()) > 0 {
-			b = candidate
-		}
-	}
-	b.stated = strings.Join(stated, " and ")
-	return b
-}
-
-// impliedLimits returns the limits that follow from the type.
-func (v value) impliedLimits() []model.Constraint {
-	limits := []model.Constraint{constraint("minLength", "0"), constraint("minItems", "0"), constraint("minProperties", "0")}
-	switch {
-	case v.calls["Uint"]:
-		return append(limits, constraint("minimum", "0"), constraint("maximum", strconv.FormatUint(math.MaxUint64, 10)))
-	case v.isInteger():
-		return append(limits, constraint("minimum", strconv.FormatInt(math.MinInt64, 10)),
-			constraint("maximum", strconv.FormatInt(math.MaxInt64, 10)))
-	case v.Kind == contract.Object:
-		required := slices.DeleteFunc(slices.Clone(v.Properties), func(p contract.Property) bool { return !p.Required })
-		return append(limits, constraint("minProperties", strconv.Itoa(len(required))),
-			constraint("maxProperties", strconv.Itoa(len(v.Properties))))
-	}
-	return limits
-}
-
-// nearestInteger returns the inclusive bound that allows the same integers.
-func (b bound) nearestInteger(isLower bool) bound {
-	n := new(big.Int).Div(b.at.Num(), b.at.Denom()) // Rounds down.
-	if isLower && (b.isExclusive || !b.at.IsInt()) {
-		n.Add(n, big.NewInt(1))
-	} else if !isLower && b.isExclusive && b.at.IsInt() {
-		n.Sub(n, big.NewInt(1))
-	}
-	return bound{at: new(big.Rat).SetInt(n)}
-}
-
-// compare returns a positive number if b is tighter than other, and a negative one if it is looser.
-func (b bound) compare(other bound, isLower bool) int {
-	count := func(holds bool) int {
-		if holds {
-			return 1
-		}
-		return 0
-	}
-	switch {
-	case b.at == nil || other.at == nil:
-		return count(b.at != nil) - count(other.at != nil)
-	case b.at.Cmp(other.at) == 0:
-		return count(b.isExclusive) - count(other.isExclusive)
-	case isLower:
-		return b.at.Cmp(other.at)
-	}
-	return other.at.Cmp(b.at)
-}
-
-func (w *walker) compareBounds(path string, old, now value) {
-	lostRange := old.calls["Uint"] && now.calls["Int"]
-	if len(old.Limits)+len(old.inner)+len(now.Limits)+len(now.inner) == 0 && !lostRange {
-		return
-	}
-	for _, k := range model.Keywords {
-		if k.Limit != model.AtLeast && k.Limit != model.AtMost {
-			continue
-		}
-		from, to := old.bound(k.Name), now.bound(k.Name)
-		switch order := to.compare(from, k.Limit.IsLower()); {
-		case order != 0 && from.stated != to.stated:
-			w.report(w.widens(order < 0), path, "%s", describeChange("limit", from.stated, to.stated))
-		case order > 0 && lostRange && k.IsBound():
-			w.report(Breaking, path, "it must now fit a signed 64-bit integer")
-		}
-	}
-}
-
 // compareOthers compares the limits that are not bounds. In a result, it compares all.
 func (w *walker) compareOthers(path string, before, after []model.Constraint, old value) {
 	find := func(limits []model.Constraint, k *model.Keyword) (c model.Constraint) {
@@ -257,7 +159,8 @@ func (w *walker) compareOthers(path string, before, after []model.Constraint, ol
 		}
 		message := describeChange(k.Name, showJSON(from.JSON), showJSON(to.JSON))
 		if k.Takes == model.NoValue {
-			message = describeChange("limit", strings.Replace(from.JSON, "true", k.Name, 1), strings.Replace(to.JSON, "true", k.Name, 1))
+			named := strings.NewReplacer("true", k.Name)
+			message = describeChange("limit", named.Replace(from.JSON), named.Replace(to.JSON))
 		}
 		switch {
 		case to.JSON == "":

@@ -48,8 +48,9 @@ var families = [][]string{
 }
 
 // values tells any two of the fields apart, if anything does. The empty one leaves the field out.
-var values = append(strings.Fields(`null true false -129 -4 -1 0 1 2 3 4 6 128 256 1.5 1.25 0.5 1e60 18446744073709551615
-	"" "a" "b" "c" "aa" "ab" "ba" "%" "10.0.0.1" "::1" "2026-01-31" "2026-01-31T12:00:00Z" "1s" "2m" "2h"
+var values = append(strings.Fields(`null true false -129 -4 -1 0 1 2 3 4 6 128 256 1.5 1.25 0.5 1e60
+	18446744073709551615 "" "a" "b" "c" "aa" "ab" "ba" "%" "10.0.0.1" "::1"
+	"2026-01-31" "2026-01-31T12:00:00Z" "1s" "2m" "2h"
 	"1" "2" "3" "-1" "256" "1.5" [] [1] [2] [1,1] [1,2] [2,3] [1,300] [300] [1.5] ["a"] [null] [1,2,3]
 	{} {"A":1} {"A":2} {"A":300} {"A":"a"} {"B":1} {"A":1,"B":1} {"C":1} {"1":1} {"1":300} {"1":1,"2":2}`), "")
 
@@ -59,8 +60,9 @@ var places = []struct{ decl, call string }{
 	{"type Args# struct{ List []Inner# }", `{"List":[%s]}`},
 	{"type Args# struct{ Map map[string]*Inner# }", `{"Map":{"k":%s}}`},
 	{"type Args# struct{ Next *Args#; Leaf *Inner# }", `{"Next":{"Leaf":%s}}`},
-	{"type Args# struct{ U U# }\ntype U# interface{ is#() }\n//toolgen:schema variant=v\ntype V# struct{ U *U#; In *Inner# }\n" +
-		"func (V#) is#() {}", `{"U":{"type":"v","U":{"type":"v","In":%s}}}`},
+	{"type Args# struct{ U U# }\ntype U# interface{ is#() }\n//toolgen:schema variant=v\n" +
+		"type V# struct{ U *U#; In *Inner# }\nfunc (V#) is#() {}",
+		`{"U":{"type":"v","U":{"type":"v","In":%s}}}`},
 }
 
 const prelude = `package %s
@@ -82,7 +84,8 @@ func (c Checked) Validate() error {
 // driver prints the tools for which some call is valid before and refused after.
 const driver = `package main
 
-import ("context"; "encoding/json"; "os"; "example.com/shop"; "example.com/shop/before"; "github.com/toolgen/toolgen/runtime")
+import ("context"; "encoding/json"; "os")
+import ("example.com/shop"; "example.com/shop/before"; "github.com/toolgen/toolgen/runtime")
 
 func main() {
 	var calls []runtime.Call
@@ -105,7 +108,8 @@ func toolSource(i int, field, place, comment string) string {
 		directive = "//toolgen:schema " + parts[2]
 	}
 	return strings.ReplaceAll(fmt.Sprintf("\ntype Inner# struct {\n// %s\n%s\nV %s `json:\"v%s\"`\n}\n%s\n"+
-		"\n// %[1]s\n//toolgen:tool\nfunc Tool#(Args#) {}\n", comment, directive, parts[0], parts[1], place), "#", fmt.Sprint(i))
+		"\n// %[1]s\n//toolgen:tool\nfunc Tool#(Args#) {}\n",
+		comment, directive, parts[0], parts[1], place), "#", fmt.Sprint(i))
 }
 
 // The two versions' own decoders say whether an edit breaks a call, and diff must agree.
@@ -128,7 +132,8 @@ func TestBreakingMeansThatAValidCallIsRefused(t *testing.T) {
 			if value != "" {
 				value = `"v":` + value
 			}
-			calls = append(calls, map[string]string{"name": fmt.Sprint("tool", i), "arguments": fmt.Sprintf(place.call, "{"+value+"}")})
+			arguments := fmt.Sprintf(place.call, "{"+value+"}")
+			calls = append(calls, map[string]string{"name": fmt.Sprint("tool", i), "arguments": arguments})
 		}
 	}
 	report := edit(t, fmt.Sprintf(prelude, "shop")+before, fmt.Sprintf(prelude, "shop")+after)

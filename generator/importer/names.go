@@ -149,7 +149,8 @@ func camelCase(name string) string {
 		name = strings.ToLower(name) // Capitals do not mark the words of IN_PROGRESS.
 	}
 	var joined strings.Builder
-	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for part := range strings.FieldsFuncSeq(name, isSeparator) {
 		for _, word := range model.Words(part) {
 			upper := strings.ToUpper(word)
 			switch stem := strings.TrimSuffix(upper, "S"); {

@@ -84,7 +84,8 @@ func (p *printer) spell(t *goType) string {
 
 func (p *printer) method(t *tool) {
 	if strings.TrimSpace(t.description) == "" {
-		t.description = cmp.Or(strings.TrimSpace(t.title), model.Capital(strings.ReplaceAll(model.Snake(t.method), "_", " "))+".")
+		words := strings.ReplaceAll(model.Snake(t.method), "_", " ")
+		t.description = cmp.Or(strings.TrimSpace(t.title), model.Capital(words)+".")
 		p.lose(t.name, "", "it has no description, so its comment only repeats its name; write one")
 	}
 	comment, ok := describe(t.description, t.method, onMethod)

@@ -31,9 +31,11 @@ func (s *shapes) scalar() shape {
 		s.pick(`{"type": "string"}`, `{"type": "string", "minLength": 2, "maxLength": 3, "default": "ab"}`,
 			`{"type": "string", "pattern": "^a", "description": "A code."}`, `{"enum": ["a", "ab", "A"]}`, `{"const": "a"}`,
 			`{"type": ["string", "null"], "enum": ["a", "ab", null], "default": "a"}`, `{"type": "string", "format": "date"}`,
-			`{"type": "integer", "exclusiveMinimum": 0, "examples": [2]}`, `{"enum": [1, 2.0]}`, `{"type": ["integer", "null"]}`,
+			`{"type": "integer", "exclusiveMinimum": 0, "examples": [2]}`, `{"enum": [1, 2.0]}`,
+			`{"type": "integer", "minimum": 1, "maximum": 18446744073709551615}`, `{"type": ["integer", "null"]}`,
 			`{"type": ["number", "integer"], "multipleOf": 0.5, "maximum": 2}`, `{"type": "boolean", "title": "On or off"}`,
-			`{"oneOf": [{"const": "a", "description": "First."}, {"const": "ab"}]}`, `{"description": "Anything."}`, `true`,
+			`{"oneOf": [{"const": "a", "description": "First."}, {"const": "ab"}]}`,
+			`{"anyOf": [{"not": {}}, {"const": null}, {"type": "integer"}]}`, `{"description": "Anything."}`, `true`,
 			`{"anyOf": [{"type": "string"}, {"type": "number"}, {"type": "boolean"}, {"type": "null"}, {"type": "array"},
 				{"type": "object"}]}`),
 		func() string {
@@ -85,19 +87,24 @@ func (s *shapes) any(depth int) shape {
 			return s.pick(`[]`, `[`+inner.value()+`]`, `[`+inner.value()+`,`+inner.value()+`]`)
 		}}
 	case 1:
-		limit := s.pick(``, `, "minProperties": 1`, `, "propertyNames": {"pattern": "^a"}`, `, "propertyNames": {"enum": ["a", "c"]}`)
+		limit := s.pick(``, `, "minProperties": 1`, `, "propertyNames": {"pattern": "^a"}`,
+			`, "propertyNames": {"enum": ["a", "c"]}`)
 		return shape{`{"type": "object", "additionalProperties": ` + inner.schema + limit + `}`, func() string {
 			return s.pick(`{}`, `{"a": `+inner.value()+`}`, `{"b": `+inner.value()+`}`)
 		}}
 	case 2:
-		return shape{`{"anyOf": [` + inner.schema + `, {"type": "null"}]}`, func() string { return s.pick(`null`, inner.value()) }}
+		return shape{`{"anyOf": [` + inner.schema + `, {"type": "null"}]}`, func() string {
+			return s.pick(`null`, inner.value())
+		}}
 	case 3:
 		return shape{s.define(inner.schema), inner.value}
 	case 4:
 		return shape{`{"description": "Another use.", "allOf": [` + s.define(inner.schema) + `]}`, inner.value}
 	case 5:
 		a, b := s.object(depth, "a"), s.object(depth, "bB")
-		return shape{`{"oneOf": [` + a.schema + `,` + s.define(b.schema) + `]}`, func() string { return s.pick(a.value(), b.value()) }}
+		return shape{`{"oneOf": [` + a.schema + `,` + s.define(b.schema) + `]}`, func() string {
+			return s.pick(a.value(), b.value())
+		}}
 	case 6:
 		self := fmt.Sprintf(`{"$ref": "#/$defs/Def%d"}`, len(s.defs))
 		next := s.pick(self, `{"anyOf": [`+self+`, {"type": "null"}]}`)
@@ -140,7 +147,8 @@ func TestRandomSchemasKeepTheirContract(t *testing.T) {
 	verdicts := map[bool]int{}
 	for i, original := range originals {
 		tool := tools[fmt.Sprint("tool_", i)]
-		before, after, output := compile(t, original.schema), compile(t, string(tool.Parameters)), compile(t, string(tool.Output))
+		before, after := compile(t, original.schema), compile(t, string(tool.Parameters))
+		output := compile(t, string(tool.Output))
 		for range 40 {
 			var value any
 			text := original.value()

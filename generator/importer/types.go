@@ -2,15 +2,14 @@ package importer
 
 import (
 	"cmp"
-	"fmt"
+	"math"
+	"math/big"
 	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/contract"
 	"github.com/toolgen/toolgen/generator/internal/model"
-	"github.com/toolgen/toolgen/generator/internal/parse"
 	"github.com/toolgen/toolgen/internal/jsontree"
-	"github.com/toolgen/toolgen/internal/spell"
 )
 
 // builder declares the types of one schema.
@@ -115,7 +114,7 @@ func (b *builder) unnamed(s *contract.Schema, u use, n *notes) *goType {
 	case contract.Boolean:
 		return builtin("bool")
 	case contract.Integer:
-		return builtin("int")
+		return builtin(integerType(s))
 	case contract.Number:
 		return builtin("float64")
 	case contract.String:
@@ -138,21 +137,21 @@ func (b *builder) unnamed(s *contract.Schema, u use, n *notes) *goType {
 	}
 }
 
+// integerType returns int, unless the bounds ask for all 64 bits of an unsigned integer.
+func integerType(s *contract.Schema) string {
+	low, hasLow := s.Limit("minimum")
+	high, hasHigh := s.Limit("maximum")
+	if hasLow && hasHigh && low.Rat().Sign() >= 0 && high.Rat().Cmp(big.NewRat(math.MaxInt64, 1)) > 0 {
+		return "uint64"
+	}
+	return "int"
+}
+
 // isTime reports whether a time.Time can do all that the string does. In a result, it
 // is always written with its time of day.
 func (b *builder) isTime(s *contract.Schema) bool {
 	format, _ := s.Limit("format")
 	return len(s.Limits) == 1 && s.Enum == nil && (format.Text() == "date-time" || format.Text() == "date" && !b.isResult)
-}
-
-func addLimits(s *contract.Schema, n *notes) {
-	for _, limit := range s.Limits {
-		if limit.Takes == model.NoValue {
-			n.keywords = append(n.keywords, limit.Name)
-		} else {
-			n.add(limit.Name, limit.Text())
-		}
-	}
 }
 
 func isPlainScalar(s *contract.Schema) bool {
@@ -194,50 +193,6 @@ func (b *builder) nullable(s *contract.Schema, t *goType) *goType {
 		return compose("*%s", t)
 	}
 	return compose("runtime.Nullable[%s]", t)
-}
-
-// notes returns what a schema says of one use of a value, which is known by word there.
-func (b *builder) notes(s *contract.Schema, word string) notes {
-	resolved := s.Resolved()
-	var n notes
-	if target := s.Target(); target.Name == "" || resolved.Description != target.Description {
-		n.description = resolved.Description // That of a definition stays on its type.
-	}
-	// Some libraries give each value a title that is only its name again.
-	title := goName(resolved.Title)
-	isTypeName := resolved.Kind == contract.Object && title == resolved.Title
-	if resolved.Title != "" && !isTypeName && !spell.SameName(title, word) && !spell.SameName(title, s.Target().Name) {
-		n.add("title", resolved.Title)
-	}
-	if value := b.defaultOf(s); value != "" {
-		n.add("default", valueText(resolved.Kind, value))
-	} else if resolved.Default != "" && resolved.Default != "null" && !b.isResult {
-		b.lose(s, "the default %.60s is left out, since its own schema refuses it", resolved.Default)
-	}
-	for _, example := range resolved.Examples {
-		if example != "null" && s.Accepts(example) {
-			n.add("example", valueText(resolved.Kind, example))
-		} else {
-			b.lose(s, "the example %.60s is left out, since it is null or its own schema refuses it", example)
-		}
-	}
-	return n
-}
-
-// defaultOf returns the default that a keyword must state. An absent value is nil anyway.
-func (b *builder) defaultOf(s *contract.Schema) string {
-	if value := s.Resolved().Default; value != "null" && !b.isResult && s.Accepts(value) {
-		return value
-	}
-	return ""
-}
-
-// valueText returns a value as a keyword takes it: a string's content, or else JSON.
-func valueText(kind contract.Kind, value string) string {
-	if kind == contract.String {
-		return model.Literal{JSON: value}.Text()
-	}
-	return value
 }
 
 // declare returns the declaration of a schema that is not a reference.
@@ -286,76 +241,4 @@ func (b *builder) addVariants(d *decl, s *contract.Schema, u use) {
 		}
 		d.variants = append(d.variants, variant)
 	}
-}
-
-func (b *builder) addFields(d *decl, s *contract.Schema, tag string, u use) {
-	b.pending[s] = true
-	defer delete(b.pending, s)
-	for _, property := range s.Properties {
-		switch {
-		case tag != "" && property.Name == tag:
-		case tag != "" && spell.SameName(property.Name, tag):
-			b.lose(property.Schema, "the property is left out, since its name is too like the union's tag")
-		case !parse.IsJSONName(property.Name):
-			b.lose(property.Schema, "the property is left out, since a struct tag cannot hold its name")
-		default:
-			u.word = goName(property.Name)
-			d.fields = append(d.fields, b.field(property, u))
-		}
-	}
-}
-
-func (b *builder) field(property contract.Property, u use) field {
-	s, resolved := property.Schema, property.Schema.Resolved()
-	f := field{notes: b.notes(s, u.word), name: property.Name}
-	f.goType = b.goType(s, u, &f.notes)
-	isEndless := b.pending[s.Target()] && b.holdsByValue(s.Target(), s.Target(), map[*contract.Schema]bool{})
-	hasNil := !resolved.Kind.IsScalar() && resolved.Kind != contract.Object || f.goType.format == "[]byte"
-	allowsNull := resolved.Nullable && resolved.Kind != contract.Any
-	hasDefault := b.defaultOf(s) != ""
-
-	isPointer := false
-	switch {
-	case b.isResult:
-		isPointer = isEndless || allowsNull && resolved.Kind != contract.Union
-	case allowsNull && !property.Required && resolved.Default == "" && !isEndless:
-		f.goType = b.nullable(s, f.goType) // Null may mean something other than absence.
-	default:
-		// A pointer tells an absent value or null from zero.
-		isPointer = !hasNil && (isEndless || allowsNull || !property.Required && !hasDefault)
-		if property.Required && (isPointer || hasDefault) {
-			f.keywords = append(f.keywords, "required")
-		}
-		if allowsNull {
-			f.keywords = append(f.keywords, "nullable")
-		}
-	}
-	if isPointer {
-		f.goType = compose("*%s", f.goType)
-	}
-
-	switch f.tag = property.Name; {
-	case !property.Required && !hasDefault && isPointer:
-		f.tag += ",omitempty"
-	case !property.Required && !hasDefault:
-		f.tag += ",omitzero"
-	case f.tag == "-":
-		f.tag += "," // Alone, it would leave the field out.
-	}
-	f.tag = fmt.Sprintf(`json:"%s"`, f.tag)
-	return f
-}
-
-// holdsByValue reports whether a struct would contain the target other than through a
-// pointer, a slice, a map or an interface.
-func (b *builder) holdsByValue(s, target *contract.Schema, visited map[*contract.Schema]bool) bool {
-	visited[s] = true
-	return slices.ContainsFunc(s.Properties, func(p contract.Property) bool {
-		inner, resolved := p.Schema.Target(), p.Schema.Resolved()
-		isValue := p.Required || resolved.Nullable || resolved.Default != ""
-		if b.isResult {
-			isValue = !resolved.Nullable
-		}
-		return isValue && (inner == target || !visited[inner] && b.holdsByValue(inner, target, visited))
-	})
 }

@@ -73,5 +73,6 @@ func Commit(t testing.TB) {
 		Run(t, "git", "init", "--quiet")
 	}
 	Run(t, "git", "add", "--all")
-	Run(t, "git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--quiet", "--allow-empty", "-m", "Test")
+	Run(t, "git", "-c", "user.name=Test", "-c", "user.email=test@example.com",
+		"commit", "--quiet", "--allow-empty", "-m", "Test")
 }

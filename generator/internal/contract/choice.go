@@ -12,9 +12,10 @@ import (
 // takeAlternatives removes the anyOf of o, and returns its schemas but for that of null.
 func takeAlternatives(s *Schema, o *jsontree.Object) (alternatives []jsontree.Value, ok bool) {
 	for _, alternative := range asList(o.Delete("anyOf")) {
-		if jsontree.Get[string](respell(alternative), "type") == "null" {
+		o := respell(alternative)
+		if literal(asList(o.Delete("type"))) == `["null"]` || literal(o.Delete("enum")) == "[null]" {
 			s.Nullable = true
-		} else {
+		} else if !allowsNothing(alternative) {
 			alternatives = append(alternatives, alternative)
 		}
 	}

@@ -13,7 +13,8 @@ import (
 var bookkeeping = []string{"$schema", "$id", "$anchor", "$comment", "$defs", "definitions", "propertyOrdering"}
 
 // restatedTypes has the formats of OpenAPI and Gemini that only restate the type.
-var restatedTypes = strings.Fields("int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 float double enum password")
+var restatedTypes = strings.Fields(`int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 float double enum
+	password`)
 
 // respell returns a shallow copy of a schema in the words of JSON Schema 2020-12. It
 // knows those of draft 4, of OpenAPI 3.0 and of Gemini, whose SDKs write types in
@@ -29,6 +30,8 @@ func respell(value jsontree.Value) *jsontree.Object {
 		case keyword == "format" && slices.Contains(restatedTypes, text):
 		case keyword == "format" && text == "byte":
 			o.Set("contentEncoding", "base64")
+		case keyword == "additionalProperties" && allowsNothing(value):
+			o.Set(keyword, false)
 		case keyword == "const":
 			o.Set("enum", []jsontree.Value{value})
 		case keyword == "example":
@@ -52,6 +55,14 @@ func respell(value jsontree.Value) *jsontree.Object {
 		}
 	}
 	return o
+}
+
+// allowsNothing reports whether a schema is false, which some libraries write as {"not": {}}.
+func allowsNothing(value jsontree.Value) bool {
+	o, _ := value.(*jsontree.Object)
+	not, _ := o.Lookup("not")
+	inner, isObject := not.(*jsontree.Object)
+	return value == false || not == true || isObject && inner.Len() == 0
 }
 
 // CamelCase returns a key in the form that JSON Schema and Gemini's REST API use.

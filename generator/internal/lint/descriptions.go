@@ -45,12 +45,14 @@ func checkVague(p *pass) {
 // isBare reports whether the schema of a type says no more than its JSON type.
 func isBare(t *model.Type) bool {
 	isPlain := t.Kind == model.Map || t.IsScalar() && t.Kind != model.Time && t.Kind != model.Duration
-	return isPlain && t.Description == "" && t.Enum == nil && t.Constraint("format") == nil && t.Constraint("pattern") == nil
+	hasForm := t.Enum != nil || t.Constraint("format") != nil || t.Constraint("pattern") != nil
+	return isPlain && !hasForm && t.Description == ""
 }
 
 // isPaired reports whether an argument is the value beside a key, a name or a unit.
 func isPaired(a argument) bool {
-	return strings.HasPrefix(strings.ToLower(a.Name), "value") && slices.ContainsFunc(a.siblings, func(f *model.Field) bool {
+	isValue := strings.HasPrefix(strings.ToLower(a.Name), "value")
+	return isValue && slices.ContainsFunc(a.siblings, func(f *model.Field) bool {
 		return slices.ContainsFunc(words(f.Name), func(word string) bool { return valueLabels[word] })
 	})
 }

@@ -30,12 +30,29 @@ func (p *pass) texts() (texts []text) {
 
 var (
 	// snakeName matches a name in snake_case, with the words around it that can mark it as a tool's.
-	snakeName = regexp.MustCompile("(?i:\\b(use|using|call|calling|calls|see|try|run|prefer|from|by|with|via|after|before) " +
-		"(?:the |tool )*)?['\"`]?\\b([a-z][a-z0-9]*(?:_[a-z0-9]+)+)\\b['\"`]?( tool\\b| [a-z]+|[.=:/]\\S)?")
-	toolVerbs = newWordSet(`add cancel check create delete fetch find get list lookup read remove search send submit update`)
+	snakeName = regexp.MustCompile(`(?i:\b(use|using|call|calling|see|try|run|prefer|from|by|with|via|after|before) ` +
+		"(?:the |tool )*)?['\"`]?" + `\b([a-z][a-z0-9]*(?:_[a-z0-9]+)+)\b` + "['\"`]?" + `( [a-z]+|[.=:/]\S)?`)
+	toolVerbs = newWordSet(`add approve assign book cancel check close create delete download edit fetch find get list
+		lookup merge read refund remove search send submit update upload`)
 	// otherNouns show that the name before them is not a tool's.
 	otherNouns = newWordSet("argument column event field flag method option parameter permission property scope table")
 )
+
+// readsAsTool reports whether a name is meant as a tool's, given the words before and after
+// it. The verbs are those that the existing tools' names start with.
+func readsAsTool(before, name, after string, verbs wordSet) bool {
+	verb, _, _ := strings.Cut(name, "_")
+	next, isWord := strings.CutPrefix(after, " ")
+	switch {
+	case next == "tool" || before == "call" || before == "calling":
+		return !otherNouns[next]
+	case otherNouns[next] || after != "" && !isWord: // Such as a file's name, or key=value.
+		return false
+	case before == "use":
+		return toolVerbs[verb] || verbs[verb] || next == "first"
+	}
+	return toolVerbs[verb] && (before != "" || next == "returns" || next == "gives")
+}
 
 func checkUnknownTool(p *pass) {
 	// Tools from toolsearch and from typed answers are added at run time.
@@ -53,12 +70,8 @@ func checkUnknownTool(p *pass) {
 			continue
 		}
 		for _, match := range snakeName.FindAllStringSubmatch(t.text, -1) {
-			before, name, after := strings.ToLower(match[1]), match[2], match[3]
-			verb, _, _ := strings.Cut(name, "_")
-			isCalled := before == "use" || before == "call" || before == "calling"
-			isOther := otherNouns[strings.TrimSpace(after)] || after != "" && after[0] != ' '
-			isTool := after == " tool" || !isOther && (before != "" && toolVerbs[verb] || isCalled && verbs[verb] || before == "call")
-			if !isTool || known[name] {
+			name := match[2]
+			if known[name] || !readsAsTool(strings.ToLower(match[1]), name, match[3], verbs) {
 				continue
 			}
 			remedy := "correct the name, or remove the mention"

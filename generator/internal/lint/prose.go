@@ -28,10 +28,11 @@ var (
 		anyValue + `(?:` + separator + anyValue + `)+` + listEnd + `|(?:can be|may be):? ` + glossedValue +
 		`(?:` + separator + glossedValue + `)+` + listEnd + `)`)
 	// choice matches quoted values that are set off from the text, as in: The order, "asc" or "desc".
-	choice = regexp.MustCompile(`(?:^|[:,.] |\()` + quotedValue + `(?:, ` + quotedValue + `)*,? or ` + quotedValue + listEnd)
+	choice = regexp.MustCompile(`(?:^|[:,.] |\()` + quotedValue + `(?:, ` + quotedValue + `)*,? or ` +
+		quotedValue + listEnd)
 	// openEnded matches the signs that a list is only of examples.
-	openEnded = regexp.MustCompile(`(?i)\b(?:e\.?g\b|such as|like|etc\b|examples?|for instance|includ|other|formats?\b.*[YD]{2}|` +
-		`comma|custom)|\.\.\.|…`)
+	openEnded = regexp.MustCompile(`(?i)\b(?:e\.?g\b|such as|like|etc\b|examples?|for instance|include|including|other|` +
+		`formats?\b.*[YD]{2}|comma|custom)|\.\.\.|…`)
 )
 
 func checkProseEnum(p *pass) {
@@ -54,14 +55,16 @@ func checkProseEnum(p *pass) {
 const number = `-?\d+(?:[.,]\d+)*%?`
 
 var (
-	numberRange = regexp.MustCompile(`(?i)\b(?:between ` + number + ` and ` + number + `|(?:from|range(?: of| is)?:?|scale of) ` +
-		number + `(?: \([^)]*\))?(?: to |-)` + number + `)|\(` + number + `(?: to |-|\.\.)` + number + `\)`)
-	upperBound = regexp.MustCompile(`(?i)\b(?:max(?:imum)?(?: allowed)?(?: value)?(?: is| of)?[:.]?|at most|up to|no more than|` +
-		`(?:cannot|must not|not to) exceed) ` + number + `(?: [a-z]+)?`)
+	numberRange = regexp.MustCompile(`(?i)\b(?:between ` + number + ` and ` + number +
+		`|(?:from|range(?: of| is)?:?|scale of) ` + number + `(?: \([^)]*\))?(?: to |-)` + number +
+		`)|\(` + number + `(?: to |-|\.\.)` + number + `\)`)
+	upperBound = regexp.MustCompile(`(?i)\b(?:max(?:imum)?(?: allowed)?(?: value)?(?: is| of)?[:.]?|at most|up to|` +
+		`no more than|(?:cannot|must not|not to) exceed) ` + number + `(?: [a-z]+)?`)
 	lowerBound = regexp.MustCompile(`(?i)\b(?:min(?:imum)?(?: allowed)?(?: value)?(?: is| of)?[:.]?|at least|` +
 		`must be greater than) ` + number + `(?: [a-z]+)?`)
 	// notALimit matches the signs that a range is only usual, or is of something else.
-	notALimit = regexp.MustCompile(`(?i)\b(?:e\.?g\b|such as|example|typical|usual|recommend|normal|generally|decimal places|digits)`)
+	notALimit = regexp.MustCompile(`(?i)\b(?:e\.?g\b|such as|example|typical|usual|recommend|normal|generally|` +
+		`decimal places|digits)`)
 	inLetters = regexp.MustCompile(`(?i) (?:characters|chars)$`)
 )
 

@@ -1,0 +1,82 @@
+package importer
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/toolgen/toolgen/generator/internal/contract"
+	"github.com/toolgen/toolgen/generator/internal/parse"
+	"github.com/toolgen/toolgen/internal/spell"
+)
+
+func (b *builder) addFields(d *decl, s *contract.Schema, tag string, u use) {
+	b.pending[s] = true
+	defer delete(b.pending, s)
+	for _, property := range s.Properties {
+		switch {
+		case tag != "" && property.Name == tag:
+		case tag != "" && spell.SameName(property.Name, tag):
+			b.lose(property.Schema, "the property is left out, since its name is too like the union's tag")
+		case !parse.IsJSONName(property.Name):
+			b.lose(property.Schema, "the property is left out, since a struct tag cannot hold its name")
+		default:
+			u.word = goName(property.Name)
+			d.fields = append(d.fields, b.field(property, u))
+		}
+	}
+}
+
+func (b *builder) field(property contract.Property, u use) field {
+	s, resolved := property.Schema, property.Schema.Resolved()
+	f := field{notes: b.notes(s, u.word), name: property.Name}
+	f.goType = b.goType(s, u, &f.notes)
+	isEndless := b.pending[s.Target()] && b.holdsByValue(s.Target(), s.Target(), map[*contract.Schema]bool{})
+	hasNil := !resolved.Kind.IsScalar() && resolved.Kind != contract.Object || f.goType.format == "[]byte"
+	allowsNull := resolved.Nullable && resolved.Kind != contract.Any
+	hasDefault := b.defaultOf(s) != ""
+
+	isPointer := false
+	switch {
+	case b.isResult:
+		isPointer = isEndless || allowsNull && resolved.Kind != contract.Union
+	case allowsNull && !property.Required && resolved.Default == "" && !isEndless:
+		f.goType = b.nullable(s, f.goType) // Null may mean something other than absence.
+	default:
+		// A pointer tells an absent value or null from zero.
+		isPointer = !hasNil && (isEndless || allowsNull || !property.Required && !hasDefault)
+		if property.Required && (isPointer || hasDefault) {
+			f.keywords = append(f.keywords, "required")
+		}
+		if allowsNull {
+			f.keywords = append(f.keywords, "nullable")
+		}
+	}
+	if isPointer {
+		f.goType = compose("*%s", f.goType)
+	}
+
+	switch f.tag = property.Name; {
+	case !property.Required && !hasDefault && isPointer:
+		f.tag += ",omitempty"
+	case !property.Required && !hasDefault:
+		f.tag += ",omitzero"
+	case f.tag == "-":
+		f.tag += "," // Alone, it would leave the field out.
+	}
+	f.tag = fmt.Sprintf(`json:"%s"`, f.tag)
+	return f
+}
+
+// holdsByValue reports whether a struct would contain the target other than through a
+// pointer, a slice, a map or an interface.
+func (b *builder) holdsByValue(s, target *contract.Schema, visited map[*contract.Schema]bool) bool {
+	visited[s] = true
+	return slices.ContainsFunc(s.Properties, func(p contract.Property) bool {
+		inner, resolved := p.Schema.Target(), p.Schema.Resolved()
+		isValue := p.Required || resolved.Nullable || resolved.Default != ""
+		if b.isResult {
+			isValue = !resolved.Nullable
+		}
+		return isValue && (inner == target || !visited[inner] && b.holdsByValue(inner, target, visited))
+	})
+}
