@@ -106,7 +106,8 @@ import (
 )
 
 func main() {
-	fmt.Print(app.NewTools().Dispatch(context.Background(), runtime.Call{Name: "pay", Arguments: "{\"card\":\"4\"}"}).Content)
+	call := runtime.Call{Name: "pay", Arguments: "{\"card\":\"4\"}"}
+	fmt.Print(app.NewTools().Dispatch(context.Background(), call).Content)
 }
 `)
 	assert.Equal(t, `{"Card":"***","Extra":{"a":"***"},"Number":"read 4"}`, app.goCommand(t, "", "run", "./run"))

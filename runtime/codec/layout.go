@@ -19,6 +19,7 @@ type layout struct {
 	members      []structMember // What encoding/json writes, in its order.
 	hiddenFields []int          // The indexes of the struct's own hidden fields.
 	hasLock      bool
+	isOpaque     bool // It is a protobuf message whose fields are not exported.
 }
 
 // contents is what a type has at any depth, in unexported fields too, since a
@@ -52,6 +53,7 @@ func (h *Hidden) layoutOf(t reflect.Type) *layout {
 		l.members = dominant(h.collectMembers(t, structMember{}, []reflect.Type{t}))
 		for field := range t.Fields() {
 			l.hasLock = l.hasLock || pointee(field.Type).PkgPath() == "sync"
+			l.isOpaque = l.isOpaque || strings.HasPrefix(field.Name, opaquePrefix)
 		}
 	}
 	h.layouts.Store(t, l)

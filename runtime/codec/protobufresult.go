@@ -11,6 +11,9 @@ import (
 	"github.com/toolgen/toolgen/internal/spell"
 )
 
+// opaquePrefix starts the name of a message's field in the opaque API.
+const opaquePrefix = "xxx_hidden_"
+
 // Message is [Hidden.Message] for a package in which no directive hides a field.
 func (e *Encoder) Message(message any, data []byte, err error) {
 	unreadable.Message(e, message, data, err)
@@ -133,7 +136,7 @@ func (h *Hidden) messageFields(t reflect.Type) []messageField {
 		}
 		// In the opaque API a field has a prefix, and its keywords are on the builder.
 		owner := t.PkgPath() + "." + t.Name()
-		inBuilder := owner + "_builder." + strings.TrimPrefix(field.Name, "xxx_hidden_")
+		inBuilder := owner + "_builder." + strings.TrimPrefix(field.Name, opaquePrefix)
 		hidden := h.listed[owner+"."+field.Name] || h.listed[inBuilder] ||
 			h.tagHides(field.Tag.Get("jsonschema")) || field.Tag.Get("json") == "-"
 		fields = append(fields, messageField{field.Index[0], name, hidden, isGroup || holdsStruct(field.Type)})

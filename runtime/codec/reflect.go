@@ -2,6 +2,7 @@ package codec
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"strings"
 	"time"
@@ -120,6 +121,9 @@ func (h *Hidden) writeMap(e *Encoder, v reflect.Value) {
 }
 
 func (h *Hidden) writeStruct(e *Encoder, v reflect.Value, l *layout) {
+	if l.isOpaque {
+		e.fail(fmt.Errorf("only protojson can write %s, so the tool must declare that type", v.Type()))
+	}
 	e.BeginObject()
 	for i := range l.members {
 		m := &l.members[i]

@@ -68,14 +68,15 @@ func constantName(c *types.Const, owner *types.Named) string {
 
 // explainByName starts the description of each value of an enum of numbers with the
 // name of its constant, without which the number would mean nothing.
-func (p *parser) explainByName(t *model.Type, owner *types.Named) {
+func (p *parser) explainByName(values []model.EnumValue, owner *types.Named) {
 	names := map[string]string{}
 	for _, c := range slices.Backward(p.enumConstants(owner)) {
 		names[c.Val().ExactString()] = constantName(c, owner)
 	}
-	for i, value := range t.Enum {
-		if t.Enum[i].Description = names[value.JSON]; value.Description != "" {
-			t.Enum[i].Description += ". " + value.Description
+	for i, value := range values {
+		values[i].Description = names[value.JSON]
+		if value.Description != "" {
+			values[i].Description += ". " + value.Description
 		}
 	}
 }

@@ -49,7 +49,8 @@ func pgxUUID(t *types.Named) *model.Type {
 
 func pgxDate(t *types.Named) *model.Type {
 	field, _ := fieldNamed(t, "Time")
-	return &model.Type{Kind: model.Time, Go: field.Type(), Constraints: []model.Constraint{textConstraint("format", "date")}}
+	format := textConstraint("format", "date")
+	return &model.Type{Kind: model.Time, Go: field.Type(), Constraints: []model.Constraint{format}}
 }
 
 // pgxTimeInUTC keeps the instant that the model meant. pgx drops the offset of a

@@ -31,9 +31,6 @@ func (p *parser) findEnum(t *model.Type, named *types.Named) {
 		if values := p.constants(t); len(values) > 1 {
 			t.Enum, t.EnumIsImplied = values, true
 		}
-		if t.IsInteger() {
-			p.explainByName(t, owner)
-		}
 	}
 }
 
@@ -78,6 +75,9 @@ func (p *parser) constants(t *model.Type) []model.EnumValue {
 			description := Description(c.Name(), model.Literal{JSON: text}.Text(), p.program.Site(c).Comments...)
 			values, listed[text] = append(values, model.EnumValue{JSON: text, Description: description}), true
 		}
+	}
+	if t.IsInteger() && p.countsByIota(owner) {
+		p.explainByName(values, owner)
 	}
 	return values
 }

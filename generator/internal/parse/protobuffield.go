@@ -14,7 +14,9 @@ const opaquePrefix = "xxx_hidden_"
 
 // isOpaque reports whether a message has the opaque API, whose fields are not exported.
 func isOpaque(message types.Type) bool {
-	return slices.ContainsFunc(goFields(message), func(f goField) bool { return strings.HasPrefix(f.Name(), opaquePrefix) })
+	return slices.ContainsFunc(goFields(message), func(f goField) bool {
+		return strings.HasPrefix(f.Name(), opaquePrefix)
+	})
 }
 
 // messageField is a field of a protobuf message, or a member of its oneof.
@@ -93,6 +95,7 @@ func (p *parser) addMessageFields(object *model.Object, t *types.Named, u useSit
 	for _, f := range p.messageFields(t) {
 		at := p.enter(u, "."+f.goName(), f.declared.Var)
 		at.name, at.inMessage = f.name(), true
+		at.field = t.Obj().Pkg().Path() + "." + t.Obj().Name() + "." + f.goName()
 		a := p.fieldAnnotations(f.declared, u)
 		if reason := p.hiddenInMessage(f, a, u); reason != "" {
 			object.Hidden = append(object.Hidden, model.Hidden{Name: f.name(), Reason: reason})

@@ -60,7 +60,8 @@ func TestInfinitiesInResults(t *testing.T) {
 		Timestamp:   pgtype.Timestamp{InfinityModifier: pgtype.NegativeInfinity, Valid: true},
 		Timestamptz: pgtype.Timestamptz{Time: time.Now(), InfinityModifier: pgtype.Infinity, Valid: true},
 	}}), "load", `{}`)
-	assert.Equal(t, `["NaN","infinity","-infinity","infinity"]`, gjson.Get(result, "[numeric,date,timestamp,timestamptz]").Raw)
+	columns := gjson.Get(result, "[numeric,date,timestamp,timestamptz]")
+	assert.Equal(t, `["NaN","infinity","-infinity","infinity"]`, columns.Raw)
 }
 
 func TestNumericInAnyNotation(t *testing.T) {

@@ -16,6 +16,7 @@ func TestTheModelReadsTheContent(t *testing.T) {
 	png := runtime.Media{MIMEType: "image/png", Data: []byte("\x89PNG\r\n\x1a\n")}
 	pdf := runtime.Media{MIMEType: "application/pdf", Name: "a.pdf", Data: []byte("%PDF-")}
 	account := Account{Name: "ada", Hash: "secret"}
+	chart := mark3labs.NewToolResultImage("A chart.", base64.StdEncoding.EncodeToString(png.Data), png.MIMEType)
 	official := func(content ...mcp.Content) Source { return Source{OfSDK: &mcp.CallToolResult{Content: content}} }
 	for _, c := range []struct {
 		source Source
@@ -37,14 +38,12 @@ func TestTheModelReadsTheContent(t *testing.T) {
 		{Source{OfMark3labs: mark3labs.NewToolResultStructured(account, "It is Ada.")}, "It is Ada.", nil},
 		{Source{OfMark3labs: mark3labs.NewToolResultStructuredOnly(account)}, `{"name":"ada"}`, nil},
 		{Source{OfMark3labs: &mark3labs.CallToolResult{StructuredContent: &account}}, `{"name":"ada"}`, nil},
-		{
-			Source{OfMark3labs: mark3labs.NewToolResultImage("A chart.", base64.StdEncoding.EncodeToString(png.Data), png.MIMEType)},
-			"A chart.", []runtime.Media{png},
-		},
+		{Source{OfMark3labs: chart}, "A chart.", []runtime.Media{png}},
 	} {
 		result := call(t, c.source)
 		assert.NoError(t, result.Err)
-		assert.Equal(t, runtime.Output{Text: c.text, Media: c.media}, runtime.Output{Text: result.Content, Media: result.Media})
+		assert.Equal(t, c.text, result.Content)
+		assert.Equal(t, c.media, result.Media)
 	}
 	for _, definition := range NewTools(Source{}).Definitions() {
 		assert.Nil(t, definition.Output)

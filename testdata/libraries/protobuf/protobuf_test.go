@@ -56,6 +56,9 @@ func TestWhateverProtojsonWritesIsReadAndWrittenAlike(t *testing.T) {
 
 var scalarValue = regexp.MustCompile(`:("(\\.|[^"\\])*"|[-\w.+]+|\{\}|\[\])`)
 
+var replacements = strings.Fields(`null true -1 1 1.5 2e3 4294967296 1e39 {} [] [null]
+	"" "7" "x" "-_8" "3s" "STATE_SETTLED" "0000-01-01T00:00:00Z"`)
+
 func TestACallRunsOnlyOnWhatProtojsonReads(t *testing.T) {
 	mirror := new(Mirror)
 	tools := NewTools(mirror)
@@ -69,8 +72,7 @@ func TestACallRunsOnlyOnWhatProtojsonReads(t *testing.T) {
 				continue
 			}
 			value := pick(a, values...)
-			arguments = arguments[:value[0]+1] + pick(a, "null", "true", "-1", "1", "1.5", "2e3", "4294967296", "1e39", `""`,
-				`"7"`, `"x"`, `"-_8"`, `"3s"`, `"STATE_SETTLED"`, `"0000-01-01T00:00:00Z"`, "{}", "[]", "[null]") + arguments[value[1]:]
+			arguments = arguments[:value[0]+1] + pick(a, replacements...) + arguments[value[1]:]
 
 			want := prototype.ProtoReflect().New().Interface()
 			verdict := protojson.Unmarshal([]byte(arguments), want)
@@ -102,7 +104,8 @@ func TestAResultIsAValidArgument(t *testing.T) {
 func TestRepairsAndRefusals(t *testing.T) {
 	tools := NewTools(new(Mirror))
 	for _, tool := range []string{ToolOpenOrder, ToolOpaqueOrder} {
-		result := check.Runs(t, tools, tool, `{"wait":"1h30m0.25s","state":"state_paid","history":[-1],"card":null,"cash":{}}`)
+		const slips = `{"wait":"1h30m0.25s","state":"state_paid","history":[-1],"card":null,"cash":{}}`
+		result := check.Runs(t, tools, tool, slips)
 		assert.Equal(t, `["5400.250s","STATE_PAID",["STATE_LOST"],{}]`, gjson.Get(result, "[wait,state,history,cash]").Raw)
 
 		assert.Equal(t, "Error: invalid arguments for "+tool+`; the tool did not run.
@@ -116,7 +119,8 @@ func TestRepairsAndRefusals(t *testing.T) {
 		flood := `{"parts":[{}` + strings.Repeat(",{}", 1<<20) + `]}`
 		assert.Contains(t, check.Refused(t, tools, tool, flood), "MiB of memory")
 	}
-	assert.Contains(t, check.Refused(t, tools, ToolQuery, `{"Filter":[{}]}`), "Filter[0].field: is required\n- text: is required")
+	refusal := check.Refused(t, tools, ToolQuery, `{"Filter":[{}]}`)
+	assert.Contains(t, refusal, "Filter[0].field: is required\n- text: is required")
 }
 
 func TestSchemasHaveTheCommentsOfBothAPIs(t *testing.T) {
@@ -139,7 +143,8 @@ func TestResultsThatNoArgumentCouldBe(t *testing.T) {
 	assert.Equal(t, "null", check.Runs(t, tools, ToolOpenOrder, `{}`))
 
 	tools = NewTools(&Mirror{Reply: &openpb.Order{DisplayName: "\xff"}})
-	assert.Equal(t, runtime.Failed, tools.Dispatch(t.Context(), runtime.Call{Name: ToolOpenOrder, Arguments: `{}`}).Outcome)
+	result := tools.Dispatch(t.Context(), runtime.Call{Name: ToolOpenOrder, Arguments: `{}`})
+	assert.Equal(t, runtime.Failed, result.Outcome)
 }
 
 func TestHiddenFields(t *testing.T) {
@@ -159,7 +164,7 @@ func TestHiddenFields(t *testing.T) {
 		assert.Contains(t, marshal(t, asInResults, mirror.Received), `"token":"sent"`)
 
 		refusal := check.Refused(t, NewTools(mirror), tool, `{"passwordHash":"x","details":{},"owner":{"name":"a"}}`)
-		for _, fault := range []string{"passwordHash: is not", "details: is not", "owner.name: must have", "name: is required"} {
+		for _, fault := range []string{"passwordHash: is not", "details: is not", "owner.name: must", "name: is req"} {
 			assert.Contains(t, refusal, "- "+fault)
 		}
 	}
@@ -182,6 +187,15 @@ func TestKeywordsFromThePackage(t *testing.T) {
 			assert.Contains(t, refusal, "- "+fault)
 		}
 	}
+}
+
+func TestInsideAny(t *testing.T) {
+	user := &openpb.User{Name: "ada", PasswordHash: "secret", Login: &openpb.User_Token{Token: "secret"}}
+	assert.Equal(t, `{"name":"ada","Login":{}}`, check.Runs(t, NewTools(&Mirror{Reply: user}), ToolAnything, `{}`))
+
+	tools := NewTools(&Mirror{Reply: new(opaquepb.User)})
+	result := tools.Dispatch(t.Context(), runtime.Call{Name: ToolAnything, Arguments: `{}`})
+	assert.Contains(t, result.Content, "only protojson can write opaquepb.User")
 }
 
 func TestInsideAGoStruct(t *testing.T) {

@@ -88,3 +88,8 @@ func (m *Mirror) OpaqueTransfer(payer string, transfer *opaquepb.Transfer) *opaq
 	m.Payer = payer
 	return mirror(m, transfer)
 }
+
+// Returns the reply inside an interface.
+//
+//toolgen:tool
+func (m *Mirror) Anything() any { return m.Reply }

@@ -64,6 +64,8 @@ func NewTools(theMirror *Mirror) *runtime.Toolset {
 				return codec.WithFill(codec.BindMethod(d, theMirror, decodeOpenTransferArgs, runOpenTransfer), fillOpenTransferArgs)
 			case ToolOpaqueTransfer:
 				return codec.WithFill(codec.BindMethod(d, theMirror, decodeOpaqueTransferArgs, runOpaqueTransfer), fillOpaqueTransferArgs)
+			case ToolAnything:
+				return codec.BindMethod(d, theMirror, codec.NoArguments, runAnything)
 			}
 			return nil
 		},
@@ -75,6 +77,7 @@ func NewTools(theMirror *Mirror) *runtime.Toolset {
 		mixTool,
 		openTransferTool,
 		opaqueTransferTool,
+		anythingTool,
 	)
 }
 
@@ -1069,4 +1072,19 @@ func fillOpaquepbTransfer(f codec.Filler, v *opaquepb.Transfer) {
 			fillOpaquepbTransfer(f, *item)
 		}
 	}
+}
+
+// ToolAnything is the name of the tool that calls [Mirror.Anything].
+const ToolAnything = "anything"
+
+var anythingTool = runtime.Definition{
+	Name:        ToolAnything,
+	Description: "Returns the reply inside an interface.",
+	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func runAnything(_ context.Context, e *codec.Encoder, theMirror *Mirror, _ *struct{}) error {
+	result := theMirror.Anything()
+	hiddenFields.Result(e, result)
+	return nil
 }
