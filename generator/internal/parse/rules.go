@@ -68,7 +68,7 @@ type fieldRules struct {
 
 // applyRules applies the tags of a visible member to its field.
 func (p *parser) applyRules(object *model.Object, field *model.Field, m member, u useSite) {
-	var all fieldRules
+	all := p.fieldRules[field]
 	for _, tag := range p.ruleTags(m.goField(), m.skipped, u) {
 		effect := rules.Apply(field.Type, tag)
 		p.addLeftovers(object, m, effect.Leftovers)
@@ -79,10 +79,13 @@ func (p *parser) applyRules(object *model.Object, field *model.Field, m member, 
 		}
 		p.checkRuled(field.Type)
 	}
-	if optional, ok := m.annotations.find("optional"); ok {
-		all.optional = optional.pos
-	}
 	p.fieldRules[field] = all
+}
+
+// noteArgument records a field or a parameter, for [parser.requireByRules].
+func (p *parser) noteArgument(field *model.Field, a annotations) {
+	optional, _ := a.find("optional")
+	p.fieldRules[field] = fieldRules{optional: optional.pos}
 }
 
 // checkRuled makes the checks that keywords would have got, for a type and its elements.
@@ -193,31 +196,46 @@ func plainType(t types.Type) *model.Type {
 // requireByRules makes each field required whose absence would break a rule, its own or
 // one inside it. It waits until every type is complete, since a struct may be recursive.
 func (p *parser) requireByRules() {
-	refuses := map[*model.Field]bool{}
-	var refusesAbsence func(field *model.Field) bool
-	refusesAbsence = func(field *model.Field) bool {
-		if answer, known := refuses[field]; known || field.Type.Unwrapped().Default != nil {
-			return answer
-		}
-		refuses[field] = false // A struct that holds itself by value does not compile.
-		own, inner := p.fieldRules[field], field.Type
-		for inner.Kind == model.Array && inner.Len > 0 {
-			inner = inner.Elem
-		}
-		refuses[field] = own.RefusesZero
-		// Defaults make an absent struct differ from zero, so that omitempty does not pass over it.
-		if object := inner.Underlying().Object; object != nil && inner == inner.Unwrapped() && !own.RefusesZero {
-			refuses[field] = slices.ContainsFunc(object.Fields, refusesAbsence) && (!own.SkipsZero || object.HasDefaults())
-		}
-		return refuses[field]
-	}
+	z := zeroValues{rules: p.fieldRules, refused: map[*model.Field]bool{}}
 	for field, own := range p.fieldRules {
-		if !refusesAbsence(field) {
+		for t := field.Type; t != nil; t = t.Elem {
+			if z.breaksInnerRule(t) && (t != field.Type || !own.SkipsZero) {
+				t.OrNull = false // Null would give the zero value too.
+			}
+		}
+		if !z.refusesAbsence(field) {
 			continue
 		}
 		if field.Required = true; own.optional.IsValid() {
 			p.errorf(own.optional, "%s cannot be optional, since its zero value breaks a rule of a validate or binding tag; "+
-				"give it a default, or put omitempty first in its tag", field.Name)
+				"give it a default, make it a pointer, or put omitempty first in its tag", field.Name)
 		}
 	}
+}
+
+// zeroValues finds out whether zero values break rules. It keeps its answers, since many
+// ways may lead to one struct.
+type zeroValues struct {
+	rules   map[*model.Field]fieldRules
+	refused map[*model.Field]bool
+}
+
+func (z zeroValues) refusesAbsence(field *model.Field) bool {
+	if answer, known := z.refused[field]; known || field.Type.Unwrapped().Default != nil {
+		return answer
+	}
+	z.refused[field] = false // This ends the search in a struct that holds itself, which does not compile.
+	own := z.rules[field]
+	// Defaults make an absent struct differ from zero, so that omitempty does not pass over it.
+	z.refused[field] = own.RefusesZero || z.breaksInnerRule(field.Type) && (!own.SkipsZero || field.Member().HasDefaults)
+	return z.refused[field]
+}
+
+// breaksInnerRule reports whether t is a struct, or an array of them, that cannot be empty.
+func (z zeroValues) breaksInnerRule(t *model.Type) bool {
+	for t.Kind == model.Array && t.Len > 0 {
+		t = t.Elem
+	}
+	object := t.Underlying().Object
+	return t == t.Unwrapped() && object != nil && slices.ContainsFunc(object.Fields, z.refusesAbsence)
 }

@@ -121,6 +121,7 @@ func (p *parser) field(t types.Type, a annotations, comment string, u useSite, t
 	}
 	mayBeAbsent := field.Type.Kind == model.Pointer || field.Type.Kind == model.Nullable || tag.omitEmpty || tag.omitZero || inner.Default != nil
 	field.Required = a.has("required") || !mayBeAbsent && !a.has("optional")
+	p.noteArgument(field, a)
 	if !portableName.MatchString(u.name) {
 		p.warnf(u.pos, "some providers refuse the property name %q; use up to 64 ASCII letters, digits and underscores", u.name)
 	}
