@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"net/url"
 	"strings"
 
@@ -52,6 +53,10 @@ func (t *servedTool) reply(ctx context.Context, result runtime.Result) *mcp.Call
 func mediaContent(media runtime.Media, position int) mcp.Content {
 	switch kind, _, _ := strings.Cut(strings.ToLower(media.MIMEType), "/"); kind {
 	case "image":
+		// A client passes the type on to its model service, which may refuse one that the bytes belie.
+		if actual := http.DetectContentType(media.Data); strings.HasPrefix(actual, "image/") {
+			media.MIMEType = actual
+		}
 		return &mcp.ImageContent{MIMEType: media.MIMEType, Data: media.Data}
 	case "audio":
 		return &mcp.AudioContent{MIMEType: media.MIMEType, Data: media.Data}

@@ -219,6 +219,14 @@ func TestMedia(t *testing.T) {
 	}, result.Content)
 }
 
+func TestImageHasTheTypeOfItsBytes(t *testing.T) {
+	tools := desk.NewTools(nil).WithMiddleware(func(context.Context, runtime.BoundCall, runtime.Next) runtime.Result {
+		return runtime.Result{Media: []runtime.Media{{MIMEType: "image/png", Data: []byte("GIF89a")}}}
+	})
+	result := call(t, inMemory.connect(t, serve(t, tools, nil), nil), params("attachments", `{}`))
+	assert.Equal(t, []mcp.Content{&mcp.ImageContent{MIMEType: "image/gif", Data: []byte("GIF89a")}}, result.Content)
+}
+
 func TestProgressRises(t *testing.T) {
 	onEveryLink(t, func(t *testing.T, l link) {
 		reports := make(chan *mcp.ProgressNotificationParams, 10)
