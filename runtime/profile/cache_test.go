@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/profile/internal/sample"
 )
 
 func TestCallersDoNotShareASchema(t *testing.T) {
@@ -28,4 +29,19 @@ func TestTheCacheIsBounded(t *testing.T) {
 		require.NoError(t, err)
 	}
 	assert.Len(t, c.entries, 3, "seven fit, and then it starts over")
+}
+
+// A loop sends the same schemas at every step, which is what the cache is for.
+func BenchmarkRewrite(b *testing.B) {
+	definitions := sample.NewTools().Definitions()
+	b.Run("with=cache", func(b *testing.B) {
+		for i := 0; b.Loop(); i++ {
+			_, _ = rewrites.get(Portable, definitions[i%len(definitions)].Parameters)
+		}
+	})
+	b.Run("with=none", func(b *testing.B) {
+		for i := 0; b.Loop(); i++ {
+			_, _ = rewrite(definitions[i%len(definitions)].Parameters, dialects[Portable])
+		}
+	})
 }
