@@ -152,6 +152,7 @@ func TestSearchToolsArguments(t *testing.T) {
 
 	result = tools.Dispatch(t.Context(), runtime.Call{Name: "search_tools", Arguments: `{}`})
 	assert.Contains(t, result.Content, "query: is required")
+	assert.Contains(t, search(tools, "search_tools", strings.Repeat("a ", 6000)).Content, "at most 10000 characters")
 }
 
 func TestWhatASearchReturns(t *testing.T) {

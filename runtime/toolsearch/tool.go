@@ -38,9 +38,13 @@ type searchArgs struct {
 
 var searchArgsFields = codec.NewFields([]codec.Field{{Name: "query", Required: true}})
 
+// maxQueryLength bounds the work of a search. It is far above any real query, so the schema spends no tokens on it.
+const maxQueryLength = 10_000
+
 func decodeSearchArgs(d *codec.Decoder, args *searchArgs) {
 	for obj := d.Object(searchArgsFields); obj.Next(); {
 		args.Query = d.String()
+		d.MaxLength(maxQueryLength)
 	}
 }
 
