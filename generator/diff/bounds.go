@@ -37,6 +37,13 @@ func (v value) bound(keyword string) (b bound) {
 			b = candidate
 		}
 	}
+	// A rule about the zero value moves a lower bound that is next to it.
+	isCount := keyword == "minLength" || keyword == "minimum" && v.isInteger()
+	if one := big.NewRat(1, 1); isCount && v.skipsZero() && b.at.Cmp(one) == 0 {
+		b.at = new(big.Rat)
+	} else if isCount && v.refusesZero() && keyword == "minimum" && b.at.Sign() == 0 {
+		b.at = one
+	}
 	b.stated = strings.Join(stated, " and ")
 	return b
 }
@@ -47,7 +54,7 @@ func (v value) impliedLimits() []model.Constraint {
 		constraint("minLength", "0"), constraint("minItems", "0"), constraint("minProperties", "0"),
 	}
 	switch {
-	case v.calls["Uint"]:
+	case v.calls.has("Uint"):
 		return append(limits, constraint("minimum", "0"), constraint("maximum", strconv.FormatUint(math.MaxUint64, 10)))
 	case v.isInteger():
 		return append(limits, constraint("minimum", strconv.FormatInt(math.MinInt64, 10)),
@@ -91,7 +98,7 @@ func (b bound) compare(other bound, isLower bool) int {
 }
 
 func (w *walker) compareBounds(path string, old, now value) {
-	lostRange := old.calls["Uint"] && now.calls["Int"]
+	lostRange := old.calls.has("Uint") && now.calls.has("Int")
 	if len(old.Limits)+len(old.inner)+len(now.Limits)+len(now.inner) == 0 && !lostRange {
 		return
 	}

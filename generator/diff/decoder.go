@@ -11,28 +11,17 @@ import (
 // A decoder refuses some values that its schema allows, such as a string that is no
 // URL. This file finds those checks in the generated code.
 
-// calls is the names of the codec.Decoder methods that read and check one value.
-type calls map[string]bool
+// calls has the calls that read and check one value, by the names of their codec.Decoder methods.
+type calls map[string]*ast.CallExpr
 
-// skipsZero reports whether omitempty exempts the zero value from what the schema says.
-func (c calls) skipsZero() bool { return c["EmptyString"] || c["ZeroNumber"] || c["ZeroDuration"] }
+func (c calls) has(method string) bool { return c[method] != nil }
 
-// unstatedChecks has the methods that refuse more than a schema can say, and what each asks of a value.
-var unstatedChecks = []struct{ method, demand string }{
-	{"Duration", "be a duration"},
-	{"URL", "be a URL"},
-	{"Float32", "fit a 32-bit float"},
-	{"UnmarshalText", "pass its type's UnmarshalText method"},
-	{"As", "pass its type's own unmarshaling"},
-	{"Validate", "pass its type's Validate method"},
-	{"RunValidator", "pass the package's validator"},
-	{"NotZero", "be other than zero"},
-	{"InFuture", "be in the future"},
-	{"InPast", "be in the past"},
-	{"Distinct", "hold no value twice"},
-	{"DistinctBy", "have items that differ in one field"},
-	{"MinBytes", "have a least number of bytes"},
-	{"MaxBytes", "have a greatest number of bytes"},
+// lastArgument returns the source of a call's last argument, or "".
+func (c calls) lastArgument(method string) string {
+	if call := c[method]; call != nil && len(call.Args) > 0 {
+		return types.ExprString(call.Args[len(call.Args)-1])
+	}
+	return ""
 }
 
 // decoding is what a tool's decoders do with each value of its arguments.
@@ -80,7 +69,7 @@ func (r *decoderReader) walk(code ast.Node, s *contract.Schema) {
 			if r.calls[subject] == nil {
 				r.calls[subject] = calls{}
 			}
-			r.calls[subject][strings.TrimSuffix(calleeName(node), "Within")] = true
+			r.calls[subject][strings.TrimSuffix(calleeName(node), "Within")] = node
 			if subject != s {
 				r.walk(node.Fun, subject)
 				return false

@@ -29,15 +29,18 @@ var (
 
 func newValue(s *contract.Schema, code decoding) value {
 	v := value{Schema: s.Resolved(), calls: code.calls[s.Target()]}
-	if match := limitsNote.FindStringSubmatch(v.Description); match != nil && (v.calls["Duration"] || v.calls["Quoted"]) {
+	if match := limitsNote.FindStringSubmatch(v.Description); match != nil && (v.calls.has("Duration") || v.calls.has("Quoted")) {
 		v.Description, v.inner = strings.TrimSuffix(v.Description, match[0]), parseLimits(match[1])
 	}
-	if v.calls["Duration"] {
+	if v.refusesZero() {
+		v.Unread = strings.Replace(v.Unread, `{"not":{"const":0}}`, "", 1)
+	}
+	if v.calls.has("Duration") {
 		v.Description = durationNote.ReplaceAllString(v.Description, "")
 	}
-	if v.calls["Duration"] || v.calls["UnmarshalText"] {
+	if v.calls.has("Duration") || v.calls.has("UnmarshalText") {
 		// For these, a pattern or a format may only be there to show a model one way to write them.
-		v.Limits = slices.DeleteFunc(slices.Clone(v.Limits), func(c model.Constraint) bool { return !v.calls[c.Check] })
+		v.Limits = slices.DeleteFunc(slices.Clone(v.Limits), func(c model.Constraint) bool { return !v.calls.has(c.Check) })
 	}
 	return v
 }
@@ -65,16 +68,11 @@ func constraint(keyword, value string) model.Constraint {
 }
 
 func (v value) isInteger() bool {
-	return v.Kind == contract.Integer || v.calls["Int"] || v.calls["Uint"]
+	return v.Kind == contract.Integer || v.calls.has("Int") || v.calls.has("Uint")
 }
 
 // acceptsZero reports whether the schema takes the zero value of a string or a number.
-func (v value) acceptsZero() bool { return v.Accepts(`""`) || v.Accepts("0") }
-
 func (w *walker) compareLimits(path string, old, now value) {
-	if old.calls.skipsZero() && !now.calls.skipsZero() && !now.acceptsZero() {
-		w.report(Breaking, path, "it can no longer be zero or empty")
-	}
 	if old.Unread != now.Unread {
 		isLooser := now.Unread == "" || w.isResult && old.Unread != ""
 		w.report(w.widens(isLooser), path, "%s", describeChange("rule", quote(old.Unread), quote(now.Unread)))
@@ -83,14 +81,7 @@ func (w *walker) compareLimits(path string, old, now value) {
 		w.compareOthers(path, old.Limits, now.Limits, old)
 		return
 	}
-	for _, check := range unstatedChecks {
-		switch had, has := old.calls[check.method], now.calls[check.method]; {
-		case has && !had && (check.method != "Float32" || old.Enum == nil && !old.isInteger()):
-			w.report(Breaking, path, "it must now %s", check.demand)
-		case had && !has:
-			w.report(Compatible, path, "it need no longer %s", check.demand)
-		}
-	}
+	w.compareChecks(path, old, now)
 	if old.Enum != nil || now.Enum != nil {
 		w.compareEnums(path, old, now)
 		return
@@ -112,7 +103,9 @@ func (w *walker) compareEnums(path string, old, now value) {
 		for _, text := range allowed {
 			set[text] = true
 		}
-		return func(text string) bool { return set[text] || v.Enum == nil && v.Accepts(text) }
+		return func(text string) bool {
+			return set[text] || v.Enum == nil && (v.Accepts(text) || v.skipsZero() && text == v.zero())
+		}
 	}
 	if gone := slices.DeleteFunc(slices.Clone(before), isAllowed(now, after)); len(gone) > 0 {
 		w.report(Breaking, path, "it can no longer be %s", showValues(gone))
@@ -139,6 +132,12 @@ func (v value) allowed(most int) (values []string) {
 			if v.Accepts(n.RatString()) {
 				values = append(values, n.RatString())
 			}
+		}
+	}
+	if values != nil && v.hasZeroRule() {
+		values = slices.DeleteFunc(values, func(value string) bool { return value == v.zero() })
+		if v.skipsZero() {
+			values = append(values, v.zero())
 		}
 	}
 	return values
@@ -169,7 +168,7 @@ func (w *walker) compareOthers(path string, before, after []model.Constraint, ol
 			w.report(Compatible, path, "%s", message)
 		case w.isResult:
 			w.report(Breaking, path, "%s", message)
-		case from.JSON == "" && old.calls["UnmarshalText"] && !w.before.pkg.listsHidden && parse.IsLibraryForm(to):
+		case from.JSON == "" && old.calls.has("UnmarshalText") && !w.before.pkg.listsHidden && parse.IsLibraryForm(to):
 			w.report(Wording, path, "%s, since toolgen now states the usual form of its type", message)
 		case k.Takes == model.PatternValue:
 			w.comparePatterns(path, from.Text(), to.Text(), message)

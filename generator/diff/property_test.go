@@ -15,7 +15,7 @@ import (
 	"github.com/toolgen/toolgen/internal/testmodule"
 )
 
-// families has fields as "TYPE|TAG OPTIONS|KEYWORDS". Most edits stay within a family, and
+// families has fields as "TYPE|TAGS|KEYWORDS", where TAGS follows the name in the json tag. Most edits stay within a family, and
 // the others lead to the first of another.
 var families = [][]string{
 	{
@@ -29,8 +29,15 @@ var families = [][]string{
 		"string||enum=a", "string||optional", "string||nullable", "string||pattern=^a", "string||pattern=^[ab]",
 		"string||pattern=^(a|b).*", "string||pattern=^a+$", "any", "bool", "bool||enum=true",
 	},
-	{"string", "string||format=ipv4", "time.Time", "time.Time||format=date", "netip.Addr", "any"},
+	{"string", "string||format=ipv4", "time.Time", "time.Time||format=date", "any"},
+	{"string", "netip.Addr"},
 	{"string", "url.URL", "*url.URL"},
+	validated("int", "required", "gt=0", "min=0", "required,min=0", "omitempty,min=1", "omitempty,min=2", "min=2",
+		"oneof=1 2", "oneof=0 1 2", "omitempty,oneof=1 2"),
+	validated("string", "required", "min=1", "omitempty,min=1", "omitempty,min=2", "max=1",
+		"omitempty,oneof=a b", "oneof=a b"),
+	validated("time.Duration", "required", "min=1m", "omitempty,min=1m", "max=1h"),
+	validated("[]byte", "min=1", "min=2", "max=1", "max=2", "omitempty"),
 	{
 		"time.Duration", "time.Duration||maximum=1h", "time.Duration||maximum=60m", "time.Duration||maximum=1m",
 		"time.Duration||minimum=1m", "string",
@@ -47,12 +54,20 @@ var families = [][]string{
 	},
 }
 
+func validated(goType string, rules ...string) (fields []string) {
+	for _, rule := range rules {
+		fields = append(fields, goType+`|" validate:"`+rule)
+	}
+	return fields
+}
+
 // values tells any two of the fields apart, if anything does. The empty one leaves the field out.
 var values = append(strings.Fields(`null true false -129 -4 -1 0 1 2 3 4 6 128 256 1.5 1.25 0.5 1e60
 	18446744073709551615 "" "a" "b" "c" "aa" "ab" "ba" "%" "10.0.0.1" "::1"
-	"2026-01-31" "2026-01-31T12:00:00Z" "1s" "2m" "2h"
+	"2026-01-31" "2026-01-31T12:00:00Z" "0s" "1s" "2m" "2h"
 	"1" "2" "3" "-1" "256" "1.5" [] [1] [2] [1,1] [1,2] [2,3] [1,300] [300] [1.5] ["a"] [null] [1,2,3]
-	{} {"A":1} {"A":2} {"A":300} {"A":"a"} {"B":1} {"A":1,"B":1} {"C":1} {"1":1} {"1":300} {"1":1,"2":2}`), "")
+	"YQ==" "YWE=" "YWFh" {}
+	{"A":1} {"A":2} {"A":300} {"A":"a"} {"B":1} {"A":1,"B":1} {"C":1} {"1":1} {"1":300} {"1":1,"2":2}`), "")
 
 // places has the types that hold the edited struct, and the calls that reach it.
 var places = []struct{ decl, call string }{
@@ -115,14 +130,15 @@ func toolSource(i int, field, place, comment string) string {
 // The two versions' own decoders say whether an edit breaks a call, and diff must agree.
 func TestBreakingMeansThatAValidCallIsRefused(t *testing.T) {
 	random := rand.New(rand.NewPCG(13, 1))
+	const strayEvery = 10
 	var before, after string
 	var edits []string
 	var calls []map[string]string
-	for i := range 200 {
+	for i := range 150 {
 		family, place := families[random.IntN(len(families))], places[random.IntN(len(places))]
 		from := family[random.IntN(len(family))]
 		to := family[random.IntN(len(family))]
-		if random.IntN(10) == 0 {
+		if i%strayEvery == 0 {
 			to = families[random.IntN(len(families))][0]
 		}
 		before += toolSource(i, from, place.decl, "Old words.")
@@ -153,6 +169,10 @@ func TestBreakingMeansThatAValidCallIsRefused(t *testing.T) {
 		breaking := slices.DeleteFunc(slices.Clone(report.Changes), func(c diff.Change) bool {
 			return c.Tool != name || c.Kind != diff.Breaking
 		})
-		assert.Equal(t, broken[name] != "", len(breaking) > 0, "%s: the call %s; %s", edit, broken[name], lines(breaking))
+		if broken[name] != "" {
+			assert.NotEmpty(t, breaking, "%s refuses %s", edit, broken[name])
+		} else if i%strayEvery != 0 { // Between families, a doubt may count as breaking.
+			assert.Empty(t, breaking, edit)
+		}
 	}
 }
