@@ -9,7 +9,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/toolgen/toolgen/generator"
 	"github.com/toolgen/toolgen/generator/diff"
@@ -178,33 +177,4 @@ func misplaced(flagName string, given *command) error {
 
 func (inv *invocation) config() generator.Config {
 	return generator.Config{Patterns: inv.operands, Tags: inv.tags}
-}
-
-func (c *command) usage() string {
-	return strings.Join(strings.Fields("toolgen "+c.name+" [flags] "+c.operands), " ")
-}
-
-func (inv *invocation) printHelp() {
-	c, table := inv.command, tabwriter.NewWriter(inv.stdout, 0, 0, 2, ' ', 0)
-	if c.name == "" {
-		fmt.Fprint(table, "Toolgen turns annotated Go functions into tools for language models.\n\nUsage:\n")
-		for _, c := range commands {
-			fmt.Fprintf(table, "  %s\t%s\n", c.usage(), c.summary)
-		}
-		fmt.Fprint(table, "\nThe default package is the one in the current directory. Each command has its own -h.\n")
-	} else {
-		fmt.Fprintf(table, "Usage:\n  %s\t%s\n\n%s\n", c.usage(), c.summary, c.details)
-	}
-	fmt.Fprint(table, "\nFlags:\n")
-	for _, name := range c.flags {
-		placeholder, help := flag.UnquoteUsage(inv.flags.Lookup(name))
-		if name == "format" {
-			help += ": " + strings.Join(c.formats, ", ") + " (default " + c.formats[0] + ")"
-		}
-		fmt.Fprintf(table, "  %s\t%s\n", strings.TrimSpace("-"+name+" "+placeholder), help)
-	}
-	if c.name == "" {
-		fmt.Fprint(table, "\n", generator.Reference())
-	}
-	_ = table.Flush() // There is nowhere else to print help.
 }

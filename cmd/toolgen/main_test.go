@@ -180,12 +180,12 @@ func TestHelpAndVersion(t *testing.T) {
 	stdout, stderr := toolgen(t, succeeded, "-h")
 	assert.Empty(t, stderr)
 	for _, want := range []string{
-		"-check", "//toolgen:param NAME KEYWORDS", "timeout=DURATION", "multipleOf=NUMBER", "hostname",
+		"-profile name", "//toolgen:param NAME KEYWORDS", "timeout=DURATION", "multipleOf=NUMBER", "hostname",
 	} {
 		assert.Contains(t, stdout, want)
 	}
 	for _, c := range commands[1:] {
-		assert.Contains(t, stdout, c.usage())
+		assert.Contains(t, stdout, "toolgen "+c.name+" [-")
 		own, _ := toolgen(t, succeeded, c.name, "-h")
 		assert.NotContains(t, own, "-check")
 		for _, name := range c.flags {

@@ -29,7 +29,8 @@ var (
 
 func newValue(s *contract.Schema, code decoding) value {
 	v := value{Schema: s.Resolved(), calls: code.calls[s.Target()]}
-	if match := limitsNote.FindStringSubmatch(v.Description); match != nil && (v.calls.has("Duration") || v.calls.has("Quoted")) {
+	isInString := v.calls.has("Duration") || v.calls.has("Quoted")
+	if match := limitsNote.FindStringSubmatch(v.Description); match != nil && isInString {
 		v.Description, v.inner = strings.TrimSuffix(v.Description, match[0]), parseLimits(match[1])
 	}
 	if v.refusesZero() {

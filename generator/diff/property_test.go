@@ -15,8 +15,8 @@ import (
 	"github.com/toolgen/toolgen/internal/testmodule"
 )
 
-// families has fields as "TYPE|TAGS|KEYWORDS", where TAGS follows the name in the json tag. Most edits stay within a family, and
-// the others lead to the first of another.
+// families has fields as "TYPE|TAGS|KEYWORDS", where TAGS follows the name in the json tag.
+// Most edits stay within a family, and the others lead to the first of another.
 var families = [][]string{
 	{
 		"int", "int8", "uint8", "uint64", "int||minimum=1", "int||exclusiveMinimum=0", "int||minimum=1 maximum=3",
