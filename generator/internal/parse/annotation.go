@@ -17,7 +17,7 @@ import (
 	"github.com/toolgen/toolgen/runtime/codec"
 )
 
-// annotations is the well-formed keywords on one field, parameter or type.
+// annotations holds the well-formed keywords on one field, parameter or type.
 type annotations []setting
 
 func (a annotations) find(key string) (setting, bool) {
@@ -164,12 +164,13 @@ func parseCount(text string) (n int, ok bool) {
 func checkNumber(s setting) string {
 	faults := codec.Check(s.value, func(d *codec.Decoder) { d.Float64() })
 	if _, exact := new(big.Rat).SetString(s.value); len(faults) > 0 || !exact {
-		return fmt.Sprintf("%s=%s is not a number; write one as JSON does, such as 10 or 0.5, or for a duration 90s", s.key, s.value)
+		return fmt.Sprintf("%s=%s is not a number; write one as JSON does, such as 10 or 0.5, or for a duration 90s",
+			s.key, s.value)
 	}
 	return ""
 }
 
-// checkDivisor holds a number to what the decoder's decimal arithmetic can divide by.
+// checkDivisor refuses a number that the decoder's decimal arithmetic cannot divide by.
 func checkDivisor(s setting) string {
 	mantissa, _, _ := strings.Cut(strings.ToLower(s.value), "e")
 	digits := strings.Trim(strings.Replace(mantissa, ".", "", 1), "0")

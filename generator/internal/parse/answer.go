@@ -81,7 +81,7 @@ func (p *parser) answer(declared answerType) *model.Tool {
 	u := useSite{pos: pos, chain: name}
 	args := p.requireNameable(p.resolve(obj.Type(), u), u)
 	if kind := args.Underlying().Kind; args.Kind == model.As || kind != model.Struct && kind != model.Invalid {
-		p.errorf(pos, "%s does not travel as an object of its fields, which an answer must; %s", name, remedy)
+		p.errorf(pos, "%s is not written as an object of its fields, which an answer must; %s", name, remedy)
 		return nil
 	}
 	args.OrNull = false // An answer is always an object.

@@ -45,12 +45,14 @@ func (p *parser) apply(t *model.Type, a annotations) {
 		case s.key == "nullable":
 			t.OrNull = t.OrNull || !t.TakesNull()
 		case s.key == "type" && s.value != t.JSONType():
-			p.errorf(s.pos, "type=%s is not how %s travels; remove it, or say which Go type it travels as with as=", s.value, p.typeString(t.Go))
+			p.errorf(s.pos, "type=%s is not the JSON type of %s; remove it, or say which Go type its JSON has with as=",
+				s.value, p.typeString(t.Go))
 		}
 	}
 }
 
-// fit returns the part of t that a keyword is about, or nil.
+// fit returns the type that a keyword applies to: t, or the elements of a list. If the keyword
+// fits neither, that is an error and fit returns nil.
 func (p *parser) fit(t *model.Type, k *model.Keyword, s setting) *model.Type {
 	target := t
 	for k.Fits.OnElements && (target.Kind == model.List || target.Kind == model.Array) {
@@ -75,15 +77,18 @@ func (p *parser) fit(t *model.Type, k *model.Keyword, s setting) *model.Type {
 	return nil
 }
 
+// constrain adds a constraint to t, or replaces the one of the same keyword.
 func (p *parser) constrain(t *model.Type, k *model.Keyword, s setting) {
 	c := model.Constraint{Keyword: k, Literal: model.Literal{JSON: constraintJSON(k, s.value), Pos: p.position(s.pos)}}
 	_, hasUnit := model.ParseDuration(s.value)
 	switch {
 	case c.IsBound() && hasUnit != (t.Kind == model.Duration):
-		p.errorf(s.pos, "%s=%s does not fit %s; give a duration's bound with its unit, as in 90s, and a number's without", s.key, s.value, p.typeString(t.Go))
+		p.errorf(s.pos, "%s=%s does not fit %s; give a duration's bound with its unit, as in 90s, and a number's without",
+			s.key, s.value, p.typeString(t.Go))
 		return
 	case c.IsBound() && t.Kind == model.Number && !survivesFloat(c.Literal):
-		p.errorf(s.pos, "%s=%s has too many digits to be enforced exactly on %s; round it to 15 digits, or use an integer type", s.key, s.value, p.typeString(t.Go))
+		p.errorf(s.pos, "%s=%s has too many digits to be enforced exactly on %s; "+
+			"round it to 15 digits, or use an integer type", s.key, s.value, p.typeString(t.Go))
 		return
 	case t.Kind == model.Ref && (t.Decl.Body.Constraint(s.key) != nil || s.key == "uniqueItems"):
 		p.errorf(s.pos, "%s cannot be changed for one use of %s; give it on the type alone", s.key, p.typeString(t.Go))
@@ -120,8 +125,8 @@ func constraintJSON(k *model.Keyword, value string) string {
 	return model.Quote(value)
 }
 
-// survivesFloat reports whether a number is still itself as a float64's shortest
-// text, which is what the decoder compares a json.Number with.
+// survivesFloat reports whether a number is unchanged by conversion to a float64 and back
+// to text. That text is what the decoder compares a json.Number with.
 func survivesFloat(number model.Literal) bool {
 	nearest, _ := number.Rat().Float64()
 	return model.Literal{JSON: strconv.FormatFloat(nearest, 'e', -1, 64)}.Rat().Cmp(number.Rat()) == 0
@@ -191,7 +196,8 @@ func (p *parser) applyEnum(t *model.Type, given annotations) {
 		if constants := p.constants(t); len(constants) > 0 {
 			t.Enum = constants
 		} else if len(t.Enum) == 0 {
-			p.errorf(given[0].pos, "%s has no constants that travel as they are; list the values, as in enum=a enum=b", p.typeString(t.Go))
+			p.errorf(given[0].pos, "%s has no constants that are written as they are; list the values, as in enum=a enum=b",
+				p.typeString(t.Go))
 		}
 		return
 	}

@@ -19,7 +19,7 @@ func (p *parser) checkBounds(t *model.Type) {
 		}
 	}
 	last := t.Constraints[len(t.Constraints)-1]
-	switch shape := t.Underlying(); shape.Kind {
+	switch body := t.Underlying(); body.Kind {
 	case model.Int, model.Uint:
 		lowest, highest := t.Range()
 		if divisor := t.Constraint("multipleOf"); divisor != nil {
@@ -30,7 +30,8 @@ func (p *parser) checkBounds(t *model.Type) {
 			p.errorAt(last.Pos, "no %s meets these limits; widen them, or the type", types.Typ[t.Basic()])
 		}
 	case model.Struct:
-		if least := t.Constraint("minProperties"); least != nil && least.Rat().Cmp(big.NewRat(int64(len(shape.Fields)), 1)) > 0 {
+		least := t.Constraint("minProperties")
+		if least != nil && least.Rat().Cmp(big.NewRat(int64(len(body.Fields)), 1)) > 0 {
 			p.errorAt(least.Pos, "minProperties=%s is more than the struct has fields; lower it", least.JSON)
 		}
 	default:

@@ -77,19 +77,24 @@ func (p *parser) parameterComments(function function) map[string][]*ast.CommentG
 	found := map[string][]*ast.CommentGroup{}
 	params, comments := function.syntax.Params, function.file.Comments
 	runs := p.parameterRuns(params)
-	first, _ := slices.BinarySearchFunc(comments, params.Opening, func(group *ast.CommentGroup, pos token.Pos) int { return int(group.Pos() - pos) })
+	first, _ := slices.BinarySearchFunc(comments, params.Opening, func(group *ast.CommentGroup, pos token.Pos) int {
+		return int(group.Pos() - pos)
+	})
 	for _, group := range comments[first:] {
 		if group.Pos() > params.Closing || len(runs) == 0 {
 			break
 		}
-		next, _ := slices.BinarySearchFunc(runs, group.Pos(), func(run parameterRun, pos token.Pos) int { return int(run.start - pos) })
+		next, _ := slices.BinarySearchFunc(runs, group.Pos(), func(run parameterRun, pos token.Pos) int {
+			return int(run.start - pos)
+		})
 		owner := min(next, len(runs)-1)
 		if next > 0 {
 			before := runs[next-1]
 			if before.typeStart < group.Pos() && group.Pos() < before.end {
 				continue // It is inside the parameter's type.
 			}
-			isNextNearer := p.line(runs[owner].start) == p.line(group.End()) && runs[owner].start-group.End() < group.Pos()-before.end
+			isNextNearer := p.line(runs[owner].start) == p.line(group.End()) &&
+				runs[owner].start-group.End() < group.Pos()-before.end
 			if p.line(before.end) == p.line(group.Pos()) && !isNextNearer {
 				owner = next - 1
 			}
@@ -101,7 +106,7 @@ func (p *parser) parameterComments(function function) map[string][]*ast.CommentG
 	return found
 }
 
-// parameterRun is the parameters that share a type and a line, and so a comment.
+// parameterRun is parameters that share a type and a line, as "a, b int" do, and so share a comment.
 type parameterRun struct {
 	start, typeStart, end token.Pos
 	names                 []string

@@ -32,7 +32,7 @@ func (c *cycles) define(decl *model.Decl, resolve func()) {
 	c.lowest = min(c.lowest, outer)
 }
 
-// reach notes a use of a declaration that has been seen before.
+// reach records a use of a declaration that has been seen before.
 func (c *cycles) reach(decl *model.Decl) {
 	if index, ok := c.index[decl]; ok {
 		c.lowest = min(c.lowest, index)

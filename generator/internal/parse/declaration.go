@@ -9,7 +9,7 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// declaration is what a type's declaration says of it.
+// declaration is what the comments on a type's declaration say of it.
 type declaration struct {
 	description string
 	annotations annotations
@@ -37,8 +37,9 @@ func (p *parser) declaration(t model.Declared, u useSite) declaration {
 		own, inherited := d.annotations, p.declaration(origin, u).annotations
 		// Methods are not kept, so one of the two may be text while the other is not.
 		basic, _ := t.Underlying().(*types.Basic)
-		travelsAlike := basic != nil && basic.Kind() == types.String || hasMethod(t, "UnmarshalText") == hasMethod(origin, "UnmarshalText")
-		if travelsAlike && !own.has("as") && !inherited.has("as") {
+		sameForm := basic != nil && basic.Kind() == types.String ||
+			hasMethod(t, "UnmarshalText") == hasMethod(origin, "UnmarshalText")
+		if sameForm && !own.has("as") && !inherited.has("as") {
 			d.annotations = append(slices.DeleteFunc(inherited, func(s setting) bool {
 				return own.has(s.key) || s.key == "variant" || s.key == "description"
 			}), own...)

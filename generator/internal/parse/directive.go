@@ -60,7 +60,8 @@ type setting struct {
 	fromTag  bool
 }
 
-// settings returns what a directive says, and whether that is all of it.
+// settings returns what a directive says. After a syntax error, which it reports, it returns
+// only the settings before that, and false.
 func (p *parser) settings(d directive) (settings []setting, whole bool) {
 	settings, offset, err := splitDirective(d.args, d.argsPos)
 	if err != nil {
@@ -80,8 +81,9 @@ func splitDirective(text string, pos token.Pos) (settings []setting, offset int,
 		word := firstWord(rest)
 		s := setting{pos: pos + token.Pos(offset)}
 		if s.key, s.value, s.hasValue = strings.Cut(word, "="); s.key == "" {
-			// The word before it is that keyword.
-			return settings[:max(len(settings)-1, 0)], offset, errors.New(`"=" has no keyword before it; write key=value without spaces`)
+			// The keyword is probably the word before, which is then not a setting of its own.
+			settings = settings[:max(len(settings)-1, 0)]
+			return settings, offset, errors.New(`"=" has no keyword before it; write key=value without spaces`)
 		}
 		switch {
 		case s.hasValue && s.value == "":
@@ -89,7 +91,8 @@ func splitDirective(text string, pos token.Pos) (settings []setting, offset int,
 		case s.hasValue && strings.ContainsAny(s.value[:1], "\"`"):
 			quoted, err := strconv.QuotedPrefix(rest[len(s.key)+1:])
 			if err != nil {
-				return settings, offset, fmt.Errorf("the value of %s is not a Go string literal; close the quote, and use `backquotes` around backslashes", s.key)
+				return settings, offset, fmt.Errorf("the value of %s is not a Go string literal; "+
+					"close the quote, and use `backquotes` around backslashes", s.key)
 			}
 			s.value, _ = strconv.Unquote(quoted) // QuotedPrefix has checked it.
 			word = rest[:len(s.key)+1+len(quoted)]
@@ -99,10 +102,12 @@ func splitDirective(text string, pos token.Pos) (settings []setting, offset int,
 		case strings.HasPrefix(s.value, "“") || strings.HasPrefix(s.value, "„") || strings.HasPrefix(s.value, "'"):
 			return settings, offset, fmt.Errorf(`the value of %s is not in Go's quotes; write %s="..."`, s.key, s.key)
 		case s.key == "enum" && strings.ContainsAny(s.value, ",|"):
-			return settings, offset, fmt.Errorf(`%s is one value; repeat the keyword, as in enum=a enum=b, or put the value in quotes`, word)
+			return settings, offset, fmt.Errorf(`%s is one value; `+
+				`repeat the keyword, as in enum=a enum=b, or put the value in quotes`, word)
 		case s.key == "results" || s.key == "names": // Their lists may hold any word.
 		case strings.HasSuffix(word, ",") || slices.ContainsFunc(strings.Split(word, ",")[1:], isSetting):
-			return settings, offset, fmt.Errorf(`a comma does not end %s in a directive; separate keywords with spaces, or put the value in quotes`, strings.Split(word, ",")[0])
+			return settings, offset, fmt.Errorf(`a comma does not end %s in a directive; `+
+				`separate keywords with spaces, or put the value in quotes`, strings.Split(word, ",")[0])
 		}
 		settings, rest = append(settings, s), rest[len(word):]
 	}

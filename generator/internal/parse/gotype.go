@@ -20,7 +20,7 @@ func qualifiedName(t types.Type) string {
 
 const nullableName = model.RuntimePath + ".Nullable"
 
-// wellKnown has the types that travel in a way of their own.
+// wellKnown has the types of the standard library and of toolgen that have a JSON form of their own.
 var wellKnown = map[string]model.Kind{
 	"time.Time":                    model.Time,
 	"time.Duration":                model.Duration,

@@ -104,7 +104,8 @@ func (p *parser) librarySettings(field goField, own annotations, u useSite) (set
 		}
 		p.libraryTagAt[p.position(s.pos)] = true
 		if text == "" {
-			p.errorf(s.pos, `the %s tag is malformed, so Go ignores it; quote its value, and write each backslash as \\`, tag.key)
+			p.errorf(s.pos, `the %s tag is malformed, so Go ignores it; quote its value, and write each backslash as \\`,
+				tag.key)
 			continue
 		}
 		values := []string{text}

@@ -13,13 +13,13 @@ import (
 
 // member is a struct field, found directly or through embedded structs.
 type member struct {
-	path        []*types.Var // The embedded fields on the way, then the field.
+	path        []*types.Var // The embedded fields that lead to it, then the field.
 	index       []int        // The same, by position.
 	site        load.Site
 	tag         reflect.StructTag
 	json        jsonTag
 	annotations annotations
-	hiddenBy    string      // The keyword or tag, on it or on the way, that keeps it from the model.
+	hiddenBy    string      // The keyword or tag, on it or on an embedded field around it, that hides it.
 	skipped     skippedTags // The rules that it, or a field around it, has turned off.
 }
 
@@ -77,7 +77,7 @@ func (p *parser) members(fields *types.Struct, u useSite) (visible, embedded []m
 type embeddingDepths map[*types.Struct][]int
 
 // add records one more depth, and reports whether the struct's fields can matter
-// there. They cannot if it is also nearer the surface, or is already ambiguous at
+// there. They cannot if it is also less deeply embedded, or is already ambiguous at
 // this depth, so a struct that is embedded by many ways is read only a few times.
 func (d embeddingDepths) add(fields *types.Struct, depth int) bool {
 	asNear := 0
@@ -107,7 +107,7 @@ func (p *parser) member(fields *types.Struct, i int, outer member, u useSite) (m
 		return m, false
 	}
 	m.json = p.nameTag(m.tag, cmp.Or(m.site.Tag, m.site.Pos))
-	if m.json.ignored || !field.Exported() && !(goField{field, m.tag}).embedsStruct() {
+	if m.json.ignored || !field.Exported() && !m.goField().embedsStruct() {
 		settings := annotations(slices.Concat(p.schemaSettings(m.site.Comments), p.fieldOverrides(field)))
 		if from, ok := settings.find("from"); ok {
 			m.hiddenBy = "from=" + from.value
@@ -117,7 +117,10 @@ func (p *parser) member(fields *types.Struct, i int, outer member, u useSite) (m
 		}
 		return m, false
 	}
-	m.annotations = p.fieldAnnotations(goField{field, m.tag}, u)
+	m.annotations = p.fieldAnnotations(m.goField(), u)
+	if !u.result && !m.annotations.has("default") && !hasAnyOf(m.annotations, hidesFromArguments) {
+		m.annotations = append(m.annotations, m.json.defaults...)
+	}
 	m.hiddenBy = outer.hiddenBy
 	if !u.result && p.options.validator != noValidator {
 		m.skipped = outer.skipped.with(m.tag)
@@ -137,6 +140,11 @@ func (p *parser) member(fields *types.Struct, i int, outer member, u useSite) (m
 // fieldAnnotations returns the keywords on a field: those of its tags and its comments,
 // and those that //toolgen:field gives it.
 func (p *parser) fieldAnnotations(field goField, u useSite) annotations {
+	given := p.fieldOverrides(field.Var)
+	if hasAnyOf(given, []string{"from"}) || hasAnyOf(given, []string{"skip"}) && !p.isFromHost(field) {
+		// Its own keywords no longer matter, and the user could not fix a mistake in them.
+		return p.checkKeywords(given, model.OnField)
+	}
 	site := p.program.Site(field.Var)
 	fromTag := p.tagSettings(field.tag, cmp.Or(site.Tag, site.Pos))
 	if u.result {
@@ -146,24 +154,26 @@ func (p *parser) fieldAnnotations(field goField, u useSite) annotations {
 		})
 	}
 	own := p.checkKeywords(append(fromTag, p.schemaSettings(site.Comments)...), model.OnField)
-	own = p.override(own, p.fieldOverrides(field.Var), model.OnField)
+	own = p.override(own, given, model.OnField)
 	return append(own, p.checkKeywords(p.librarySettings(field, own, u), model.OnField)...)
 }
 
-// dominates reports whether m hides its namesakes: by being nearer the surface
-// or, at one depth, by being the only one that a tag names.
-func (p *parser) dominates(m member, namesakes []member) bool {
+// dominates reports whether m wins over the other fields of its name, as in encoding/json:
+// by being the least deeply embedded or, at one depth, the only one that a tag names.
+func (p *parser) dominates(m member, sameName []member) bool {
 	rank := func(m member) int {
 		if m.json.name != "" {
 			return 2 * len(m.path)
 		}
 		return 2*len(m.path) + 1
 	}
-	if slices.ContainsFunc(namesakes, func(other member) bool { return rank(other) < rank(m) }) {
+	if slices.ContainsFunc(sameName, func(other member) bool { return rank(other) < rank(m) }) {
 		return false
 	}
-	if slices.ContainsFunc(namesakes, func(other member) bool { return rank(other) == rank(m) && !slices.Equal(other.index, m.index) }) {
-		p.warnf(m.site.Pos, "two fields at one depth are named %q, so both are left out, as encoding/json does; rename one", m.name())
+	ties := func(other member) bool { return rank(other) == rank(m) && !slices.Equal(other.index, m.index) }
+	if slices.ContainsFunc(sameName, ties) {
+		p.warnf(m.site.Pos, "two fields at one depth are named %q, so both are left out, as encoding/json does; rename one",
+			m.name())
 		return false
 	}
 	return true

@@ -21,12 +21,14 @@ func (p *parser) checkNames(pkg *model.Package) {
 	for _, tool := range pkg.Tools {
 		key := [2]string{tool.Set, tool.Name}
 		if other := first[key]; other != nil {
-			p.errorAt(tool.Pos, "the tool name %q is taken by %s; rename one with name=, or move one to another set with set=", tool.Name, other.GoName())
+			p.errorAt(tool.Pos, "the tool name %q is taken by %s; rename one with name=, or move one to another set with set=",
+				tool.Name, other.GoName())
 		} else {
 			first[key] = tool
 		}
 		if pos := pkg.Declared[model.Constructor(tool.Set)]; pos.IsValid() {
-			p.errorf(pos, "the package declares %s, which toolgen generates; rename it, or put the tools in another set with set=", model.Constructor(tool.Set))
+			p.errorf(pos, "the package declares %s, which toolgen generates; "+
+				"rename it, or put the tools in another set with set=", model.Constructor(tool.Set))
 		}
 	}
 	p.checkAnswerNames(pkg)
@@ -110,7 +112,8 @@ func (p *parser) canName(t types.Type) bool {
 	case interface{ Elem() types.Type }:
 		return p.canName(t.Elem())
 	case *types.Struct:
-		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return !p.canSelect(f) || !p.canName(f.Type()) })
+		isHidden := func(f *types.Var) bool { return !p.canSelect(f) || !p.canName(f.Type()) }
+		return !slices.ContainsFunc(slices.Collect(t.Fields()), isHidden)
 	case *types.Interface:
 		return t.Empty()
 	}
@@ -166,13 +169,14 @@ func (p *parser) publicAlias(t model.Declared) *types.Alias {
 	return nil
 }
 
-// requireNameable returns t, which generated code is to write the type of, if it can.
+// requireNameable returns t if generated code can write its Go type, as it must to allocate
+// or convert a value. Otherwise that is an error.
 func (p *parser) requireNameable(t *model.Type, u useSite) *model.Type {
 	if u.result || t.Unwrapped().Kind == model.Invalid || p.canName(t.Go) {
 		return t
 	}
 	if _, isDeclared := t.Go.(model.Declared); isDeclared {
-		return p.unsupported(t.Go, u, "cannot be named from package "+p.pkg.Source().Types.Name(), "export it, or mark the field skip")
+		return p.unsupported(t.Go, u, "cannot be named from package "+p.pkg.Name(), "export it, or mark the field skip")
 	}
 	return p.unsupported(t.Go, u, "cannot be spelled by generated code", "declare a type for it")
 }

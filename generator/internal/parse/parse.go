@@ -3,7 +3,6 @@
 package parse
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
@@ -119,8 +118,8 @@ func (p *parser) toolsOf(file *ast.File) []*model.Tool {
 	return slices.DeleteFunc(tools, func(tool *model.Tool) bool { return tool == nil })
 }
 
-// checkSyntax reports whether a package is free of syntax errors, and those that it has.
-// A type in one that is not might have lost some of its fields.
+// checkSyntax reports a package's syntax errors, and returns true if it has none. Otherwise
+// its types cannot be trusted, since they might have lost some of their fields.
 func (p *parser) checkSyntax(pkg *load.Package) bool {
 	if pkg == nil || pkg.IsStandard() {
 		return true
@@ -144,29 +143,16 @@ func (p *parser) errorAt(pos token.Position, format string, args ...any) {
 	p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: pos, Message: fmt.Sprintf(format, args...)})
 }
 
-// errorIn reports a mistake in a type, with the way that a tool reaches it. What
-// is inside another module has one remedy, so one mistake there is enough.
-func (p *parser) errorIn(u useSite, problem, remedy string) {
-	if u.isForeign {
-		if p.reportedForeign[u.pos] {
-			return
-		}
-		p.reportedForeign[u.pos] = true
-		remedy = "that is in another module, so write //toolgen:field " + cmp.Or(u.field, "TYPE.FIELD") +
-			" skip, give a type as= with //toolgen:type, or use a type of your own here"
-	}
-	p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: p.position(u.pos), Chain: u.chain, Message: problem + "; " + remedy})
-}
-
-// warnf is silent about another module's source, which the user cannot change.
+// warnf adds a warning, unless it is about another module's source, which the user cannot change.
 func (p *parser) warnf(pos token.Pos, format string, args ...any) {
 	if pkg := p.program.PackageAt(pos); pkg == nil || pkg.InModuleOf(p.pkg) {
-		p.diagnostics = append(p.diagnostics, model.Diagnostic{Pos: p.position(pos), Message: fmt.Sprintf(format, args...), Warning: true})
+		warning := model.Diagnostic{Pos: p.position(pos), Message: fmt.Sprintf(format, args...), Warning: true}
+		p.diagnostics = append(p.diagnostics, warning)
 	}
 }
 
-// suggest ends a message about an unknown word with the nearest known one, or
-// else with fallback.
+// suggest returns the end of a message about an unknown word: the known word that it
+// probably misspells, or else fallback.
 func suggest(word string, known []string, fallback string) string {
 	if nearest := spell.Nearest(word, known); nearest != "" {
 		return fmt.Sprintf("did you mean %q?", nearest)

@@ -11,7 +11,7 @@ import (
 	"github.com/toolgen/toolgen/internal/spell"
 )
 
-// function is something that can be a tool.
+// function is the syntax of a function, a method or an interface method.
 type function struct {
 	name     *ast.Ident
 	receiver string // The name of its type, if it is a method.
@@ -147,22 +147,24 @@ var directiveSpecs = []directiveSpec{
 // one is an example in a doc comment.
 var nearDirective = regexp.MustCompile(`(?i)^(?:/{2,3}\p{Zs}?|/\*\s*)(?:go:|[+@])?toolgen\s*[:：](\s*)(\w*)(.*)`)
 
-// colonless matches a directive that has lost its colon, and trailing one that
-// follows the text of a comment.
 var (
+	// colonless matches a directive that has lost its colon.
 	colonless = regexp.MustCompile(`^//toolgen[ ._-](tool|param|schema|answer|package|use|type|field)\b`)
-	trailing  = regexp.MustCompile(`\s//\s?toolgen:schema\s`)
+	// trailing matches a directive that follows other text on its line.
+	trailing = regexp.MustCompile(`\s//\s?toolgen:schema\s`)
 )
 
 func (p *parser) reportTrailing(group *ast.CommentGroup) {
 	if group == nil {
 		return
 	}
-	if comment := group.List[0]; !strings.HasPrefix(comment.Text, "//"+directivePrefix) && trailing.MatchString(comment.Text) {
+	comment := group.List[0]
+	if !strings.HasPrefix(comment.Text, "//"+directivePrefix) && trailing.MatchString(comment.Text) {
 		p.errorf(comment.Pos(), "//toolgen:schema has no effect after other text; give it a line of its own")
 	}
 }
 
+// reportStray reports a comment that looks like a directive, but has no effect where it is.
 func (p *parser) reportStray(comment *ast.Comment) {
 	match := nearDirective.FindStringSubmatch(colonless.ReplaceAllString(comment.Text, "//toolgen:$1"))
 	if match == nil {
@@ -179,11 +181,13 @@ func (p *parser) reportStray(comment *ast.Comment) {
 	case exact && i >= 0 && directiveSpecs[i].place == atTopLevel:
 		p.errorf(d.pos, "//toolgen:%s has no effect inside a declaration; put it %s", d.name, atTopLevel)
 	case exact && i >= 0:
-		p.errorf(d.pos, "//toolgen:%s has no effect here; put it %s, with no blank line in between", d.name, directiveSpecs[i].place)
+		p.errorf(d.pos, "//toolgen:%s has no effect here; put it %s, with no blank line in between",
+			d.name, directiveSpecs[i].place)
 	case exact && slices.Contains(names, match[2]) && match[1] == "":
 		p.errorf(d.pos, "this is not a directive; put a space after //toolgen:%s", match[2])
 	case nearest != "" && !isProse:
-		p.errorf(comment.Pos(), "this is not a directive; did you mean //toolgen:%s, in lower case and without spaces?", nearest)
+		p.errorf(comment.Pos(), "this is not a directive; did you mean //toolgen:%s, in lower case and without spaces?",
+			nearest)
 	case exact:
 		p.errorf(d.pos, "unknown directive //toolgen:%s; the directives are %s", d.name, strings.Join(names, ", "))
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
+// resolveStruct resolves a struct as the object of its fields.
 func (p *parser) resolveStruct(t types.Type, fields *types.Struct, u useSite) *model.Type {
 	if _, isNamed := t.(*types.Named); !isNamed {
 		// An unnamed struct can still get methods from what it embeds.
@@ -21,7 +22,8 @@ func (p *parser) resolveStruct(t types.Type, fields *types.Struct, u useSite) *m
 		}
 	}
 	if !u.result && hasOnlyUnexportedFields(t) && !p.holdsFilled(t) {
-		return p.unsupported(t, u, "has no exported fields, so a model could not fill it", "export them, give it an UnmarshalText method, or mark the field skip")
+		return p.unsupported(t, u, "has no exported fields, so a model could not fill it",
+			"export them, give it an UnmarshalText method, or mark the field skip")
 	}
 	visible, embedded, hidden := p.members(fields, u)
 	object := &model.Object{Hidden: hidden}
@@ -50,7 +52,8 @@ func (p *parser) resolveStruct(t types.Type, fields *types.Struct, u useSite) *m
 func (p *parser) checkEmbedded(m member, u useSite) {
 	for _, s := range m.annotations {
 		if !slices.Contains([]string{"description", "writeOnly", "readOnly"}, s.key) {
-			p.errorf(s.pos, "%s has no effect on an embedded struct, whose fields stand in its place; put it on those, or give the field a JSON name", s.key)
+			p.errorf(s.pos, "%s has no effect on an embedded struct, whose fields stand in its place; "+
+				"put it on those, or give the field a JSON name", s.key)
 		}
 	}
 	pointee, _ := deref(m.field().Type())
@@ -61,7 +64,8 @@ func (p *parser) checkEmbedded(m member, u useSite) {
 	if embedded, ok := pointee.(model.Declared); ok && !u.result {
 		for _, s := range p.declaration(embedded, u).annotations {
 			if model.FindKeyword(s.key).IsConstraint() {
-				p.warnf(m.site.Pos, "the %s of %s is not enforced where it is embedded; give the field a JSON name, or use a Validate method", s.key, p.typeString(embedded))
+				p.warnf(m.site.Pos, "the %s of %s is not enforced where it is embedded; "+
+					"give the field a JSON name, or use a Validate method", s.key, p.typeString(embedded))
 			}
 		}
 	}
@@ -86,12 +90,10 @@ func hasOnlyUnexportedFields(t types.Type) bool {
 	return hasState
 }
 
+// structField resolves a visible member of the struct t.
 func (p *parser) structField(t types.Type, m member, u useSite) *model.Field {
 	at := p.enter(u, "."+m.field().Name(), m.field())
-	at.name, at.field, at.skipped = m.name(), "", m.skipped
-	if named, ok := t.(*types.Named); ok && at.isForeign {
-		at.field = named.Obj().Pkg().Name() + "." + named.Obj().Name() + "." + m.field().Name()
-	}
+	at.name, at.skipped = m.name(), m.skipped
 	goType := m.field().Type()
 	field := p.field(goType, m.annotations, Description(m.field().Name(), at.name, m.site.Comments...), at, m.json)
 	field.Selector = p.selector(t, m, m.field(), at)
@@ -119,11 +121,13 @@ func (p *parser) field(t types.Type, a annotations, comment string, u useSite, t
 	if u.result {
 		return field
 	}
-	mayBeAbsent := field.Type.Kind == model.Pointer || field.Type.Kind == model.Nullable || tag.omitEmpty || tag.omitZero || inner.Default != nil
+	mayBeAbsent := field.Type.Kind == model.Pointer || field.Type.Kind == model.Nullable ||
+		tag.omitEmpty || tag.omitZero || inner.Default != nil
 	field.Required = a.has("required") || !mayBeAbsent && !a.has("optional")
 	p.noteArgument(field, a)
 	if !portableName.MatchString(u.name) {
-		p.warnf(u.pos, "some providers refuse the property name %q; use up to 64 ASCII letters, digits and underscores", u.name)
+		p.warnf(u.pos, "some providers refuse the property name %q; use up to 64 ASCII letters, digits and underscores",
+			u.name)
 	}
 	return field
 }
@@ -146,8 +150,8 @@ func quote(t *model.Type) {
 	}
 }
 
-// selector returns the way from a value of t to target, which is m's field or one
-// of its methods. It names only the steps that Go needs, and embedded pointers.
+// selector returns the fields that lead from a value of t to target, which is m's field or
+// one of its methods. It leaves out the embedded values that Go promotes target through.
 func (p *parser) selector(t types.Type, m member, target types.Object, u useSite) model.Selector {
 	found, index, _ := types.LookupFieldOrMethod(t, true, target.Pkg(), target.Name())
 	isPromoted := found == target && len(index) >= len(m.index) && slices.Equal(index[:len(m.index)], m.index)
@@ -160,7 +164,8 @@ func (p *parser) selector(t types.Type, m member, target types.Object, u useSite
 		switch {
 		case field != target && step.Pointee == nil && isPromoted:
 		case !p.canSelect(field) || step.Pointee != nil && !u.result && !p.canName(step.Pointee):
-			p.errorIn(u, "generated code cannot reach it through the unexported "+field.Name()+" of another package", "export that, or mark it skip")
+			p.errorIn(u, "generated code cannot reach it through the unexported "+field.Name()+" of another package",
+				"export that, or mark it skip")
 		default:
 			selector = append(selector, step)
 		}
@@ -168,8 +173,7 @@ func (p *parser) selector(t types.Type, m member, target types.Object, u useSite
 	return selector
 }
 
-// embeddedValidator returns the way from a value of t to the embedded m, which has a
-// Validate method.
+// embeddedValidator returns the selector of the embedded m, which has a Validate method.
 func (p *parser) embeddedValidator(t types.Type, m member, u useSite) model.Selector {
 	validate, _, _ := types.LookupFieldOrMethod(m.field().Type(), true, nil, "Validate")
 	return p.selector(t, m, validate, u.into(".Validate"))

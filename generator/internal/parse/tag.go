@@ -18,7 +18,8 @@ func (p *parser) tagSettings(tag reflect.StructTag, pos token.Pos) []setting {
 		text := tag.Get(key)
 		switch {
 		case isMalformed(tag, key):
-			p.errorf(pos, `the %s tag is malformed, so Go ignores it; quote its value, put a space between tags, and write each backslash as \\`, key)
+			p.errorf(pos, `the %s tag is malformed, so Go ignores it; `+
+				`quote its value, put a space between tags, and write each backslash as \\`, key)
 		case text == "":
 		case key == "jsonschema":
 			settings = append(settings, splitTag(text)...)
@@ -38,7 +39,8 @@ var tagKey = regexp.MustCompile(`(\w+)\s*:|"(?:\\.|[^"])*"`)
 // isMalformed reports whether a tag has the key, in a form that Go cannot read.
 func isMalformed(tag reflect.StructTag, key string) bool {
 	_, ok := tag.Lookup(key)
-	return !ok && slices.ContainsFunc(tagKey.FindAllStringSubmatch(string(tag), -1), func(match []string) bool { return match[1] == key })
+	isKey := func(match []string) bool { return match[1] == key }
+	return !ok && slices.ContainsFunc(tagKey.FindAllStringSubmatch(string(tag), -1), isKey)
 }
 
 // splitTag reads a jsonschema tag: keywords in invopop's grammar, or prose.
@@ -102,10 +104,11 @@ func continues(previous setting, part string) bool {
 	return unclosed("{", "}") || unclosed("[", "]") || unclosed("(", ")")
 }
 
-// jsonTag is what encoding/json reads from a field's tag.
+// jsonTag is what a field's json tag says, or the tag that names= puts in its place.
 type jsonTag struct {
 	name                                 string
 	ignored, quoted, omitEmpty, omitZero bool
+	defaults                             []setting // From the default= option of a form tag.
 }
 
 // nameTag reads the first of the package's name tags that a field has. The json tag
@@ -124,18 +127,34 @@ func (p *parser) nameTag(tag reflect.StructTag, pos token.Pos) jsonTag {
 		case text == "-":
 			return jsonTag{ignored: true}
 		default:
-			// Other options, such as url's "comma", are about that tag's own format.
-			parts := strings.Split(text, ",")
-			return jsonTag{
-				name:      parts[0],
-				omitEmpty: slices.Contains(parts[1:], "omitempty"),
-				omitZero:  slices.Contains(parts[1:], "omitzero"),
-			}
+			return parseNameTag(text, pos)
 		}
 	}
 	return jsonTag{}
 }
 
+// parseNameTag reads a tag such as form or url. Any options besides these, such as "comma",
+// are about that tag's own format.
+func parseNameTag(text string, pos token.Pos) jsonTag {
+	parts := strings.Split(text, ",")
+	parsed := jsonTag{
+		name:      parts[0],
+		omitEmpty: slices.Contains(parts[1:], "omitempty"),
+		omitZero:  slices.Contains(parts[1:], "omitzero"),
+	}
+	for _, option := range parts[1:] {
+		if values, ok := strings.CutPrefix(option, "default="); ok {
+			for value := range strings.SplitSeq(values, ";") { // That is how gin separates a list's items.
+				parsed.defaults = append(parsed.defaults, setting{
+					pos: pos, key: "default", value: value, hasValue: true, fromTag: true,
+				})
+			}
+		}
+	}
+	return parsed
+}
+
+// jsonTag reads a field's json tag, and warns of what encoding/json would silently ignore.
 func (p *parser) jsonTag(tag reflect.StructTag, pos token.Pos) jsonTag {
 	if isMalformed(tag, "json") {
 		p.warnf(pos, `the json tag is malformed, so Go ignores it; write json:"name", with a space between tags`)
@@ -147,7 +166,8 @@ func (p *parser) jsonTag(tag reflect.StructTag, pos token.Pos) jsonTag {
 	parts := strings.Split(text, ",")
 	parsed := jsonTag{name: parts[0]}
 	if !isJSONName(parsed.name) {
-		p.warnf(pos, "encoding/json ignores the name %q, and so does toolgen; use letters, digits and plain punctuation", parsed.name)
+		p.warnf(pos, "encoding/json ignores the name %q, and so does toolgen; use letters, digits and plain punctuation",
+			parsed.name)
 		parsed.name = ""
 	}
 	options := map[string]*bool{"string": &parsed.quoted, "omitempty": &parsed.omitEmpty, "omitzero": &parsed.omitZero}

@@ -66,7 +66,8 @@ func setTimeout(tool *model.Tool, value string) (err error) {
 		return fmt.Errorf("timeout=%s is not a positive duration; give one with its unit, such as 30s", value)
 	}
 	if !tool.TakesContext {
-		return errors.New("timeout= is a deadline on a context, and the function takes none; add ctx context.Context as its first parameter")
+		return errors.New("timeout= is a deadline on a context, and the function takes none; " +
+			"add ctx context.Context as its first parameter")
 	}
 	return nil
 }
@@ -140,7 +141,8 @@ func (p *parser) tool(source toolSource) *model.Tool {
 	tool.Description = cmp.Or(
 		Description(name, tool.Name, source.useComment), Description(name, tool.Name, source.declaration.comments...))
 	if tool.Description == "" {
-		p.errorf(source.pos, "%s has no description; write a doc comment that tells the model what it does and when to use it",
+		p.errorf(source.pos, "%s has no description; "+
+			"write a doc comment that tells the model what it does and when to use it",
 			tool.GoName())
 	}
 	clear(p.expansions)
@@ -166,7 +168,8 @@ func (p *parser) checkCallable(tool *model.Tool, source toolSource) bool {
 		isGeneric = isGeneric || ok && generic.TypeParams().Len() > 0
 	}
 	if isGeneric {
-		p.errorf(source.pos, "%s is generic, so its types are not known; annotate a function that calls it with concrete types",
+		p.errorf(source.pos, "%s is generic, so its types are not known; "+
+			"annotate a function that calls it with concrete types",
 			tool.GoName())
 	}
 	return !isGeneric
@@ -181,7 +184,9 @@ func (p *parser) optionsOf(source toolSource) []setting {
 		own = append(own, settings...)
 	}
 	if source.useComment != nil {
-		own = slices.DeleteFunc(own, func(s setting) bool { return s.key == "set" || annotations(source.useOptions).has(s.key) })
+		own = slices.DeleteFunc(own, func(s setting) bool {
+			return s.key == "set" || annotations(source.useOptions).has(s.key)
+		})
 	}
 	return append(own, source.useOptions...)
 }

@@ -2,29 +2,11 @@ package parse
 
 import (
 	"fmt"
-	"go/token"
 	"go/types"
 	"slices"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
-
-// useSite is the place where a type is needed.
-type useSite struct {
-	pos     token.Pos
-	chain   string      // From the tool to here, for messages.
-	name    string      // The wire name, which a type's comment may take.
-	result  bool        // It is written, not read.
-	quoted  bool        // The field has the string option.
-	skipped skippedTags // The rules that a field around it has turned off.
-	// inMessage means that the use is a field of a protobuf message.
-	inMessage bool
-	// isForeign means that the use is inside another module's type. Then pos is that
-	// of the user's own field or parameter, which is the place to act.
-	isForeign bool
-	field     string // The field of that module that is being resolved, as //toolgen:field names it.
-	depth     int
-}
 
 // maxDepth stops the expansion of a recursive type that cannot have functions of
 // its own, or that does not compile.
@@ -35,35 +17,14 @@ const maxDepth = 500
 // twice doubles the generated code.
 const maxExpansions = 250
 
-// into returns the use of a part of the type.
-func (u useSite) into(step string) useSite {
-	return useSite{
-		pos: u.pos, chain: u.chain + step, result: u.result, skipped: u.skipped, isForeign: u.isForeign, field: u.field, depth: u.depth + 1,
-	}
-}
-
-// enter returns the use of a field or a variant, which obj declares.
-func (p *parser) enter(u useSite, step string, obj types.Object) useSite {
-	u = u.into(step)
-	if u.isForeign = !p.isUserCode(obj); !u.isForeign {
-		u.pos = p.program.Site(obj).Pos
-	}
-	return u
-}
-
+// declKey identifies a declaration. One Go type has different ones as an argument and as a result.
 type declKey struct {
 	goType  string
 	result  bool
 	skipped skippedTags
 }
 
-// unsupported reports a type that cannot travel.
-func (p *parser) unsupported(t types.Type, u useSite, problem, remedy string) *model.Type {
-	p.errorIn(u, p.typeString(t)+" "+problem, remedy)
-	return &model.Type{Go: t}
-}
-
-// resolve returns how t travels, with the annotations of its declaration.
+// resolve returns the model of a Go type, with the annotations of its declaration.
 func (p *parser) resolve(t types.Type, u useSite) *model.Type {
 	if p.tooLarge {
 		return &model.Type{Go: t}
@@ -121,6 +82,8 @@ func (p *parser) annotate(t *model.Type, a annotations, u useSite) {
 	}
 }
 
+// resolveNamed resolves a named type by the first rule that fits: a type that toolgen knows,
+// as=, its own marshalers, or its structure.
 func (p *parser) resolveNamed(t *types.Named, u useSite) *model.Type {
 	switch kind := wellKnown[qualifiedName(t)]; {
 	case kind == model.Nullable:
@@ -173,7 +136,8 @@ func (p *parser) resolveDeclared(t *types.Named, a annotations, u useSite) (*mod
 		return p.unsupported(t, u, "points to itself", "use a struct"), nil
 	case p.timeUnder(t) != nil:
 		base := p.timeUnder(t)
-		return p.requireNameable(&model.Type{Kind: wellKnown[qualifiedName(base)], Go: t, Base: base, Validates: hasMethod(t, "Validate")}, u), a
+		resolved := &model.Type{Kind: wellKnown[qualifiedName(base)], Go: t, Base: base, Validates: hasMethod(t, "Validate")}
+		return p.requireNameable(resolved, u), a
 	case !hasOwnFunctions || !p.canName(t):
 		resolved := p.resolveBody(t, u)
 		if resolved.IsScalar() {
@@ -184,14 +148,18 @@ func (p *parser) resolveDeclared(t *types.Named, a annotations, u useSite) (*mod
 		}
 		return resolved, a
 	}
-	// Constraints go in the type's own function; notes differ from use to use.
+	// Constraints go in the type's own function. Descriptions and defaults differ from use to use.
 	isConstraint := func(s setting) bool { return model.FindKeyword(s.key).Fits != nil }
 	key := declKey{goType: t.String(), result: u.result, skipped: u.skipped}
 	decl := p.decls[key]
 	if decl != nil {
 		p.cycles.reach(decl)
 	} else {
-		decl = &model.Decl{Name: model.Identifier(t), Description: p.declaration(t, useSite{}).description, Body: &model.Type{Kind: containerKind(underlying), Go: t}}
+		decl = &model.Decl{
+			Name:        model.Identifier(t),
+			Description: p.declaration(t, useSite{}).description,
+			Body:        &model.Type{Kind: containerKind(underlying), Go: t},
+		}
 		p.decls[key] = decl
 		outer := p.expansions
 		p.expansions = map[*types.Struct]int{}
@@ -204,13 +172,15 @@ func (p *parser) resolveDeclared(t *types.Named, a annotations, u useSite) (*mod
 	return &model.Type{Kind: model.Ref, Go: t, Decl: decl}, slices.DeleteFunc(slices.Clone(a), isConstraint)
 }
 
+// resolveBody resolves a named type by its underlying type, and notes its Validate method.
 func (p *parser) resolveBody(t *types.Named, u useSite) *model.Type {
 	body := p.resolveStructure(t, t.Underlying(), u)
 	body.Validates = !u.result && declaresMethod(t, "Validate") && !types.IsInterface(t)
 	return body
 }
 
-// containerKind says what a declaration will be, for the uses inside itself.
+// containerKind returns the kind that a declaration will have. A recursive type's uses of
+// itself need that before it is resolved.
 func containerKind(underlying types.Type) model.Kind {
 	switch underlying.(type) {
 	case *types.Struct:
@@ -245,7 +215,8 @@ func (p *parser) resolveStructure(t, underlying types.Type, u useSite) *model.Ty
 	case *types.Array:
 		return &model.Type{Kind: model.Array, Go: t, Len: underlying.Len(), Elem: p.resolve(underlying.Elem(), u.into("[]"))}
 	case *types.Map:
-		return &model.Type{Kind: model.Map, Go: t, Key: p.resolveKey(underlying.Key(), u.into("[key]")), Elem: p.resolve(underlying.Elem(), u.into("[]"))}
+		key := p.resolveKey(underlying.Key(), u.into("[key]"))
+		return &model.Type{Kind: model.Map, Go: t, Key: key, Elem: p.resolve(underlying.Elem(), u.into("[]"))}
 	case *types.Struct:
 		if p.expansions[underlying]++; p.expansions[underlying] > maxExpansions {
 			p.tooLarge, u.chain = true, ""
@@ -265,9 +236,11 @@ func (p *parser) resolveStructure(t, underlying types.Type, u useSite) *model.Ty
 		case isContext(t):
 			return p.unsupported(t, u, "cannot come from a model", "make it the function's first parameter")
 		}
-		return p.unsupported(t, u, "is an open interface, so its types are not known", "use a concrete type, give the interface an unexported method to make it a union, or mark the field skip")
+		return p.unsupported(t, u, "is an open interface, so its types are not known",
+			"use a concrete type, give the interface an unexported method to make it a union, or mark the field skip")
 	}
-	return p.unsupported(t, u, "has no form in JSON", `use another type, or leave the field out with json:"-" or //toolgen:schema skip`)
+	return p.unsupported(t, u, "has no form in JSON", `use another type, `+
+		`or leave the field out with json:"-" or //toolgen:schema skip`)
 }
 
 func (p *parser) resolveSlice(t, elem types.Type, u useSite) *model.Type {
@@ -282,6 +255,7 @@ func (p *parser) resolveSlice(t, elem types.Type, u useSite) *model.Type {
 	return &model.Type{Kind: model.List, Go: t, Elem: p.resolve(elem, u.into("[]"))}
 }
 
+// resolveKey resolves a map's key, which JSON has as a string.
 func (p *parser) resolveKey(t types.Type, u useSite) *model.Type {
 	if u.result {
 		pointee, _ := deref(t)
@@ -298,36 +272,11 @@ func (p *parser) resolveKey(t types.Type, u useSite) *model.Type {
 	} else {
 		key := p.resolve(t, u)
 		key.Quoted, key.OrNull = key.IsInteger(), false
-		if key.Unwrapped().Kind == model.Invalid || key.JSONType() == "string" && key.Kind != model.Pointer && key.Kind != model.Nullable {
+		isString := key.JSONType() == "string" && key.Kind != model.Pointer && key.Kind != model.Nullable
+		if isString || key.Unwrapped().Kind == model.Invalid {
 			return p.requireNameable(key, u)
 		}
 	}
-	return p.unsupported(t, u, "cannot be the key of a JSON object", "use a string, an integer, or a type with MarshalText and UnmarshalText")
-}
-
-// resolveAs resolves a type that travels as another.
-func (p *parser) resolveAs(t types.Type, as setting, u useSite) *model.Type {
-	u.depth++
-	if pointee, ok := deref(t); ok {
-		return &model.Type{Kind: model.Pointer, Go: t, Elem: p.requireNameable(p.resolveAs(pointee, as, u), u)}
-	}
-	if qualifiedName(t) == nullableName {
-		return &model.Type{Kind: model.Nullable, Go: t, Elem: p.resolveAs(types.Unalias(t).(*types.Named).TypeArgs().At(0), as, u)}
-	}
-	other, err := p.pkg.Eval(as.value, as.pos)
-	if err != nil {
-		p.errorf(as.pos, "as=%s is not a type here (%v); name one that this file can", as.value, err)
-		return &model.Type{Go: t}
-	}
-	u.pos = as.pos
-	if qualifiedName(other) != "" && qualifiedName(other) == qualifiedName(t) {
-		return p.unsupported(t, u, "cannot travel as itself", "name the type that its JSON has, such as string")
-	}
-	resolved := &model.Type{Kind: model.As, Go: t, Elem: p.requireNameable(p.resolve(other, u), u), Validates: hasMethod(t, "Validate")}
-	if want := unmarshaledFrom(t); resolved.Elem.Kind != model.Invalid && want != nil && !slices.Contains(want, resolved.JSONType()) {
-		return p.unsupported(t, u, fmt.Sprintf("cannot be unmarshaled from the JSON of %s", as.value), "give it an UnmarshalJSON method, or change as=")
-	}
-	p.checkFillable(resolved, u)
-	p.deferred = append(p.deferred, func() { p.checkAsHides(resolved, u) })
-	return resolved
+	return p.unsupported(t, u, "cannot be the key of a JSON object",
+		"use a string, an integer, or a type with MarshalText and UnmarshalText")
 }

@@ -55,7 +55,7 @@ func (p *parser) addVariant(choice *model.Choice, t *types.Named, byPointer bool
 	}
 	u.name = variant.Name
 	if !p.canName(t) {
-		variant.Type = p.unsupported(t, u, "is a variant that cannot be named from package "+p.pkg.Source().Types.Name(), "export it")
+		variant.Type = p.unsupported(t, u, "is a variant that cannot be named from package "+p.pkg.Name(), "export it")
 	} else {
 		variant.Type = p.resolve(t, u)
 	}
@@ -76,7 +76,8 @@ func (p *parser) checkVariant(tag string, t *model.Type, u useSite) {
 	default:
 		for _, field := range shape.Fields {
 			if spell.SameName(field.Name, tag) {
-				p.errorIn(u, fmt.Sprintf("its field %q clashes with the union's tag", field.Name), "rename it, or choose another tag with //toolgen:schema discriminator= on the interface")
+				p.errorIn(u, fmt.Sprintf("its field %q clashes with the union's tag",
+					field.Name), "rename it, or choose another tag with //toolgen:schema discriminator= on the interface")
 			}
 		}
 	}

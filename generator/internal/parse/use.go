@@ -105,7 +105,8 @@ func (p *parser) usedFunction(t target) (*types.Func, *types.TypeName) {
 	found, _, _ := types.LookupFieldOrMethod(receiver.Type(), true, receiver.Pkg(), t.members[0])
 	if field, isField := found.(*types.Var); isField && len(t.members) == 2 {
 		pointee, _ := deref(field.Type())
-		p.errorf(t.pos, "%s is a field; name the method by its type, as %s.%s", field.Name(), p.typeString(pointee), t.members[1])
+		p.errorf(t.pos, "%s is a field; name the method by its type, as %s.%s",
+			field.Name(), p.typeString(pointee), t.members[1])
 		return nil, nil
 	}
 	if method, ok := found.(*types.Func); ok && len(t.members) == 1 {
@@ -130,7 +131,8 @@ func (p *parser) checkReferable(obj types.Object, pos token.Pos) bool {
 	case pkg == p.pkg:
 		return true
 	case !obj.Exported():
-		p.errorf(pos, "%s is not exported, so generated code in package %s cannot name it; export it", obj.Name(), p.pkg.Name())
+		p.errorf(pos, "%s is not exported, so generated code in package %s cannot name it; export it",
+			obj.Name(), p.pkg.Name())
 	case !p.canImport(obj.Pkg()) || pkg.Name() == "main":
 		p.errorf(pos, "package %s cannot import %s; name a declaration that it can", p.pkg.Name(), pkg.Path())
 	case p.importsThisPackage(pkg):
