@@ -13,7 +13,7 @@ import (
 )
 
 // This file has the enums of integers: those that count by iota, and those that
-// travel by name.
+// are written by name.
 
 // countsByIota reports whether two or more of a type's constants are iota or iota + N,
 // and none is another expression of iota, as bit flags and sizes are.
@@ -81,13 +81,13 @@ func (p *parser) explainByName(values []model.EnumValue, owner *types.Named) {
 	}
 }
 
-// enumName is a value of an enum that travels by name.
+// enumName is a value of an enum that is written by name.
 type enumName struct {
 	text, description string
 	number            constant.Value
 }
 
-// setNames makes t an enum that travels by name.
+// setNames makes t an enum that is written by name.
 func setNames(t *model.Type, names []enumName, u useSite) {
 	t.Kind, t.Quoted, t.Enum = model.Name, false, nil
 	for _, name := range names {
@@ -115,7 +115,7 @@ func (p *parser) applyByName(t *model.Type, a annotations, u useSite) {
 		t = t.Elem.Unwrapped()
 	}
 	if open, ok := a.find("open"); ok && t.Kind == model.Name {
-		p.errorf(open.pos, "%s travels by name, so it cannot be open; remove one of the two", p.typeString(t.Go))
+		p.errorf(open.pos, "%s is written by name, so it cannot be open; remove one of the two", p.typeString(t.Go))
 	}
 	byName, ok := a.find("byName")
 	if !ok || !t.IsInteger() {

@@ -9,9 +9,9 @@ import (
 )
 
 // This file has the nullable types of databases. Each is a struct with a value and a
-// field Valid, and travels as the plain value or null.
+// field Valid, and is written as the plain value or null.
 
-// databaseNull says how one such type travels.
+// databaseNull says how one such type is written.
 type databaseNull struct {
 	// field holds the value. It is empty if the type unmarshals that itself.
 	field string
@@ -72,7 +72,7 @@ func pgxNumberOrText(t *types.Named) *model.Type {
 	return &model.Type{Kind: model.Number, Go: t, OtherJSONType: "string"}
 }
 
-// databaseNullOf reports whether t is a nullable type, and how it travels. Those of
+// databaseNullOf reports whether t is a nullable type, and how it is written. Those of
 // database/sql, sqlc and their like are known by their shape.
 func (p *parser) databaseNullOf(t types.Type) (databaseNull, bool) {
 	named, ok := types.Unalias(t).(*types.Named)

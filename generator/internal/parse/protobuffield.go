@@ -95,7 +95,6 @@ func (p *parser) addMessageFields(object *model.Object, t *types.Named, u useSit
 	for _, f := range p.messageFields(t) {
 		at := p.enter(u, "."+f.goName(), f.declared.Var)
 		at.name, at.inMessage = f.name(), true
-		at.field = t.Obj().Pkg().Path() + "." + t.Obj().Name() + "." + f.goName()
 		a := p.fieldAnnotations(f.declared, u)
 		if reason := p.hiddenInMessage(f, a, u); reason != "" {
 			object.Hidden = append(object.Hidden, model.Hidden{Name: f.name(), Reason: reason})

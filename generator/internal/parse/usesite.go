@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
 
@@ -77,7 +78,7 @@ func (p *parser) directiveName(obj types.Object) string {
 	if pkg == nil {
 		return ""
 	}
-	name := obj.Name()
+	name := strings.TrimPrefix(obj.Name(), opaquePrefix)
 	enclosing, _ := astutil.PathEnclosingInterval(pkg.FileAt(pos), pos, pos)
 	for _, node := range enclosing {
 		switch node := node.(type) {
@@ -86,7 +87,7 @@ func (p *parser) directiveName(obj types.Object) string {
 				name = node.Names[0].Name + "." + name
 			}
 		case *ast.TypeSpec:
-			return pkg.Name() + "." + node.Name.Name + "." + name
+			return pkg.Path() + "." + node.Name.Name + "." + name
 		}
 	}
 	return ""
