@@ -97,7 +97,8 @@ func (v *Validator) mustReadTag() {
 	if v.Tag == "" || v.readsTag.Load() {
 		return
 	}
-	field := reflect.StructField{Name: "Probe", Type: reflect.TypeFor[int](), Tag: reflect.StructTag(v.Tag + `:"required"`)}
+	required := reflect.StructTag(v.Tag + `:"required"`)
+	field := reflect.StructField{Name: "Probe", Type: reflect.TypeFor[int](), Tag: required}
 	if v.Check(reflect.New(reflect.StructOf([]reflect.StructField{field})).Interface()) == nil {
 		panic(fmt.Sprintf("the package's validator does not read %s tags; call its SetTagName(%[1]q)", v.Tag))
 	}

@@ -118,7 +118,7 @@ func (w *writer) schema(s *object, at place) *object {
 
 // keywords rewrites each keyword of a schema.
 func (w *writer) keywords(s *object, at place) *object {
-	out := jsontree.With(notesKey, notesOf(s))
+	out := jsontree.With(notesKey, slices.Clone(notesOf(s))) // A definition may be written more than once.
 	for keyword, v := range s.All() {
 		switch keyword {
 		case notesKey:

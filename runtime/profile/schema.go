@@ -34,7 +34,7 @@ func note(s *object, keyword string, v value) {
 	if !isText || keyword == "default" {
 		text = jsontree.Text(v)
 	}
-	s.Set(notesKey, append(slices.Clip(notesOf(s)), keyword+": "+text))
+	s.Set(notesKey, append(notesOf(s), keyword+": "+text))
 }
 
 // moveToNotes replaces each of the keywords that the schema has with a note.

@@ -77,8 +77,9 @@ func format(name, method string) definition {
 	}
 	apply := func(v *value, _ string) error {
 		c := model.Constraint{Keyword: keyword, Literal: model.Literal{JSON: model.Quote(name), Pos: v.pos}}
+		isSame := func(other model.Constraint) bool { return other.Keyword == keyword && other.JSON == c.JSON }
 		switch {
-		case slices.ContainsFunc(v.Constraints, func(has model.Constraint) bool { return has.Keyword == keyword && has.JSON == c.JSON }):
+		case slices.ContainsFunc(v.Constraints, isSame): // A UUID type has its format already.
 		case v.Kind != model.String:
 			return v.misfit("strings")
 		default:

@@ -127,7 +127,8 @@ func (v *value) boundJSON(parameter string) (string, error) {
 	case v.Kind == model.Duration:
 		duration, err := parseDuration(parameter)
 		return model.Quote(duration.String()), err
-	case v.Kind == model.Float || v.Kind == model.Number && v.outer.HasValid: // A json.Number is a string to the validator.
+	// Of the exact numbers, only a database's is a number to the validator. A json.Number is a string.
+	case v.Kind == model.Float || v.Kind == model.Number && v.outer.HasValid:
 		n, err := strconv.ParseFloat(parameter, 64)
 		if err != nil || math.IsInf(n, 0) || math.IsNaN(n) {
 			return "", errors.New("needs a number; write one, as in min=0.5")

@@ -81,11 +81,16 @@ func (v *value) settleZero(presence Presence, acceptedZero bool) {
 	}
 }
 
+// mayBeZero has the other kinds whose zero value a model can send.
+var mayBeZero = []model.Kind{model.Int, model.Float, model.Time, model.Text, model.As, model.Array, model.Any}
+
 // require refuses the zero value.
 func (v *value) require(string) error {
 	switch {
 	case v.isIndirect():
-		v.outer.NotNull = v.outer.Kind == model.Nullable
+		for t := v.outer; t != v.Type; t = t.Elem {
+			t.NotNull = t.Kind == model.Nullable
+		}
 	case v.Kind == model.Bool:
 		return v.keepValues(func(value string) bool { return value == "true" }, "true")
 	case v.Kind == model.Name:
@@ -99,7 +104,7 @@ func (v *value) require(string) error {
 		v.tighten("minimum", "1")
 	case v.Kind == model.Duration:
 		v.check("It must not be zero.", model.NotZero)
-	case slices.Contains([]model.Kind{model.Int, model.Float, model.Time, model.Text, model.As, model.Array, model.Any}, v.Kind):
+	case slices.Contains(mayBeZero, v.Kind):
 		v.check("", model.NotZero)
 	}
 	// Any list or map that is given is not nil, and the validator ignores required on a struct.

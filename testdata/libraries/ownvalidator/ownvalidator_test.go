@@ -67,7 +67,8 @@ func TestValidatorHoldsForAnswers(t *testing.T) {
 func TestValidatorMustReadTheTagThatHasTheRules(t *testing.T) {
 	assert.Equal(t, "validate", toolValidator.Tag)
 	deaf := &codec.Validator{Check: validator.New().Struct, Tag: "binding"}
-	assert.PanicsWithValue(t, `the package's validator does not read binding tags; call its SetTagName("binding")`, func() {
+	const message = `the package's validator does not read binding tags; call its SetTagName("binding")`
+	assert.PanicsWithValue(t, message, func() {
 		codec.Check(`{}`, func(d *codec.Decoder) { d.RunValidator(deaf, new(Price)) })
 	})
 }

@@ -123,7 +123,8 @@ func TestToolRunsExactlyWhenTheValidatorAccepts(t *testing.T) {
 				value = randomJSON(r, field.Type)
 			}
 			arguments := changedCall(t, map[string]json.RawMessage{name: json.RawMessage(value)})
-			result, err := tools.Dispatch(t.Context(), runtime.Call{Name: "check", Arguments: string(arguments)}), verdict(arguments)
+			result := tools.Dispatch(t.Context(), runtime.Call{Name: "check", Arguments: string(arguments)})
+			err := verdict(arguments)
 			require.Equal(t, err == nil, result.Err == nil, "%s=%s\nvalidator: %v\ntool: %s", name, value, err, result.Content)
 			outcomes[err == nil]++
 		}
@@ -151,7 +152,8 @@ func TestAddressesAndURLsAgreeWithTheValidator(t *testing.T) {
 		} {
 			quoted, _ := json.Marshal(text)
 			arguments := changedCall(t, map[string]json.RawMessage{name: quoted})
-			result, err := tools.Dispatch(t.Context(), runtime.Call{Name: "check", Arguments: string(arguments)}), verdict(arguments)
+			result := tools.Dispatch(t.Context(), runtime.Call{Name: "check", Arguments: string(arguments)})
+			err := verdict(arguments)
 			require.Equal(t, err == nil, result.Err == nil, "%s\nvalidator: %v\ntool: %s", quoted, err, result.Content)
 			if err == nil {
 				accepted[name]++
