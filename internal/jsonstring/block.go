@@ -2,7 +2,6 @@ package jsonstring
 
 import (
 	"math/bits"
-	"slices"
 	"strings"
 )
 
@@ -22,7 +21,8 @@ func hasDenseEscapes(text string) bool {
 }
 
 // appendBlocks is AppendUnescaped for the bulk of a long text. It stops before
-// anything but a two-byte escape, and near the end of the text.
+// anything but a two-byte escape, and near the end of the text. It needs room in
+// out for all of text.
 //
 // Source code has an escape every few bytes, and a search for each one would be
 // a mispredicted branch. So all those of a block are found at once, as a bit mask.
@@ -30,9 +30,6 @@ func hasDenseEscapes(text string) bool {
 // overwrites, since a copy of fixed size needs no branch either.
 func appendBlocks(out []byte, text string) (_ []byte, read int) {
 	for len(text)-read >= blockReach {
-		if cap(out)-len(out) < blockReach {
-			out = slices.Grow(out, max(blockReach, len(out)))
-		}
 		source, target := text[read:read+blockReach], out[len(out):len(out)+blockReach]
 		copyBlock(target, source)
 		removed, end := 0, blockSize // Each escape leaves one byte less.

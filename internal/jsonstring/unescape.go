@@ -1,6 +1,7 @@
 package jsonstring
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -16,20 +17,17 @@ const codeUnitLength = len(`\uXXXX`)
 // quote. Reading stops at its end, or before a quote, a bad escape or a lone
 // surrogate. All other bytes are copied without a check; [IsText] checks them.
 func AppendUnescaped(out []byte, text string) (_ []byte, read int) {
+	out = slices.Grow(out, len(text)) // No escape is shorter than what it stands for.
 	isDense := hasDenseEscapes(text)
-	quote := -1 // The next quote, escaped or not, is here.
 	for size := 0; ; read += size {
 		// After a run of \u escapes another is likely, and blocks are no help with those.
 		if isDense && size <= codeUnitLength {
 			out, size = appendBlocks(out, text[read:])
 			read += size
 		}
-		if quote < read {
-			quote = read + indexOrEnd(text[read:], '"')
-		}
-		plain := indexOrEnd(text[read:quote], '\\')
-		out = append(out, text[read:read+plain]...)
-		read += plain
+		literal := LiteralLength(text[read:])
+		out = append(out, text[read:read+literal]...)
+		read += literal
 		out, size = appendEscapes(out, text[read:])
 		if size == 0 {
 			return out, read
@@ -37,27 +35,42 @@ func AppendUnescaped(out []byte, text string) (_ []byte, read int) {
 	}
 }
 
-func indexOrEnd(text string, c byte) int {
-	if i := strings.IndexByte(text, c); i >= 0 {
-		return i
+// LiteralLength returns the length of text up to its first quote or backslash. It
+// looks at a window at a time, so that the search for one of the two never goes far
+// past the other.
+func LiteralLength(text string) (length int) {
+	const windowSize = 1024
+	for length < len(text) {
+		window := text[length:min(length+windowSize, len(text))]
+		run, _, _ := strings.Cut(window, `\`)
+		run, _, _ = strings.Cut(run, `"`)
+		length += len(run)
+		if len(run) < len(window) {
+			break
+		}
 	}
-	return len(text)
+	return length
 }
 
-// appendEscapes undoes the run of escapes at the start of text, with any spaces
-// among them. That is how Python writes whole sentences in other scripts.
+// appendEscapes undoes the run of escapes at the start of text. Python writes whole
+// sentences in other scripts as \u escapes, so the run also takes in the few spaces
+// and punctuation marks after such a character.
 func appendEscapes(out []byte, text string) (_ []byte, read int) {
+	const maxGap = 6
+	gapEnd := 0
 	for read < len(text) {
 		// The two lengths that nearly all such characters have in UTF-8 come first.
 		switch r := CodeUnit(text[read:]); {
 		case r >= 0x800 && !utf16.IsSurrogate(r):
 			out = append(out, 0xe0|byte(r>>12), 0x80|byte(r>>6)&0x3f, 0x80|byte(r)&0x3f)
 			read += codeUnitLength
+			gapEnd = read + maxGap
 		case r >= 0x80 && r < 0x800:
 			out = append(out, 0xc0|byte(r>>6), 0x80|byte(r)&0x3f)
 			read += codeUnitLength
-		case text[read] == ' ':
-			out = append(out, ' ')
+			gapEnd = read + maxGap
+		case read < gapEnd && isPlain[text[read]]:
+			out = append(out, text[read])
 			read++
 		default:
 			r, size := decodeEscape(text[read:])

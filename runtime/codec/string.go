@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/internal/jsonstring"
 	"github.com/toolgen/toolgen/internal/spell"
@@ -56,16 +57,21 @@ func (d *Decoder) readString() string {
 // next scan.
 func (d *Decoder) scanString() (plain string, unescaped []byte) {
 	text, start := d.text, d.pos+1
-	if end := jsonstring.SkipPlain(text, start); end < len(text) && text[end] == '"' {
+	end := jsonstring.SkipPlain(text, start)
+	isASCII := end == len(text) || text[end] < utf8.RuneSelf
+	if !isASCII {
+		end += jsonstring.LiteralLength(text[end:])
+	}
+	if end < len(text) && text[end] == '"' && (isASCII || jsonstring.IsText(text[start:end])) {
 		d.pos = end + 1
 		return text[start:end], nil
 	}
-	if size := strings.IndexByte(text[start:], '"'); size >= 0 {
-		if plain = text[start : start+size]; strings.IndexByte(plain, '\\') < 0 && jsonstring.IsText(plain) {
-			d.pos = start + size + 1
-			return plain, nil
-		}
-	}
+	return "", d.unescapeString()
+}
+
+// unescapeString is scanString for a string that has escapes or is not valid.
+func (d *Decoder) unescapeString() []byte {
+	text, start := d.text, d.pos+1
 	unescaped, size := jsonstring.AppendUnescaped(d.unescaped[:0], text[start:])
 	d.unescaped = unescaped
 	end := start + size
@@ -76,18 +82,18 @@ func (d *Decoder) scanString() (plain string, unescaped []byte) {
 		d.rejectSyntax(end, `a string has a bad escape or half of a surrogate pair (write a backslash as \\)`)
 	case jsonstring.IsText(text[start:end]):
 		d.pos = end + 1
-		return "", unescaped
+		return unescaped
 	default:
 		control := strings.IndexFunc(text[start:end], func(r rune) bool { return r < ' ' })
 		if control < 0 {
 			d.rejectSyntax(d.pos, "a string is not UTF-8")
 		} else if d.repairSyntax() {
-			return d.scanString()
+			return d.unescapeString()
 		} else {
 			d.rejectSyntax(start+control, "a string has a control character that is not escaped")
 		}
 	}
-	return "", nil
+	return nil
 }
 
 // Enum reads a string that is one of values.

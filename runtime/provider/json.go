@@ -42,8 +42,9 @@ func (t *Text) unescape(escaped string) {
 	t.high = ""
 	buffer := make([]byte, 0, 256) // Most pieces are a token or two, and then this stays on the stack.
 	for escaped != "" {
-		text, n := jsonstring.AppendUnescaped(buffer[:0], escaped)
-		t.joined.Write(text)
+		var n int
+		buffer, n = jsonstring.AppendUnescaped(buffer[:0], escaped)
+		t.joined.Write(buffer)
 		escaped = escaped[n:]
 		switch unit := jsonstring.CodeUnit(escaped); {
 		case !utf16.IsSurrogate(unit):
