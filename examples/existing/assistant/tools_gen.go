@@ -254,7 +254,7 @@ var speedNames = codec.NewNames([]codec.Name{
 })
 
 func checkEstimateRequest(d *codec.Decoder) {
-	for obj := d.MessageObject(estimateRequestFields, 64); obj.Next(); {
+	for obj := d.MessageObject(estimateRequestFields, 64 /* bytes of memory */); obj.Next(); {
 		switch obj.Name {
 		case "country":
 			_ = d.String()

@@ -146,6 +146,6 @@ func (e *emitter) checkFields(t *model.Type, label string) []jen.Code {
 		body = append(body, e.check(field.Type, label+camel(field.Name))...)
 		cases = append(cases, jen.Case(text(field.Name)).Block(body...))
 	}
-	size := types.SizesFor("gc", "amd64").Sizeof(t.Go)
-	return append(code, e.fieldLoop(e.d("MessageObject", jen.Id(table), jen.Lit(int(size))), cases))
+	size := jen.Lit(int(types.SizesFor("gc", "amd64").Sizeof(t.Go))).Comment("/* bytes of memory */")
+	return append(code, e.fieldLoop(e.d("MessageObject", jen.Id(table), size), cases))
 }

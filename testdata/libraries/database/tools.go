@@ -48,17 +48,17 @@ type Values struct {
 // Table holds one row.
 type Table struct{ Row Row }
 
-// Stores the row.
+// Store stores the row.
 //
 //toolgen:tool
 func (t *Table) Store(row Row) { t.Row = row }
 
-// Returns the stored row.
+// Load returns the stored row.
 //
 //toolgen:tool
 func (t *Table) Load() Row { return t.Row }
 
-// Returns its arguments.
+// Echo returns its arguments.
 //
 //toolgen:tool
 func Echo(values Values) Values { return values }

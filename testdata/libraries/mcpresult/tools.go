@@ -21,12 +21,12 @@ type Source struct {
 	Err         error
 }
 
-// Returns a result of the official SDK.
+// Official returns a result of the official SDK.
 //
 //toolgen:tool
 func (s Source) Official() (*mcp.CallToolResult, error) { return s.OfSDK, s.Err }
 
-// Returns a result of mark3labs.
+// Mark3labs returns a result of mark3labs.
 //
 //toolgen:tool name=mark3labs
 func (s Source) Mark3labs() *mark3labs.CallToolResult { return s.OfMark3labs }

@@ -27,27 +27,27 @@ func mirror[M proto.Message](m *Mirror, message M) M {
 	return message
 }
 
-// Returns the order.
+// OpenOrder returns the order.
 //
 //toolgen:tool
 func (m *Mirror) OpenOrder(order *openpb.Order) *openpb.Order { return mirror(m, order) }
 
-// Returns the order.
+// OpaqueOrder returns the order.
 //
 //toolgen:tool
 func (m *Mirror) OpaqueOrder(order *opaquepb.Order) *opaquepb.Order { return mirror(m, order) }
 
-// Returns the user.
+// OpenUser returns the user.
 //
 //toolgen:tool
 func (m *Mirror) OpenUser(user *openpb.User) *openpb.User { return mirror(m, user) }
 
-// Returns the user.
+// OpaqueUser returns the user.
 //
 //toolgen:tool
 func (m *Mirror) OpaqueUser(user *opaquepb.User) *opaquepb.User { return mirror(m, user) }
 
-// Returns the query.
+// Query returns the query.
 //
 //toolgen:tool
 func (m *Mirror) Query(query *legacypb.Query) *legacypb.Query { return mirror(m, query) }
@@ -59,7 +59,7 @@ type Mixed struct {
 	Commits []*opaquepb.Commit     `json:"commits"`
 }
 
-// Returns its arguments.
+// Mix returns its arguments.
 //
 //toolgen:tool
 func Mix(mixed Mixed) Mixed { return mixed }
@@ -75,12 +75,12 @@ func Mix(mixed Mixed) Mixed { return mixed }
 
 func account(context.Context) string { return "own" }
 
-// Returns the transfer.
+// OpenTransfer returns the transfer.
 //
 //toolgen:tool
 func (m *Mirror) OpenTransfer(transfer *openpb.Transfer) *openpb.Transfer { return mirror(m, transfer) }
 
-// Returns the transfer.
+// OpaqueTransfer returns the transfer.
 //
 //toolgen:tool
 //toolgen:param payer from=account
@@ -89,7 +89,7 @@ func (m *Mirror) OpaqueTransfer(payer string, transfer *opaquepb.Transfer) *opaq
 	return mirror(m, transfer)
 }
 
-// Returns the reply inside an interface.
+// Anything returns the reply inside an interface.
 //
 //toolgen:tool
 func (m *Mirror) Anything() any { return m.Reply }

@@ -245,7 +245,7 @@ var orderUpdateMaskPattern = codec.NewPattern("^([A-Za-z][A-Za-z0-9]*([.,][A-Za-
 
 func checkOrder(d *codec.Decoder) {
 	var paymentOneof codec.Oneof
-	for obj := d.MessageObject(orderFields, 288); obj.Next(); {
+	for obj := d.MessageObject(orderFields, 288 /* bytes of memory */); obj.Next(); {
 		switch obj.Name {
 		case "display_name":
 			_ = d.String()
@@ -481,7 +481,7 @@ var opaquepbOrderFields = codec.NewFields([]codec.Field{
 
 func checkOpaquepbOrder(d *codec.Decoder) {
 	var paymentOneof codec.Oneof
-	for obj := d.MessageObject(opaquepbOrderFields, 272); obj.Next(); {
+	for obj := d.MessageObject(opaquepbOrderFields, 272 /* bytes of memory */); obj.Next(); {
 		switch obj.Name {
 		case "display_name":
 			_ = d.String()
@@ -630,7 +630,7 @@ var userFields = codec.NewFields([]codec.Field{
 
 func checkUser(d *codec.Decoder) {
 	var loginOneof codec.Oneof
-	for obj := d.MessageObject(userFields, 136); obj.Next(); {
+	for obj := d.MessageObject(userFields, 136 /* bytes of memory */); obj.Next(); {
 		switch obj.Name {
 		case "name":
 			_ = d.String()
@@ -664,7 +664,7 @@ var commitFields = codec.NewFields([]codec.Field{
 })
 
 func checkCommit(d *codec.Decoder) {
-	for obj := d.MessageObject(commitFields, 56); obj.Next(); {
+	for obj := d.MessageObject(commitFields, 56 /* bytes of memory */); obj.Next(); {
 		switch obj.Name {
 		case "token":
 			_ = d.String()
@@ -738,7 +738,7 @@ var opaquepbUserFields = codec.NewFields([]codec.Field{
 
 func checkOpaquepbUser(d *codec.Decoder) {
 	var loginOneof codec.Oneof
-	for obj := d.MessageObject(opaquepbUserFields, 120); obj.Next(); {
+	for obj := d.MessageObject(opaquepbUserFields, 120 /* bytes of memory */); obj.Next(); {
 		switch obj.Name {
 		case "name":
 			_ = d.String()
@@ -772,7 +772,7 @@ var opaquepbCommitFields = codec.NewFields([]codec.Field{
 })
 
 func checkOpaquepbCommit(d *codec.Decoder) {
-	for obj := d.MessageObject(opaquepbCommitFields, 56); obj.Next(); {
+	for obj := d.MessageObject(opaquepbCommitFields, 56 /* bytes of memory */); obj.Next(); {
 		switch obj.Name {
 		case "token":
 			_ = d.String()
@@ -831,7 +831,7 @@ var queryOrderNames = codec.NewNames([]codec.Name{
 })
 
 func checkQuery(d *codec.Decoder) {
-	for obj := d.MessageObject(queryFields, 88); obj.Next(); {
+	for obj := d.MessageObject(queryFields, 88 /* bytes of memory */); obj.Next(); {
 		switch obj.Name {
 		case "text":
 			_ = d.String()
@@ -852,7 +852,7 @@ var queryFilterFields = codec.NewFields([]codec.Field{
 })
 
 func checkQueryFilter(d *codec.Decoder) {
-	for obj := d.MessageObject(queryFilterFields, 48); obj.Next(); {
+	for obj := d.MessageObject(queryFilterFields, 48 /* bytes of memory */); obj.Next(); {
 		switch obj.Name {
 		case "field":
 			_ = d.String()
@@ -980,7 +980,7 @@ var transferFields = codec.NewFields([]codec.Field{
 })
 
 func checkTransfer(d *codec.Decoder) {
-	for obj := d.MessageObject(transferFields, 104); obj.Next(); {
+	for obj := d.MessageObject(transferFields, 104 /* bytes of memory */); obj.Next(); {
 		switch obj.Name {
 		case "cents":
 			d.Int(1, math.MaxInt32)
@@ -1053,7 +1053,7 @@ var opaquepbTransferFields = codec.NewFields([]codec.Field{
 })
 
 func checkOpaquepbTransfer(d *codec.Decoder) {
-	for obj := d.MessageObject(opaquepbTransferFields, 88); obj.Next(); {
+	for obj := d.MessageObject(opaquepbTransferFields, 88 /* bytes of memory */); obj.Next(); {
 		switch obj.Name {
 		case "cents":
 			d.Int(1, math.MaxInt32)

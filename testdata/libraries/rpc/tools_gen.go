@@ -94,7 +94,7 @@ var healthCheckRequestFields = codec.NewFields([]codec.Field{
 })
 
 func checkHealthCheckRequest(d *codec.Decoder) {
-	for obj := d.MessageObject(healthCheckRequestFields, 56); obj.Next(); {
+	for obj := d.MessageObject(healthCheckRequestFields, 56 /* bytes of memory */); obj.Next(); {
 		switch obj.Name {
 		case "service":
 			_ = d.String()
@@ -176,7 +176,7 @@ var userFields = codec.NewFields([]codec.Field{
 
 func checkUser(d *codec.Decoder) {
 	var loginOneof codec.Oneof
-	for obj := d.MessageObject(userFields, 136); obj.Next(); {
+	for obj := d.MessageObject(userFields, 136 /* bytes of memory */); obj.Next(); {
 		switch obj.Name {
 		case "name":
 			_ = d.String()
@@ -210,7 +210,7 @@ var commitFields = codec.NewFields([]codec.Field{
 })
 
 func checkCommit(d *codec.Decoder) {
-	for obj := d.MessageObject(commitFields, 56); obj.Next(); {
+	for obj := d.MessageObject(commitFields, 56 /* bytes of memory */); obj.Next(); {
 		switch obj.Name {
 		case "token":
 			_ = d.String()
