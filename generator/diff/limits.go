@@ -78,6 +78,7 @@ func (w *walker) compareLimits(path string, old, now value) {
 		isLooser := now.Unread == "" || w.isResult && old.Unread != ""
 		w.report(w.widens(isLooser), path, "%s", describeChange("rule", quote(old.Unread), quote(now.Unread)))
 	}
+	w.compareNumbering(path, old, now)
 	if w.isResult {
 		w.compareOthers(path, old.Limits, now.Limits, old)
 		return
@@ -115,6 +116,32 @@ func (w *walker) compareEnums(path string, old, now value) {
 		w.report(Compatible, path, "it is no longer limited to %s", showValues(before))
 	} else if added := slices.DeleteFunc(after, isAllowed(old, before)); len(added) > 0 {
 		w.report(Compatible, path, "it may now be %s", showValues(added))
+	}
+}
+
+// namedNumber matches the line of a description that gives a number its constant's name.
+var namedNumber = regexp.MustCompile(`(?m)^- (-?\d+): ([\pL\d_]+)(?:\.|$)`)
+
+// compareNumbering reports a number that now stands for another of an enum's constants, as
+// when one is inserted among those that count by iota. A constant that is only renamed
+// means what it did.
+func (w *walker) compareNumbering(path string, old, now value) {
+	if old.Description == now.Description || old.Kind != contract.Integer && !old.calls.has("Quoted") {
+		return
+	}
+	nameOf, isOldName, isNewName := map[string]string{}, map[string]bool{}, map[string]bool{}
+	for _, match := range namedNumber.FindAllStringSubmatch(now.Description, -1) {
+		nameOf[match[1]], isNewName[match[2]] = match[2], true
+	}
+	earlier := namedNumber.FindAllStringSubmatch(old.Description, -1)
+	for _, match := range earlier {
+		isOldName[match[2]] = true
+	}
+	for _, match := range earlier {
+		number, was := match[1], match[2]
+		if is := nameOf[number]; is != "" && is != was && (isNewName[was] || isOldName[is]) {
+			w.report(Breaking, path, "%s", describeChange("meaning of "+number, quote(was), quote(is)))
+		}
 	}
 }
 
