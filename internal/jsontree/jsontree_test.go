@@ -35,7 +35,8 @@ func TestParseAndText(t *testing.T) {
 }
 
 func TestFormat(t *testing.T) {
-	inner := jsontree.With("list", []jsontree.Value{1, "a\u200b\n"}).Set("none", jsontree.Multiline{Value: []jsontree.Value{}})
+	inner := jsontree.With("list", []jsontree.Value{1, "a\u200b\n"}).
+		Set("none", jsontree.Multiline{Value: []jsontree.Value{}})
 	value := jsontree.With("a", jsontree.Multiline{Value: inner}).Set("b", true)
 	assert.Equal(t, `{"a": {
 	"list": [1, "a\u200b\n"],

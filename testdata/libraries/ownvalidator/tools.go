@@ -3,6 +3,7 @@ package ownvalidator
 
 import (
 	"context"
+	"slices"
 
 	"github.com/go-playground/validator/v10"
 
@@ -58,7 +59,7 @@ func GetQuote(Quote) {}
 // Compare takes plain parameters.
 //
 //toolgen:tool
-func Compare(first Price, others []Price) {}
+func Compare(first Price, others []Price) bool { return slices.Contains(others, first) }
 
 // TenantKey is the key of the tenant in a context.
 type TenantKey struct{}

@@ -197,6 +197,7 @@ var compareTool = runtime.Definition{
 			"currency": {"type": "string"}
 		}, "required": ["currency"], "additionalProperties": false}}
 	}, "required": ["first", "others"], "additionalProperties": false}`),
+	Output: codec.Schema(`{"type": "boolean"}`),
 }
 
 // CompareArgs holds the arguments of [Compare].
@@ -205,8 +206,9 @@ type CompareArgs struct {
 	Others []Price `json:"others"`
 }
 
-func runCompare(_ context.Context, _ *codec.Encoder, args *CompareArgs) error {
-	Compare(args.First, args.Others)
+func runCompare(_ context.Context, e *codec.Encoder, args *CompareArgs) error {
+	result := Compare(args.First, args.Others)
+	e.Bool(result)
 	return nil
 }
 
