@@ -22,7 +22,7 @@ func TestTablesAreDocumented(t *testing.T) {
 	require.NoError(t, err)
 	var usages []string
 	for _, d := range directiveSpecs {
-		usages = append(usages, "//"+directivePrefix+d.name+" "+d.takes)
+		usages = append(usages, strings.TrimSpace("//"+directivePrefix+d.name+" "+d.takes))
 	}
 	for _, o := range toolOptions {
 		usages = append(usages, usage(o.name, o.takes))
