@@ -104,10 +104,7 @@ func containerIn(text string, opener byte) (container string, ok bool) {
 	if first := skipSpace(text, 0); first == len(text) || text[first] != opener {
 		return "", false
 	}
-	if isJSON(text) {
-		return text, true
-	}
-	text, _ = fixSyntax(text)
+	text, _ = fixSyntax(text) // This leaves valid JSON as it is.
 	return text, isJSON(text)
 }
 

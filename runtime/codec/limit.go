@@ -37,7 +37,13 @@ type budget struct {
 
 func memoryLimit(textSize int) int { return min(baseMemory+memoryPerByte*textSize, maxMemory) }
 
-func (d *Decoder) setBudget(textSize int) { d.textSize, d.memoryLeft = textSize, memoryLimit(textSize) }
+func (d *Decoder) setBudget(textSize int) {
+	d.textSize, d.memoryLeft = textSize, memoryLimit(textSize)
+	if d.dryRun {
+		// The call has been accepted, so it must not fail now for lists that grow differently.
+		d.memoryLeft *= 2
+	}
+}
 
 // reserve accounts for size bytes that are about to be allocated. If they are more
 // than the call has left, it refuses the call and returns false.
@@ -61,7 +67,12 @@ func sizeOf[T any]() int {
 // New is the built-in new for a value that is about to be decoded. It counts the
 // value toward the call's limit on memory.
 func New[T any](d *Decoder) *T {
-	d.usesNew = true
-	d.reserve(sizeOf[T]())
+	// This is small enough to be inlined, so a value that is only copied stays on the stack.
+	d.reserveNew(sizeOf[T]())
 	return new(T)
+}
+
+func (d *Decoder) reserveNew(size int) {
+	d.usesNew = true
+	d.reserve(size)
 }
