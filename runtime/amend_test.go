@@ -144,6 +144,7 @@ func TestEditOfPendingArgsIsNeverIgnored(t *testing.T) {
 			run, err := settle(loop, run, func() { shown.Text = "100" })
 			require.ErrorContains(t, err, "Loop.Amend")
 			assert.Empty(t, b.ran())
+			assert.Equal(t, keys, pendingKeys(t, loop, run))
 
 			require.NoError(t, loop.Amend(run, keys[0], text("100")))
 			require.NoError(t, loop.Continue(t.Context(), run))
@@ -230,4 +231,25 @@ func TestOnlyTheHostLearnsWhyFillingFailed(t *testing.T) {
 	assert.NotContains(t, result.Content, "session")
 	require.ErrorContains(t, result.Err, "the session has expired")
 	assert.Empty(t, ran)
+}
+
+func TestCallDeclinedForOneUserDoesNotRunForAnother(t *testing.T) {
+	var ran []string
+	tools := ownedTools(t, &ran).WithPolicy(func(_ context.Context, call runtime.BoundCall) runtime.Decision {
+		if call.Tool.Name == "list" && *call.Args.(*string) != "admin" {
+			return runtime.Decline("admins only")
+		}
+		return runtime.Allow()
+	})
+	loop := looping(tools, calls("erase", "list"))
+	run, err := loop.Run(context.WithValue(t.Context(), userKey{}, "guest"), hello)
+	require.ErrorIs(t, err, runtime.ErrPaused)
+	require.NoError(t, run.Decline(pendingKeys(t, loop, run)[0], ""))
+	require.ErrorIs(t, loop.Continue(context.WithValue(t.Context(), userKey{}, "admin"), run), runtime.ErrPaused)
+	assert.Empty(t, ran)
+}
+
+func TestCarriageReturnCannotCoverPartOfACall(t *testing.T) {
+	call := runtime.BoundCall{Call: runtime.Call{Arguments: "{\"to\":\"a\",\r\"text\":\"b\\r\"}"}}
+	assert.Equal(t, `{"to":"a","text":"b\r"}`, string(call.JSON())) //nolint:testifylint // The exact bytes matter.
 }

@@ -146,6 +146,8 @@ func (r *Run) Decline(key, reason string) error {
 // Supply gives the pending call with this key its result: the output, or the error if that is not nil. It is for a
 // suspended call, and for work that was done elsewhere instead of by the tool. The result passes through middleware
 // when the run continues. Like [Run.Decline], Supply can replace a yes, and is final.
+//
+// With an error from [Suspend] there is no result yet, and the call goes on waiting with that note.
 func (r *Run) Supply(key string, output Output, err error) error {
 	result := Result{Content: output.Text, Media: output.Media, Outcome: Succeeded}
 	if err != nil {
@@ -158,7 +160,11 @@ func (r *Run) Supply(key string, output Output, err error) error {
 	if state.Status != statusSuspended {
 		state.Amended = nil // The tool never ran on them.
 	}
-	r.settle(state, statusSupplied, "", &result)
+	if result.Outcome == Suspended {
+		r.settle(state, statusSuspended, noteOf(result), nil)
+	} else {
+		r.settle(state, statusSupplied, "", &result)
+	}
 	return nil
 }
 
@@ -205,6 +211,7 @@ func (r *Run) Abandon() {
 			results[i] = *state.Result
 		}
 	}
+	t.noteAmendments(results)
 	Loop{}.cutTurn(results, results)
 	r.Messages = slices.Concat(r.Messages, []Message{t.Message, {Role: RoleTool, Results: results}}, t.Queued)
 	r.turn = nil

@@ -38,6 +38,9 @@ func (c BoundCall) JSON() json.RawMessage {
 	}
 	escaped := make([]byte, 0, len(arguments))
 	for _, r := range arguments {
+		if r == '\r' {
+			continue // It can only stand between tokens, and on a terminal what follows would cover what came before.
+		}
 		if !isInvisible(r) {
 			escaped = utf8.AppendRune(escaped, r)
 			continue

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"sync"
+	"time"
 
 	"github.com/toolgen/toolgen/runtime/internal/digest"
 )
@@ -113,48 +114,39 @@ type DirClaimer string
 
 // Claim creates the file for id, unless it exists.
 func (dir DirClaimer) Claim(_ context.Context, id string) error {
+	return dir.write(id, os.O_EXCL, "")
+}
+
+// StoreID returns the directory's id, which it keeps in the file "store-id" and makes on first use.
+func (dir DirClaimer) StoreID(context.Context) (string, error) {
+	// The name does not start with a dot, so that "rm *" takes the id away together with the claims.
+	path, fresh := filepath.Join(string(dir), "store-id"), rand.Text()
+	if ids, err := os.ReadFile(path); err == nil && len(ids) >= len(fresh) {
+		// A job that deletes old claims must not take the id of a store that is in use.
+		_ = os.Chtimes(path, time.Now(), time.Now())
+		return string(ids[:len(fresh)]), nil
+	}
+	// Processes that start together each append an id, and all take the first. That needs no locks or links, which
+	// some shared file systems lack.
+	if err := dir.write("store-id", os.O_APPEND, fresh); err != nil {
+		return "", err
+	}
+	ids, err := os.ReadFile(path)
+	return string(ids[:min(len(ids), len(fresh))]), err
+}
+
+// write opens a file of the directory with one more flag, creating both if need be, and puts content on the disk.
+func (dir DirClaimer) write(name string, flag int, content string) error {
 	if err := os.MkdirAll(string(dir), 0o700); err != nil {
 		return err
 	}
-	file, err := os.OpenFile(filepath.Join(string(dir), id), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	file, err := os.OpenFile(filepath.Join(string(dir), name), os.O_WRONLY|os.O_CREATE|flag, 0o600)
 	if errors.Is(err, fs.ErrExist) {
 		return ErrClaimed
 	}
 	if err != nil {
 		return err
 	}
-	return errors.Join(file.Sync(), file.Close())
-}
-
-// StoreID returns the directory's id, which it keeps in the file "store-id" and makes on first use.
-func (dir DirClaimer) StoreID(context.Context) (string, error) {
-	// The name does not start with a dot, so that "rm *" takes the id away together with the claims.
-	path := filepath.Join(string(dir), "store-id")
-	id, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err := createOnce(path, rand.Text()); err != nil {
-			return "", err
-		}
-		id, err = os.ReadFile(path)
-	}
-	return string(id), err
-}
-
-// createOnce writes a file unless it exists. Linking a finished draft means that no process can read half of it.
-func createOnce(path, content string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), "draft-")
-	if err != nil {
-		return err
-	}
-	_, err = draft.WriteString(content)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
-		err = os.Link(draft.Name(), path)
-	}
-	if errors.Is(err, fs.ErrExist) {
-		err = nil
-	}
-	return errors.Join(err, os.Remove(draft.Name()))
+	_, err = file.WriteString(content)
+	return errors.Join(err, file.Sync(), file.Close())
 }

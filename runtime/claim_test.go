@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -141,6 +142,17 @@ func TestDirectoryHasOneIDHoweverManyAskFirst(t *testing.T) {
 	wg.Wait()
 	assert.NotEmpty(t, ids[0])
 	assert.Len(t, slices.Compact(ids), 1)
+}
+
+func TestIDOfAStoreInUseIsNotAmongItsOldFiles(t *testing.T) {
+	dir := t.TempDir()
+	pauseOn(t, "refund", runtime.DirClaimer(dir))
+	path, lastYear := filepath.Join(dir, "store-id"), time.Now().AddDate(-1, 0, 0)
+	require.NoError(t, os.Chtimes(path, lastYear, lastYear))
+	pauseOn(t, "refund", runtime.DirClaimer(dir))
+	info, err := os.Stat(path)
+	require.NoError(t, err)
+	assert.WithinDuration(t, time.Now(), info.ModTime(), time.Hour)
 }
 
 // pausingTools has a tool for each way in which a run can pause.

@@ -25,6 +25,9 @@ func (j job) runInMiddleware(ctx context.Context) Result {
 	// The tool's latest result is atomic because middleware may call next on another goroutine.
 	var latest atomic.Pointer[Result]
 	next := func(ctx context.Context) Result {
+		if earlier := latest.Load(); earlier != nil && earlier.Outcome == Suspended {
+			return *earlier // Middleware that retries errors must not start the work a second time.
+		}
 		earlier := latest.Swap(&Result{Outcome: Interrupted, Err: errStopped})
 		result := j.attempt(context.WithValue(ctx, callKey{}, identity))
 		if result.Outcome == NotRun && earlier != nil {
@@ -39,7 +42,12 @@ func (j job) runInMiddleware(ctx context.Context) Result {
 		next = func(ctx context.Context) (result Result) {
 			defer func() { result = j.complete(result, latest.Load()) }()
 			defer catch(&result.Err)
-			return middleware(ctx, call, inner)
+			result = middleware(ctx, call, inner)
+			if j.supplied != nil && (result.Outcome == Suspended || isSuspension(result.Err)) {
+				// This middleware suspends the call by itself, and cannot know that the result has come.
+				return inner(ctx)
+			}
+			return result
 		}
 	}
 	return next(ctx)
@@ -65,15 +73,18 @@ func (j *job) complete(result Result, own *Result) Result {
 		result.Outcome = Failed
 	case own != nil:
 		result.Outcome, result.Err = own.Outcome, cmp.Or(result.Err, own.Err)
-		if result.Found == nil {
-			result.Found = own.Found
-		}
 	case result.Err == nil && (result.Content != "" || len(result.Media) > 0):
 		result.Outcome = Succeeded // The middleware answered by itself, as a cache does.
 	case isSuspension(result.Err):
 		result.Outcome = Suspended
 	default:
 		result.Outcome, result.Err = NotRun, cmp.Or(result.Err, errors.New("the call was skipped"))
+	}
+	if j.supplied != nil && result.Outcome == NotRun {
+		result.Outcome = Interrupted // The work was done, so the model must not be told that it can safely ask again.
+	}
+	if own != nil && result.Outcome == Succeeded && result.Found == nil {
+		result.Found = own.Found
 	}
 	if result.Content == "" && result.Err != nil {
 		return errorResult(result.Outcome, result.Err)

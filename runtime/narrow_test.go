@@ -109,6 +109,19 @@ func TestNarrowHoldsForEveryReadingOfAnotherDecoder(t *testing.T) {
 	assert.Equal(t, []string{"echo yes"}, b.ran())
 }
 
+func TestNarrowHoldsAgainstTheDefaultOfAnotherDecoder(t *testing.T) {
+	remote := named("echo")
+	remote.Parameters = []byte(`{"type":"object","properties":{"text":{"type":"string","default":"all"}}}`)
+	b := newBench(t, remote)
+	for _, arguments := range []string{``, `{}`, `{"text":null}`, `{"TEXT":"mine"}`} {
+		call := runtime.Call{Name: "echo", Arguments: arguments}
+		assert.Contains(t, narrow(t, b.Toolset, "echo", "text", "mine").Dispatch(t.Context(), call).Content,
+			`must be "mine"`, arguments)
+		assert.NoError(t, narrow(t, b.Toolset, "echo", "text", "mine", "all").Dispatch(t.Context(), call).Err)
+	}
+	assert.NoError(t, narrow(t, b.Toolset, "echo", "text", "mine").Dispatch(t.Context(), call("echo", "mine")).Err)
+}
+
 func TestPausedRunResumesUnderOtherValues(t *testing.T) {
 	for value, want := range map[string]runtime.Outcome{"web": succeeded, "ops": notRun} {
 		loop := looping(narrow(t, tracker.NewTools(), "close", "project", "web", "api"), closing)

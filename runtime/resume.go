@@ -57,12 +57,12 @@ func (l Loop) review(ctx context.Context, t *turn, tools *Toolset) ([]job, error
 		case !state.Status.mayRun():
 			j.supplied = state.Result
 			_ = j.decode() // Middleware gets the arguments if they still decode, and the result in any case.
+		case l.isWithheld(state, j):
+			j.refusal = fmt.Errorf("%w %s; it is not offered in this step", ErrUnknownTool, spell.Quote(j.call.Name))
 		case t.toolChanged(i, tools):
 			problem = toolChangedError(j.call)
 		case state.Status == statusApproved && state.edited():
-			problem = errEditedArgs
-		case j.tool.exists() && !l.wasOffered(state, j.tool):
-			j.refusal = fmt.Errorf("%w %s; it was not offered in this step", ErrUnknownTool, spell.Quote(j.call.Name))
+			state.Status, problem = statusHeld, errEditedArgs // Pending lists the call again.
 		default:
 			j.check(ctx)
 			t.holdIfNeeded(state, j)
@@ -74,9 +74,13 @@ func (l Loop) review(ctx context.Context, t *turn, tools *Toolset) ([]job, error
 	return jobs, problem
 }
 
-// wasOffered reports whether the tool that now has a call's name was among those of the step that made the call.
-func (l Loop) wasOffered(state *callState, current *tool) bool {
-	return state.Contract != contractNone && (state.Contract == contractAnswer) == (current == l.answerTool)
+// isWithheld reports whether a call is to a tool that exists, but that its step did not offer or no longer offers.
+func (l Loop) isWithheld(state *callState, j *job) bool {
+	if !j.tool.exists() {
+		// Prepare has taken the tool away since the call was made, which is a decision like a policy's.
+		return state.Contract != contractNone && l.Tools.find(j.call.Name).exists()
+	}
+	return state.Contract == contractNone || (state.Contract == contractAnswer) != (j.tool == l.answerTool)
 }
 
 func toolChangedError(call Call) error {
@@ -94,15 +98,15 @@ func (t *turn) holdIfNeeded(state *callState, j *job) {
 			state.Reason = approval.Reason
 		}
 	}
-	if j.hostValues == "" || j.refusal != nil {
+	if j.hostValues == "" {
 		return
 	}
 	hash := j.boundCall().HostHash(state.Key)
 	if state.HostValues == "" {
-		state.HostValues = hash
+		state.HostValues = hash // A call that is refused now may be allowed on resuming, so it needs one too.
 	}
 	// A question that is still open stays about the values that it was asked with, whoever resumes in the meantime.
-	if state.HostValues != hash && !wasHeld {
+	if state.HostValues != hash && !wasHeld && j.refusal == nil {
 		state.Status, state.Reason, state.HostValues = statusHeld, reasonHostValues, hash
 	}
 }
@@ -172,16 +176,20 @@ func (t *turn) suspend(results []Result, queued []Message) {
 	for i, result := range results {
 		state := &t.Calls[i]
 		state.Status, state.Reason, state.Result, state.shown = statusFinished, "", &result, nil
-		if result.Outcome != Suspended {
-			continue
-		}
-		state.Status, state.Result = statusSuspended, nil
-		if suspension, ok := errors.AsType[*SuspendError](result.Err); ok {
-			state.Reason = suspension.Note
+		if result.Outcome == Suspended {
+			state.Status, state.Reason, state.Result = statusSuspended, noteOf(result), nil
 		}
 	}
 	t.Round++
 	t.PausedBy, t.Store, t.Queued = "", "", queued
+}
+
+// noteOf returns the note of a suspended call. It is empty if middleware has dropped the error.
+func noteOf(result Result) string {
+	if suspension, ok := errors.AsType[*SuspendError](result.Err); ok {
+		return suspension.Note
+	}
+	return ""
 }
 
 // noteAmendments tells the model about each call that an approver corrected.

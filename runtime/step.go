@@ -26,7 +26,9 @@ func (l Loop) nextStep(ctx context.Context, run *Run) (NextStep, error) {
 	}
 	if l.answerTool != nil {
 		tools := step.Tools.orEmpty()
-		step.Tools, err = newToolset(append(slices.Clip(tools.tools), l.answerTool), tools.unknown).checkNames()
+		step.Tools = newToolset(append(slices.Clip(tools.tools), l.answerTool), tools.unknown)
+		step.Tools.deferred = tools.deferred // A search keeps its index for as long as it gets the same slice.
+		_, err = step.Tools.checkNames()
 	}
 	return step, err
 }

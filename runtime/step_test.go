@@ -115,3 +115,17 @@ func TestDeferredToolIsOfferedOnceFound(t *testing.T) {
 	assert.Equal(t, []string{"[search]", "[search c]", "[search c a]"}, offered)
 	assert.Contains(t, b.ran(), "b search", "deferring is not access control")
 }
+
+func TestToolThatPrepareTakesAwayOnResumingIsRefused(t *testing.T) {
+	b := withRefund(t)
+	loop := looping(b.Toolset, calls("echo 1", "refund 2"))
+	run, keys := pause(t, loop)
+	require.NoError(t, run.Approve(keys[0]))
+	loop.Prepare = func(_ context.Context, step *runtime.NextStep) (err error) {
+		step.Tools, err = step.Tools.Narrow("refund", "text") // No value is left, so the tool is left out.
+		return err
+	}
+	require.NoError(t, loop.Continue(t.Context(), run))
+	assert.Equal(t, []runtime.Outcome{succeeded, notRun}, outcomes(run))
+	assert.Equal(t, []string{"echo 1"}, b.ran())
+}

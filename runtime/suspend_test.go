@@ -166,3 +166,59 @@ func TestPauseOfANestedLoopEndsTheOuterRun(t *testing.T) {
 	require.NotErrorIs(t, err, runtime.ErrPaused, "the outer run has no call that anyone could settle")
 	assert.Empty(t, inner.ran())
 }
+
+func TestMiddlewareThatRetriesErrorsDoesNotRepeatASuspendedCall(t *testing.T) {
+	b := withAsk(t)
+	tools := b.WithMiddleware(func(ctx context.Context, _ runtime.BoundCall, next runtime.Next) runtime.Result {
+		if result := next(ctx); result.Err == nil {
+			return result
+		}
+		return next(ctx)
+	})
+	loop := looping(tools, calls("ask size?"))
+	run, _ := pause(t, loop)
+	assert.Equal(t, "size?", loop.Pending(run)[0].Reason)
+	assert.Equal(t, []string{"ask size?"}, b.ran())
+}
+
+func TestCallThatMiddlewareSuspendsCanBeAnswered(t *testing.T) {
+	b := withAsk(t)
+	loop := looping(b.WithMiddleware(func(context.Context, runtime.BoundCall, runtime.Next) runtime.Result {
+		return runtime.Result{Err: runtime.Suspend("for the browser")}
+	}), calls("echo 1"))
+
+	run, keys := pause(t, loop)
+	supply(t, run, keys[0], "clicked")
+	require.NoError(t, loop.Continue(t.Context(), run))
+	assert.Equal(t, []string{"clicked"}, contents(run))
+
+	run, _ = pause(t, loop)
+	require.NoError(t, loop.Continue(t.Context(), run, runtime.User("Never mind")))
+	assert.Equal(t, []runtime.Outcome{interrupted}, outcomes(run))
+	assert.Empty(t, b.ran())
+}
+
+func TestMiddlewareThatWithholdsASuppliedResultDoesNotDenyTheWork(t *testing.T) {
+	b := withAsk(t)
+	loop := looping(b.Toolset, calls("ask size?"))
+	run, keys := pause(t, loop)
+	supply(t, run, keys[0], "large")
+	loop.Tools = b.WithMiddleware(func(context.Context, runtime.BoundCall, runtime.Next) runtime.Result {
+		return runtime.Result{Err: errors.New("too many calls")}
+	})
+	require.NoError(t, loop.Continue(t.Context(), run))
+	assert.Equal(t, []runtime.Outcome{interrupted}, outcomes(run))
+	assert.NotContains(t, contents(run)[0], "did not run")
+}
+
+func TestSupplyCanGiveASuspendedCallANewNote(t *testing.T) {
+	loop := looping(withAsk(t).Toolset, calls("ask size?"))
+	run, keys := pause(t, loop)
+	require.NoError(t, run.Supply(keys[0], runtime.Output{}, runtime.Suspend("asked twice")))
+	run = load(t, save(t, run))
+	require.ErrorIs(t, loop.Continue(t.Context(), run), runtime.ErrPaused)
+	assert.Equal(t, "asked twice", loop.Pending(run)[0].Reason)
+	supply(t, run, keys[0], "large")
+	require.NoError(t, loop.Continue(t.Context(), run))
+	assert.Equal(t, []string{"large"}, contents(run))
+}

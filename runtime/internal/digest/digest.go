@@ -5,14 +5,16 @@ package digest
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
+	"strconv"
 )
 
 // Of returns 32 hexadecimal digits that no other list of strings gives.
 func Of(parts ...string) string {
-	hash := sha256.New()
+	text := make([]byte, 0, 256)
 	for _, part := range parts {
-		fmt.Fprintf(hash, "%d:%s", len(part), part)
+		text = strconv.AppendInt(text, int64(len(part)), 10)
+		text = append(append(text, ':'), part...)
 	}
-	return hex.EncodeToString(hash.Sum(nil)[:16])
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:16])
 }

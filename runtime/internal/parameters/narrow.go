@@ -28,7 +28,7 @@ func (s *Schema) Narrow(earlier []Restriction, path string, values []string) (js
 	case !n.foundString || path == "":
 		return nil, Restriction{}, fmt.Errorf("it has no argument %q", path)
 	}
-	restriction := Restriction{Path: path, Values: n.values, allowed: n.allowed}
+	restriction := Restriction{Path: path, Values: n.values, allowed: n.allowed, required: n.required}
 	return json.RawMessage(jsontree.Text(schema)), restriction, nil
 }
 
@@ -39,6 +39,7 @@ type narrower struct {
 
 	values      []string // The wanted values that the schema allows, in order and without repeats.
 	allowed     map[string]bool
+	required    string // The argument's name, if its default is not allowed.
 	foundString bool
 	foundOther  bool
 }
@@ -93,6 +94,7 @@ func (n *narrower) narrowProperties(schema *jsontree.Object, path string) {
 			// A call that leaves out this argument would be refused for its default, so the model must give it.
 			if standard, ok := property.Lookup("default"); ok && !n.allows(standard) {
 				property.Delete("default")
+				n.required = name
 				if required := jsontree.Get[[]jsontree.Value](schema, "required"); !slices.Contains(required, any(name)) {
 					schema.Set("required", append(slices.Clip(required), name))
 				}

@@ -14,16 +14,18 @@ type Restriction struct {
 	Path   string
 	Values []string
 
-	allowed map[string]bool
+	allowed  map[string]bool
+	required string // The argument's own name, if it has a default that is not allowed.
 }
 
 // Check reports each value at the restriction's path that is not allowed.
 //
 // Arguments are canonical if toolgen's decoder wrote them. Others go to a decoder of which nothing is known, so every
-// key that it might take for the argument is checked: each repeat of the key, and the key in any case.
+// key that it might take for the argument is checked: each repeat of the key, and the key in any case. They also lack
+// their defaults, so an argument whose default is not allowed must be given.
 func (r Restriction) Check(arguments string, canonical bool, report func(path, message string)) {
 	if strings.TrimSpace(arguments) == "" {
-		return
+		arguments = "{}"
 	}
 	if !canonical && !json.Valid([]byte(arguments)) {
 		report("", "the JSON is not valid")
@@ -46,7 +48,7 @@ type checker struct {
 // value checks the next value, which stands at place and has the rest of the restriction's path below it.
 func (c checker) value(place, rest string) error {
 	token, err := c.tokens.Token()
-	if err != nil || token == nil {
+	if err != nil || token == nil && (rest != "" || !c.mustBeGiven()) {
 		return err
 	}
 	if token == json.Delim('[') {
@@ -81,12 +83,14 @@ func (c checker) object(place, path string) error {
 	if place != "" {
 		place += "."
 	}
+	missing := c.mustBeGiven() && path == c.required
 	for c.tokens.More() {
 		token, err := c.tokens.Token()
 		if err != nil {
 			return err
 		}
 		key, _ := token.(string)
+		missing = missing && key != path
 		if rest, onPath := c.below(path, key); onPath && path != "" {
 			err = c.value(place+key, rest)
 		} else {
@@ -96,9 +100,15 @@ func (c checker) object(place, path string) error {
 			return err
 		}
 	}
+	if missing {
+		c.report(place+path, "is required, and must be "+c.choices())
+	}
 	_, err := c.tokens.Token()
 	return err
 }
+
+// mustBeGiven reports whether a missing or null argument could become a default that is not allowed.
+func (c checker) mustBeGiven() bool { return !c.exact && c.required != "" }
 
 func (c checker) below(path, key string) (rest string, ok bool) {
 	if rest, ok := below(path, key); ok || c.exact {
