@@ -9,10 +9,7 @@ const (
 	scheme = `[A-Za-z][\w+.-]*:(?://|\\/\\/)` // JSON may have escaped the slashes.
 	// password may hold any character that people forget to escape, so it runs to the last "@" before a space.
 	password = `(?:[^\s"\\]|\\.)*`
-
-	secretName = `[\w.-]*(?:password|passwd|pwd|passphrase|secret|token|signature|credentials?|` +
-		`(?:api|access|account|secret|private|subscription|auth)[_-]?key(?:[_-]?id)?)`
-	quotedValue = `'(?:[^'\\]|\\.|'')*'|\\?"` + inQuotes + `"|\{(?:[^}]|\}\})*\}`
+	port     = `:[1-9]\d{1,4}\b`
 )
 
 // The forms in which an address names its user.
@@ -22,54 +19,76 @@ var (
 	webPort = regexp.MustCompile(`(?i)^(?:https?|wss?):[\\/]+[^:@]+:\d+[\\/?#]`)
 	// driverPassword matches an address without a scheme, as the drivers of MySQL and Snowflake take it. What follows
 	// the "@" tells it from a label before an email address.
-	driverPassword = regexp.MustCompile(`[\w.%+-]+:` + password + `@(\w*\(|/|[\w.-]+/\w|[\w.-]+:[1-9]\d{1,4}\b)`)
-	oraclePassword = regexp.MustCompile(`(oracle:\w+:)[^\s/]+/` + password + `@`)
+	driverPassword = regexp.MustCompile(`[\w.%+-]+:` + password + `@(\w*\(|/|[\w.-]+/\w|[\w.-]+` + port + `)`)
+	// notDriver matches what only looks like that: a URL, which has its own rule, and a Go module with its version.
+	notDriver = regexp.MustCompile(`^[\w+.-]+:[\\/]+/|@v\d+\.\d+\.\d[^@]*$`)
+	// oraclePassword matches Oracle's user/password@host, after JDBC's prefix or before a port.
+	oraclePassword = regexp.MustCompile(`(oracle:\w+:)[^\s/]+/` + password + `@|` +
+		`(^|['(=` + "`" + `])\w+/` + password + `@((?://)?[\w.-]+` + port + `)`)
 )
 
-// The forms in which a setting holds a secret. The first group of each is the text before the value. What ends the
-// value depends on what separates the settings.
-var secretSettings = []*regexp.Regexp{
-	regexp.MustCompile(`(?i)((?:[?&#]|\\u0026|&amp;)(?:` + secretName + `|key|sig|auth|pass|jwt)=)[^\s&#"]+`),
-	regexp.MustCompile(`(?i)(; ?` + secretName + ` ?= ?)(?:` + quotedValue + `|[^;"\n]+;|[^\s;"]+)`),
-	regexp.MustCompile(`(?i)((?:^|[\s"'(\[{,:=` + "`" + `])` + secretName + ` ?= ?)(?:` + quotedValue + `|[^\s"]+)`),
+// secretPaths match the addresses of common services whose credential is a part of the path.
+var secretPaths = []*regexp.Regexp{
+	regexp.MustCompile(`(/bot)\d+(?::|%3A)[\w-]+`), // Telegram.
+	regexp.MustCompile(`(hooks\.slack\.com/\w+/)[\w/-]+`),
+	regexp.MustCompile(`(/api/webhooks/\d+/)[\w-]{32,}`), // Discord.
 }
-
-// cursorName matches the names that end in "token" but only say where a list goes on.
-var cursorName = regexp.MustCompile(`(?i)(?:page|next|continuation|sync)[_-]?token ?= ?$`)
 
 // String returns text without the credentials of the URLs and connection strings in it. The rest of an address stays,
 // since it may be a link for the model to follow.
+//
+// An error may hold a whole response, and regular expressions are slow. So most of them see only the words that have
+// an "@" or an "=".
 func String(text string) string {
-	if strings.Contains(text, "@") {
-		text = urlPassword.ReplaceAllStringFunc(text, func(match string) string {
-			if webPort.MatchString(match) {
-				return match
-			}
-			return urlPassword.FindStringSubmatch(match)[1]
-		})
-		text = driverPassword.ReplaceAllStringFunc(text, func(match string) string {
-			if strings.Contains(match, "://") {
-				return match // It is a URL, and so has been dealt with.
-			}
-			return driverPassword.ReplaceAllString(match, hidden+"@$1")
-		})
-		text = oraclePassword.ReplaceAllString(text, "$1@")
+	text = replaceWords(text, "@", withoutUser)
+	for _, path := range secretPaths {
+		text = path.ReplaceAllString(text, "${1}"+hidden)
 	}
-	if strings.Contains(text, "=") {
-		for _, setting := range secretSettings {
-			text = setting.ReplaceAllStringFunc(text, func(match string) string { return hideValue(setting, match) })
-		}
-	}
-	return text
+	return withoutSecretSettings(text)
 }
 
-func hideValue(setting *regexp.Regexp, match string) string {
-	name := setting.FindStringSubmatch(match)[1]
-	switch {
-	case cursorName.MatchString(name):
-		return match
-	case strings.HasSuffix(match, ";"):
-		return name + hidden + ";"
+// withoutUser removes the user and the password from the addresses in a word.
+func withoutUser(word string) string {
+	if !strings.Contains(word, ":") {
+		return word
 	}
-	return name + hidden
+	word = urlPassword.ReplaceAllStringFunc(word, func(match string) string {
+		if webPort.MatchString(match) {
+			return match
+		}
+		return urlPassword.FindStringSubmatch(match)[1]
+	})
+	word = driverPassword.ReplaceAllStringFunc(word, func(match string) string {
+		if notDriver.MatchString(match) || strings.Contains(match, "://") && !strings.HasSuffix(match, "(") {
+			return match
+		}
+		return driverPassword.ReplaceAllString(match, hidden+"@$1")
+	})
+	return oraclePassword.ReplaceAllString(word, "$1$2"+hidden+"@$3")
+}
+
+// replaceWords replaces each word of text that contains marker. Words end at white space and at quotes that are not
+// escaped.
+func replaceWords(text, marker string, replace func(word string) string) string {
+	var out strings.Builder
+	for {
+		start := strings.Index(text, marker)
+		if start < 0 {
+			return out.String() + text
+		}
+		end := start
+		for start > 0 && !endsWord(text, start-1) {
+			start--
+		}
+		for end < len(text) && !endsWord(text, end) {
+			end++
+		}
+		out.WriteString(text[:start])
+		out.WriteString(replace(text[start:end]))
+		text = text[end:]
+	}
+}
+
+func endsWord(text string, i int) bool {
+	return text[i] <= ' ' || text[i] == '"' && (i == 0 || text[i-1] != '\\')
 }

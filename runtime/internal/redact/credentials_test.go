@@ -1,6 +1,9 @@
 package redact_test
 
 import (
+	"errors"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -30,6 +33,15 @@ func TestCredentialsGoAndTheRestStays(t *testing.T) {
 		"jdbc:postgresql://db/x?user=a&password=SECRET&ssl=1":    "jdbc:postgresql://db/x?user=a&password=(hidden)&ssl=1",
 		"s3://b/f?X-Amz-Signature=SECRET&v=1&sig=SECRET":         "s3://b/f?X-Amz-Signature=(hidden)&v=1&sig=(hidden)",
 		"https://a.test/?key=SECRET#access_token=SECRET failed":  "https://a.test/?key=(hidden)#access_token=(hidden) failed",
+		"Password=SE CRET;User Id=sa failed":                     "Password=(hidden);User Id=sa failed",
+		"cut short: password='SE CRET":                           "cut short: password=(hidden)",
+		`"https://a.test/?a=1\u0026key=SECRET"`:                  `"https://a.test/?a=1\u0026key=(hidden)"`,
+		`"postgres://app:SE\"CRET@db"`:                           `"postgres://db"`,
+		"open scott/SECRET@db:1521/orcl: refused":                "open (hidden)@db:1521/orcl: refused",
+		"cache:6379,password=SECRET":                             "cache:6379,password=(hidden)",
+		"https://api.telegram.org/bot12:SECRET/getMe":            "https://api.telegram.org/bot(hidden)/getMe",
+		"https://hooks.slack.com/services/T1/B2/SECRET: 404":     "https://hooks.slack.com/services/(hidden): 404",
+		"private_key='BEGIN\nSECRET' is bad":                     "private_key=(hidden) is bad",
 		"dsn:password=SECRET":                                    "dsn:password=(hidden)",
 	} {
 		got := redact.String(text)
@@ -48,8 +60,36 @@ func TestTextWithoutCredentialsIsUnchanged(t *testing.T) {
 		"https://a.test/@scope/name and https://a.test?to=b@c.test",
 		"write to mailto:help@a.test, or owner:ann@a.test",
 		"max_tokens=5 is too low; the password is wrong; sort key=name",
+		"unexpected token = EOF, and token == nil, in signature = func()",
+		"UPDATE users SET password = $1, token=? WHERE has_password=false AND password == hash",
+		"build:example.test/lib@v1.2.3/a.go:12: undefined",
+		"git@git.test:team/repo.git and @scope/name@1.2.3",
 		"pull docker.io/library/go:1.26@sha256:0123",
 	} {
 		assert.Equal(t, text, redact.String(text))
+	}
+}
+
+// BenchmarkHugeError shows that the time grows in step with the text, whatever that is made of.
+func BenchmarkHugeError(b *testing.B) {
+	for name, piece := range map[string]string{
+		"page":     `<a href="https://a.test/%d?q=1" class="mail">ann@a.test</a> is the one to ask. `,
+		"unclosed": "password={%d ",
+		"oneWord":  "app:%d@",
+		"requests": `Get "https://a.test/?key=%d": EOF` + "\n",
+	} {
+		for _, times := range []int{1, 10} {
+			var text strings.Builder
+			for i := 0; text.Len() < times*100_000; i++ {
+				fmt.Fprintf(&text, piece, i)
+			}
+			err := errors.New(text.String())
+			b.Run(fmt.Sprintf("input=%s/with=x%d", name, times), func(b *testing.B) {
+				b.SetBytes(int64(text.Len()))
+				for b.Loop() {
+					redact.Text(err)
+				}
+			})
+		}
 	}
 }

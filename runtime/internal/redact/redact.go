@@ -16,8 +16,8 @@ const (
 )
 
 var (
-	// flattened matches the text of a url.Error that was wrapped with %v.
-	flattened = regexp.MustCompile(`\b(?:Get|Head|Post|Put|Patch|Delete|Options|parse) "[\w+.-]+://` + inQuotes + `": `)
+	// quotedURL matches what follows the operation in the text of a url.Error.
+	quotedURL = regexp.MustCompile(` "[\w+.-]+://` + inQuotes + `": `)
 	// anyURL matches the target of a bad redirect, which may be relative, and
 	// absolute URLs with or without quotes.
 	anyURL = regexp.MustCompile(`(?:Location header|parse) "` + inQuotes + `"|"[\w+.-]+://` + inQuotes + `"|` +
@@ -35,15 +35,18 @@ func Text(err error) string { return String(withoutQueries(err)) }
 // masked its password. In other errors a URL is often there to be read.
 func withoutQueries(err error) string {
 	text, known := err.Error(), urls(err)
-	if len(known) == 0 && (!strings.Contains(text, "://") || !flattened.MatchString(text)) {
+	if len(known) == 0 && !hasFlattenedURLError(text) {
 		return text
 	}
 	// The longest goes first, or replacing its prefix would leave the rest behind.
 	slices.SortFunc(known, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	var pairs []string
 	for _, address := range known {
-		text = strings.ReplaceAll(text, strconv.Quote(address), strconv.Quote(public(address)))
-		text = strings.ReplaceAll(text, address, public(address))
+		if shown := public(address); shown != address {
+			pairs = append(pairs, strconv.Quote(address), strconv.Quote(shown), address, shown)
+		}
 	}
+	text = strings.NewReplacer(pairs...).Replace(text)
 	text = anyURL.ReplaceAllStringFunc(text, func(match string) string {
 		label, quoted, ok := strings.Cut(match, `"`)
 		if !ok {
@@ -56,6 +59,13 @@ func withoutQueries(err error) string {
 		return label + strconv.Quote(public(address))
 	})
 	return badPart.ReplaceAllString(text, "$1")
+}
+
+// hasFlattenedURLError reports whether text has that of a [url.Error], as after wrapping with %v.
+func hasFlattenedURLError(text string) bool {
+	return slices.ContainsFunc(quotedURL.FindAllStringIndex(text, -1), func(place []int) bool {
+		return endsInAny(text[:place[0]], "Get", "Head", "Post", "Put", "Patch", "Delete", "Options", "parse")
+	})
 }
 
 // urls returns the URL of each url.Error in err's tree, where errors.As would
