@@ -38,10 +38,18 @@ func TestSubAgentPausesItsCallerAndResumes(t *testing.T) {
 	var run runtime.Run
 	require.NoError(t, json.Unmarshal(saved, &run))
 
-	require.NoError(t, billing.Resume(t.Context(), &run, loop.Pending(&run)[0], approve))
-	require.ErrorIs(t, billing.Resume(t.Context(), paused, loop.Pending(paused)[0], approve), runtime.ErrClaimed)
+	yes := func(inner *runtime.Run) error { return approve(inner, billing.Loop.Pending(inner)[0]) }
+	require.NoError(t, billing.Resume(t.Context(), &run, loop.Pending(&run)[0], yes))
+	require.ErrorIs(t, billing.Resume(t.Context(), paused, loop.Pending(paused)[0], yes), runtime.ErrClaimed)
+	require.ErrorIs(t, loop.Continue(t.Context(), &run), runtime.ErrPaused, "the agent needs a second yes")
+	require.NoError(t, billing.Resume(t.Context(), &run, loop.Pending(&run)[0], yes))
 	require.NoError(t, loop.Continue(t.Context(), &run))
 	assert.Equal(t, "Paid.", run.Messages[2].Results[0].Content)
+}
+
+func TestSubAgentThatFailsMayHaveActed(t *testing.T) {
+	billing := Billing{runtime.Loop{Model: tooltest.Script(tooltest.Turn{Err: io.EOF})}}
+	assert.Equal(t, runtime.Interrupted, NewTools(billing).Dispatch(t.Context(), ask.Calls[0]).Outcome)
 }
 
 func TestOldResultsLeaveTheRequestAndStayInTheRun(t *testing.T) {

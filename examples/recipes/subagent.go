@@ -1,6 +1,7 @@
 package recipes
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,38 +16,36 @@ type Billing struct{ Loop runtime.Loop }
 //
 //toolgen:tool
 func (b Billing) AskBilling(ctx context.Context, question string) (string, error) {
-	run, err := b.Loop.Run(ctx, runtime.System("You handle payments."), runtime.User(question))
-	if !errors.Is(err, runtime.ErrPaused) {
-		return run.Text(), err
-	}
-	// The inner run needs an approval, so it travels in the outer run until it has one.
-	saved, err := json.Marshal(run)
-	if err != nil {
-		return "", err
-	}
-	return "", runtime.Suspend(string(saved))
+	return resultOf(b.Loop.Run(ctx, runtime.System("You handle payments."), runtime.User(question)))
 }
 
-// Resume finishes the inner run of a suspended call to AskBilling, and gives the outer run its answer. It calls settle
-// to approve or decline each call that the inner run waits on.
+// Resume goes on with the inner run of a suspended call to AskBilling, once settle has answered what that run waits
+// on. The call then has the agent's answer, or is still suspended if the agent has paused again.
 func (b Billing) Resume(
-	ctx context.Context, outer *runtime.Run, call runtime.Pending, settle func(*runtime.Run, runtime.Pending) error,
+	ctx context.Context, outer *runtime.Run, call runtime.Pending, settle func(*runtime.Run) error,
 ) error {
-	var inner runtime.Run
-	if err := json.Unmarshal([]byte(call.Reason), &inner); err != nil {
+	inner := new(runtime.Run)
+	if err := json.Unmarshal([]byte(call.Reason), inner); err != nil {
 		return err
 	}
-	err := runtime.ErrPaused
-	for errors.Is(err, runtime.ErrPaused) {
-		for _, waiting := range b.Loop.Pending(&inner) {
-			if err := settle(&inner, waiting); err != nil {
-				return err
-			}
-		}
-		err = b.Loop.Continue(ctx, &inner)
+	if err := settle(inner); err != nil {
+		return err
 	}
-	if errors.Is(err, runtime.ErrClaimed) {
-		return err // Another copy has the inner run, and will have its answer.
+	err := b.Loop.Continue(ctx, inner)
+	if inner.Paused() && !errors.Is(err, runtime.ErrPaused) {
+		return err // Such as ErrClaimed, when another copy has the inner run and will have its answer.
 	}
-	return outer.Supply(call.Call.Key, runtime.Output{Text: inner.Text()}, err)
+	text, err := resultOf(inner, err)
+	return outer.Supply(call.Call.Key, runtime.Output{Text: text}, err)
+}
+
+func resultOf(inner *runtime.Run, err error) (string, error) {
+	if inner.Paused() { // It travels in the outer run until it can go on.
+		saved, err := json.Marshal(inner)
+		return "", cmp.Or(err, runtime.Suspend(string(saved)))
+	}
+	if err != nil { // The agent may have acted before it failed.
+		return "", errors.Join(runtime.ErrInterrupted, err)
+	}
+	return inner.Text(), nil
 }
