@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -26,7 +25,8 @@ type reader struct {
 	responseID string
 	stableID   bool   // Two chunks in a row have had one id.
 	switchedAt string // The chunk that came with a new id, while it is the only one that has had it.
-	earlier    int    // How many of the parts came from the turn's earlier requests.
+	firstCall  string // The name and arguments of the request's first call.
+	continued  bool   // Some of the parts came from an earlier request.
 }
 
 // readPart is a part as it was sent, or a run of plain text parts.
@@ -74,28 +74,25 @@ func (r *reader) watchForRestart(chunk gjson.Result) {
 }
 
 func (r *reader) repeatsFirstCall(value gjson.Result) bool {
-	const call = "functionCall.[name,args]"
-	if !isCall(value) {
-		return false
-	}
-	first := slices.IndexFunc(r.parts[r.earlier:], func(p *readPart) bool { return p.call != nil })
-	return first >= 0 && r.parts[r.earlier+first].value.Get(call).Raw == value.Get(call).Raw
+	return isCall(value) && nameAndArguments(value) == r.firstCall
 }
 
+func nameAndArguments(part gjson.Result) string { return part.Get("functionCall.[name,args]").Raw }
+
 func (r *reader) restart() {
-	if r.earlier > 0 {
+	if r.continued {
 		r.reply.Fail(runtime.ErrBrokenTurn, "the stream of a continuation started over")
 		return
 	}
 	r.reply.Restart()
-	r.parts, r.open, r.token, r.finished = nil, nil, nil, false
+	r.parts, r.open, r.token, r.finished, r.firstCall = nil, nil, nil, false, ""
 }
 
 // nextRequest prepares for the request that continues the turn, and returns its token.
 func (r *reader) nextRequest() []byte {
 	token := r.token
 	r.reply.Continue()
-	r.token, r.responseID, r.switchedAt, r.earlier = nil, "", "", len(r.parts)
+	r.token, r.responseID, r.switchedAt, r.firstCall, r.continued = nil, "", "", "", true
 	return token
 }
 
@@ -187,7 +184,7 @@ func (r *reader) addCall(value gjson.Result) {
 			return
 		}
 		r.open = &readPart{value: value, call: call}
-		r.parts = append(r.parts, r.open)
+		r.parts, r.firstCall = append(r.parts, r.open), cmp.Or(r.firstCall, nameAndArguments(value))
 	}
 	r.open.signature = cmp.Or(value.Get("thoughtSignature").Str, r.open.signature)
 	if arguments.Type != gjson.Null {

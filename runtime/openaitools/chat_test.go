@@ -97,6 +97,7 @@ func TestChatImproperTurns(t *testing.T) {
 		ended(call, delta(`"refusal":"No."`)):                                                      runtime.ErrRefused,
 		ended(call, finish("error")):                                                               runtime.ErrBrokenTurn,
 		ended(call, finish("insufficient_system_resource")):                                        runtime.ErrBrokenTurn,
+		ended(finish("tool_calls")):                                                                runtime.ErrMalformedCall,
 		ended(call, finish("aborted")):                                                             runtime.ErrBrokenTurn,
 		ended(call, `{"choices":[{"native_finish_reason":"MALFORMED_FUNCTION_CALL"}]}`):            runtime.ErrBrokenTurn,
 		ended(call, `{"choices":[{"del`):                                                           runtime.ErrBrokenTurn,

@@ -16,6 +16,9 @@ var secretName = regexp.MustCompile(`(?i)authorization|key|token|secret|password
 // that need none, and hiding them would garble ordinary words.
 func credentialsOf(request *http.Request) []string {
 	const minLength = 8
+	if request == nil {
+		return nil
+	}
 	var secrets []string
 	for _, fields := range []map[string][]string{request.Header, request.URL.Query()} {
 		for name, values := range fields {
@@ -36,7 +39,7 @@ func credentialsOf(request *http.Request) []string {
 // redact removes credentials from a service's text: the request's own, and any in URLs. Errors end up in logs, and
 // reach a model when a loop runs inside a tool.
 func (r *Reply) redact(text string) string {
-	for _, secret := range r.attempt.secrets {
+	for _, secret := range credentialsOf(r.attempt.request) {
 		text = strings.ReplaceAll(text, secret, "(hidden)")
 	}
 	return redact.Text(errors.New(text))

@@ -49,7 +49,7 @@ func (l replyLimits) silence() time.Duration {
 
 // attempt is what is known of the latest try at a request. An SDK may make several.
 type attempt struct {
-	secrets   []string  // The request's credentials, which a service may repeat in an error.
+	request *http.Request // A service may repeat its credentials in an error.
 	progress  time.Time // When the request was sent, or its last event was read.
 	status    int       // An error's status, or else zero.
 	errorBody string
@@ -59,7 +59,7 @@ type attempt struct {
 // limits. It has the shape of the middleware in the SDKs of OpenAI and Anthropic. Pass an error from it, or from an SDK
 // that uses it, to [Reply.Explain].
 func (r *Reply) Do(request *http.Request, next func(*http.Request) (*http.Response, error)) (*http.Response, error) {
-	r.attempt = attempt{secrets: credentialsOf(request), progress: time.Now()}
+	r.attempt = attempt{request: request, progress: time.Now()}
 	ctx, cancel := context.WithCancelCause(request.Context())
 	body := &limitedBody{reply: r, ctx: ctx, cancel: cancel}
 	body.timer = time.AfterFunc(patience*r.limits.silence(), func() { cancel(errStalled) })
@@ -126,13 +126,16 @@ func (b *limitedBody) Read(p []byte) (int, error) {
 		return 0, fmt.Errorf("%w: the reply has more than %d bytes; see provider.WithReplyLimits",
 			runtime.ErrReplyLimit, limit)
 	}
-	if err != nil && (err != io.EOF || b.ctx.Err() != nil) {
+	if err != nil && (!isEnd(err) || b.ctx.Err() != nil) {
 		if err = b.orStalled(err); !errors.Is(err, errStalled) {
 			err = r.connectionError(http.StatusOK, err)
 		}
 	}
 	return n, err
 }
+
+// isEnd reports whether a body has ended properly. A broken connection may wrap io.EOF, so errors.Is would not do.
+func isEnd(err error) bool { return err == io.EOF } //nolint:errorlint // See above.
 
 func (b *limitedBody) Close() error {
 	b.stopWatching()

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/profile"
@@ -28,6 +27,10 @@ type Step struct {
 	Forced bool
 	// Stream says that the caller wants the reply as a stream.
 	Stream bool
+}
+
+func (s Step) endsInResults() bool {
+	return len(s.Turns) > 0 && s.Turns[len(s.Turns)-1].Role == runtime.RoleTool
 }
 
 // New returns the model for an API.
@@ -70,7 +73,11 @@ func (m *model) Respond(ctx context.Context, request runtime.Request) (runtime.M
 		step.Instructions, step.Turns = history.instructions, history.turns
 
 		message, err := m.api.Send(ctx, step, reply)
-		if err = reply.finish(ctx, message, err); err == nil {
+		if err = reply.finish(ctx, message, err); err == nil && isEmpty(message) && !reply.stopped && step.endsInResults() {
+			// A loop takes an empty turn after results for the model's end, but only a finish reason shows that it is one.
+			err = &runtime.TurnError{Err: runtime.ErrEmptyTurn, Reason: "the reply has no finish reason either"}
+		}
+		if err == nil {
 			if retried {
 				m.refused.store(refused)
 			}
@@ -128,7 +135,7 @@ func (api API) Answer(
 		}
 		messages = append(messages, runtime.Message{Role: runtime.RoleTool, Results: results})
 	case message.Unfinished:
-	case strings.TrimSpace(message.Text) == "" && len(message.Media) == 0:
+	case isEmpty(message):
 		return nil, &runtime.TurnError{Err: runtime.ErrEmptyTurn}
 	default:
 		return nil, nil

@@ -34,7 +34,7 @@ func (r *Reply) Read(response *http.Response, reader Reader) error {
 	body := bufio.NewReader(response.Body)
 	start, err := skipKeepAlives(body)
 	switch {
-	case err == io.EOF:
+	case isEnd(err):
 		return nil
 	case err != nil:
 		return brokenTurn(err)
@@ -131,7 +131,7 @@ func (r *Reply) readStream(body *bufio.Reader, reader Reader) error {
 	for !r.Closed {
 		event, err := nextEvent(body)
 		switch {
-		case err != nil && err != io.EOF:
+		case err != nil && !isEnd(err):
 			return brokenTurn(err)
 		case event.name == "error": // Its data need not say so too.
 			return r.ServiceError(string(event.data))

@@ -32,12 +32,14 @@ type Reply struct {
 	received int           // The bytes of all the turn's successful responses.
 	earlier  runtime.Usage // The usage of the requests before the current one.
 
-	streamed bool
-	last     string // The last object that was read.
-	parts    int
-	calls    []*Call
-	seen     map[runtime.Call]bool
-	failure  *runtime.TurnError
+	streamed   bool
+	stopped    bool   // A finish reason has come.
+	wantsCalls bool   // It says that the turn has calls.
+	last       string // The last object that was read.
+	parts      int
+	calls      []*Call
+	seen       map[runtime.Call]bool
+	failure    *runtime.TurnError
 }
 
 // Delta reports a piece of the turn's text or reasoning to the caller of a stream.
@@ -65,7 +67,10 @@ func (r *Reply) AddPart() bool {
 // Stop records a finish reason, if there is one, with the service's explanation. It knows the reasons of the common
 // APIs, and fails the turn for one that means cut off, refused or broken. Any other reason is a proper end.
 func (r *Reply) Stop(reason, explanation string) {
-	r.Ended = r.Ended || reason != ""
+	if reason != "" {
+		r.Ended, r.stopped = true, true
+	}
+	r.wantsCalls = r.wantsCalls || reason == "tool_calls" || reason == "tool_use"
 	if cause := finishCause(reason); cause != nil {
 		r.Fail(cause, strings.TrimSuffix(reason+": "+explanation, ": "))
 	}
@@ -82,14 +87,14 @@ func (r *Reply) Fail(cause error, reason string) {
 // Continue prepares for another request that adds to the same turn.
 func (r *Reply) Continue() {
 	r.earlier = r.totalUsage()
-	r.Usage, r.Ended, r.Closed = runtime.Usage{}, false, false
+	r.Usage, r.Ended, r.Closed, r.stopped = runtime.Usage{}, false, false, false
 }
 
 // Restart forgets the turn so far, and tells the caller of a stream to discard its deltas. Call it when a stream starts
 // over, as it does when a gateway retries, and before sending a request again. The usage so far still counts.
 func (r *Reply) Restart() {
 	r.Continue()
-	r.parts, r.calls, r.seen, r.failure = 0, nil, nil, nil
+	r.parts, r.calls, r.seen, r.failure, r.wantsCalls = 0, nil, nil, nil, false
 	if r.emitted {
 		r.emitted = false
 		r.emit(runtime.Event{Kind: runtime.TurnRestarted})
@@ -132,12 +137,13 @@ func (r *Reply) finish(ctx context.Context, message runtime.Message, err error) 
 }
 
 func (r *Reply) checkEnd(message runtime.Message) error {
-	isEmpty := message.Text == "" && len(message.Calls) == 0 && len(message.Media) == 0 && !message.Unfinished
 	switch {
 	case r.failure != nil:
 		return r.failure
-	case isEmpty && isBareMessage(r.last):
+	case isEmpty(message) && isBareMessage(r.last):
 		return r.ServiceError(r.last)
+	case isEmpty(message) && r.wantsCalls: // The host could not parse the model's call, and dropped it.
+		return &runtime.TurnError{Err: errMalformedTurn, Reason: "it ended in calls, and held none"}
 	case !r.Ended:
 		return brokenTurn(&runtime.ServiceError{
 			Status: http.StatusOK, Message: "the stream stopped before the turn's end",
@@ -145,6 +151,10 @@ func (r *Reply) checkEnd(message runtime.Message) error {
 		})
 	}
 	return nil
+}
+
+func isEmpty(message runtime.Message) bool {
+	return isBlank(message.Text) && len(message.Calls) == 0 && len(message.Media) == 0 && !message.Unfinished
 }
 
 func brokenTurn(cause error) error {

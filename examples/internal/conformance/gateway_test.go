@@ -117,3 +117,16 @@ func TestAnErrorAnywhereInAStreamRunsNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAReplyWithoutATurnIsNoEnd(t *testing.T) {
+	everywhere(t, func(t *testing.T, s *scene) {
+		s.behindGateway(http.StatusOK, func(body string) string {
+			if strings.Contains(body, "Done.") {
+				return "{}"
+			}
+			return body
+		})
+		_, err := s.play(calling(call("a", "echo", `{}`)))
+		require.ErrorIs(t, err, runtime.ErrEmptyTurn)
+	})
+}

@@ -1,6 +1,8 @@
 package conformance
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
@@ -170,11 +172,23 @@ func TestHandLoopOnAStream(t *testing.T) {
 			messages, err := openaitools.ChatResults(t.Context(), s.loop.Tools, &turn.ChatCompletion)
 			return len(messages), err
 		},
+		"chat chunks": func(s *scene) (int, error) {
+			var chunks []openai.ChatCompletionChunk
+			client := openaiClient(s.url)
+			for stream := client.Chat.Completions.NewStreaming(t.Context(), openai.ChatCompletionNewParams{}); stream.Next(); {
+				chunks = append(chunks, stream.Current())
+			}
+			messages, err := openaitools.ChatStreamResults(t.Context(), s.loop.Tools, chunks...)
+			return len(messages), err
+		},
+		"anthropic events": func(s *scene) (int, error) {
+			messages, err := anthropictools.StreamResults(t.Context(), s.loop.Tools, anthropicEvents(s)...)
+			return len(messages), err
+		},
 		"anthropic": func(s *scene) (int, error) {
 			var turn anthropic.Message
-			client := anthropicClient(s.url)
-			for stream := client.Messages.NewStreaming(t.Context(), anthropic.MessageNewParams{}); stream.Next(); {
-				require.NoError(t, turn.Accumulate(stream.Current()))
+			for _, event := range anthropicEvents(s) {
+				require.NoError(t, turn.Accumulate(event))
 			}
 			require.NoError(t, turn.Accumulate(anthropic.MessageStreamEventUnion{Type: "message_stop"}))
 			messages, err := anthropictools.Results(t.Context(), s.loop.Tools, &turn)
@@ -191,18 +205,49 @@ func TestHandLoopOnAStream(t *testing.T) {
 			return len(contents), err
 		},
 	}
-	for _, api := range apis {
-		collect, ok := collectors[api.name]
-		if !ok { // A stream of Responses ends with the whole response.
-			continue
-		}
+	// A stream of Responses needs no collector, since it ends with the whole response.
+	for name, collect := range collectors {
+		api := apis[slices.IndexFunc(apis, func(api api) bool { return strings.HasPrefix(name, api.name) })]
 		s, calls := newScene(t, api, true), []scripted.Call{call("a", "echo", `{"zebra":"a long enough text"}`)}
 		s.script(scripted.Turn{Calls: calls, End: scripted.Dropped}, thoughtful(calls...))
 		_, err := collect(s)
-		require.ErrorIs(t, err, runtime.ErrBrokenTurn, api.name)
+		require.ErrorIs(t, err, runtime.ErrBrokenTurn, name)
 		count, err := collect(s)
 		require.NoError(t, err, api.name)
 		assert.Equal(t, 2, count, api.name)
 		assert.Equal(t, []string{calls[0].Arguments}, s.ran, api.name)
+	}
+}
+
+func anthropicEvents(s *scene) (events []anthropic.MessageStreamEventUnion) {
+	client := anthropicClient(s.url)
+	for stream := client.Messages.NewStreaming(s.t.Context(), anthropic.MessageNewParams{}); stream.Next(); {
+		events = append(events, stream.Current())
+	}
+	return events
+}
+
+func TestHandLoopOnAnthropicsEventsRefusesBrokenArguments(t *testing.T) {
+	s := newScene(t, apis[2], true)
+	s.script(calling(call("a", "echo", `{"apple":1}`)))
+	events := slices.DeleteFunc(anthropicEvents(s), func(event anthropic.MessageStreamEventUnion) bool {
+		return strings.HasSuffix(event.Delta.PartialJSON, "}")
+	})
+	messages, err := anthropictools.StreamResults(t.Context(), s.loop.Tools, events...)
+	require.NoError(t, err)
+	assert.Empty(t, s.ran)
+	assert.True(t, messages[1].OfUser.Content[0].OfToolResult.IsError.Value)
+}
+
+func TestHandLoopsShareNoKeyWhereAServiceReusesItsIDs(t *testing.T) {
+	for _, api := range apis {
+		var keys []string
+		for range 2 { // Each scene's service starts its ids over.
+			s := newScene(t, api, false)
+			s.script(calling(call("call_0", "echo", `{}`)))
+			require.NoError(t, s.handLoop(t, s.url, s.loop.Tools))
+			keys = append(keys, s.keys...)
+		}
+		assert.NotEqual(t, keys[0], keys[1], api.name)
 	}
 }

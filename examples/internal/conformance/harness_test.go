@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"strings"
 	"sync"
 	"testing"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/responses"
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"google.golang.org/genai"
 
@@ -220,6 +220,7 @@ func (s *scene) reply(request scripted.Request) scripted.Turn {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.requests = append(s.requests, request)
+	assert.NoError(s.t, brokenRule(request.Body), request.Body.Raw)
 	if len(s.turns) == 0 {
 		return scripted.Turn{Text: "Done."}
 	}
@@ -255,14 +256,20 @@ func (s *scene) resume(run *runtime.Run, messages ...runtime.Message) error {
 	return nil
 }
 
+// deltas returns the text that a user interface would show for a kind of delta.
 func (s *scene) deltas(kind runtime.EventKind, position int) string {
-	var text strings.Builder
+	var finished, current string
 	for _, event := range s.events {
-		if event.Kind == kind && event.Position == position {
-			text.WriteString(event.Text)
+		switch {
+		case event.Kind == runtime.TurnRestarted:
+			current = ""
+		case event.Kind == runtime.StepFinished:
+			finished, current = finished+current, ""
+		case event.Kind == kind && event.Position == position:
+			current += event.Text
 		}
 	}
-	return text.String()
+	return finished + current
 }
 
 type binding struct {

@@ -18,7 +18,7 @@ func readGemini(body gjson.Result) (r Request) {
 		for _, part := range content.Get("parts").Array() {
 			switch call, result := part.Get("functionCall"), part.Get("functionResponse"); {
 			case call.Exists():
-				r.Calls = append(r.Calls, Call{call.Get("id").Str, call.Get("name").Str, call.Get("args").Raw})
+				r.Calls = append(r.Calls, Call{call.Get("id").Str, call.Get("name").Str, cmp.Or(call.Get("args").Raw, "{}")})
 			case result.Exists():
 				failure := result.Get("response.error")
 				r.Results = append(

@@ -33,6 +33,7 @@ func writeChat(id string, turn Turn) (whole object, events []object) {
 	delta := func(delta object) {
 		events = append(events, object{"id": id, "choices": []object{{"index": 0, "delta": delta}}})
 	}
+	delta(object{"role": "assistant", "content": ""})
 	message := object{"role": "assistant", "content": turn.Text}
 	if turn.Signature != "" {
 		message["reasoning_details"] = []object{
@@ -97,6 +98,7 @@ func readResponses(body gjson.Result) (r Request) {
 
 func writeResponses(id string, turn Turn) (whole object, events []object) {
 	var output []object
+	events = []object{{"type": "response.created", "response": object{"id": id}}}
 	add := func(start, item object, deltaKind, text string) {
 		index := len(output)
 		events = append(events, object{"type": "response.output_item.added", "output_index": index, "item": start})

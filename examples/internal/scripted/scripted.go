@@ -51,9 +51,10 @@ const (
 	Complete End = iota
 	CutOff
 	Refused
-	Dropped  // The connection closes before the turn's end.
-	Failed   // An error follows the status 200.
-	Rejected // The status is 400.
+	Dropped     // The connection closes before the turn's end.
+	Failed      // An error follows the status 200.
+	Rejected    // The status is 400.
+	Unavailable // The status is 503.
 )
 
 // The tokens that every turn reports. Input includes Cached, and Output Reasoning.
@@ -95,9 +96,12 @@ func Serve(script func(Request) Turn) *httptest.Server {
 		request.Body = body
 		turn := script(request)
 		whole, events := api.write(fmt.Sprint("reply_", replies.Add(1)), turn)
-		if turn.End != Rejected && (body.Get("stream").Bool() || r.URL.Query().Get("alt") == "sse") {
+		switch {
+		case turn.End == Unavailable:
+			http.Error(w, ErrorMessage, http.StatusServiceUnavailable)
+		case turn.End != Rejected && (body.Get("stream").Bool() || r.URL.Query().Get("alt") == "sse"):
 			api.sendStream(w, events, turn.End)
-		} else {
+		default:
 			api.sendWhole(w, whole, turn.End)
 		}
 	}))

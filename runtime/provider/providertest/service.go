@@ -75,7 +75,7 @@ const (
 const toolName = "look_up"
 
 var (
-	usage = runtime.Usage{Input: 70, Output: 30}
+	usage = runtime.Usage{Input: 100, Output: 20}
 	// The first call's integer does not survive a float64.
 	calls = []Call{{"call_a", toolName, `{"id":9007199254740993}`}, {"call_b", toolName, `{"city":"Иркутск 🙂"}`}}
 	turns = map[string]Turn{
