@@ -40,6 +40,7 @@ func Messages(client anthropic.Client, params anthropic.MessageNewParams, option
 	api := provider.API{
 		Name:       provider.Name(address, m.params.Get("model").Str),
 		Send:       m.send,
+		ValidJSON:  gjson.Valid,
 		CanDefer:   true,
 		ForcedTool: m.params.Get("tool_choice.name").Str,
 	}

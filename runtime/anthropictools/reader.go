@@ -24,6 +24,8 @@ type reader struct {
 	stopReason string
 	container  string
 	usage      usage
+	// repeatedStart is a second start of the message under its own id. It means a restart once an index is used again.
+	repeatedStart gjson.Result
 }
 
 // block is a content block as it started, and the deltas that came for it.
@@ -48,8 +50,9 @@ func (r *reader) Event(data string) error {
 		if id := event.Get("message.id").Str; len(r.blocks) > 0 && (id != r.id || id == "") {
 			r.restart()
 		}
-		if len(r.blocks) == 0 {
+		if r.repeatedStart = event.Get("message"); len(r.blocks) == 0 {
 			r.start(event.Get("message"))
+			r.repeatedStart = gjson.Result{}
 		}
 	case "message": // The whole reply is one event.
 		if len(r.blocks) == 0 {
@@ -57,6 +60,10 @@ func (r *reader) Event(data string) error {
 		}
 	case "content_block_start":
 		index, start := event.Get("index").Raw, event.Get("content_block")
+		if message := r.repeatedStart; message.Exists() && r.byIndex[index] != nil {
+			r.restart()
+			r.start(message)
+		}
 		// A call that starts twice is one call, whose arguments must then agree.
 		if b := r.byIndex[index]; b == nil || b.call == nil || b.call.ID == "" || b.call.ID != start.Get("id").Str {
 			r.open(index, start)

@@ -19,6 +19,7 @@ import (
 var anyService = provider.API{
 	Profile:     profile.Gemini,
 	OptionalIDs: true,
+	ValidJSON:   gjson.Valid,
 	UserMedia:   func(string) bool { return true },
 	ToolMedia: func(mimeType string) bool {
 		return slices.Contains([]string{"image/png", "image/jpeg", "image/webp", "application/pdf"}, mimeType)

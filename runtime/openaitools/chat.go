@@ -12,6 +12,7 @@ import (
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
+	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/provider"
@@ -65,6 +66,7 @@ func (c *chat) fitTo(address *url.URL) provider.API {
 	api := provider.API{
 		Name:             provider.Name(address, model),
 		Send:             c.send,
+		ValidJSON:        gjson.Valid,
 		OwnTools:         c.params.tools,
 		ForcedTool:       c.params.Get("tool_choice.function.name").Str,
 		LateInstructions: takesLateInstructions(address, model),

@@ -15,7 +15,7 @@ type callPiece struct {
 	arguments       gjson.Result
 	extra           string // The JSON of extra_content.
 	custom          bool
-	response        string // The id of the chunk that held the piece.
+	attempt         attempt
 }
 
 func readCallPiece(value gjson.Result) (piece callPiece) {
@@ -49,8 +49,8 @@ func (p callPiece) startsObject() bool {
 
 type chatCall struct {
 	*provider.Call
-	extra    string
-	response string // The id of the chunk that started the call.
+	extra   string
+	attempt attempt // The try in which the call started.
 }
 
 // chatCalls puts streamed pieces together. Servers leave out indexes and ids, reuse them, and change them within one
@@ -91,7 +91,7 @@ func (c *chatCalls) add(piece callPiece, whole bool) {
 		if started == nil {
 			return
 		}
-		call = &chatCall{Call: started, extra: c.early[piece.index], response: piece.response}
+		call = &chatCall{Call: started, extra: c.early[piece.index], attempt: piece.attempt}
 		c.list = append(c.list, call)
 		delete(c.early, piece.index)
 	}

@@ -72,6 +72,11 @@ var chatCalls = map[string]struct{ want, reply string }{
 		of("1", at(0, "a", "f", "")), of("1", at(0, "", "", "{")), of("2", at(0, "b", "f", n2)))},
 	"restart with the same call id": {`a f {"n":2}`, ended(
 		of("1", at(0, "a", "f", "")), of("1", at(0, "", "", "{")), of("2", at(0, "a", "f", n2)))},
+	"restart without ids": {`b f {"n":1}`, ended(opening, at(0, "a", "f", n1), opening, at(0, "b", "f", n1))},
+	"the role again": {
+		`a f {"n":1}, b f {"n":1}`,
+		ended(opening, at(0, "a", "f", n1), opening, at(1, "b", "f", n1)),
+	},
 	"restart in single chunks": {`b f {"n":1}`, ended(of("1", at(0, "a", "f", n1)), of("2", at(0, "b", "f", n1)))},
 	"restart after the end": {"", ended(
 		of("1", at(0, "a", "f", n1)), of("1", finish("tool_calls")), of("2", opening), of("2", waiting))},

@@ -16,7 +16,7 @@ import (
 // chatReader assembles a Chat Completions turn. A whole reply has the form of a chunk, with a message for its delta.
 type chatReader struct {
 	reply         *provider.Reply
-	ids           responseIDs
+	attempts      attempts
 	choiceIndex   string // The index of the choice that is followed, which is the first to come.
 	chunkHasUsage bool
 	*chatTurn
@@ -60,7 +60,7 @@ func (r *chatReader) Event(data string) error {
 			groq = value
 		}
 	}
-	r.ids.see(id.Str)
+	r.attempts.see(id.Str)
 	r.chunkHasUsage = usage.Exists()
 	err := r.choices(choices)
 	r.usage(usage)
@@ -135,7 +135,7 @@ func (r *chatReader) textOrParts(content gjson.Result) (text, thinking string) {
 
 func (r *chatReader) call(value gjson.Result, whole bool) {
 	piece := readCallPiece(value)
-	if piece.response = r.ids.current; piece.custom {
+	if piece.attempt = r.attempts.current; piece.custom {
 		r.reply.Fail(runtime.ErrBrokenTurn, "it holds a custom tool call, which a toolset cannot answer")
 	}
 	r.calls.add(piece, whole)

@@ -2,58 +2,65 @@ package openaitools
 
 import "github.com/tidwall/gjson"
 
-// responseIDs follows the ids of a stream's chunks. A gateway that retries starts the stream again under a new id, and
-// the calls of both tries must not all run. Other gateways give each chunk an id of its own, so a new id proves
-// nothing.
-type responseIDs struct {
-	current string
-	changed bool // The latest chunk has another id than the one before.
-	stable  bool // Two chunks in a row have had one id.
-	hadRole bool // The last delta named the role.
-	// reopened is the id of an empty opening chunk in mid-stream, which came before any id had been seen to last.
-	reopened string
+// attempt identifies one try at a turn, as far as a stream shows it.
+type attempt struct {
+	id       string // The id of the response.
+	openings int    // How many opening chunks, which hold only the role, have come after the turn began.
 }
 
-func (ids *responseIDs) see(id string) {
-	ids.changed = id != "" && ids.current != "" && id != ids.current
+// attempts follows a stream's tries. A gateway that retries starts the stream again, usually under a new id, and the
+// calls of both tries must not all run. Other gateways give each chunk an id of its own, so a new id proves nothing.
+type attempts struct {
+	current attempt
+	changed bool   // The latest chunk has another id than the one before.
+	stable  bool   // Two chunks in a row have had one id.
+	hadRole bool   // The last delta named the role.
+	unsure  string // The new id of an opening chunk that came before any id had been seen to last.
+}
+
+func (a *attempts) see(id string) {
+	a.changed = id != "" && a.current.id != "" && id != a.current.id
 	if id != "" {
-		ids.stable, ids.current = ids.stable || id == ids.current, id
+		a.stable, a.current.id = a.stable || id == a.current.id, id
 	}
 }
 
 // restartsAt reports whether a choice is the start of another try. That is so if a new response names the role again,
-// or if it starts a call in the place of an earlier response's call.
+// or if a call starts in the place of an earlier try's call.
 func (r *chatReader) restartsAt(choice *chatChoice) bool {
-	ids := &r.ids
-	hasRole, hadRole := choice.delta.Get("role").Str != "", ids.hadRole
-	ids.hadRole = hasRole
-	if ids.changed && r.started && hasRole {
-		empty := choice.delta.Get("content").String() == "" && !choice.delta.Get("tool_calls.0").Exists()
-		// Some services name the role in every chunk, and others again in the last.
-		opens := empty && choice.reason == "" && !r.chunkHasUsage || !empty && !hadRole
-		if opens && ids.stable {
-			return true
-		}
-		if opens && empty {
-			ids.reopened = ids.current
-		}
-	} else if ids.reopened != "" && ids.reopened == ids.current && ids.stable {
-		ids.reopened = ""
+	a := &r.attempts
+	hasRole, hadRole := choice.delta.Get("role").Str != "", a.hadRole
+	a.hadRole = hasRole
+	if a.unsure != "" && a.unsure == a.current.id && a.stable {
+		a.unsure = ""
 		return true
 	}
-	return r.replacesCall(choice.delta.Get("tool_calls.0"))
+	if r.started && hasRole {
+		// Some services name the role in every chunk, and others again in the last.
+		empty := choice.delta.Get("content").String() == "" && !choice.delta.Get("tool_calls.0").Exists()
+		opening := empty && choice.reason == "" && !r.chunkHasUsage
+		switch {
+		case a.changed && a.stable && (opening || !empty && !hadRole):
+			return true
+		case a.changed && opening:
+			a.unsure = a.current.id
+			a.current.openings++
+		case opening && !hadRole:
+			a.current.openings++
+		}
+	}
+	return len(r.calls.list) > 0 && r.calls.list[0].attempt != a.current &&
+		r.replacesCall(choice.delta.Get("tool_calls.0"))
 }
 
+// replacesCall reports whether an entry of tool_calls starts a call at an index that an earlier try has used.
 func (r *chatReader) replacesCall(value gjson.Result) bool {
-	if len(r.calls.list) == 0 || r.calls.list[0].response == r.ids.current {
-		return false
-	}
-	piece, first := readCallPiece(value), r.calls.list[0]
+	piece, first, current := readCallPiece(value), r.calls.list[0], r.attempts.current
 	earlier := r.calls.byIndex[piece.index]
 	switch {
-	case piece.name == "" || earlier == nil || earlier.response == r.ids.current:
+	case piece.name == "" || earlier == nil || earlier.attempt == current:
 		return false
-	case piece.index != "" && (r.ids.stable || r.ids.reopened != ""):
+	case piece.index != "" && (r.attempts.stable || earlier.attempt.openings != current.openings):
 		// Some servers repeat the name and the id in every piece of a call.
 		return piece.id != "" && piece.id != earlier.ID || piece.name != earlier.Name ||
 			piece.startsObject() && earlier.Arguments() != ""

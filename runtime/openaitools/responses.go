@@ -42,6 +42,7 @@ func Responses(client openai.Client, params responses.ResponseNewParams, options
 	return provider.New(provider.API{
 		Name:             provider.Name(address, model),
 		Send:             m.send,
+		ValidJSON:        gjson.Valid,
 		OwnTools:         m.params.tools,
 		CanDefer:         true,
 		ForcedTool:       m.params.Get("tool_choice.name").Str,

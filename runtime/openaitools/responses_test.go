@@ -1,6 +1,7 @@
 package openaitools_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -205,4 +206,17 @@ func TestResponsesSendsOneSystemPrompt(t *testing.T) {
 	_, _, err := providertest.Ask(openaitools.Responses(clientOn(transport), params), false, runtime.System("Second."))
 	require.NoError(t, err)
 	assert.JSONEq(t, `["First.\n\nSecond.",["user"]]`, gjson.Get(transport.Last(), "[instructions,input.#.role]").Raw)
+}
+
+func TestResponsesResultsKeepWhatTheServiceWantsBack(t *testing.T) {
+	const caller = `{"type":"program","caller_id":"p"}`
+	var response responses.Response
+	require.NoError(t, json.Unmarshal([]byte(`{"status":"completed","store":false,"output":[{"type":"reasoning","id":"rs"},
+		{"type":"custom_tool_call","call_id":"xs_1"},{"caller":`+caller+`,`+wholeCall[1:]+`]}`), &response))
+	items, err := openaitools.ResponsesResults(t.Context(), nil, &response)
+	require.NoError(t, err)
+	sent, err := json.Marshal(items)
+	require.NoError(t, err)
+	assert.Equal(t, `["custom_tool_call","function_call","function_call_output"]`, gjson.GetBytes(sent, "#.type").Raw)
+	assert.JSONEq(t, caller, gjson.GetBytes(sent, "2.caller").Raw)
 }

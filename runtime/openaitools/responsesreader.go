@@ -21,6 +21,7 @@ type responsesReader struct {
 	storeOff      bool // The response says that it is not stored.
 
 	id           string // The id of the response that the stream announced.
+	createdAgain bool   // It announced that id again, which means a restart once an index is used again.
 	items        []*outputItem
 	byIndex      map[string]*outputItem
 	byID         map[indexAndID]*outputItem
@@ -48,9 +49,12 @@ func (r *responsesReader) Event(data string) error {
 		if len(r.items) > 0 && (id != r.id || id == "") {
 			r.restart()
 		}
-		r.id = id
+		r.id, r.createdAgain = id, len(r.items) > 0
 	case "response.output_item.added":
 		index, value := event.Get("output_index").Raw, event.Get("item")
+		if r.createdAgain && r.byIndex[index] != nil {
+			r.restart()
+		}
 		callID := value.Get("call_id").Str
 		if item := r.byID[indexAndID{index, callID}]; item == nil || item.done || callID == "" {
 			r.open(index, value)
@@ -92,7 +96,7 @@ func (r *responsesReader) Event(data string) error {
 
 func (r *responsesReader) restart() {
 	r.reply.Restart()
-	r.items, r.byIndex, r.byID, r.streamedText = nil, nil, nil, false
+	r.items, r.byIndex, r.byID, r.streamedText, r.createdAgain = nil, nil, nil, false, false
 }
 
 // open starts an item. Past the limit on parts, which fails the turn, it returns one that is not kept.

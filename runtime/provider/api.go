@@ -43,6 +43,10 @@ type API struct {
 	// UserMedia and ToolMedia report whether the API has a place for a MIME type in a user's message and in a tool's
 	// result. The default for both is PNG, JPEG, GIF, WebP and PDF. Text files are always sent as text.
 	UserMedia, ToolMedia func(mimeType string) bool
+
+	// ValidJSON may name a faster check than [json.Valid], which takes a third of the time of reading a stream. It gets
+	// only short texts, so it need not limit nesting.
+	ValidJSON func(text string) bool
 }
 
 // Name returns a name for the service that answers for a model at an endpoint. Many services speak one API, and a

@@ -49,9 +49,9 @@ func (l replyLimits) silence() time.Duration {
 
 // attempt is what is known of the latest try at a request. An SDK may make several.
 type attempt struct {
-	request *http.Request // A service may repeat its credentials in an error.
-	progress  time.Time // When the request was sent, or its last event was read.
-	status    int       // An error's status, or else zero.
+	request   *http.Request // A service may repeat its credentials in an error.
+	progress  time.Time     // When the request was sent, or its last event was read.
+	status    int           // An error's status, or else zero.
 	errorBody string
 }
 

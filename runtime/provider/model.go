@@ -63,7 +63,7 @@ func (m *model) Respond(ctx context.Context, request runtime.Request) (runtime.M
 	if step.Tools, step.Deferred, err = m.tools.forRequest(request); err != nil {
 		return runtime.Message{}, runtime.Usage{}, err
 	}
-	reply := &Reply{emit: request.Emit, limits: m.limits}
+	reply := &Reply{emit: request.Emit, limits: m.limits, validJSON: m.api.ValidJSON}
 	refused := m.refused.load()
 	for retried := false; ; retried = true {
 		history := newHistory(m.api, refused, step.Deferred)

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -83,7 +82,7 @@ func (r *Reply) ReadEvent(data string, reader Reader) error {
 		return nil
 	case data[0] != '[':
 		return r.take(data, reader.Event)
-	case !json.Valid([]byte(data)):
+	case !r.isJSON(data):
 		return r.notJSON(data)
 	}
 	list := json.NewDecoder(strings.NewReader(data))
@@ -98,7 +97,7 @@ func (r *Reply) ReadEvent(data string, reader Reader) error {
 }
 
 func (r *Reply) take(data string, use func(string) error) error {
-	if !json.Valid([]byte(data)) {
+	if !r.isJSON(data) {
 		return r.notJSON(data)
 	}
 	r.last = data
@@ -111,6 +110,14 @@ func (r *Reply) take(data string, use func(string) error) error {
 		return r.ServiceError(data)
 	}
 	return nil
+}
+
+func (r *Reply) isJSON(text string) bool {
+	const short = 16 << 10 // No text of this length can be nested deeply enough to exhaust the stack.
+	if r.validJSON != nil && len(text) <= short {
+		return r.validJSON(text)
+	}
+	return json.Valid([]byte(text))
 }
 
 // notJSON returns the error for text that should have been JSON. Text that breaks off means a broken connection.
@@ -134,11 +141,11 @@ func (r *Reply) readStream(body *bufio.Reader, reader Reader) error {
 		case err != nil && !isEnd(err):
 			return brokenTurn(err)
 		case event.name == "error": // Its data need not say so too.
-			return r.ServiceError(string(event.data))
-		case event.name == "ping" || event.name == "keepalive" || len(event.data) == 0:
+			return r.ServiceError(event.data)
+		case event.name == "ping" || event.name == "keepalive" || event.data == "":
 		default:
 			events++
-			if err := r.ReadEvent(string(event.data), reader); err != nil {
+			if err := r.ReadEvent(event.data, reader); err != nil {
 				return err
 			}
 			r.attempt.progress = time.Now()
@@ -154,35 +161,32 @@ func (r *Reply) readStream(body *bufio.Reader, reader Reader) error {
 }
 
 // event is one server-sent event.
-type event struct {
-	name string
-	data []byte
-}
+type event struct{ name, data string }
 
 // nextEvent reads up to a blank line, and returns the stream's last event together with io.EOF. The SDKs' own readers
 // cannot serve, because they skip two ways in which services report an error: llama.cpp's field named error, and
 // Gemini's lines of bare JSON.
 func nextEvent(stream *bufio.Reader) (event, error) {
-	var e event
+	var name string
+	var lines []string
 	for bare := false; ; {
-		line, err := stream.ReadBytes('\n')
-		field, value, _ := bytes.Cut(line, []byte(":"))
+		line, err := stream.ReadString('\n')
+		field, value, _ := strings.Cut(line, ":")
 		switch {
-		case len(bytes.TrimRight(line, "\r\n")) == 0:
-			return e, err
-		case string(field) == "data" && e.data == nil:
-			e.data = value
-		case string(field) == "data":
-			e.data = append(e.data, value...)
-		case string(field) == "event":
-			e.name = string(bytes.TrimSpace(value))
-		case string(field) == "error":
+		case field == "data":
+			lines = append(lines, value)
+		case field == "event":
+			name = strings.TrimSpace(value)
+		case field == "error":
 			return event{"error", value}, err
-		case bare || line[0] == '{':
-			bare, e.data = true, append(e.data, line...)
+		case bare || strings.HasPrefix(line, "{"):
+			bare, lines = true, append(lines, line)
 		}
-		if err != nil {
-			return e, err
+		if len(lines) > maxParts { // Each line costs memory beyond its bytes.
+			return event{}, fmt.Errorf("%w: an event has more than %d lines", runtime.ErrReplyLimit, maxParts)
+		}
+		if err != nil || strings.TrimRight(line, "\r\n") == "" {
+			return event{name, strings.Join(lines, "")}, err
 		}
 	}
 }

@@ -25,12 +25,13 @@ type Reply struct {
 	// Closed says that the stream's last event has come. The line "data: [DONE]" sets it, and so may a reader.
 	Closed bool
 
-	emit     func(runtime.Event)
-	emitted  bool
-	limits   replyLimits
-	attempt  attempt
-	received int           // The bytes of all the turn's successful responses.
-	earlier  runtime.Usage // The usage of the requests before the current one.
+	emit      func(runtime.Event)
+	emitted   bool
+	limits    replyLimits
+	validJSON func(string) bool
+	attempt   attempt
+	received  int           // The bytes of all the turn's successful responses.
+	earlier   runtime.Usage // The usage of the requests before the current one.
 
 	streamed   bool
 	stopped    bool   // A finish reason has come.

@@ -206,27 +206,33 @@ func TestAStalledReplyIsRefused(t *testing.T) {
 
 // A gateway may start over after any event. Whatever came before, the turn is that of the second try.
 func TestARestartedStreamRunsEachCallOnce(t *testing.T) {
-	firstTry := strings.NewReplacer("reply_", "first_", `"second"`, `"first"`)
 	for _, api := range apis {
-		s, cut, more := newScene(t, api, true), 0, make(chan bool, 1)
-		s.behindGateway(http.StatusOK, func(body string) string {
-			if !strings.Contains(body, `"second"`) {
-				return body
-			}
-			events := strings.SplitAfter(strings.TrimSpace(firstTry.Replace(body)), "\n\n")
-			cut++
-			more <- cut < len(events)-1
-			return strings.Join(events[:cut], "") + body
-		})
-		for again := true; again; again = <-more {
-			s.ran, s.events = nil, nil
-			turn := scripted.Turn{Text: "One moment, please.", Calls: []scripted.Call{call("second", "echo", `{"apple":1}`)}}
-			run, err := s.play(turn)
-			require.NoError(t, err, api.name)
-			require.Equal(t, []string{`{"apple":1}`}, s.ran, api.name)
-			require.Equal(t, turn.Text, run.Messages[1].Text, api.name)
-			require.Equal(t, turn.Text+"Done.", s.deltas(runtime.TextDelta, 0), api.name)
+		testRestarts(t, api, strings.NewReplacer("reply_", "first_", `"second"`, `"first"`))
+		if api.name == "anthropic" || api.name == "responses" { // Their streams mark a start, so the id may stay.
+			testRestarts(t, api, strings.NewReplacer(`"second"`, `"first"`))
 		}
+	}
+}
+
+func testRestarts(t *testing.T, api api, firstTry *strings.Replacer) {
+	s, cut, more := newScene(t, api, true), 0, make(chan bool, 1)
+	s.behindGateway(http.StatusOK, func(body string) string {
+		if !strings.Contains(body, `"second"`) {
+			return body
+		}
+		events := strings.SplitAfter(strings.TrimSpace(firstTry.Replace(body)), "\n\n")
+		cut++
+		more <- cut < len(events)-1
+		return strings.Join(events[:cut], "") + body
+	})
+	for again := true; again; again = <-more {
+		s.ran, s.events = nil, nil
+		turn := scripted.Turn{Text: "One moment, please.", Calls: []scripted.Call{call("second", "echo", `{"apple":1}`)}}
+		run, err := s.play(turn)
+		require.NoError(t, err, api.name)
+		require.Equal(t, []string{`{"apple":1}`}, s.ran, api.name)
+		require.Equal(t, turn.Text, run.Messages[1].Text, api.name)
+		require.Equal(t, turn.Text+"Done.", s.deltas(runtime.TextDelta, 0), api.name)
 	}
 }
 
