@@ -16,6 +16,9 @@ type dialect struct {
 	onlyNamedFields bool // There is no additionalProperties.
 	fitsGrammar     bool // Patterns and counts are those that llama.cpp can compile.
 	explicitTypes   bool // A value that may be anything, or have any keys, must say so.
+
+	// reservedNames are those that no property may have.
+	reservedNames []string
 }
 
 func (d dialect) strict() bool { return d.overLimit != nil }
@@ -40,6 +43,11 @@ var dialects = map[Profile]dialect{
 	Minimal: {
 		column:      func(k keyword) rule { return k.minimal },
 		inlinesRefs: true, onlyNamedFields: true,
+	},
+	Moonshot: {
+		column:   func(k keyword) rule { return k.portable },
+		bareRefs: true, fitsGrammar: true, explicitTypes: true,
+		reservedNames: []string{"$defs", "$ref", "anyOf", "required", "additionalProperties"},
 	},
 }
 

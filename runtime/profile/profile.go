@@ -32,11 +32,12 @@ const (
 	AnthropicStrict Profile = "anthropic-strict" // Anthropic's strict tool use.
 	Gemini          Profile = "gemini"           // Gemini's parametersJsonSchema.
 	Minimal         Profile = "minimal"          // Servers that read few keywords, such as Ollama.
+	Moonshot        Profile = "moonshot"         // Portable, less the property names that Moonshot refuses.
 )
 
 // All returns every profile, with [Portable] first.
 func All() []Profile {
-	return []Profile{Portable, OpenAIStrict, AnthropicStrict, Gemini, Minimal}
+	return []Profile{Portable, OpenAIStrict, AnthropicStrict, Gemini, Minimal, Moonshot}
 }
 
 // Tool is a definition as a profile sends it. Parameters is compact JSON with

@@ -48,6 +48,14 @@ var propertyCases = []struct {
 	profile    profile.Profile
 	from, want string
 }{
+	{
+		profile.Moonshot,
+		`{"properties":{"label":{"type":"string"},"required":{"type":"boolean"},"$ref":{"type":"string"}},` +
+			`"required":["label","required"],"additionalProperties":false}`,
+		`{"properties":{"label":{"type":"string"}},"required":["label"],"additionalProperties":true,"type":"object",` +
+			`"description":"(one more optional property, \"$ref\": {\"type\":\"string\"}; ` +
+			`one more required property, \"required\": {\"type\":\"boolean\"})"}`,
+	},
 	{profile.Gemini, `true`, `{}`},
 	{profile.Gemini, `{"type":"array"}`, `{"type":"array","items":{}}`},
 	{profile.Gemini, `{"enum":["","a"]}`, `{"type":"string","description":"(enum: [\"\",\"a\"])"}`},
@@ -338,7 +346,7 @@ func TestAnthropicBudgetsSpanTheRequest(t *testing.T) {
 func TestErrors(t *testing.T) {
 	_, err := profile.Profile("strict").Apply(nil)
 	require.EqualError(t, err, `unknown schema profile "strict"; `+
-		`the profiles are [portable openai-strict anthropic-strict gemini minimal]`)
+		`the profiles are [portable openai-strict anthropic-strict gemini minimal moonshot]`)
 	for text, want := range map[string]string{
 		`{"type":"object"`:  "the schema is not valid JSON",
 		`[]`:                "the schema is not a JSON object",

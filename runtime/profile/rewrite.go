@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -118,6 +119,9 @@ func (w *writer) schema(s *object, at place) *object {
 
 // keywords rewrites each keyword of a schema.
 func (w *writer) keywords(s *object, at place) *object {
+	if slices.ContainsFunc(w.reservedNames, objectAt(s, "properties").Has) {
+		s = w.withoutReservedNames(s, at)
+	}
 	out := jsontree.With(notesKey, slices.Clone(notesOf(s))) // A definition may be written more than once.
 	for keyword, v := range s.All() {
 		switch keyword {
@@ -148,6 +152,36 @@ func (w *writer) keywords(s *object, at place) *object {
 		w.finishObject(out, s, at)
 	}
 	return out
+}
+
+// withoutReservedNames returns an object's schema with a note in the place of each
+// property whose name the service refuses. The object is left open, so that the model
+// can still send such a property.
+func (w *writer) withoutReservedNames(s *object, at place) *object {
+	properties, required := objectAt(s, "properties").Clone(), requiredOf(s)
+	s = s.Clone().Set(notesKey, slices.Clone(notesOf(s)))
+	for _, name := range w.reservedNames {
+		if property, ok := properties.Delete(name).(*object); ok {
+			kind := "optional"
+			if required.Has(name) {
+				kind = "required"
+			}
+			required.Delete(name)
+			note(s, fmt.Sprintf("one more %s property, %q", kind, name), w.quoted(property, at.property(name)))
+		}
+	}
+	if objectAt(s, "additionalProperties") != nil {
+		moveToNotes(s, "additionalProperties")
+	}
+	return s.Set("properties", properties).Set("required", keysOf(required)).Set("additionalProperties", true)
+}
+
+// quoted returns a subschema as it is written in a description.
+func (w *writer) quoted(s *object, at place) *object {
+	outside := w.dialect
+	defer func() { w.dialect = outside }()
+	w.dialect = asText
+	return w.schema(s, at)
 }
 
 // itemsPlace returns the place of a list's items, which its counts repeat.
@@ -204,10 +238,7 @@ func (w *writer) otherProperties(out *object, v value, at place) {
 	values, isSchema := v.(*object)
 	switch {
 	case w.onlyNamedFields && isSchema:
-		outside := w.dialect
-		w.dialect = asText
-		note(out, "additionalProperties", w.schema(values, at.element(".*")))
-		w.dialect = outside
+		note(out, "additionalProperties", w.quoted(values, at.element(".*")))
 	case w.onlyNamedFields:
 		if v == true {
 			note(out, "additionalProperties", v)

@@ -77,8 +77,13 @@ func checkRules(t testing.TB, p profile.Profile, tool profile.Tool) {
 		if tool.Strict {
 			checkStrict(t, p, s, text)
 		}
-		if p == profile.Portable {
+		if p == profile.Portable || p == profile.Moonshot {
 			checkMoonshot(t, s, text)
+		}
+		for name := range member[schema](s, "properties") {
+			if p == profile.Moonshot {
+				assert.NotContains(t, []string{"$defs", "$ref", "anyOf", "required", "additionalProperties"}, name, text)
+			}
 		}
 		if p == profile.Portable || p == profile.Gemini {
 			assert.NotContains(t, member[[]any](s, "enum"), "", text)
