@@ -86,7 +86,11 @@ func (a *approver) ask(
 		Message:         question(needed),
 		RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`),
 	}
-	return &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{questionKey: form}, RequestState: t.String()}
+	reply := &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{questionKey: form}, RequestState: t.String()}
+	if wireSize(reply) > maxPayload { // Escapes can make the question far longer than the call was.
+		return refusal(fmt.Errorf("%w, and its arguments are too long to show to the user", needed))
+	}
+	return reply
 }
 
 func showsForms(client *mcp.ClientCapabilities) bool {

@@ -252,6 +252,14 @@ func TestNoValuePushesAnotherOutOfSight(t *testing.T) {
 	assert.Less(t, len(asked)-len(arguments), 40_000)
 }
 
+func TestAQuestionTooLargeForTheConnectionIsNotAsked(t *testing.T) {
+	u := newUser("accept")
+	arguments := `{"codes":[],"letters":[{"to":"a","body":"` + strings.Repeat("\U000E0041", 1_300_000) + `"}]}`
+	result := call(t, inMemory.connect(t, serveDesk(t), u.options()), params("send", arguments))
+	assert.Contains(t, textOf(result), "too long to show")
+	assert.Empty(t, u.asked)
+}
+
 func TestAnswersExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		session := byHand(t, serveDesk(t))

@@ -4,22 +4,55 @@ import (
 	"context"
 	"crypto/rand"
 	"math"
+	"reflect"
+	goruntime "runtime"
 	"sync"
+	"weak"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// ForwardProgress passes a server's progress notifications on to whoever called the
-// remote tool, as if the tool had called [runtime.ReportProgress]. Make it the
-// ProgressNotificationHandler of the client whose sessions you give to [RemoteTools],
-// or call it from your own handler. The SDK has no other way to hear of them.
-func ForwardProgress(_ context.Context, request *mcp.ProgressNotificationClientRequest) {
-	token, _ := request.Params.ProgressToken.(string)
-	if relay, ok := remoteCalls.Load(token); ok {
-		report := request.Params
-		relay.(*progressRelay).report(runtime.Progress{Done: report.Progress, Total: report.Total, Message: report.Message})
+// listenForProgress adds [forwardProgress] to a session's client, once for each client.
+func listenForProgress(session *mcp.ClientSession) {
+	client := clientOf(session)
+	if client == nil {
+		return
+	}
+	key := weak.Make(client)
+	if _, isListening := listeningClients.LoadOrStore(key, nil); !isListening {
+		client.AddReceivingMiddleware(forwardProgress)
+		goruntime.AddCleanup(client, listeningClients.Delete, any(key))
+	}
+}
+
+// listeningClients has a weak pointer to each client that has [forwardProgress].
+var listeningClients sync.Map
+
+// clientOf returns the client that made a session. Notifications reach only the
+// client, and the SDK has no accessor for it, so this reads the session's field. If
+// a later SDK has no such field, it returns nil and calls go without progress.
+func clientOf(session *mcp.ClientSession) *mcp.Client {
+	for field, value := range reflect.ValueOf(session).Elem().Fields() {
+		if field.Type == reflect.TypeFor[*mcp.Client]() {
+			return (*mcp.Client)(value.UnsafePointer())
+		}
+	}
+	return nil
+}
+
+// forwardProgress is middleware that passes a server's progress notifications on to
+// whoever called the remote tool. The client's own handler still gets them too.
+func forwardProgress(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if report, _ := request.GetParams().(*mcp.ProgressNotificationParams); report != nil {
+			token, _ := report.ProgressToken.(string)
+			if relay, ok := remoteCalls.Load(token); ok {
+				relay.(*progressRelay).report(runtime.Progress{Done: report.Progress, Total: report.Total, Message: report.Message})
+			}
+		}
+		return next(ctx, method, request)
 	}
 }
 
@@ -28,7 +61,7 @@ func ForwardProgress(_ context.Context, request *mcp.ProgressNotificationClientR
 var remoteCalls sync.Map
 
 // receiveProgress returns the token for a remote call. Until stop is called,
-// [ForwardProgress] reports that call's progress to ctx.
+// [forwardProgress] reports that call's progress to ctx.
 func receiveProgress(ctx context.Context) (token string, stop func()) {
 	token = rand.Text()
 	relay := newProgressRelay(func(progress runtime.Progress) { runtime.ReportProgress(ctx, progress) })

@@ -41,11 +41,11 @@ func question(needed *runtime.ApprovalError) string {
 // compact returns JSON without its white space.
 func compact(text string) string { return gjson.Get(text, "@ugly").Raw }
 
-// legible limits text that may quote the model, and marks the control and formatting
-// characters in it, which could rearrange the question.
+// legible limits text that may quote the model, and marks the characters in it that
+// are invisible or could rearrange the question.
 func legible(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && !unicode.IsGraphic(r) {
+		if r != '\n' && !unicode.IsGraphic(r) || unicode.Is(unicode.Other_Default_Ignorable_Code_Point, r) {
 			return unicode.ReplacementChar
 		}
 		return r

@@ -35,8 +35,9 @@ type RemoteOptions struct {
 // them through session. Options may be nil.
 //
 // A tool that the server marks as visible only to its own user interface is left
-// out, and so is any part of a result whose audience is only the user. To hear of
-// the tools' progress, give the session's client [ForwardProgress].
+// out, and so is any part of a result whose audience is only the user. The
+// server's progress reaches the caller as if the tool had called
+// [runtime.ReportProgress], through middleware that is added to the session's client.
 //
 // Schemas are rewritten by [profile.Portable]. A tool or parameter name that a
 // model service would refuse is respelt, so that files.read becomes files_read.
@@ -68,6 +69,7 @@ func RemoteTools(ctx context.Context, session *mcp.ClientSession, options *Remot
 		}
 		definitions[i].Name, byName[names[i]] = names[i], remote
 	}
+	listenForProgress(session)
 	bind := func(name, arguments string) (_ runtime.Binding, repairs, faults []runtime.Remark) {
 		return byName[name].bind(arguments)
 	}

@@ -31,7 +31,7 @@ type resultReader struct {
 	texts    []string
 	media    []runtime.Media
 	withheld map[string]bool   // The texts and links that are for the user only.
-	files    map[string]string // The note that stands for each file, by its base64.
+	files    map[string]string // The note that stands for each file, by its base64 without padding.
 }
 
 // outputOf returns what the model gets of a result.
@@ -89,7 +89,7 @@ func (r *resultReader) addText(annotations *mcp.Annotations, text, content strin
 
 // addFile attaches a file, unless it is for the user only or is attached already.
 func (r *resultReader) addFile(annotations *mcp.Annotations, file runtime.Media) {
-	switch encoded := base64.StdEncoding.EncodeToString(file.Data); {
+	switch encoded := base64.RawStdEncoding.EncodeToString(file.Data); {
 	case r.files[encoded] == attachedNote:
 	case isUserOnly(annotations):
 		r.files[encoded] = userOnlyNote
@@ -136,15 +136,22 @@ func (r *resultReader) withoutUserContent(v any) any {
 	return mapMembers(v, r.withoutUserContent)
 }
 
-// base64Run matches what could be a file of four bytes or more.
-var base64Run = regexp.MustCompile(`[A-Za-z0-9+/]{6,}=*`)
+// base64Run matches what could be a file of four bytes or more, also with the escapes
+// that the JSON encoders of PHP and .NET write. It takes any other escape first, so
+// that the "n" of a line break is not read as the start of a file.
+var (
+	base64Run      = regexp.MustCompile(`\\[nrt\\]|(?:[A-Za-z0-9+/]|\\/|\\u002[Bb]){6,}(?:=|\\u003[Dd])*`)
+	unescapeBase64 = strings.NewReplacer(`\/`, "/", `\u002B`, "+", `\u002b`, "+", `\u003D`, "", `\u003d`, "", "=", "")
+)
 
 // withoutFiles replaces each file that the text repeats as base64 with a note.
 func (r *resultReader) withoutFiles(text string) string {
 	if len(r.files) == 0 {
 		return text
 	}
-	return base64Run.ReplaceAllStringFunc(text, func(run string) string { return cmp.Or(r.files[run], run) })
+	return base64Run.ReplaceAllStringFunc(text, func(run string) string {
+		return cmp.Or(r.files[unescapeBase64.Replace(run)], run)
+	})
 }
 
 // mirrors reports whether text says all that the structured content does. Servers

@@ -65,6 +65,18 @@ func TestRemoteMediaIsSentOnce(t *testing.T) {
 	}
 }
 
+func TestRemoteMediaIsFoundBehindEscapes(t *testing.T) {
+	image := &mcp.ImageContent{MIMEType: "image/png", Data: []byte("\xfb\xff\xfepixels!")}
+	for repeated, want := range map[string]string{
+		`{"data":"+\/\/+cGl4ZWxzIQ=="}`:         `{"data":"[attached]"}`,
+		`{"data":"\u002B//\u002BcGl4ZWxzIQ=="}`: `{"data":"[attached]"}`,
+		`{"data":"+//+cGl4ZWxzIQ\u003d\u003d"}`: `{"data":"[attached]"}`,
+		`{"log":"Saved:\n+//+cGl4ZWxzIQ"}`:      `{"log":"Saved:\n[attached]"}`,
+	} {
+		assert.Equal(t, want, answerOf(t, resultOf("", text(repeated), image), nil).Content)
+	}
+}
+
 func TestContentForTheUserDoesNotReachTheModel(t *testing.T) {
 	user := &mcp.Annotations{Audience: []mcp.Role{"user"}}
 	secret := &mcp.TextContent{Text: "PIN 12", Annotations: user}

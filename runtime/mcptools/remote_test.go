@@ -140,8 +140,7 @@ func TestRemoteProgressReachesTheCaller(t *testing.T) {
 				assert.Equal(t, runtime.Progress{Done: 2, Total: 3, Message: "exporting"}, <-heard)
 				return result
 			})
-		options := &mcp.ClientOptions{ProgressNotificationHandler: mcptools.ForwardProgress}
-		tools, err := mcptools.RemoteTools(t.Context(), l.connect(t, serve(t, served, nil), options), nil)
+		tools, err := mcptools.RemoteTools(t.Context(), l.connect(t, serve(t, served, nil), nil), nil)
 		require.NoError(t, err)
 		ctx := runtime.WithProgress(t.Context(), func(progress runtime.Progress) { heard <- progress })
 		assert.NoError(t, tools.Dispatch(ctx, runtime.Call{Name: "export", Arguments: `{"steps":[1,2]}`}).Err)

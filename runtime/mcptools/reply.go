@@ -51,12 +51,15 @@ func (t *servedTool) reply(ctx context.Context, result runtime.Result) *mcp.Call
 
 // mediaContent returns the content block for the file at a position in a result.
 func mediaContent(media runtime.Media, position int) mcp.Content {
-	switch kind, _, _ := strings.Cut(strings.ToLower(media.MIMEType), "/"); kind {
-	case "image":
-		// A client passes the type on to its model service, which may refuse one that the bytes belie.
-		if actual := http.DetectContentType(media.Data); strings.HasPrefix(actual, "image/") {
+	// A client passes the type on to its model service, which may refuse one that the bytes belie.
+	switch actual := http.DetectContentType(media.Data); actual {
+	case "image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf":
+		if !strings.HasPrefix(media.MIMEType, "text/") {
 			media.MIMEType = actual
 		}
+	}
+	switch kind, _, _ := strings.Cut(strings.ToLower(media.MIMEType), "/"); kind {
+	case "image":
 		return &mcp.ImageContent{MIMEType: media.MIMEType, Data: media.Data}
 	case "audio":
 		return &mcp.AudioContent{MIMEType: media.MIMEType, Data: media.Data}

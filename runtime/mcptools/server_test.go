@@ -219,12 +219,19 @@ func TestMedia(t *testing.T) {
 	}, result.Content)
 }
 
-func TestImageHasTheTypeOfItsBytes(t *testing.T) {
+func TestMediaHaveTheTypeOfTheirBytes(t *testing.T) {
+	gif, pdf := []byte("GIF89a"), []byte("%PDF-1.7")
 	tools := desk.NewTools(nil).WithMiddleware(func(context.Context, runtime.BoundCall, runtime.Next) runtime.Result {
-		return runtime.Result{Media: []runtime.Media{{MIMEType: "image/png", Data: []byte("GIF89a")}}}
+		return runtime.Result{Media: []runtime.Media{
+			{MIMEType: "image/png", Data: gif},
+			{MIMEType: "application/octet-stream", Data: gif},
+			{MIMEType: "image/png", Data: pdf},
+		}}
 	})
 	result := call(t, inMemory.connect(t, serve(t, tools, nil), nil), params("attachments", `{}`))
-	assert.Equal(t, []mcp.Content{&mcp.ImageContent{MIMEType: "image/gif", Data: []byte("GIF89a")}}, result.Content)
+	image := &mcp.ImageContent{MIMEType: "image/gif", Data: gif}
+	document := &mcp.ResourceContents{URI: "attachment:///file-3", MIMEType: "application/pdf", Blob: pdf}
+	assert.Equal(t, []mcp.Content{image, image, &mcp.EmbeddedResource{Resource: document}}, result.Content)
 }
 
 func TestProgressRises(t *testing.T) {
