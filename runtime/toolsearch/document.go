@@ -22,11 +22,11 @@ const (
 
 // fieldWeights says what one use of a word counts for in each field.
 var fieldWeights = [fieldCount]float64{
-	toolName:             4,
+	toolName:             3,
 	toolDescription:      1.2,
 	argumentNames:        0.8,
 	argumentDescriptions: 0.5,
-	argumentValues:       0.8,
+	argumentValues:       1.2,
 	resultText:           0.2,
 }
 

@@ -21,6 +21,7 @@ type Index struct {
 	byName   map[string]int
 	postings map[string][]posting // For each term, the tools that have it.
 	byStart  map[string][]string  // The terms, grouped by their [start].
+	byEnd    map[string][]string  // The terms, grouped by their [end].
 }
 
 // A posting says how strongly one tool is about one term, from 0 to 1.
@@ -37,6 +38,7 @@ func NewIndex(tools []runtime.Definition) *Index {
 		byName:   make(map[string]int, len(tools)),
 		postings: map[string][]posting{},
 		byStart:  map[string][]string{},
+		byEnd:    map[string][]string{},
 	}
 	documents, stems := make([]document, len(tools)), stemCache{}
 	for i, tool := range tools {
@@ -52,6 +54,9 @@ func NewIndex(tools []runtime.Definition) *Index {
 	for term := range x.postings {
 		if letters, ok := start(term); ok {
 			x.byStart[letters] = append(x.byStart[letters], term)
+		}
+		if letters, ok := end(term); ok {
+			x.byEnd[letters] = append(x.byEnd[letters], term)
 		}
 	}
 	for i, tool := range tools {

@@ -73,6 +73,21 @@ func TestEnglish(t *testing.T) {
 	})
 }
 
+func TestMisspeltAndCompoundWords(t *testing.T) {
+	tools := define("forecast: Gives the weather.", "unlock: Opens a thread again.", "tasks: Lists them.", "cart: Shop.")
+	assertFirst(t, tools, map[string]string{
+		"waether": "forecast", "wether": "forecast", "weeather": "forecast", "wrather": "forecast",
+		"locking": "unlock", "subtask": "tasks",
+	})
+	assert.Empty(t, toolsearch.NewIndex(tools).Search("cat", 1), "a short word is not a mistake for another")
+}
+
+func TestProperNounCountsForLess(t *testing.T) {
+	assertFirst(t, define("a: Finds a castle.", "b: Finds a train."), map[string]string{
+		"a train to Castle Rock": "b", "the castle near Train Street": "a",
+	})
+}
+
 func TestRussian(t *testing.T) {
 	assertFirst(t, define(
 		"a: Возвращает прогноз погоды для города.",

@@ -1,6 +1,7 @@
 package toolsearch
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -10,6 +11,9 @@ import (
 const (
 	synonymWeight    = 0.7
 	similarWeight    = 0.8 // Times the similarity.
+	compoundWeight   = 0.5
+	typoWeight       = 0.7
+	properNounWeight = 0.7 // The name of a place or a person is usually an argument's value.
 	initialismWeight = 0.8
 	wholeNameWeight  = 0.4
 	kindWeight       = 0.5
@@ -35,6 +39,7 @@ func (x *Index) parseQuery(query string) (clauses, tieBreakers []clause) {
 			clauses = append(clauses, x.only(term, weight))
 		}
 	}
+	proper := properNouns(query)
 	var previous, previousStem string
 	for word := range words(query) {
 		term := stem(word)
@@ -47,8 +52,11 @@ func (x *Index) parseQuery(query string) (clauses, tieBreakers []clause) {
 			ask(term, numberWeight)
 		case strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Hiragana, r) }):
 			ask(term, hiraganaWeight)
-		case asked.add(term):
-			clauses = append(clauses, x.alternatives(term))
+		case !asked.add(term):
+		case proper[word]:
+			clauses = append(clauses, x.alternatives(term, properNounWeight))
+		default:
+			clauses = append(clauses, x.alternatives(term, 1))
 		}
 		// What one person writes as two words, such as "log in", another writes as one.
 		if joined := stem(previous + word); previous != "" && joined != previousStem {
@@ -71,6 +79,22 @@ func (x *Index) parseQuery(query string) (clauses, tieBreakers []clause) {
 	return clauses, tieBreakers
 }
 
+// properNouns returns the words that have a capital letter although they do not start a sentence.
+func properNouns(query string) set {
+	nouns, startsSentence := set{}, true
+	for word := range strings.FieldsSeq(query) {
+		if !startsSentence && capitalized.MatchString(word) {
+			for part := range words(word) {
+				nouns.add(part)
+			}
+		}
+		startsSentence = strings.ContainsAny(word[len(word)-1:], ".?!")
+	}
+	return nouns
+}
+
+var capitalized = regexp.MustCompile(`^\pP*\p{Lu}\p{Ll}`)
+
 // wholeName returns a term that a query shares with a name of just the same words. Without it "search the repositories"
 // would hardly prefer search_repositories, in a set in which both words are everywhere.
 func wholeName(text string) string {
@@ -90,11 +114,11 @@ func (x *Index) only(term string, weight float64) clause {
 }
 
 // alternatives returns a clause that a stem matches, and less well its synonyms and the stems that are similar to it.
-func (x *Index) alternatives(term string) clause {
-	c := x.only(term, 1)
-	add := func(other string, weight float64) {
+func (x *Index) alternatives(term string, weight float64) clause {
+	c := x.only(term, weight)
+	add := func(other string, share float64) {
 		// A rare stand-in for a common word must not outweigh that word.
-		c = append(c, option{other, weight * min(x.rarity(term), x.rarity(other))})
+		c = append(c, option{other, weight * share * min(x.rarity(term), x.rarity(other))})
 	}
 	for _, synonym := range synonyms[term] {
 		add(synonym, synonymWeight)
@@ -103,6 +127,20 @@ func (x *Index) alternatives(term string) clause {
 		for _, other := range x.byStart[letters] {
 			if s := similarity(term, other); s > 0 && other != term {
 				add(other, similarWeight*s)
+			}
+		}
+	}
+	if letters, ok := end(term); ok {
+		for _, other := range x.byEnd[letters] {
+			if isCompound(term, other) || isCompound(other, term) {
+				add(other, compoundWeight)
+			}
+		}
+	}
+	if len(x.postings[term]) == 0 {
+		for other := range corrections(term) {
+			if len(x.postings[other]) > 0 {
+				add(other, typoWeight)
 			}
 		}
 	}

@@ -60,30 +60,3 @@ func (c stemCache) stem(word string) string {
 	}
 	return result
 }
-
-// startLetters is how many letters two stems must begin with in common to be similar.
-const startLetters = 3
-
-// start returns the letters that a stem shares with every similar stem, if it is a word and long enough to have any.
-func start(stem string) (string, bool) {
-	letters := []rune(stem)
-	if len(letters) < startLetters || !unicode.IsLetter(letters[0]) {
-		return "", false
-	}
-	return string(letters[:startLetters]), true
-}
-
-// similarity says, from 0 to 1, how likely two stems with the same [start] are to be forms of one word: with another
-// ending ("cena", "cenu"), cut short ("repo", "repositori") or in a compound ("real", "realest").
-func similarity(stemA, stemB string) float64 {
-	a, b := []rune(stemA), []rune(stemB)
-	shared, shorter, longer := 0, min(len(a), len(b)), max(len(a), len(b))
-	for shared < shorter && a[shared] == b[shared] {
-		shared++
-	}
-	// An ending is at most about a quarter of a word, and many long words begin with the same three letters by chance.
-	if 4*shared < 3*shorter-1 || shared == startLetters && longer > startLetters+2 {
-		return 0
-	}
-	return float64(shared) / float64(longer)
-}
