@@ -72,11 +72,8 @@ func (steps caller) Respond(_ context.Context, request runtime.Request) (runtime
 	if len(request.Messages)/2+1 == int(steps) {
 		return runtime.Message{Text: "done"}, runtime.Usage{Input: 1}, nil
 	}
-	return runtime.Message{
-			Calls: []runtime.Call{{ID: "id", Name: "tool_001", Arguments: "{}"}},
-		}, runtime.Usage{
-			Input: 1,
-		}, nil
+	calls := []runtime.Call{{ID: "id", Name: "tool_001", Arguments: "{}"}}
+	return runtime.Message{Calls: calls}, runtime.Usage{Input: 1}, nil
 }
 
 func runSteps(t testing.TB, tools *runtime.Toolset, steps int) {

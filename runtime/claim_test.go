@@ -2,6 +2,7 @@ package runtime_test
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -172,6 +173,10 @@ func resumeAtOnce(t *testing.T, data []byte, claims runtime.Claimer, n int, read
 	b := newBench(t, asking(), named("refund").approve(), named("pay"))
 	loop := looping(b.Toolset, calls("refund"))
 	loop.Claims = claims
+	loop.Prepare = func(_ context.Context, step *runtime.NextStep) (err error) {
+		step.Tools, err = step.Tools.Narrow("refund", "text", "", "less")
+		return err
+	}
 	if loop.Pending(load(t, data))[0].Suspended {
 		loop.Model = looping(nil, calls("ask"), calls("pay")).Model
 	}
@@ -183,7 +188,7 @@ func resumeAtOnce(t *testing.T, data []byte, claims runtime.Claimer, n int, read
 		case pending.Suspended:
 			supply(t, run, pending.Call.Key, fmt.Sprint(i))
 		case i%2 == 0:
-			require.NoError(t, loop.Amend(run, pending.Call.Key, text(fmt.Sprint(i))))
+			require.NoError(t, loop.Amend(run, pending.Call.Key, text("less")))
 		default:
 			require.NoError(t, run.Approve(pending.Call.Key))
 		}

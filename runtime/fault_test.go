@@ -192,13 +192,8 @@ func (tr *trial) attempt(t *testing.T, loop runtime.Loop, run *runtime.Run, mess
 // fault it goes on with the next messages.
 func (tr *trial) play(t *testing.T, next []runtime.Message) {
 	loop, b := tr.loop(t)
-	run, label := &runtime.Run{
-		Messages: []runtime.Message{hello},
-	}, fmt.Sprintf(
-		"visit %d, %d new messages",
-		tr.visit,
-		len(next),
-	)
+	run := &runtime.Run{Messages: []runtime.Message{hello}}
+	label := fmt.Sprintf("visit %d, %d new messages", tr.visit, len(next))
 	for stops := 0; !run.Done(); stops++ {
 		require.Less(t, stops, 6, label)
 		var messages []runtime.Message
@@ -244,16 +239,8 @@ func (tr *trial) requireTruthful(t *testing.T, run *runtime.Run, ran []string, l
 			if tr.fault == "panic" && tr.place == inListener && result.Outcome == interrupted && times == 0 {
 				continue // A call counts as started from its CallStarted event.
 			}
-			require.Equal(
-				t,
-				result.Outcome == notRun,
-				times == 0,
-				"%s: %s ran %d times, and is %s",
-				label,
-				entry,
-				times,
-				result.Outcome,
-			)
+			require.Equal(t, result.Outcome == notRun, times == 0,
+				"%s: %s ran %d times, and is %s", label, entry, times, result.Outcome)
 			require.LessOrEqual(t, times, 1, "%s: %s", label, entry)
 		}
 	}

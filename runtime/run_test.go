@@ -114,6 +114,8 @@ func TestOpenTurnSurvivesInvalidUTF8(t *testing.T) {
 // go on without a panic and with a history fit to send.
 func FuzzLoadRun(f *testing.F) {
 	f.Add(version1(f))
+	f.Add(save(f, openWhole(f, version2Held)))
+	f.Add(save(f, openWhole(f, version2Suspended)))
 	paused, _ := pause(f, looping(withRefund(f).Toolset, calls("refund")))
 	f.Add(save(f, paused))
 	f.Add([]byte(`{"version":1,"messages":[{"role":"assistant","calls":[{"name":"a"}]},{"role":"tool","results":[{}]}]}`))
@@ -126,11 +128,13 @@ func FuzzLoadRun(f *testing.F) {
 		require.Equal(t, string(again), string(save(t, load(t, again))))
 
 		loop, _ := resuming(t)
-		loop.Claims = &trial{claims: map[string]bool{}}
+		loop.Claims = new(namedStore)
 		for _, p := range loop.Pending(run) {
 			require.NoError(t, run.Decline(p.Call.Key, ""))
 		}
-		require.NoError(t, loop.Continue(t.Context(), run, hello))
+		if err := loop.Continue(t.Context(), run, hello); err != nil {
+			require.ErrorContains(t, err, "another claim store")
+		}
 		requireSendable(t, load(t, save(t, run)).Messages)
 	})
 }

@@ -1,0 +1,85 @@
+package runtime_test
+
+import (
+	"context"
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/tooltest"
+)
+
+// The two files of format version 2 hold one conversation, at a pause for approval and at the suspension that follows
+// it. Together they use every field that the version added. Users hold such runs, so they must never be written again.
+const (
+	version2Held      = "../testdata/runs/v2.json"
+	version2Suspended = "../testdata/runs/v2-suspended.json"
+)
+
+// namedStore is the claim store with which those runs were paused.
+type namedStore struct{ claims []string }
+
+func (s *namedStore) StoreID(context.Context) (string, error) { return "the store", nil }
+
+func (s *namedStore) Claim(_ context.Context, id string) error {
+	s.claims = append(s.claims, id)
+	return nil
+}
+
+// openWhole loads a saved run, and checks that saving it again loses nothing.
+func openWhole(t testing.TB, path string) *runtime.Run {
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	run := load(t, data)
+	require.JSONEq(t, string(data), string(save(t, run)))
+	return run
+}
+
+func TestVersion2OpensWholeAndResumesAfterApproval(t *testing.T) {
+	run := openWhole(t, version2Held)
+	assert.Equal(t, runtime.Usage{Input: 90, Output: 7, CacheWrite: 60}, run.Usage())
+
+	var users []string
+	b, store := withAsk(t), new(namedStore)
+	tools, err := runtime.Merge(b.Toolset, ownedTools(t, &users))
+	require.NoError(t, err)
+	loop := runtime.Loop{Tools: tools, Claims: store}
+	keys := pendingKeys(t, loop, run)
+	require.Len(t, keys, 1)
+	require.ErrorContains(t, run.Approve(keys[0]), "were modified")
+	require.NoError(t, run.Decline(keys[0], "too late"))
+
+	ctx := context.WithValue(t.Context(), userKey{}, "first user")
+	require.ErrorIs(t, loop.Answer(ctx, run), runtime.ErrPaused)
+	assert.Equal(t, []string{"echo open", "refund amended", "ask size?", "ask colour?"}, b.ran())
+	assert.Equal(t, []string{"first user"}, users, "the hash of the user must stay the same")
+	assert.Equal(t, []string{"b7acac5b4a6e5dcb37d73389313e1146"}, store.claims, "a later release must make the same claim")
+}
+
+func TestVersion2OpensWholeAndResumesAfterSuspension(t *testing.T) {
+	run := openWhole(t, version2Suspended)
+	b, store := withAsk(t), new(namedStore)
+	loop := forever(b.Toolset, tooltest.Say("done"))
+	pending := loop.Pending(run)
+	require.Len(t, pending, 1)
+	assert.Equal(t, "colour?", pending[0].Reason)
+	supply(t, run, pending[0].Call.Key, "red")
+
+	loop.Claims = runtime.DirClaimer(t.TempDir())
+	require.ErrorContains(t, loop.Continue(t.Context(), run), "another claim store")
+	loop.Claims = store
+	require.NoError(t, loop.Continue(t.Context(), run))
+	assert.Empty(t, b.ran())
+	assert.Equal(t, []string{"1a5a39e5a9a912165719391ea7e16e3e"}, store.claims, "a later release must make the same claim")
+
+	end := run.Messages[len(run.Messages)-3:]
+	assert.Equal(t, []string{
+		"open", "[An approver changed this call's arguments to " + text("amended") + "]\namended",
+		"Error: the call was declined: too late\nThe tool did not run.", "ok", "large", "red",
+	}, contents(&runtime.Run{Messages: end}))
+	assert.Equal(t, "Hurry.", end[1].Text)
+	assert.Equal(t, "done", run.Text())
+}
