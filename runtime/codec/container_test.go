@@ -24,7 +24,12 @@ func sequence(n int, format string) string {
 
 func TestLists(t *testing.T) {
 	assertAccepted(t, []acceptance{
-		{"lists", `{"ints":[],"grid":[[],[1.5]],"point":[1,2],"hash":[0,255],"gaps":[null,1],"pairs":[{"key":"a","value":[1]}],"units":[{},{}]}`, ""},
+		{
+			"lists",
+			`{"ints":[],"grid":[[],[1.5]],"point":[1,2],"hash":[0,255],"gaps":[null,1],"pairs":[{"key":"a","value":[1]}],` +
+				`"units":[{},{}]}`,
+			"",
+		},
 		{"lists", `{"ints":[` + sequence(1000, "%d") + `],"texts":[` + sequence(5, `"%d"`) + `]}`, ""},
 	})
 	assertRefused(t, []refusal{
@@ -32,14 +37,22 @@ func TestLists(t *testing.T) {
 		{"lists", `{"point":[1,2,3]}`, "point: must have exactly 2 items; got 3"},
 		{"lists", `{"digits":[]}`, "digits: must have at least 1 item; got 0"},
 		{"lists", `{"digits":[1,2,3,-1]}`, "digits: must have at most 3 items; got 4"},
-		{"lists", `{"modes":["r","x"],"hosts":["a"]}`, `modes[1]: must be one of "r", "w"; got "x"` + "\n" + `hosts[0]: must be an IPv4 address; got "a"`},
+		{
+			"lists",
+			`{"modes":["r","x"],"hosts":["a"]}`,
+			`modes[1]: must be one of "r", "w"; got "x"` + "\n" + `hosts[0]: must be an IPv4 address; got "a"`,
+		},
 		{"lists", `{"pairs":[{"key":"a","value":[1,65536]}]}`, "pairs[0].value[1]: must be at most 65535; got 65536"},
 	})
 }
 
 func TestUniqueItems(t *testing.T) {
 	assertAccepted(t, []acceptance{
-		{"unique", `{"tags":["a","A",""],"ints":[9007199254740992,9007199254740993,1,-1,10],"bools":[true,false],"plain":["a","a"]}`, ""},
+		{
+			"unique",
+			`{"tags":["a","A",""],"ints":[9007199254740992,9007199254740993,1,-1,10],"bools":[true,false],"plain":["a","a"]}`,
+			"",
+		},
 		{"unique", `{"sets":[["a","b"],["b","a"],["ab"],["a"],[]]}`, ""},
 		{"unique", `{"maps":[{"a":1,"b":2},{"a":2,"b":1},{"a":1},{}]}`, ""},
 		{"unique", `{"anys":[1,"1",true,"true",null,"null",0,false,"",[],{},[[]],[null],{"":null},[1,[2]],[[1],2]]}`, ""},
@@ -89,7 +102,11 @@ func TestMaps(t *testing.T) {
 		"nested":{"a":{"1":[{"sku":"abc","quantity":1}],"2":[]},"b":{}}}`))
 
 	assertRefused(t, []refusal{
-		{"maps", `{"by_slug":{"A":true,"b":1}}`, `by_slug.A: the key must match ^[a-z]+$; got "A"` + "\nby_slug.b: must be true or false; got 1"},
+		{
+			"maps",
+			`{"by_slug":{"A":true,"b":1}}`,
+			`by_slug.A: the key must match ^[a-z]+$; got "A"` + "\nby_slug.b: must be true or false; got 1",
+		},
 		{"maps", `{"by_currency":{"GBP":1}}`, `by_currency.GBP: the key must be one of "CZK", "EUR", "USD"; got "GBP"`},
 		{"maps", `{"by_int":{"01":"a"}}`, `by_int.01: the key must be an integer in a string, such as "12"; got "01"`},
 		{"maps", `{"by_uint":{"256":"a"}}`, "by_uint.256: the key must be at most 255; got 256"},
@@ -122,7 +139,16 @@ func TestFieldsFollowEncodingJSON(t *testing.T) {
 func TestHiddenFields(t *testing.T) {
 	assertAccepted(t, []acceptance{{"register", `{"name":"a","password":"b","age":null}`, `{"name":"a","id":7,"age":0}`}})
 	for _, key := range []string{"admin", "Admin", "tenant", "id"} {
-		assertRefused(t, []refusal{{"register", `{"name":"a","` + key + `":1}`, key + `: is not a known field; expected one of "name", "password", "age"`}})
+		assertRefused(
+			t,
+			[]refusal{
+				{
+					"register",
+					`{"name":"a","` + key + `":1}`,
+					key + `: is not a known field; expected one of "name", "password", "age"`,
+				},
+			},
+		)
 	}
 }
 
@@ -157,8 +183,17 @@ func TestMoreThan64Fields(t *testing.T) {
 func TestDefaults(t *testing.T) {
 	defaults := func() fixture.Settings {
 		return fixture.Settings{
-			Retry: &fixture.Retry{Tries: 3}, Currency: fixture.EUR, Enabled: new(true), Wait: 90 * time.Second,
-			Ints: []int{1, 2}, Counts: map[string]int{"a": 1}, Shape: fixture.Circle{Radius: 1}, Colour: fixture.Colour{R: 255, G: 128},
+			Retry:    &fixture.Retry{Tries: 3},
+			Currency: fixture.EUR,
+			Enabled:  new(true),
+			Wait:     90 * time.Second,
+			Ints: []int{
+				1,
+				2,
+			},
+			Counts:  map[string]int{"a": 1},
+			Shape:   fixture.Circle{Radius: 1},
+			Colour:  fixture.Colour{R: 255, G: 128},
 			Label:   runtime.Nullable[string]{Present: true, Value: "none"},
 			Options: fixture.Options{Sort: "name", Paging: fixture.Paging{Size: 20}},
 		}
@@ -166,7 +201,11 @@ func TestDefaults(t *testing.T) {
 	first := received[fixture.Settings](t, "configure", `{}`)
 	assert.Equal(t, defaults(), first)
 	first.Ints[0], first.Counts["a"], *first.Enabled = 9, 9, false // No call may share these.
-	assert.Equal(t, defaults(), received[fixture.Settings](t, "configure", `{"tries":null,"ints":null,"shape":null,"options":null,"maybe":null}`))
+	assert.Equal(
+		t,
+		defaults(),
+		received[fixture.Settings](t, "configure", `{"tries":null,"ints":null,"shape":null,"options":null,"maybe":null}`),
+	)
 	assert.NoError(t, tools.Exact().Dispatch(t.Context(), runtime.Call{Name: "configure", Arguments: `{}`}).Err)
 
 	want := defaults()
@@ -174,8 +213,12 @@ func TestDefaults(t *testing.T) {
 	want.Label = runtime.Nullable[string]{Present: true, Null: true}
 	want.Options.Owner, want.Maybe = "o", &fixture.Paging{Size: 20}
 	want.Pages, want.ByName = []fixture.Paging{{Size: 0}, {Size: 20}}, map[string]fixture.Paging{"a": {Size: 20}}
-	assert.Equal(t, want, received[fixture.Settings](t, "configure", `{"tries":0,"enabled":false,"ints":[],"counts":{"b":2},"label":null,
-		"options":{"owner":"o","paging":{}},"maybe":{},"pages":[{"size":0},{}],"by_name":{"a":"{}"}}`))
+	assert.Equal(
+		t,
+		want,
+		received[fixture.Settings](t, "configure", `{"tries":0,"enabled":false,"ints":[],"counts":{"b":2},"label":null,
+		"options":{"owner":"o","paging":{}},"maybe":{},"pages":[{"size":0},{}],"by_name":{"a":"{}"}}`),
+	)
 
 	assertRefused(t, []refusal{
 		{"configure", `{"options":{}}`, "options.owner: is required\noptions.paging: is required"},
@@ -185,11 +228,16 @@ func TestDefaults(t *testing.T) {
 
 func TestUnions(t *testing.T) {
 	assert.Equal(t, fixture.Unions{
-		Shapes: []fixture.Shape{fixture.Circle{Radius: 1}, &fixture.TextBox{Text: `"type":"point"`, Currency: new(fixture.CZK)}, fixture.Dot{}},
+		Shapes: []fixture.Shape{
+			fixture.Circle{Radius: 1},
+			&fixture.TextBox{Text: `"type":"point"`, Currency: new(fixture.CZK)},
+			fixture.Dot{},
+		},
 		Named:  map[string]fixture.Shape{"type": fixture.Group{Shapes: []fixture.Shape{fixture.Dot{}}}},
 		Filter: fixture.Not{Filter: fixture.Equals{Type: "a", Value: map[string]any{"op": "not"}}},
 	}, received[fixture.Unions](t, "unions", `{
-		"shapes":[{"type":"circle","radius":1},{"text":"\"type\":\"point\"","type":"text_box","currency":"CZK"},{"\u0074ype":"point"}],
+		"shapes":[{"type":"circle","radius":1},{"text":"\"type\":\"point\"","type":"text_box","currency":"CZK"},
+			{"\u0074ype":"point"}],
 		"named":{"type":{"shapes":[{"type":"point"}],"type":"group"}},
 		"filter":{"filter":{"value":{"op":"not"},"type":"a","op":"equals"},"op":"not"}}`))
 
@@ -197,32 +245,62 @@ func TestUnions(t *testing.T) {
 	const wantObject = `must be an object whose "type" is ` + variants
 	assertRefused(t, []refusal{
 		{"unions", `{"shape":{"radius":1}}`, "shape.type: is required, and must be " + variants},
-		{"unions", `{"shapes":[{"type":"dot"},{"type":null},null]}`, "shapes[0].type: must be " + variants + `; got "dot"` + "\nshapes[1].type: must be " + variants + "; got null\nshapes[2]: " + wantObject + "; got null"},
-		{"unions", `{"shape":"{\"type\":\"x\"}","after":{"city":"a"}}`, "shape.type: must be " + variants + `; got "x"` + "\nafter.zip: is required"},
+		{
+			"unions",
+			`{"shapes":[{"type":"dot"},{"type":null},null]}`,
+			"shapes[0].type: must be " + variants + `; got "dot"` + "\nshapes[1].type: must be " + variants +
+				"; got null\nshapes[2]: " + wantObject + "; got null",
+		},
+		{
+			"unions",
+			`{"shape":"{\"type\":\"x\"}","after":{"city":"a"}}`,
+			"shape.type: must be " + variants + `; got "x"` + "\nafter.zip: is required",
+		},
 		{"unions", `{"shape":"circle"}`, "shape: " + wantObject + `; got "circle"`},
 		{"unions", `{"shape":{"radius":-1,"type":"circle"}}`, "shape.radius: must be at least 0; got -1"},
-		{"unions", `{"shape":{"type":"point","radius":1}}`, `shape.radius: is not a known field; "point" has no other fields`},
+		{
+			"unions",
+			`{"shape":{"type":"point","radius":1}}`,
+			`shape.radius: is not a known field; "point" has no other fields`,
+		},
 		{"unions", `{"shape":{"type":"point","type":"point"}}`, "shape.type: is given more than once"},
 		{"unions", `{"shape":{"Type":"point","type":"circle"}}`, "shape.type: is given more than once"},
-		{"unions", `{"shape":{"type":"point"},"after":{"type":"point","city":"a","zip":"b"}}`, `after.type: is not a known field; expected one of "city", "zip"`},
+		{
+			"unions",
+			`{"shape":{"type":"point"},"after":{"type":"point","city":"a","zip":"b"}}`,
+			`after.type: is not a known field; expected one of "city", "zip"`,
+		},
 	})
 }
 
 func TestAs(t *testing.T) {
 	got := received[fixture.Converted](t, "converted", `{"big":9.007199254740993e15,"words":[ "a\u0062", "<\n>" ],
-		"sketches":[{"serial":"5","shapes":[],"raw":{"a":[1.0,null]}},{"origin":{"zip":"1","city":"x"},"scale":2,"shapes":[{"radius":0.5,"type":"circle"}]}]}`)
+		"sketches":[{"serial":"5","shapes":[],"raw":{"a":[1.0,null]}},
+			{"origin":{"zip":"1","city":"x"},"scale":2,"shapes":[{"radius":0.5,"type":"circle"}]}]}`)
 	assert.Equal(t, big.NewInt(9007199254740993), &got.Big.Int)
 	assert.Equal(t, `["ab","<\n>"]`, got.Words.JSON)
 	assert.Equal(t, `{"serial":"5","shapes":[],"raw":{"a":[1.0,null]},"scale":1}`, got.Sketches[0].JSON)
-	assert.Equal(t, `{"origin":{"zip":"1","city":"x"},"scale":2,"shapes":[{"radius":0.5,"type":"circle"}]}`, got.Sketches[1].JSON)
+	assert.Equal(
+		t,
+		`{"origin":{"zip":"1","city":"x"},"scale":2,"shapes":[{"radius":0.5,"type":"circle"}]}`,
+		got.Sketches[1].JSON,
+	)
 
 	assertAccepted(t, []acceptance{{"narrow", `{"n":127}`, "127"}})
 
 	const repeats = ": repeats an earlier item; the items must be unique"
 	assertRefused(t, []refusal{
 		{"narrow", `{"n":128}`, `n: cannot take "number 128"`},
-		{"converted", `{"big":-1,"words":["a","a","b"]}`, "big: must be at least 0; got -1\nwords[1]" + repeats + "\nwords: must have at most 2 items; got 3"},
-		{"converted", `{"big":{},"sketch":{"shapes":[],"origin":{"city":"x"}}}`, "big: must be an integer; got an object\nsketch.origin.zip: is required"},
+		{
+			"converted",
+			`{"big":-1,"words":["a","a","b"]}`,
+			"big: must be at least 0; got -1\nwords[1]" + repeats + "\nwords: must have at most 2 items; got 3",
+		},
+		{
+			"converted",
+			`{"big":{},"sketch":{"shapes":[],"origin":{"city":"x"}}}`,
+			"big: must be an integer; got an object\nsketch.origin.zip: is required",
+		},
 		{"converted", `{"sketch":{"shapes":[{"type":"point"},{'Type':'POINT'}]}}`, "sketch.shapes[1]" + repeats},
 		{"converted", `{"sketches":[{"shapes":[]},{"scale":null,"shapes":"[]"}]}`, "sketches[1]" + repeats},
 	})

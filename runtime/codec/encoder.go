@@ -18,7 +18,8 @@ import (
 // Encoder writes a tool's result. A tool's result is either one JSON value, or
 // what is given to [Encoder.Text] and [Encoder.Result].
 type Encoder struct {
-	// Each value is followed by a comma, which a closing bracket then replaces.
+	// buffer has a comma after each value, which a closing bracket then replaces.
+	// That way no value needs to know whether it is the first.
 	buffer  []byte
 	depth   int
 	output  runtime.Output
@@ -61,7 +62,8 @@ func (e *Encoder) finish(text *string, media *[]runtime.Media, err *error) {
 	}
 }
 
-// fail stops the generated code, which would otherwise follow a cycle for ever.
+// fail stops the generated code with a panic that finish recovers. That code checks
+// no errors, and would otherwise follow a cycle for ever.
 func (e *Encoder) fail(err error) {
 	e.failure = err
 	panic(err)
@@ -92,7 +94,8 @@ func (e *Encoder) writeTag() {
 	e.tag = unionTag{}
 }
 
-// NoVariant writes a union's value that is none of its variants, which only nil can be.
+// NoVariant writes null for a nil union. Any other value that is none of the union's
+// variants makes the result fail.
 func (e *Encoder) NoVariant(v any) {
 	if v != nil {
 		e.fail(errors.New("a union holds a value that is none of its variants"))

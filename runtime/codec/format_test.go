@@ -13,8 +13,22 @@ import (
 
 var formatCases = map[string]struct{ valid, invalid []string }{
 	"date-time": {
-		[]string{"2024-02-29T10:00:00Z", "2024-02-29t10:00:00.1234567890123z", "0001-01-01T00:00:00-23:59", "2016-12-31T23:59:60Z", "2016-12-31T15:59:60.5-08:00"},
-		[]string{"2023-02-29T10:00:00Z", "2024-02-29T10:00:00", "2024-02-29 10:00:00Z", "2024-02-29T24:00:00Z", "2016-12-31T22:59:60Z", "2024-02-29T10:00:00+0100", "2024-02-29T10:00Z"},
+		[]string{
+			"2024-02-29T10:00:00Z",
+			"2024-02-29t10:00:00.1234567890123z",
+			"0001-01-01T00:00:00-23:59",
+			"2016-12-31T23:59:60Z",
+			"2016-12-31T15:59:60.5-08:00",
+		},
+		[]string{
+			"2023-02-29T10:00:00Z",
+			"2024-02-29T10:00:00",
+			"2024-02-29 10:00:00Z",
+			"2024-02-29T24:00:00Z",
+			"2016-12-31T22:59:60Z",
+			"2024-02-29T10:00:00+0100",
+			"2024-02-29T10:00Z",
+		},
 	},
 	"date": {
 		[]string{"2024-02-29", "0000-01-01", "9999-12-31"},
@@ -30,15 +44,48 @@ var formatCases = map[string]struct{ valid, invalid []string }{
 	},
 	"email": {
 		[]string{"a@example.com", "a.b+c@mail.example", `"a b@c"@example.com`, "a@[192.0.2.1]", "a@[IPv6:2001:db8::1]"},
-		[]string{"a", "@example.com", "a@", ".a@example.com", "a..b@example.com", "a b@example.com", "a@b@example.com", "A <a@example.com>", "a@-example.com", "a@[192.0.2.256]", strings.Repeat("a", 65) + "@example.com"},
+		[]string{
+			"a",
+			"@example.com",
+			"a@",
+			".a@example.com",
+			"a..b@example.com",
+			"a b@example.com",
+			"a@b@example.com",
+			"A <a@example.com>",
+			"a@-example.com",
+			"a@[192.0.2.256]",
+			strings.Repeat("a", 65) + "@example.com",
+		},
 	},
 	"uri": {
-		[]string{"https://example.com/a%20b?c=d#e", "mailto:a@example.com", "urn:isbn:1", "file:///tmp/a", "http://u:p@[2001:db8::1]:80/"},
-		[]string{"example.com", "/a", "//example.com", "https://example.com/a b", "https://example.com/%zz", "https://example.com/ž", "http://[1::2::3]/", "http://example.com:x/", "1a:b"},
+		[]string{
+			"https://example.com/a%20b?c=d#e",
+			"mailto:a@example.com",
+			"urn:isbn:1",
+			"file:///tmp/a",
+			"http://u:p@[2001:db8::1]:80/",
+		},
+		[]string{
+			"example.com",
+			"/a",
+			"//example.com",
+			"https://example.com/a b",
+			"https://example.com/%zz",
+			"https://example.com/ž",
+			"http://[1::2::3]/",
+			"http://example.com:x/",
+			"1a:b",
+		},
 	},
 	"uuid": {
 		[]string{"123e4567-e89b-12d3-a456-426614174000", "FFFFFFFF-FFFF-FFFF-FFFF-FFFFFFFFFFFF"},
-		[]string{"123e4567e89b12d3a456426614174000", "{123e4567-e89b-12d3-a456-426614174000}", "123e4567-e89b-12d3-a456-42661417400g", "123e4567-e89b-12d3-a456-42661417400"},
+		[]string{
+			"123e4567e89b12d3a456426614174000",
+			"{123e4567-e89b-12d3-a456-426614174000}",
+			"123e4567-e89b-12d3-a456-42661417400g",
+			"123e4567-e89b-12d3-a456-42661417400",
+		},
 	},
 	"ipv4": {
 		[]string{"192.0.2.1", "0.0.0.0", "255.255.255.255"},
@@ -50,7 +97,16 @@ var formatCases = map[string]struct{ valid, invalid []string }{
 	},
 	"hostname": {
 		[]string{"example.com", "a", "1a-b.example", strings.Repeat("a", 63) + ".example"},
-		[]string{"-a.example", "a-.example", "a..example", "a_b.example", "ž.example", "example.com:80", strings.Repeat("a", 64), strings.Repeat("a.", 127) + "a"},
+		[]string{
+			"-a.example",
+			"a-.example",
+			"a..example",
+			"a_b.example",
+			"ž.example",
+			"example.com:80",
+			strings.Repeat("a", 64),
+			strings.Repeat("a.", 127) + "a",
+		},
 	},
 }
 

@@ -59,7 +59,13 @@ func checkString(t *testing.T, literal string) {
 		return
 	}
 	if len(refused) > 0 {
-		require.True(t, surrogate.MatchString(literal) && strings.ContainsRune(want, utf8.RuneError), "%q: %v", literal, refused)
+		require.True(
+			t,
+			surrogate.MatchString(literal) && strings.ContainsRune(want, utf8.RuneError),
+			"%q: %v",
+			literal,
+			refused,
+		)
 		return
 	}
 	require.Equal(t, want, got)
@@ -102,7 +108,11 @@ func FuzzRepair(f *testing.F) {
 			}
 		}
 		// A container ends with its last bracket, and a wrapping with its last mark.
-		if whole := strings.TrimRight(sent, " \t\r\n"); result.Err == nil && strings.HasPrefix(text, "{") && strings.Contains(whole, "{") {
+		if whole := strings.TrimRight(
+			sent,
+			" \t\r\n",
+		); result.Err == nil && strings.HasPrefix(text, "{") &&
+			strings.Contains(whole, "{") {
 			for n := strings.IndexByte(whole, '{') + 1; n < len(whole); n += 1 + len(whole)/100 {
 				_, cut := mend(t, whole[:n])
 				require.Error(t, cut.Err, "%q", whole[:n])

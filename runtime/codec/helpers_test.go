@@ -140,14 +140,19 @@ func newSubject(tool runtime.Definition) subject {
 func (s subject) validate(arguments any) error {
 	err := s.parameters.Validate(arguments)
 	if invalid, ok := errors.AsType[*jsonschema.ValidationError](err); ok && s.name == "formats" {
-		if !slices.ContainsFunc(invalid.Causes, func(cause *jsonschema.ValidationError) bool { return !allowedByRFC.MatchString(cause.Error()) }) {
+		if !slices.ContainsFunc(
+			invalid.Causes,
+			func(cause *jsonschema.ValidationError) bool { return !allowedByRFC.MatchString(cause.Error()) },
+		) {
 			return nil
 		}
 	}
 	return err
 }
 
-var allowedByRFC = regexp.MustCompile(`invalid URL escape "%[[:xdigit:]]{2}"$|backslash and quote are not allowed within quoted local part$`)
+var allowedByRFC = regexp.MustCompile(
+	`invalid URL escape "%[[:xdigit:]]{2}"$|backslash and quote are not allowed within quoted local part$`,
+)
 
 var subjects = sync.OnceValue(func() (all []subject) {
 	for _, tool := range echoTools.Definitions() {

@@ -36,7 +36,11 @@ func TestSizeLimit(t *testing.T) {
 
 	tooLarge := largest + " "
 	assert.Less(t, allocated(func() {
-		assert.Equal(t, []string{"the arguments have 16777217 bytes; the limit is 16777216"}, faults(dispatch("review", tooLarge)))
+		assert.Equal(
+			t,
+			[]string{"the arguments have 16777217 bytes; the limit is 16777216"},
+			faults(dispatch("review", tooLarge)),
+		)
 	}), uint64(1<<20))
 }
 
@@ -49,19 +53,30 @@ func TestDepthLimit(t *testing.T) {
 		"any":     {"special", func(n int) string { return `{"any":` + nest(n-1, `[`, ``, `]`) + `}` }},
 		"raw":     {"special", func(n int) string { return `{"raw":` + nest(n-1, `{"a":`, `1`, `}`) + `}` }},
 		"unique":  {"unique", func(n int) string { return `{"anys":` + nest(n-1, `[`, ``, `]`) + `}` }},
-		"as":      {"converted", func(n int) string { return `{"sketch":{"shapes":[],"raw":` + nest(n-2, `[`, ``, `]`) + `}}` }},
+		"as": {"converted", func(n int) string {
+			return `{"sketch":{"shapes":[],"raw":` + nest(n-2, `[`, ``, `]`) + `}}`
+		}},
 		"tag last": {"unions", func(n int) string {
 			return `{"filter":` + nest(n-2, `{"filter":`, `{"type":"a","value":1,"op":"equals"}`, `,"op":"not"}`) + `}`
 		}},
 	} {
 		assert.NoError(t, dispatch(c.tool, c.call(128)).Err, name)
 		for _, levels := range []int{129, 100_000} {
-			assert.Equal(t, []string{"the arguments are nested more than 128 levels deep"}, faults(dispatch(c.tool, c.call(levels))), name)
+			assert.Equal(
+				t,
+				[]string{"the arguments are nested more than 128 levels deep"},
+				faults(dispatch(c.tool, c.call(levels))),
+				name,
+			)
 		}
 	}
 	assertRefused(t, []refusal{
 		{"ping", `{"unknown":` + strings.Repeat("[", 1_000_000), "the arguments are nested more than 128 levels deep"},
-		{"tree", nest(100, `{"next":`, marshal(nest(28, `{"next":`, `{}`, `}`)), `}`), "the arguments are nested more than 128 levels deep"},
+		{
+			"tree",
+			nest(100, `{"next":`, marshal(nest(28, `{"next":`, `{}`, `}`)), `}`),
+			"the arguments are nested more than 128 levels deep",
+		},
 	})
 }
 
@@ -71,7 +86,10 @@ func TestStringsWithinStringsHaveALimit(t *testing.T) {
 		call = `{"next":` + marshal(call) + `}`
 	}
 	assert.Equal(t, nest(4, `{"next":`, `{}`, `}`), dispatch("tree", call).Content)
-	assertRefused(t, []refusal{{"tree", `{"next":` + marshal(call) + `}`, `next.next.next.next.next: must be an object; got "{}"`}})
+	assertRefused(
+		t,
+		[]refusal{{"tree", `{"next":` + marshal(call) + `}`, `next.next.next.next.next: must be an object; got "{}"`}},
+	)
 }
 
 func TestItemsPastTheLimitAreNotKept(t *testing.T) {
@@ -110,7 +128,12 @@ var costlyCalls = map[string]struct {
 	"quoted lists": {"lists", func(n int) string { return `{"grid":[` + strings.Repeat(`"[\"1\"]",`, n) + `[]]}` }},
 	"late slip":    {"lists", func(n int) string { return `{"ints":[` + strings.Repeat(`1000,`, n) + `]}` }},
 	"tags last": {"unions", func(n int) string {
-		return `{"shape":` + nest(60, `{"shapes":[`, strings.Repeat(`{"type":"point"},`, n)+`{"type":"point"}`, `],"type":"group"}`) + `}`
+		return `{"shape":` + nest(
+			60,
+			`{"shapes":[`,
+			strings.Repeat(`{"type":"point"},`, n)+`{"type":"point"}`,
+			`],"type":"group"}`,
+		) + `}`
 	}},
 	"validated after a fault": {"review", func(n int) string {
 		return `{"unknown":1,"groups":{"` + strings.Repeat("k", 4*n) + `":[` + strings.Repeat(`"a",`, n) + `"a"]}}`
@@ -121,7 +144,8 @@ var costlyCalls = map[string]struct {
 }
 
 func TestMemoryIsAMultipleOfTheInput(t *testing.T) {
-	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if build, ok := debug.ReadBuildInfo(); ok &&
+		slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("the race detector makes pools drop what they hold")
 	}
 	for name, c := range costlyCalls {
@@ -151,7 +175,12 @@ func TestCallsLeaveNothingBehind(t *testing.T) {
 	for _, c := range repairCases {
 		calls = append(calls, call{c.tool, c.arguments})
 	}
-	calls = append(calls, call{"configure", `{}`}, call{"create_order", `{}`}, call{"unique", `{"ints":[` + sequence(40, "%d") + `],"plain":["a","a"]}`})
+	calls = append(
+		calls,
+		call{"configure", `{}`},
+		call{"create_order", `{}`},
+		call{"unique", `{"ints":[` + sequence(40, "%d") + `],"plain":["a","a"]}`},
+	)
 	want := make([]string, len(calls))
 	outcome := func(c call) string {
 		result := dispatch(c.tool, c.arguments)

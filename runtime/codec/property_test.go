@@ -69,9 +69,13 @@ func TestWhatTheSchemaAcceptsArrivesUnchanged(t *testing.T) {
 
 func TestArgumentsEqualThoseOfEncodingJSON(t *testing.T) {
 	compare := map[string]func(*testing.T, string, string){
-		"scalars": compareDecoding[fixture.Scalars], "limits": compareDecoding[fixture.Limits],
-		"create_order": compareDecoding[fixture.Order], "lists": compareDecoding[fixture.Lists],
-		"maps": compareDecoding[fixture.Maps], "record": compareDecoding[fixture.Record], "tree": compareDecoding[fixture.Tree],
+		"scalars":      compareDecoding[fixture.Scalars],
+		"limits":       compareDecoding[fixture.Limits],
+		"create_order": compareDecoding[fixture.Order],
+		"lists":        compareDecoding[fixture.Lists],
+		"maps":         compareDecoding[fixture.Maps],
+		"record":       compareDecoding[fixture.Record],
+		"tree":         compareDecoding[fixture.Tree],
 	}
 	// encoding/json refuses 5.0 for an integer, and rounds a long one in an interface.
 	departure := regexp.MustCompile(`5\.0|2\.5e3|1E1|2\.5E\+21|\d{16}`)
@@ -130,7 +134,9 @@ func TestWhatReachesAToolSatisfiesTheSchema(t *testing.T) {
 
 		spoiled := []byte(sent)
 		spoiled[a.IntN(len(spoiled))] = pick(a.Rand, []byte(`{}[]",:'\ 019-.eTn`+"\n\xff"))
-		for _, sent := range []string{sent, string(spoiled), a.write(call, style{true, true}), a.write(mutant, style{true, true})} {
+		for _, sent := range []string{
+			sent, string(spoiled), a.write(call, style{true, true}), a.write(mutant, style{true, true}),
+		} {
 			switch result := checkCall(t, s, sent); {
 			case result.Err != nil:
 				refused++
@@ -153,7 +159,8 @@ func requireEchoIsValid(t *testing.T, s subject, sent string, result runtime.Res
 	require.NoError(t, s.output.Validate(echo), "%q", sent)
 	err := s.validate(echo)
 	// Items that differ as sent can be equal once they are rounded or have their defaults.
-	if err != nil && strings.Contains(err.Error(), "are equal") && (strings.Contains(err.Error(), "'/sketches'") || longNumber.MatchString(sent)) {
+	if err != nil && strings.Contains(err.Error(), "are equal") &&
+		(strings.Contains(err.Error(), "'/sketches'") || longNumber.MatchString(sent)) {
 		return
 	}
 	require.NoError(t, err, "%q", sent)
@@ -175,7 +182,8 @@ func TestSlipsOfSyntaxChangeNoValue(t *testing.T) {
 
 func TestNoPrefixOfACallRuns(t *testing.T) {
 	forEachCall(t, 4, func(t *testing.T, s subject, a author, call any) {
-		for _, whole := range slices.Concat(wrappings(a.write(call, style{})), wrappings(a.write(call, style{syntax: true}))) {
+		valid, slipped := a.write(call, style{}), a.write(call, style{syntax: true})
+		for _, whole := range slices.Concat(wrappings(valid), wrappings(slipped)) {
 			require.NoError(t, dispatch(s.name, whole).Err, whole)
 			for n := 1; n < len(whole); n += 1 + len(whole)/1000 {
 				if result := dispatch(s.name, whole[:n]); result.Outcome != runtime.NotRun || faults(result) == nil {

@@ -29,10 +29,48 @@ var (
 		"0", "1", "2", "5", "9", "10", "100", "-1", "-128", "127", "255", "5.0", "2.5e3", "1E1", "65535", "-2147483648",
 		"4294967295", "9007199254740993", "-9223372036854775808", "9223372036854775805",
 	}
-	someNumbers = []json.Number{"0", "0.1", "0.25", "0.3", "0.07", "1", "1.5", "-1.5", "7.50", "1e-7", "2.5E+21", "123456", "-0.001"}
-	someTexts   = []string{
-		"", "a", "abc", "aab", "CZ-12", "12", "-7", "0", "1.5e3", "true", "null", "None", `"quoted"`, "[1,]", `{"a":1}`, "it's",
-		"Иркутск", "日本語", "😀😀", "<a&b>", "line\none\ttab\r", `C:\new`, "\x00\x1f\x7f", "type", "arguments", strings.Repeat("long ž ", 20),
+	someNumbers = []json.Number{
+		"0",
+		"0.1",
+		"0.25",
+		"0.3",
+		"0.07",
+		"1",
+		"1.5",
+		"-1.5",
+		"7.50",
+		"1e-7",
+		"2.5E+21",
+		"123456",
+		"-0.001",
+	}
+	someTexts = []string{
+		"",
+		"a",
+		"abc",
+		"aab",
+		"CZ-12",
+		"12",
+		"-7",
+		"0",
+		"1.5e3",
+		"true",
+		"null",
+		"None",
+		`"quoted"`,
+		"[1,]",
+		`{"a":1}`,
+		"it's",
+		"Иркутск",
+		"日本語",
+		"😀😀",
+		"<a&b>",
+		"line\none\ttab\r",
+		`C:\new`,
+		"\x00\x1f\x7f",
+		"type",
+		"arguments",
+		strings.Repeat("long ž ", 20),
 	}
 )
 
@@ -166,7 +204,10 @@ func (a author) mutate(value any) any {
 			return changed
 		}
 	case json.Number:
-		return pick(a.Rand, slices.Concat(someIntegers, someNumbers, []json.Number{"101", "256", "-129", "18446744073709551616", "1e400"}))
+		return pick(
+			a.Rand,
+			slices.Concat(someIntegers, someNumbers, []json.Number{"101", "256", "-129", "18446744073709551616", "1e400"}),
+		)
 	case string:
 		if letters := []rune(value); len(letters) > 0 && a.IntN(4) > 0 {
 			letters[a.IntN(len(letters))] = pick(a.Rand, []rune("0129aZT-.:@ ž"))
@@ -249,5 +290,11 @@ func (a author) quote(text string, s style) string {
 
 // wrappings returns a call as it is, and in each wrapping that is repaired.
 func wrappings(call string) []string {
-	return []string{call, "```json\n" + call + "\n```", marshal(call), `{"arguments":` + call + `}`, `{"parameters":` + marshal(call) + `}`}
+	return []string{
+		call,
+		"```json\n" + call + "\n```",
+		marshal(call),
+		`{"arguments":` + call + `}`,
+		`{"parameters":` + marshal(call) + `}`,
+	}
 }

@@ -11,7 +11,10 @@ import (
 )
 
 func TestRefusalListsEveryFault(t *testing.T) {
-	result := dispatch("create_order", `{"currency":"dollars","items":[{"sku":"abc","quantity":1},{"sku":"abd","quantity":-5}],"ship_to":{"city":"Brno"}}`)
+	result := dispatch(
+		"create_order",
+		`{"currency":"dollars","items":[{"sku":"abc","quantity":1},{"sku":"abd","quantity":-5}],"ship_to":{"city":"Brno"}}`,
+	)
 	assert.Equal(t, `Error: invalid arguments for create_order; the tool did not run.
 - currency: must be one of "CZK", "EUR", "USD"; got "dollars"
 - items[1].quantity: must be at least 1; got -5
@@ -112,7 +115,9 @@ func TestBadSyntaxIsRefused(t *testing.T) {
 
 func TestCutOffCallsSaySo(t *testing.T) {
 	const plain = `{"any":[-1.5e+3,true,null,"ž\n\ud83d\ude00",{"a":false}],"raw":[1.5]}`
-	for _, whole := range []string{plain, marshal(plain), "```json\n" + plain + "\n```", `{'any':[True,None,'a\'b',],}`, `{"arguments":` + plain + `}`} {
+	for _, whole := range []string{
+		plain, marshal(plain), "```json\n" + plain + "\n```", `{'any':[True,None,'a\'b',],}`, `{"arguments":` + plain + `}`,
+	} {
 		for n := strings.IndexByte(whole, '{') + 1; n < len(whole); n++ {
 			if !assert.Equal(t, []string{cutOff}, faults(dispatch("special", whole[:n])), "%q", whole[:n]) {
 				break
@@ -133,7 +138,11 @@ func TestWrongKeysAreRefused(t *testing.T) {
 	const treeFields = `is not a known field; expected one of "value", "next", "children", "named"`
 	assertRefused(t, []refusal{
 		{"tree", `{"vaule":1}`, `vaule: is not a known field; did you mean "value"?`},
-		{"tree", `{"next":{"colour":[{}]},"value":""}`, "next.colour: " + treeFields + "\n" + `value: must be an integer; got ""`},
+		{
+			"tree",
+			`{"next":{"colour":[{}]},"value":""}`,
+			"next.colour: " + treeFields + "\n" + `value: must be an integer; got ""`,
+		},
 		{"tree", `{"colour":null}`, "colour: " + treeFields},
 		{"tree", `{"":1}`, `[""]: ` + treeFields},
 		{"ping", `{"a":1}`, "a: is not a known field; there are none"},
@@ -166,12 +175,34 @@ func TestWrongTypesAreRefused(t *testing.T) {
 		{"ping", `""`, `must be an object; got ""`},
 		{"ping", `"null"`, `must be an object; got "null"`},
 
-		{"create_order", `{"currency":null,"items":null}`, `currency: must be one of "CZK", "EUR", "USD"; got null` + "\nitems: must be an array; got null"},
-		{"lists", `{"ints":[1,null],"texts":[None],"refs":[null]}`, "ints[1]: must be an integer; got null\ntexts[0]: must be a string; got null\nrefs[0]: must be an integer; got null"},
+		{
+			"create_order",
+			`{"currency":null,"items":null}`,
+			`currency: must be one of "CZK", "EUR", "USD"; got null` + "\nitems: must be an array; got null",
+		},
+		{
+			"lists",
+			`{"ints":[1,null],"texts":[None],"refs":[null]}`,
+			"ints[1]: must be an integer; got null\ntexts[0]: must be a string; got null\nrefs[0]: must be an integer; got null",
+		},
 		{"maps", `{"by_text":{"a":null}}`, "by_text.a: must be an integer; got null"},
-		{"scalars", `{"bool":"","int":"","float":""}`, `bool: must be true or false; got ""` + "\n" + `int: must be an integer; got ""` + "\n" + `float: must be a number; got ""`},
-		{"tree", `{"next":"","children":"","named":""}`, `next: must be an object; got ""` + "\n" + `children: must be an array; got ""` + "\n" + `named: must be an object; got ""`},
-		{"tree", `{"value":"null","next":"null"}`, `value: must be an integer; got "null"` + "\n" + `next: must be an object; got "null"`},
+		{
+			"scalars",
+			`{"bool":"","int":"","float":""}`,
+			`bool: must be true or false; got ""` + "\n" + `int: must be an integer; got ""` + "\n" +
+				`float: must be a number; got ""`,
+		},
+		{
+			"tree",
+			`{"next":"","children":"","named":""}`,
+			`next: must be an object; got ""` + "\n" + `children: must be an array; got ""` + "\n" +
+				`named: must be an object; got ""`,
+		},
+		{
+			"tree",
+			`{"value":"null","next":"null"}`,
+			`value: must be an integer; got "null"` + "\n" + `next: must be an object; got "null"`,
+		},
 
 		{"scalars", `{"bool":1}`, "bool: must be true or false; got 1"},
 		{"scalars", `{"bool":"yes"}`, `bool: must be true or false; got "yes"`},
@@ -192,7 +223,12 @@ func TestWrongTypesAreRefused(t *testing.T) {
 		{"limits", `{"currency":" EUR"}`, `currency: must be one of "CZK", "EUR", "USD"; got " EUR"`},
 
 		// A value that cannot be read is not checked against its limits as well.
-		{"limits", `{"short":5,"code":5,"chance":[],"steps":true}`, "short: must be a string; got 5\ncode: must be a string; got 5\nchance: must be a number; got an array\nsteps: must be a number; got true"},
+		{
+			"limits",
+			`{"short":5,"code":5,"chance":[],"steps":true}`,
+			"short: must be a string; got 5\ncode: must be a string; got 5\n" +
+				"chance: must be a number; got an array\nsteps: must be a number; got true",
+		},
 		{"lists", `{"ints":[1,2,3,4],"digits":5}`, "digits: must be an array; got 5"},
 	})
 	for _, text := range []string{" 5", "5 ", "+5", "05", "5.", "1,000", "0x10", "5px", "NaN", "٥"} {
@@ -210,14 +246,18 @@ func TestPathsQuoteAwkwardKeys(t *testing.T) {
 		"two\n- lines":           `by_text["two\n- lines"]`,
 		strings.Repeat("ž", 500): `by_text["` + strings.Repeat("ž", 32) + `…"]`,
 	} {
-		assertRefused(t, []refusal{{"maps", `{"by_text":{` + marshal(key) + `:true}}`, path + ": must be an integer; got true"}})
+		assertRefused(
+			t,
+			[]refusal{{"maps", `{"by_text":{` + marshal(key) + `:true}}`, path + ": must be an integer; got true"}},
+		)
 	}
 }
 
 func TestLongValuesAreShortened(t *testing.T) {
 	long, digits := strings.Repeat("ž", 50_000), strings.Repeat("9", 100_000)
 	for tool, arguments := range map[string]string{
-		"scalars": `{"int":"` + long + `","uint":` + digits + `,"float":` + digits + `,"text":` + digits + `,"int8":0.` + digits + `}`,
+		"scalars": `{"int":"` + long + `","uint":` + digits + `,"float":` + digits + `,"text":` + digits +
+			`,"int8":0.` + digits + `}`,
 		"limits":  `{"currency":"` + long + `","code":"` + long + `","steps":` + digits + `}`,
 		"formats": `{"email":"` + long + `"}`,
 		"special": `{"colour":"` + long + `"}`,

@@ -28,33 +28,100 @@ var repairCases = []struct {
 	name, tool, arguments, result string
 	repairs                       []string
 }{
-	{"integer in a string", "scalars", `{"int":"9007199254740993"}`, `{"int":9007199254740993}`, []string{"int: must be an integer" + inString}},
-	{"exponent in a string", "scalars", `{"uint8":"2.5e1"}`, `{"uint8":25}`, []string{"uint8: must be an integer" + inString}},
-	{"float in a string", "scalars", `{"float":"-1.5"}`, `{"float":-1.5}`, []string{"float: must be a number" + inString}},
-	{"json.Number in a string", "special", `{"number":"1.50"}`, `{"number":1.50}`, []string{"number: must be a number" + inString}},
-	{"boolean in a string", "scalars", `{"bool":"false"}`, `{"bool":false}`, []string{"bool: must be true or false" + inString}},
-	{"list in a string", "lists", `{"ints":" [1, 2] ","texts":[]}`, `{"ints":[1,2],"texts":[]}`, []string{"ints: must be an array" + inString}},
-	{"array in a string", "lists", `{"point":"[1,2]"}`, `{"point":[1,2]}`, []string{"point: must be an array" + inString}},
-	{"object in a string", "tree", `{"next":"{\"value\":1}"}`, `{"next":{"value":1}}`, []string{"next: must be an object" + inString}},
-	{"map in a string", "maps", `{"by_int":"{\"1\":\"a\"}"}`, `{"by_int":{"1":"a"}}`, []string{"by_int: must be an object" + inString}},
 	{
-		"strings within strings", "lists", `{"grid":"[\"[\\\"1\\\"]\",[2]]"}`, `{"grid":[[1],[2]]}`,
-		[]string{"grid: must be an array" + inString, "grid[0]: must be an array" + inString, "grid[0][0]: must be a number" + inString},
+		"integer in a string",
+		"scalars",
+		`{"int":"9007199254740993"}`,
+		`{"int":9007199254740993}`,
+		[]string{"int: must be an integer" + inString},
+	},
+	{
+		"exponent in a string",
+		"scalars",
+		`{"uint8":"2.5e1"}`,
+		`{"uint8":25}`,
+		[]string{"uint8: must be an integer" + inString},
+	},
+	{"float in a string", "scalars", `{"float":"-1.5"}`, `{"float":-1.5}`, []string{"float: must be a number" + inString}},
+	{
+		"json.Number in a string",
+		"special",
+		`{"number":"1.50"}`,
+		`{"number":1.50}`,
+		[]string{"number: must be a number" + inString},
+	},
+	{
+		"boolean in a string",
+		"scalars",
+		`{"bool":"false"}`,
+		`{"bool":false}`,
+		[]string{"bool: must be true or false" + inString},
+	},
+	{
+		"list in a string",
+		"lists",
+		`{"ints":" [1, 2] ","texts":[]}`,
+		`{"ints":[1,2],"texts":[]}`,
+		[]string{"ints: must be an array" + inString},
+	},
+	{"array in a string", "lists", `{"point":"[1,2]"}`, `{"point":[1,2]}`, []string{"point: must be an array" + inString}},
+	{
+		"object in a string",
+		"tree",
+		`{"next":"{\"value\":1}"}`,
+		`{"next":{"value":1}}`,
+		[]string{"next: must be an object" + inString},
+	},
+	{
+		"map in a string",
+		"maps",
+		`{"by_int":"{\"1\":\"a\"}"}`,
+		`{"by_int":{"1":"a"}}`,
+		[]string{"by_int: must be an object" + inString},
+	},
+	{
+		"strings within strings",
+		"lists",
+		`{"grid":"[\"[\\\"1\\\"]\",[2]]"}`,
+		`{"grid":[[1],[2]]}`,
+		[]string{
+			"grid: must be an array" + inString,
+			"grid[0]: must be an array" + inString,
+			"grid[0][0]: must be a number" + inString,
+		},
 	},
 
 	{"encoded twice", "scalars", ` "{\"int\":1}" `, `{"int":1}`, []string{encodedTwice}},
 	{"encoded twice with slips", "scalars", `"{'int':1,}"`, `{"int":1}`, []string{encodedTwice, comma, quotes}},
-	{"encoded twice with a raw newline", "scalars", "\"{\n\\\"int\\\":1,}\"", `{"int":1}`, []string{control, encodedTwice, comma}},
+	{
+		"encoded twice with a raw newline",
+		"scalars",
+		"\"{\n\\\"int\\\":1,}\"",
+		`{"int":1}`,
+		[]string{control, encodedTwice, comma},
+	},
 	{"fence", "scalars", "```json\n{\"int\":1}\n```", `{"int":1}`, []string{fenced}},
 	{"fence with CRLF", "scalars", "\r\n```JSON\r\n{\"int\":1}\r\n```\r\n", `{"int":1}`, []string{fenced}},
 	{"bare fence around a fence", "scalars", "```{\"text\":\"```\"}```", "{\"text\":\"```\"}", []string{fenced}},
-	{"byte order mark", "scalars", "\ufeff{\"int\":1}", `{"int":1}`, []string{"the arguments must not start with a byte order mark"}},
+	{
+		"byte order mark",
+		"scalars",
+		"\ufeff{\"int\":1}",
+		`{"int":1}`,
+		[]string{"the arguments must not start with a byte order mark"},
+	},
 	{"under arguments", "scalars", `{"arguments":{"int":1}}`, `{"int":1}`, []string{"arguments" + unwrapped}},
 	{"under parameters", "scalars", `{ "parameters" : { "int" : 1 } }`, `{"int":1}`, []string{"parameters" + unwrapped}},
 	{"string under arguments", "scalars", `{"arguments":"{\"int\":1}"}`, `{"int":1}`, []string{"arguments" + unwrapped}},
 	{"slips around and under arguments", "scalars", `{'arguments':"{'int':1,}"}`, `{"int":1}`, nil},
 	{"encoded twice in single quotes", "scalars", `'{"int":1}'`, `{"int":1}`, nil},
-	{"declared key under another", "spawn", `{"parameters":{"arguments":{"a":"b"}}}`, `{"a":"b"}`, []string{"parameters" + unwrapped}},
+	{
+		"declared key under another",
+		"spawn",
+		`{"parameters":{"arguments":{"a":"b"}}}`,
+		`{"a":"b"}`,
+		[]string{"parameters" + unwrapped},
+	},
 	{"envelope", "scalars", `{"name":"scalars","arguments":{"int":1}}`, `{"int":1}`, []string{"arguments" + unwrapped}},
 	{"envelope with the name last", "tree", `{"parameters":"{\"value\":1}","name":"functions.tree"}`, `{"value":1}`, nil},
 	{"envelope in a fence", "scalars", "```{'name':'scalars','arguments':{'bool':True}}```", `{"bool":true}`, nil},
@@ -78,23 +145,65 @@ var repairCases = []struct {
 	{"empty", "ping", "", "OK", []string{blank}},
 	{"blank", "scalars", " \r\n\t", `{}`, []string{blank}},
 	{"null", "scalars", " null ", `{}`, []string{blank}},
-	{"null for optional fields", "scalars", `{"text":null,"bytes":null,"quoted_int":null}`, `{}`, []string{"text" + notNull, "bytes" + notNull, "quoted_int" + notNull}},
+	{
+		"null for optional fields",
+		"scalars",
+		`{"text":null,"bytes":null,"quoted_int":null}`,
+		`{}`,
+		[]string{"text" + notNull, "bytes" + notNull, "quoted_int" + notNull},
+	},
 	{"null for a union", "unions", `{"shape":null}`, `{}`, []string{"shape" + notNull}},
-	{"null for a default", "schedule", `{"day":"2024-02-29","ticket_id":null}`, `2024-02-29T00:00:00Z #1 []`, []string{"ticket_id" + notNull}},
+	{
+		"null for a default",
+		"schedule",
+		`{"day":"2024-02-29","ticket_id":null}`,
+		`2024-02-29T00:00:00Z #1 []`,
+		[]string{"ticket_id" + notNull},
+	},
 
 	{"key in another case", "scalars", `{"INT":1}`, `{"int":1}`, []string{`int: must not be written "INT"`}},
-	{"key in camel case", "scalars", `{"quotedInt":"1"}`, `{"quoted_int":"1"}`, []string{`quoted_int: must not be written "quotedInt"`}},
+	{
+		"key in camel case",
+		"scalars",
+		`{"quotedInt":"1"}`,
+		`{"quoted_int":"1"}`,
+		[]string{`quoted_int: must not be written "quotedInt"`},
+	},
 	{"key with dashes", "scalars", `{"-in_t-":1}`, `{"int":1}`, []string{`int: must not be written "-in_t-"`}},
 	{
 		"key in another script", "record", `{"author":"a","name":"n","parent":1,"MĚSTO":"Brno"}`,
 		`{"author":"a","name":"n","parent":1,"město":"Brno"}`, []string{`město: must not be written "MĚSTO"`},
 	},
-	{"enum in another case", "limits", `{"currency":"eur","unit":"KB"}`, `{"currency":"EUR","unit":"kB"}`, []string{`currency: must be written "EUR"`, `unit: must be written "kB"`}},
-	{"enum as a key", "maps", `{"by_currency":{"usd":1}}`, `{"by_currency":{"USD":1}}`, []string{`by_currency.usd: the key must be written "USD"`}},
+	{
+		"enum in another case",
+		"limits",
+		`{"currency":"eur","unit":"KB"}`,
+		`{"currency":"EUR","unit":"kB"}`,
+		[]string{`currency: must be written "EUR"`, `unit: must be written "kB"`},
+	},
+	{
+		"enum as a key",
+		"maps",
+		`{"by_currency":{"usd":1}}`,
+		`{"by_currency":{"USD":1}}`,
+		[]string{`by_currency.usd: the key must be written "USD"`},
+	},
 
 	{"trailing commas", "lists", `{"ints":[1,2 , ] ,"texts":[",]",],}`, `{"ints":[1,2],"texts":[",]"]}`, []string{comma}},
-	{"single quotes", "lists", `{'texts':['say "hi"','it\'s',"it's",'\\','\u017e']}`, `{"texts":["say \"hi\"","it's","it's","\\","ž"]}`, []string{quotes}},
-	{"Python's literals", "lists", `{"anys":[True,False,None,"True"]}`, `{"anys":[true,false,null,"True"]}`, []string{python}},
+	{
+		"single quotes",
+		"lists",
+		`{'texts':['say "hi"','it\'s',"it's",'\\','\u017e']}`,
+		`{"texts":["say \"hi\"","it's","it's","\\","ž"]}`,
+		[]string{quotes},
+	},
+	{
+		"Python's literals",
+		"lists",
+		`{"anys":[True,False,None,"True"]}`,
+		`{"anys":[true,false,null,"True"]}`,
+		[]string{python},
+	},
 	{"None for an optional field", "scalars", `{"int":None}`, `{}`, []string{python, "int" + notNull}},
 	{"raw newlines and tabs", "scalars", "{\"text\":\"a\\\\\r\n\tb\"}", `{"text":"a\\\r\n\tb"}`, []string{control}},
 	{"slips in a raw value", "special", `{"raw":{'a':[True,]}}`, `{"raw":{"a":[true]}}`, []string{comma, quotes, python}},
@@ -104,19 +213,32 @@ var repairCases = []struct {
 		[]string{`shape.type: must be written "circle"`, `shape.type: must not be written "Type"`},
 	},
 	{
-		"unions in strings", "unions", `{"shape":"{\"shapes\":[\"{\\\"type\\\":\\\"point\\\"}\"],\"type\":\"group\"}","after":{"city":"a","zip":"b"}}`,
+		"unions in strings",
+		"unions",
+		`{"shape":"{\"shapes\":[\"{\\\"type\\\":\\\"point\\\"}\"],\"type\":\"group\"}","after":{"city":"a","zip":"b"}}`,
 		`{"shape":{"type":"group","shapes":[{"type":"point"}]},"after":{"city":"a","zip":"b"}}`,
 		[]string{"shape: must be an object" + inString, "shape.shapes[0]: must be an object" + inString},
 	},
 	{
-		"slip met while looking for a tag", "unions", "{\"shape\":{\"shapes\":[{\"text\":\"" + strings.Repeat("a", 70) + "\",\"type\":\"text_box\"},{'text':'\"\n','type':'text_box',}],\"type\":\"group\"}}",
-		`{"shape":{"type":"group","shapes":[{"type":"text_box","text":"` + strings.Repeat("a", 70) + `"},{"type":"text_box","text":"\"\n"}]}}`,
+		"slip met while looking for a tag",
+		"unions",
+		"{\"shape\":{\"shapes\":[{\"text\":\"" + strings.Repeat(
+			"a",
+			70,
+		) + "\",\"type\":\"text_box\"},{'text':'\"\n','type':'text_box',}],\"type\":\"group\"}}",
+		`{"shape":{"type":"group","shapes":[{"type":"text_box","text":"` + strings.Repeat(
+			"a",
+			70,
+		) + `"},{"type":"text_box","text":"\"\n"}]}}`,
 		[]string{comma, quotes, control},
 	},
 	{
-		"slips in a union in a unique list in as", "converted",
-		`{"sketch":{"Shapes":"[{\"radius\":\"1\",\"TYPE\":\"Circle\"}]","origin":{'ZIP':'1','city':'x',},"rates":{"eur":2.0},"scale":None}}`,
-		`{"sketch":{"shapes":[{"radius":1,"type":"circle"}],"origin":{"zip":"1","city":"x"},"rates":{"EUR":2},"scale":1}}`, nil,
+		"slips in a union in a unique list in as",
+		"converted",
+		`{"sketch":{"Shapes":"[{\"radius\":\"1\",\"TYPE\":\"Circle\"}]","origin":{'ZIP':'1','city':'x',},` +
+			`"rates":{"eur":2.0},"scale":None}}`,
+		`{"sketch":{"shapes":[{"radius":1,"type":"circle"}],"origin":{"zip":"1","city":"x"},"rates":{"EUR":2},"scale":1}}`,
+		nil,
 	},
 }
 
@@ -160,10 +282,18 @@ func TestRepairedValuesAreValidated(t *testing.T) {
 		{"limits", `{"Price":"0.001"}`, "price: must be a multiple of 0.01; got 0.001"},
 		{"limits", `{"agreed":False}`, "agreed: must be true; got false"},
 		{"limits", "{'short':'a\n\n\n\n'}", "short: must have at most 4 characters; got 5"},
-		{"lists", `{"digits":"[1,10,2,3]"}`, "digits[1]: must be at most 9; got 10\ndigits: must have at most 3 items; got 4"},
+		{
+			"lists",
+			`{"digits":"[1,10,2,3]"}`,
+			"digits[1]: must be at most 9; got 10\ndigits: must have at most 3 items; got 4",
+		},
 		{"create_order", "", "currency: is required\nitems: is required"},
 		{"create_order", `{"arguments":{"currency":"EUR"}}`, "items: is required"},
-		{"record", `{"author":"a","name":"n","parent":1,"change":{"rank":null}}`, "change: must have at least 1 field; got 0"},
+		{
+			"record",
+			`{"author":"a","name":"n","parent":1,"change":{"rank":null}}`,
+			"change: must have at least 1 field; got 0",
+		},
 	})
 }
 
@@ -179,7 +309,12 @@ func TestToolNames(t *testing.T) {
 		result := dispatch(name, "{}")
 		assert.Equal(t, "OK", result.Content, name)
 		assert.Equal(t, []string{`the tool's name must be "ping"`}, lines(result.Repairs), name)
-		assert.Equal(t, runtime.NotRun, tools.Exact().Dispatch(t.Context(), runtime.Call{Name: name, Arguments: "{}"}).Outcome, name)
+		assert.Equal(
+			t,
+			runtime.NotRun,
+			tools.Exact().Dispatch(t.Context(), runtime.Call{Name: name, Arguments: "{}"}).Outcome,
+			name,
+		)
 	}
 	for _, name := range []string{"Ping", "pnig", "ping ", "functions.pin"} {
 		result := dispatch(name, "{}")

@@ -20,7 +20,8 @@ import (
 
 // returning calls a tool that returns value.
 func returning(t *testing.T, tool string, value any) runtime.Result {
-	return fixture.NewSourceTools(&fixture.Source{Value: value}).Dispatch(t.Context(), runtime.Call{Name: tool, Arguments: "{}"})
+	return fixture.NewSourceTools(&fixture.Source{Value: value}).
+		Dispatch(t.Context(), runtime.Call{Name: tool, Arguments: "{}"})
 }
 
 func outputSchema(tool string) json.RawMessage {
@@ -38,7 +39,10 @@ type filler struct {
 func (f filler) fill(v reflect.Value, depth int, mayBeNil bool) {
 	switch target := v.Addr().Interface().(type) {
 	case *time.Time:
-		*target = pick(f.Rand, []time.Time{{}, time.Unix(f.Int64N(1<<33), f.Int64N(1e9)).In(time.FixedZone("", 1800*f.IntN(9)))})
+		*target = pick(
+			f.Rand,
+			[]time.Time{{}, time.Unix(f.Int64N(1<<33), f.Int64N(1e9)).In(time.FixedZone("", 1800*f.IntN(9)))},
+		)
 		return
 	case *json.Number:
 		*target = pick(f.Rand, append(someNumbers, ""))
@@ -47,7 +51,21 @@ func (f filler) fill(v reflect.Value, depth int, mayBeNil bool) {
 		*target = json.RawMessage(pick(f.Rand, []string{` { "b" : [1.0, "<ž>"], "a" : null } `, "1", "null"}))
 		return
 	case *any:
-		*target = pick(f.Rand, []any{f.value(nil, 2), f.value(nil, 2), 1.5, 7, uint8(1), []int(nil), map[string]any(nil), time.Second, fixture.Secret("s"), &fixture.Address{City: "<ž>"}})
+		*target = pick(
+			f.Rand,
+			[]any{
+				f.value(nil, 2),
+				f.value(nil, 2),
+				1.5,
+				7,
+				uint8(1),
+				[]int(nil),
+				map[string]any(nil),
+				time.Second,
+				fixture.Secret("s"),
+				&fixture.Address{City: "<ž>"},
+			},
+		)
 		return
 	case *runtime.Nullable[fixture.Address], *runtime.Nullable[string]:
 		if f.IntN(2) == 0 { // Their own marshaler would escape the text for HTML.
@@ -90,7 +108,19 @@ func (f filler) fill(v reflect.Value, depth int, mayBeNil bool) {
 	case v.CanUint():
 		v.SetUint(f.Uint64() >> f.IntN(64))
 	case v.CanFloat():
-		v.SetFloat(pick(f.Rand, []float64{math.Copysign(0, -1), 1e21, 1e-6, 1e-7, float64(f.IntN(1e6)) / 100, f.NormFloat64() * math.Pow10(f.IntN(60)-30)}))
+		v.SetFloat(
+			pick(
+				f.Rand,
+				[]float64{
+					math.Copysign(0, -1),
+					1e21,
+					1e-6,
+					1e-7,
+					float64(f.IntN(1e6)) / 100,
+					f.NormFloat64() * math.Pow10(f.IntN(60)-30),
+				},
+			),
+		)
 	}
 }
 
@@ -112,9 +142,24 @@ func TestResultsEqualThoseOfEncodingJSON(t *testing.T) {
 
 func TestFloatsAreWrittenAsByEncodingJSON(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 3))
-	floats := []float64{math.MaxFloat64, math.SmallestNonzeroFloat64, 1 << 53, 1<<53 + 2, 1e15, 1e20, 1e21, 1e-6, 9.999999e-7, 0.1 + 0.2}
+	floats := []float64{
+		math.MaxFloat64,
+		math.SmallestNonzeroFloat64,
+		1 << 53,
+		1<<53 + 2,
+		1e15,
+		1e20,
+		1e21,
+		1e-6,
+		9.999999e-7,
+		0.1 + 0.2,
+	}
 	for range 5000 {
-		floats = append(floats, float64(random.Int64()>>random.IntN(64))/math.Pow10(random.IntN(20)), -float64(random.IntN(1e7))/1000)
+		floats = append(
+			floats,
+			float64(random.Int64()>>random.IntN(64))/math.Pow10(random.IntN(20)),
+			-float64(random.IntN(1e7))/1000,
+		)
 		if f := math.Float64frombits(random.Uint64()); !math.IsNaN(f) && !math.IsInf(f, 0) {
 			floats = append(floats, f)
 		}
@@ -127,19 +172,35 @@ func TestFloatsAreWrittenAsByEncodingJSON(t *testing.T) {
 func TestResultsThatDepartFromEncodingJSON(t *testing.T) {
 	schema := compile(outputSchema("departures"))
 	for want, value := range map[string]fixture.Departures{
-		`{"wait":"1h30m0s"}`:                              {Wait: 90 * time.Minute},
-		`{"waits":{"1s":1}}`:                              {Waits: map[time.Duration]int{time.Second: 1}},
-		`{"lives":{"1m0s":1}}`:                            {Lives: map[fixture.Lifetime]int{fixture.Lifetime(time.Minute): 1}},
-		`{"link":"https://u:xxxxx@example.com/?a=1&b=2"}`: {Link: must(url.Parse("https://u:secret@example.com/?a=1&b=2"))},
-		`{"shapes":[{"type":"circle","radius":1},{"type":"circle","radius":2},{"type":"point"},null,null,{"type":"group","shapes":[]}]}`: {
-			Shapes: []fixture.Shape{fixture.Circle{Radius: 1}, &fixture.Circle{Radius: 2}, fixture.Dot{}, nil, (*fixture.TextBox)(nil), fixture.Group{}},
+		`{"wait":"1h30m0s"}`: {Wait: 90 * time.Minute},
+		`{"waits":{"1s":1}}`: {Waits: map[time.Duration]int{time.Second: 1}},
+		`{"lives":{"1m0s":1}}`: {
+			Lives: map[fixture.Lifetime]int{fixture.Lifetime(time.Minute): 1},
 		},
-		"{\"shapes\":[{\"type\":\"text_box\",\"text\":\"<ž&>\u2028\ufffd\\u001b\"}]}": {Shapes: []fixture.Shape{&fixture.TextBox{Text: "<ž&>\u2028\xff\x1b"}}},
-		`{"event":{"type":"custom","a":1}}`:                                           {Event: fixture.Custom{JSON: `{ "a": 1 }`}},
-		`{"event":{"type":"custom"}}`:                                                 {Event: fixture.Custom{JSON: `{}`}},
-		`{"event":{"a":1,"type":"own"}}`:                                              {Event: fixture.Custom{JSON: `{"a":1,"type":"own"}`}},
-		`{"tokens":{"a":"***"}}`:                                                      {Tokens: map[string]fixture.Token{"a": {Value: "secret"}}},
-		`{"by_email":{"***":1}}`:                                                      {ByEmail: map[fixture.Email]int{"a@example.com": 1}},
+		`{"link":"https://u:xxxxx@example.com/?a=1&b=2"}`: {Link: must(url.Parse("https://u:secret@example.com/?a=1&b=2"))},
+		`{"shapes":[{"type":"circle","radius":1},{"type":"circle","radius":2},{"type":"point"},null,null,` +
+			`{"type":"group","shapes":[]}]}`: {
+			Shapes: []fixture.Shape{
+				fixture.Circle{Radius: 1}, &fixture.Circle{Radius: 2}, fixture.Dot{},
+				nil, (*fixture.TextBox)(nil), fixture.Group{},
+			},
+		},
+		"{\"shapes\":[{\"type\":\"text_box\",\"text\":\"<ž&>\u2028\ufffd\\u001b\"}]}": {
+			Shapes: []fixture.Shape{&fixture.TextBox{Text: "<ž&>\u2028\xff\x1b"}},
+		},
+		`{"event":{"type":"custom","a":1}}`: {
+			Event: fixture.Custom{JSON: `{ "a": 1 }`},
+		},
+		`{"event":{"type":"custom"}}`: {Event: fixture.Custom{JSON: `{}`}},
+		`{"event":{"a":1,"type":"own"}}`: {
+			Event: fixture.Custom{JSON: `{"a":1,"type":"own"}`},
+		},
+		`{"tokens":{"a":"***"}}`: {
+			Tokens: map[string]fixture.Token{"a": {Value: "secret"}},
+		},
+		`{"by_email":{"***":1}}`: {
+			ByEmail: map[fixture.Email]int{"a@example.com": 1},
+		},
 	} {
 		assert.Equal(t, want, returning(t, "departures", value).Content)
 		assert.NoError(t, schema.Validate(parse(want)))
@@ -188,7 +249,11 @@ func TestMediaResults(t *testing.T) {
 		{"image", png, runtime.Output{Media: []runtime.Media{png}}},
 		{"files", []runtime.Media{png, pdf}, runtime.Output{Media: []runtime.Media{png, pdf}}},
 		{"files", []runtime.Media(nil), runtime.Output{Text: "OK"}},
-		{"captioned", runtime.Output{Text: "A chart.", Media: []runtime.Media{png}}, runtime.Output{Text: "A chart.", Media: []runtime.Media{png}}},
+		{
+			"captioned",
+			runtime.Output{Text: "A chart.", Media: []runtime.Media{png}},
+			runtime.Output{Text: "A chart.", Media: []runtime.Media{png}},
+		},
 		{"anything", &pdf, runtime.Output{Media: []runtime.Media{pdf}}},
 		{"text", "No media.", runtime.Output{Text: "No media."}},
 	} {
@@ -248,5 +313,9 @@ func TestErrorReplacesTheResult(t *testing.T) {
 
 	result := returning(t, "report", "of a type that makes the tool panic")
 	assert.ErrorAs(t, result.Err, new(*runtime.PanicError))
-	assert.Equal(t, "Error: an internal error occurred\nThe tool was interrupted; whether it took effect is unknown.", result.Content)
+	assert.Equal(
+		t,
+		"Error: an internal error occurred\nThe tool was interrupted; whether it took effect is unknown.",
+		result.Content,
+	)
 }

@@ -27,8 +27,13 @@ func TestIntegersKeepToTheirTypes(t *testing.T) {
 
 			next := new(big.Rat).Add(rational(json.Number(limit)), big.NewRat(int64(2*i-1), 1)).RatString()
 			sign := "-"[i:]
-			for _, beyond := range []string{next, sign + "18446744073709551617", sign + "1e20", sign + "1e999999999", sign + "1e99999999999999999999"} {
-				assertRefused(t, []refusal{{"scalars", call(beyond), fmt.Sprintf("%s: must be %s %s; got %s", field, relation, limit, beyond)}})
+			for _, beyond := range []string{
+				next, sign + "18446744073709551617", sign + "1e20", sign + "1e999999999", sign + "1e99999999999999999999",
+			} {
+				assertRefused(
+					t,
+					[]refusal{{"scalars", call(beyond), fmt.Sprintf("%s: must be %s %s; got %s", field, relation, limit, beyond)}},
+				)
 			}
 		}
 	}
@@ -40,9 +45,14 @@ func TestIntegersInAnyNotation(t *testing.T) {
 		"9007199254740993": "9007199254740993", "9.007199254740993e15": "9007199254740993",
 		"0." + strings.Repeat("0", 99) + "1e100": "1",
 	} {
-		assertAccepted(t, []acceptance{{"scalars", `{"int":` + sent + `,"uint":` + sent + `}`, `{"int":` + want + `,"uint":` + want + `}`}})
+		assertAccepted(
+			t,
+			[]acceptance{{"scalars", `{"int":` + sent + `,"uint":` + sent + `}`, `{"int":` + want + `,"uint":` + want + `}`}},
+		)
 	}
-	for _, sent := range []string{"1.5", "-0.1", "1e-1", "1e-999999999", "9007199254740993.5", "1.00000000000000000000001"} {
+	for _, sent := range []string{
+		"1.5", "-0.1", "1e-1", "1e-999999999", "9007199254740993.5", "1.00000000000000000000001",
+	} {
 		assertRefused(t, []refusal{{"scalars", `{"int":` + sent + `}`, "int: must be an integer; got " + sent}})
 	}
 }
@@ -60,7 +70,11 @@ func TestFloats(t *testing.T) {
 	assertRefused(t, []refusal{
 		{"scalars", `{"float":1e309,"float32":-3.5e38}`, "float" + outside + "1e309\nfloat32" + outside + "-3.5e38"},
 		{"scalars", `{"float":1e-400,"float32":1e-46}`, "float" + outside + "1e-400\nfloat32" + outside + "1e-46"},
-		{"scalars", `{"float":0.` + strings.Repeat("0", 19_999) + `1e200000}`, "float" + outside + "0." + strings.Repeat("0", 62) + "…"},
+		{
+			"scalars",
+			`{"float":0.` + strings.Repeat("0", 19_999) + `1e200000}`,
+			"float" + outside + "0." + strings.Repeat("0", 62) + "…",
+		},
 	})
 }
 
@@ -90,7 +104,11 @@ func TestRawIsAsSent(t *testing.T) {
 func TestNumberKeywords(t *testing.T) {
 	assertAccepted(t, []acceptance{
 		{"limits", `{"closed":1,"open":1,"ratio":-1.5,"chance":5e-324,"single":0.1,"exact":0.1}`, ""},
-		{"limits", `{"closed":100,"open":9,"ratio":1.5,"chance":0.9999999999999999,"single":0.3,"exact":9007199254740992}`, ""},
+		{
+			"limits",
+			`{"closed":100,"open":9,"ratio":1.5,"chance":0.9999999999999999,"single":0.3,"exact":9007199254740992}`,
+			"",
+		},
 		{"limits", `{"fives":-9223372036854775805,"price":0.07,"steps":7.50}`, ""},
 		{"limits", `{"fives":0,"price":1e+300,"steps":1e999999999}`, ""},
 		{"limits", `{"priority":1e1,"zoom":2.0,"agreed":true}`, `{"priority":10,"zoom":2,"agreed":true}`},
@@ -122,12 +140,18 @@ func TestStringKeywords(t *testing.T) {
 		{"limits", `{"short":"žluťo"}`, "short: must have at most 4 characters; got 5"},
 		{"limits", `{"code":"CZ-1234"}`, `code: must match ^[A-Z]{2}-\d{1,3}$; got "CZ-1234"`},
 		{"limits", `{"code":"CZ-1\n"}`, `code: must match ^[A-Z]{2}-\d{1,3}$; got "CZ-1\n"`},
-		{"limits", `{"tagged":"bbbbbbbbbb"}`, "tagged: must have at most 9 characters; got 10\n" + `tagged: must match a{1,3}b; got "bbbbbbbbbb"`},
+		{
+			"limits",
+			`{"tagged":"bbbbbbbbbb"}`,
+			"tagged: must have at most 9 characters; got 10\n" + `tagged: must match a{1,3}b; got "bbbbbbbbbb"`,
+		},
 	})
 }
 
 func TestEscapesAtEveryOffset(t *testing.T) {
-	for _, piece := range []string{`\"`, `\\`, `\/`, `\b\f\n\r\t`, `\u0000`, `\u00e9`, `\uFFFD`, `\uD83D\ude00`, "ž", "日", "😀", "\x7f", "!#[]"} {
+	for _, piece := range []string{
+		`\"`, `\\`, `\/`, `\b\f\n\r\t`, `\u0000`, `\u00e9`, `\uFFFD`, `\uD83D\ude00`, "ž", "日", "😀", "\x7f", "!#[]",
+	} {
 		for before := range 34 {
 			for _, after := range []int{0, 1, 7, 8, 17} {
 				sent := `"` + strings.Repeat("a", before) + piece + strings.Repeat("b", after) + piece + `"`
@@ -140,7 +164,12 @@ func TestEscapesAtEveryOffset(t *testing.T) {
 
 func TestBytesAndQuotedValues(t *testing.T) {
 	assertAccepted(t, []acceptance{
-		{"scalars", `{"bytes":"+/8=","quoted_int":"-9007199254740993","quoted_uint":"255","quoted_float":"1.5","quoted_bool":"false","quoted_text":"\"a\\n\""}`, ""},
+		{
+			"scalars",
+			`{"bytes":"+/8=","quoted_int":"-9007199254740993","quoted_uint":"255","quoted_float":"1.5",` +
+				`"quoted_bool":"false","quoted_text":"\"a\\n\""}`,
+			"",
+		},
 	})
 	assertRefused(t, []refusal{
 		{"scalars", `{"bytes":"YQ"}`, `bytes: must be base64, with padding; got "YQ"`},
@@ -167,8 +196,16 @@ func TestTimes(t *testing.T) {
 		assertOneFault(t, "special", "when", sent)
 	}
 	assertRefused(t, []refusal{
-		{"special", `{"when":"today"}`, `when: must be a date and time with an offset, such as "2006-01-02T15:04:05Z"; got "today"`},
-		{"schedule", `{"day":"2024-02-29T00:00:00Z"}`, `day: must be a date, such as "2006-01-02"; got "2024-02-29T00:00:00Z"`},
+		{
+			"special",
+			`{"when":"today"}`,
+			`when: must be a date and time with an offset, such as "2006-01-02T15:04:05Z"; got "today"`,
+		},
+		{
+			"schedule",
+			`{"day":"2024-02-29T00:00:00Z"}`,
+			`day: must be a date, such as "2006-01-02"; got "2024-02-29T00:00:00Z"`,
+		},
 	})
 }
 
@@ -197,8 +234,13 @@ func TestDurations(t *testing.T) {
 }
 
 func TestDurationBounds(t *testing.T) {
-	assertAccepted(t, []acceptance{{"snooze", `{"wait":"PT15M"}`, "15m0s false"}, {"snooze", `{"wait":"480m"}`, "8h0m0s false"}})
-	for sent, fault := range map[string]string{`"14m59s"`: "at least 15m", `"-1h"`: "at least 15m", `"P1D"`: "at most 8h", `900`: "a duration with units"} {
+	assertAccepted(
+		t,
+		[]acceptance{{"snooze", `{"wait":"PT15M"}`, "15m0s false"}, {"snooze", `{"wait":"480m"}`, "8h0m0s false"}},
+	)
+	for sent, fault := range map[string]string{
+		`"14m59s"`: "at least 15m", `"-1h"`: "at least 15m", `"P1D"`: "at most 8h", `900`: "a duration with units",
+	} {
 		assertOneFault(t, "snooze", "wait", sent)
 		assert.Contains(t, dispatch("snooze", `{"wait":`+sent+`}`).Content, "wait: must be "+fault)
 	}
@@ -210,12 +252,20 @@ func TestLongEnumsAreAbridged(t *testing.T) {
 }
 
 func TestTextUnmarshalers(t *testing.T) {
-	got := received[fixture.Special](t, "special", `{"link":"https://user:pw@example.com/a?b=c","address":"::1","colour":"#FF8000"}`)
+	got := received[fixture.Special](
+		t,
+		"special",
+		`{"link":"https://user:pw@example.com/a?b=c","address":"::1","colour":"#FF8000"}`,
+	)
 	assert.Equal(t, "https://user:pw@example.com/a?b=c", got.Link.String())
 	assert.Equal(t, netip.IPv6Loopback(), *got.Address)
 	assert.Equal(t, fixture.Colour{R: 255, G: 128}, *got.Colour)
 	assertRefused(t, []refusal{
-		{"special", `{"link":"%zz","colour":"red"}`, `link: must be a URL; got "%zz"` + "\n" + `colour: "red" is not a colour`},
+		{
+			"special",
+			`{"link":"%zz","colour":"red"}`,
+			`link: must be a URL; got "%zz"` + "\n" + `colour: "red" is not a colour`,
+		},
 		{"special", `{"colour":{"R":1}}`, "colour: must be a string; got an object"},
 	})
 	assertOneFault(t, "scalars", "quoted_text", `"\"\\ud800\""`)

@@ -22,7 +22,10 @@ func TestValidate(t *testing.T) {
 
 	for _, c := range []struct{ name, arguments, calls, faults string }{
 		{"not for absent values", `{"promoted":null}`, "stamp, plan", ""},
-		{"innermost first", `{"span":{"from":1,"word":"a"},"words":["b","c"]}`, "word a, span, word b, word c, stamp, plan", ""},
+		{
+			"innermost first", `{"span":{"from":1,"word":"a"},"words":["b","c"]}`,
+			"word a, span, word b, word c, stamp, plan", "",
+		},
 		{"keys and values", `{"index":{"a":1},"spans":{"b":{"from":1}}}`, "word a, span, stamp, plan", ""},
 		{"once if promoted", `{"promoted":{"from":1}}`, "span, stamp, plan", ""},
 		{"once in a union", `{"step":{"word":"a","type":"say"}}`, "word a, say, stamp, plan", ""},
@@ -33,12 +36,24 @@ func TestValidate(t *testing.T) {
 		{"on a key", `{"index":{"bad":1}}`, "word bad", "index.bad: the key is bad"},
 		{"on one line", `{"word":"bad\nnews"}`, "word bad\nnews", "word: is bad; news"},
 		{"not past a limit", `{"word":""}`, "", "word: must have at least 1 character; got 0"},
-		{"not for a wrong type", `{"word":5,"span":[]}`, "", "word: must be a string; got 5\nspan: must be an object; got an array"},
+		{
+			"not for a wrong type", `{"word":5,"span":[]}`, "",
+			"word: must be a string; got 5\nspan: must be an object; got an array",
+		},
 		{"not with a field missing", `{"span":{"word":"a"}}`, "word a", "span.from: is required"},
 		{"not around a refused value", `{"span":{"word":"bad","from":101}}`, "word bad", "span.word: is bad"},
-		{"not around an unknown key", `{"span":{"form":1,"from":101}}`, "", `span.form: is not a known field; did you mean "from"?`},
-		{"beside a refused value", `{"words":["bad","a",5,"b"],"word":"bad"}`, "word bad, word a, word b, word bad", "words[0]: is bad\nwords[2]: must be a string; got 5\nword: is bad"},
-		{"beside a longer name", `{"spans":{"ab":{},"a":{"from":101}}}`, "span", "spans.ab.from: is required\nspans.a: from must not be after to"},
+		{
+			"not around an unknown key", `{"span":{"form":1,"from":101}}`, "",
+			`span.form: is not a known field; did you mean "from"?`,
+		},
+		{
+			"beside a refused value", `{"words":["bad","a",5,"b"],"word":"bad"}`, "word bad, word a, word b, word bad",
+			"words[0]: is bad\nwords[2]: must be a string; got 5\nword: is bad",
+		},
+		{
+			"beside a longer name", `{"spans":{"ab":{},"a":{"from":101}}}`, "span",
+			"spans.ab.from: is required\nspans.a: from must not be after to",
+		},
 		{"not for what is cut off", `{"span":{"from":1`, "", cutOff},
 	} {
 		t.Run(c.name, func(t *testing.T) {

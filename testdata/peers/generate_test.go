@@ -39,7 +39,15 @@ func BenchmarkGenerate(b *testing.B) {
 		}
 		require.NoError(b, os.WriteFile(filepath.Join(dir, "fetch.go"), []byte(source), 0o600))
 		command(b, dir, "go", "mod", "init", "example.com/fetch")
-		command(b, dir, "go", "mod", "edit", "-require=github.com/toolgen/toolgen@v0.0.0", "-replace=github.com/toolgen/toolgen="+root)
+		command(
+			b,
+			dir,
+			"go",
+			"mod",
+			"edit",
+			"-require=github.com/toolgen/toolgen@v0.0.0",
+			"-replace=github.com/toolgen/toolgen="+root,
+		)
 		// With -trimpath, the build cache serves each round's new directory.
 		b.Setenv("GOFLAGS", "-trimpath -mod=mod")
 		command(b, dir, toolgen)

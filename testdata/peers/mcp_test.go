@@ -16,11 +16,14 @@ func BenchmarkMCP(b *testing.B) {
 	implementation := &mcp.Implementation{Name: "peers", Version: "1"}
 	generated, typed := mcp.NewServer(implementation, nil), mcp.NewServer(implementation, nil)
 	require.NoError(b, mcptools.AddTools(generated, NewTools(), nil))
-	mcp.AddTool(typed, &mcp.Tool{Name: ToolPlace, InputSchema: definition(ToolPlace).Parameters, OutputSchema: definition(ToolPlace).Output},
+	mcp.AddTool(
+		typed,
+		&mcp.Tool{Name: ToolPlace, InputSchema: definition(ToolPlace).Parameters, OutputSchema: definition(ToolPlace).Output},
 		func(ctx context.Context, _ *mcp.CallToolRequest, order Order) (*mcp.CallToolResult, Receipt, error) {
 			receipt, err := Place(ctx, order)
 			return nil, receipt, err
-		})
+		},
+	)
 	orders := samples(b, ordersOf(200))
 
 	for _, c := range []struct {

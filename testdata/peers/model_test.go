@@ -35,7 +35,11 @@ func (r *replies) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 func (r *replies) client() openai.Client {
-	return openai.NewClient(option.WithBaseURL("https://127.0.0.1/v1"), option.WithAPIKey("unused"), option.WithHTTPClient(&http.Client{Transport: r}))
+	return openai.NewClient(
+		option.WithBaseURL("https://127.0.0.1/v1"),
+		option.WithAPIKey("unused"),
+		option.WithHTTPClient(&http.Client{Transport: r}),
+	)
 }
 
 // checked runs work once to check it, then times it.
@@ -49,11 +53,13 @@ func checked[T any](want T, work func(b *testing.B) T) func(*testing.B) {
 	}
 }
 
-const envelope = `"id":"chatcmpl-0123456789abcdefghijklmnopqrs","created":1700000000,"model":"m-2026-01-01","service_tier":"default","system_fingerprint":"fp_0123456789"`
+const envelope = `"id":"chatcmpl-0123456789abcdefghijklmnopqrs","created":1700000000,"model":"m-2026-01-01",` +
+	`"service_tier":"default","system_fingerprint":"fp_0123456789"`
 
 func BenchmarkStream(b *testing.B) {
 	chunk := func(call, reason string) string {
-		return `data: {` + envelope + `,"object":"chat.completion.chunk","choices":[{"index":0,"delta":{"tool_calls":[{"index":0,` +
+		return `data: {` + envelope + `,"object":"chat.completion.chunk","choices":[{"index":0,` +
+			`"delta":{"tool_calls":[{"index":0,` +
 			call + `}]},"logprobs":null,"finish_reason":` + reason + `}],"usage":null}` + "\n\n"
 	}
 	client := (&replies{contentType: "text/event-stream", bodies: []string{
@@ -65,7 +71,10 @@ func BenchmarkStream(b *testing.B) {
 
 	model := openaitools.Chat(client, params)
 	b.Run("input=2000-chunks/with=toolgen", checked(want, func(b *testing.B) string {
-		turn, _, err := model.Respond(b.Context(), runtime.Request{Messages: []runtime.Message{runtime.User("Go.")}, Emit: func(runtime.Event) {}})
+		turn, _, err := model.Respond(
+			b.Context(),
+			runtime.Request{Messages: []runtime.Message{runtime.User("Go.")}, Emit: func(runtime.Event) {}},
+		)
 		require.NoError(b, err)
 		return turn.Calls[0].Arguments
 	}))
@@ -84,11 +93,17 @@ func BenchmarkStream(b *testing.B) {
 func conversation(steps int) openai.Client {
 	transport := &replies{contentType: "application/json"}
 	for step := 1; step <= steps; step++ {
-		message := fmt.Sprintf(`"tool_calls":[{"id":"call_%d","type":"function","function":{"name":"echo007","arguments":"{\"text\":\"hello\"}"}}]`, step)
+		message := fmt.Sprintf(
+			`"tool_calls":[{"id":"call_%d","type":"function","function":{"name":"echo007","arguments":"{\"text\":\"hello\"}"}}]`,
+			step,
+		)
 		if step == steps {
 			message = `"content":"Done."`
 		}
-		transport.bodies = append(transport.bodies, `{`+envelope+`,"choices":[{"index":0,"finish_reason":"stop","message":{"role":"assistant",`+message+`}}]}`)
+		transport.bodies = append(
+			transport.bodies,
+			`{`+envelope+`,"choices":[{"index":0,"finish_reason":"stop","message":{"role":"assistant",`+message+`}}]}`,
+		)
 	}
 	return transport.client()
 }
@@ -103,7 +118,11 @@ func BenchmarkLoop(b *testing.B) {
 	}
 	for _, steps := range []int{20, 200} {
 		client := conversation(steps)
-		loop := runtime.Loop{Model: openaitools.Chat(client, openai.ChatCompletionNewParams{Model: "m"}), Tools: tools, MaxSteps: steps}
+		loop := runtime.Loop{
+			Model:    openaitools.Chat(client, openai.ChatCompletionNewParams{Model: "m"}),
+			Tools:    tools,
+			MaxSteps: steps,
+		}
 		b.Run(fmt.Sprintf("input=%d-steps/with=toolgen", steps), checked(2*steps, func(b *testing.B) int {
 			run, err := loop.Run(b.Context(), runtime.User("Go."))
 			require.NoError(b, err)
@@ -111,7 +130,11 @@ func BenchmarkLoop(b *testing.B) {
 			return len(run.Messages)
 		}))
 		b.Run(fmt.Sprintf("input=%d-steps/with=sdk", steps), checked(2*steps, func(b *testing.B) int {
-			params := openai.ChatCompletionNewParams{Model: "m", Tools: typed, Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage("Go.")}}
+			params := openai.ChatCompletionNewParams{
+				Model:    "m",
+				Tools:    typed,
+				Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage("Go.")},
+			}
 			for {
 				completion, err := client.Chat.Completions.New(b.Context(), params)
 				require.NoError(b, err)
@@ -120,7 +143,10 @@ func BenchmarkLoop(b *testing.B) {
 					return len(params.Messages)
 				}
 				for _, call := range message.ToolCalls {
-					result := tools.Dispatch(b.Context(), runtime.Call{ID: call.ID, Name: call.Function.Name, Arguments: call.Function.Arguments})
+					result := tools.Dispatch(
+						b.Context(),
+						runtime.Call{ID: call.ID, Name: call.Function.Name, Arguments: call.Function.Arguments},
+					)
 					params.Messages = append(params.Messages, openai.ToolMessage(result.Content, call.ID))
 				}
 			}

@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	order = `{"customer_id":9007199254740993,"currency":"EUR","items":[{"sku":"A-1","name":"Lamp","quantity":%d,"price":5}],` +
+	order = `{"customer_id":9007199254740993,"currency":"EUR","items":[{"sku":"A-1","name":"Lamp","quantity":%d,` +
+		`"price":5}],` +
 		`"ship_to":{"street":"Long Street 12","city":"Prague","zip":"11000","country":"CZ"}}`
 	receipt = `{"customer_id":9007199254740993,"pieces":2}`
 	refusal = "Error: invalid arguments for place; the tool did not run.\n- items[0].quantity: must be at least 1; got 0"
