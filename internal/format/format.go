@@ -12,7 +12,7 @@ import (
 // Format is a value of the format keyword.
 type Format struct {
 	Name        string
-	Description string // It follows "must be" in a message to the model.
+	Description string // Description follows "must be" in a message to the model.
 	IsValid     func(text string) bool
 }
 

@@ -106,8 +106,8 @@ func advance(state uint64, text string) uint64 {
 // pairTable has the transitions for two bytes at once. Each shift must wait for
 // the one before it, so half as many of them check a long text twice as fast.
 type pairTable struct {
-	rows  [256]uint64    // These are the few distinct values that pairs have.
-	rowOf [1 << 16]uint8 // It gives the row of a pair, whose first byte is the low one.
+	rows  [256]uint64    // rows has the few distinct values that pairs have.
+	rowOf [1 << 16]uint8 // rowOf gives the row of a pair, whose first byte is the low one.
 }
 
 func (t *pairTable) advanceFour(state uint64, text string) uint64 {

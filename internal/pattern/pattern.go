@@ -18,7 +18,7 @@ type Pattern struct {
 	expression string
 	once       sync.Once
 	regexp     *regexp.Regexp
-	states     []state // It is nil if the expression has no small DFA.
+	states     []state // states is nil if the expression has no small DFA.
 }
 
 // New returns the pattern of an expression that passes [Check]. It is compiled

@@ -18,7 +18,7 @@ const (
 // the envelope {"name": …, "arguments": …} of a whole call.
 type wrapper struct {
 	key  string // The arguments are under this key, which the tool does not declare.
-	name string // This is the tool's name in an envelope.
+	name string // name is the tool's name in an envelope.
 }
 
 func isWrapperKey(key string) bool { return key == "arguments" || key == "parameters" }

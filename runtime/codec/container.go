@@ -8,19 +8,19 @@ type frame struct {
 
 	// Each of these is set before it is used, so a new frame need not clear them.
 	fields     *Fields
-	key        string              // This is the current member's key, if that is not a field's name.
-	tag        unionTag            // It is set if the object is a variant.
-	seenPast64 []bool              // It tells which fields after the first 64 have been read.
-	moreHashes map[uint64]struct{} // These are of a unique list's items after the first few.
+	key        string              // key is the current member's key, if that is not a field's name.
+	tag        unionTag            // tag is set if the object is a variant.
+	seenPast64 []bool              // seenPast64 tells which fields after the first 64 have been read.
+	moreHashes map[uint64]struct{} // moreHashes has the hashes of a unique list's later items.
 	start      int                 // A list's first item begins here.
-	limit      int                 // This is the most items or members that a list or map may have.
+	limit      int                 // limit is the most items or members that a list or map may have.
 	measures   bool                // The memory behind each item is measured once it is read.
 }
 
 // progress is the part of a frame that is zero when its container opens.
 type progress struct {
-	count    int  // It counts the items or members begun so far.
-	closer   byte // This is the closing bracket.
+	count    int  // count is the number of items or members begun so far.
+	closer   byte // closer is the closing bracket.
 	inString bool // The container is inside a string.
 
 	// These are the last element with a fault in it and the last one that could

@@ -23,9 +23,9 @@ type Decoder struct {
 	faults, repairs []runtime.Remark
 	wrapper         wrapper
 
-	unescaped []byte   // It holds a string while its escapes are undone.
-	hashes    []uint64 // These are of the first few items of each open unique list.
-	recorded  []byte   // This is the JSON of the value that is being recorded.
+	unescaped []byte   // unescaped holds a string while its escapes are undone.
+	hashes    []uint64 // hashes belong to the first few items of each open unique list.
+	recorded  []byte   // recorded is the JSON of the value that is being recorded.
 
 	// frames has the open containers from index 1. Index 0 stands for what is
 	// outside the root, and is never opened.
@@ -42,22 +42,22 @@ type input struct {
 
 // state is the part of a decoder that is zero at the start of a call.
 type state struct {
-	depth  int  // It counts the open containers.
+	depth  int  // depth counts the open containers.
 	halted bool // Nothing more will be read.
 	settings
 
 	// These describe the value just read, for the checks that follow it.
 	isASCII   bool    // The token is known to be ASCII.
-	float     float64 // This is the value of a number.
+	float     float64 // float is the value of a number.
 	precision int     // The number has 32 or 64 bits, or 0 if it is kept as written.
-	size      int     // It counts a container's items or members.
+	size      int     // size counts a container's items or members.
 	// rangeFault is the length of faults after the last integer that was out of range.
 	rangeFault int
 
 	next nextContainer
 
-	absentDepth     int  // It counts the open structs that are absent, and read only for their defaults.
-	stringDepth     int  // It counts the open containers that are inside a string.
+	absentDepth     int  // absentDepth counts the open structs that are absent, and read only for their defaults.
+	stringDepth     int  // stringDepth counts the open containers that are inside a string.
 	syntaxIsFinal   bool // The syntax of the input has been repaired, or must not be.
 	usedDefault     bool // A default has been read.
 	inKey           bool // The value being read is a map's key.
@@ -81,11 +81,11 @@ type settings struct {
 
 // nextContainer is what is known of a container before it is opened.
 type nextContainer struct {
-	limit     int // This is the most items or members that it may have, if hasLimit is set.
+	limit     int // limit is the most items or members that it may have, if hasLimit is set.
 	hasLimit  bool
-	unique    bool // It is a list that must not repeat an item.
-	inString  bool // It is inside a string.
-	isVariant bool // It is a variant of a union.
+	unique    bool // The list must not repeat an item.
+	inString  bool // The container is inside a string.
+	isVariant bool // The container is a variant of a union.
 }
 
 var decoders = sync.Pool{New: func() any { return new(Decoder) }}

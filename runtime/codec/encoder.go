@@ -25,7 +25,7 @@ type Encoder struct {
 	output  runtime.Output
 	isText  bool
 	failure error
-	tag     unionTag // It belongs to the object that is written next.
+	tag     unionTag // tag belongs to the object that is written next.
 }
 
 // A result is taken to contain itself if it is this deep, or if it is a tenth as

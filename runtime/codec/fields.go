@@ -39,7 +39,7 @@ type label struct {
 	head, headMask uint64
 	tail, tailMask uint64
 	index          int
-	next           *label // It has the same hash.
+	next           *label // next has the same hash.
 }
 
 const labelBits = 6

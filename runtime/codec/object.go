@@ -9,9 +9,9 @@ import (
 
 // structProgress is the part of a frame that only a struct's object uses.
 type structProgress struct {
-	field int    // This is one more than the index of the current field, or 0 for any other member.
-	seen  uint64 // It has a bit for each of the first 64 fields that has been read.
-	nulls int32  // It counts the members that are null and so stand for absent fields.
+	field int    // field is one more than the index of the current field, or 0 for any other member.
+	seen  uint64 // seen has a bit for each of the first 64 fields that has been read.
+	nulls int32  // nulls counts the members that are null and so stand for absent fields.
 
 	isSimple  bool // The object has at most 64 fields, and is being read from the model's text.
 	isVariant bool // The object is a variant of a union.

@@ -15,8 +15,8 @@ import (
 
 // observation is the part of a decoder's state that says who is observing.
 type observation struct {
-	observers   int // It counts the open unique lists and recordings.
-	uniqueLists int // It counts only the former.
+	observers   int // observers counts the open unique lists and recordings.
+	uniqueLists int // uniqueLists counts only the former.
 	// recordDepth is one more than the depth of the value that is being recorded,
 	// or 0 if none is.
 	recordDepth int
@@ -32,7 +32,7 @@ func (d *Decoder) pauseObservers() observation {
 
 // hashProgress is the part of a frame that hashes its elements.
 type hashProgress struct {
-	hash     uint64 // This is the hash of the elements so far.
+	hash     uint64 // hash is the hash of the elements so far.
 	isUnique bool   // The container is a list that must not repeat an item.
 	hashed   int32  // This many of the decoder's hashes belong to that list.
 }
