@@ -122,7 +122,7 @@ func (l Loop) Amend(run *Run, key, arguments string) error {
 	}
 	effective, _ := effectiveArguments(j.binding, arguments)
 	state.Amended = &effective
-	state.Contract, state.Schema = j.tool.declared.Contract(), ""
+	state.madeFor, state.Contract, state.Schema = j.tool.declared, "", ""
 	state.Edited, state.shown = false, nil
 	run.settle(state, statusApproved, "", nil)
 	return nil

@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/shop"
+	"github.com/toolgen/toolgen/runtime/tooltest"
 )
 
 // constant is a tool that costs nothing, so that only the runtime is measured.
@@ -103,5 +105,15 @@ func BenchmarkHistory(b *testing.B) {
 				runSteps(b, tools, steps)
 			}
 		})
+	}
+}
+
+// BenchmarkRunOnNewTools is a short run as a web handler makes it, with a toolset that has nothing cached.
+func BenchmarkRunOnNewTools(b *testing.B) {
+	for i := 0; b.Loop(); i++ {
+		loop := looping(shop.NewTools(), tooltest.Call(shop.ToolOrderStatus, fmt.Sprintf(`{"order":%d}`, 12+i%2)))
+		if _, err := loop.Run(b.Context(), hello); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

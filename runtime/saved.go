@@ -27,7 +27,8 @@ func (r Run) MarshalJSON() ([]byte, error) {
 		saved.Turn = new(*r.turn)
 		saved.Turn.Calls = slices.Clone(r.turn.Calls)
 		for i := range saved.Turn.Calls {
-			saved.Turn.Calls[i].Edited = saved.Turn.Calls[i].edited()
+			state := &saved.Turn.Calls[i]
+			state.Contract, state.Edited = state.contract(), state.edited()
 		}
 	}
 	return json.Marshal(saved)

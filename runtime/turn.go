@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/toolgen/toolgen/runtime/internal/digest"
+	"github.com/toolgen/toolgen/runtime/internal/parameters"
 )
 
 // turn is a message of the model whose calls are not all answered yet, with what has been decided about each. Its
@@ -41,7 +42,18 @@ type callState struct {
 	// Edited says that the application had modified the call's Pending.Args when it saved the run.
 	Edited bool `json:"edited,omitempty"`
 
-	shown *shownArgs
+	// madeFor takes the place of Contract's hash until the run is saved. Most runs never are, and hashing a schema costs
+	// more than a step.
+	madeFor *parameters.Schema
+	shown   *shownArgs
+}
+
+// contract returns the value that Contract has when it is saved.
+func (s *callState) contract() string {
+	if s.madeFor != nil {
+		return s.madeFor.Contract()
+	}
+	return s.Contract
 }
 
 // The values of Contract that are not a hash.
@@ -81,7 +93,7 @@ func newTurn(message Message, tools *Toolset, answerTool *tool) *turn {
 		case called == answerTool:
 			state.Contract = contractAnswer
 		default:
-			state.Contract = called.declared.Contract()
+			state.madeFor = called.declared
 		}
 		t.Calls[i], message.Calls[i].Key = state, state.Key
 	}
@@ -113,10 +125,13 @@ func (t *turn) toolChanged(position int, tools *Toolset) bool {
 		return false
 	}
 	current := tools.find(t.Message.Calls[position].Name)
-	if state.Contract == "" {
+	switch {
+	case state.Schema != "":
 		return state.Schema != digest.Of(current.Name, current.declared.Text())
+	case !current.exists():
+		return true
 	}
-	return !current.exists() || state.Contract != current.declared.Contract()
+	return state.madeFor != current.declared && state.contract() != current.declared.Contract()
 }
 
 // paused reports whether the turn has ever been paused, and so must be claimed before it goes on.
