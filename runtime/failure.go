@@ -100,7 +100,7 @@ type nestedError struct{ cause error }
 func (e *nestedError) Error() string { return redact.Text(e.cause) }
 
 func (e *nestedError) Is(target error) bool {
-	return target != ErrPaused && errors.Is(e.cause, target) //nolint:errorlint // An Is method compares shallowly.
+	return target != ErrPaused && errors.Is(e.cause, target)
 }
 
 func (e *nestedError) As(target any) bool {

@@ -42,6 +42,7 @@ func TestCredentialsGoAndTheRestStays(t *testing.T) {
 		"https://api.telegram.org/bot12:SECRET/getMe":            "https://api.telegram.org/bot(hidden)/getMe",
 		"https://hooks.slack.com/services/T1/B2/SECRET: 404":     "https://hooks.slack.com/services/(hidden): 404",
 		"private_key='BEGIN\nSECRET' is bad":                     "private_key=(hidden) is bad",
+		`line 2: api_key = SECRET token = "SECRET"`:              "line 2: api_key = (hidden) token = (hidden)",
 		"dsn:password=SECRET":                                    "dsn:password=(hidden)",
 	} {
 		got := redact.String(text)

@@ -8,9 +8,8 @@ import (
 
 // The endings of the names of settings, in lower case and without "_" or "-".
 var (
-	passwordNames = strings.Fields("password passwd pwd passphrase")
-	secretNames   = slices.Concat(passwordNames, strings.Fields(`secret token signature credential credentials
-		apikey accesskey accountkey secretkey privatekey subscriptionkey authkey apikeyid accesskeyid privatekeyid`))
+	secretNames = strings.Fields(`password passwd pwd passphrase secret token signature credential credentials
+		apikey accesskey accountkey secretkey privatekey subscriptionkey authkey apikeyid accesskeyid privatekeyid`)
 	// cursorNames end in "token", but only say where a list goes on.
 	cursorNames = strings.Fields("pagetoken nexttoken continuationtoken synctoken")
 )
@@ -26,6 +25,7 @@ const quotedValue = `'(?:[^'\\]|\\.|'')*'?|"` + inQuotes + `"|\\"` + inQuotes + 
 var (
 	queryValue     = regexp.MustCompile(`^([^\s&#"]+)`)
 	semicolonValue = regexp.MustCompile(`^ ?(?:(` + quotedValue + `)|([^;"\n]+);|([^\s;"]+))`)
+	valueInQuotes  = regexp.MustCompile(`^ ?(` + quotedValue + `)`)
 	// plainValue has a space only if it is the first of a list with semicolons.
 	plainValue = regexp.MustCompile(`^ ?(?:(` + quotedValue + `)|([^;"\n= ]+ [^;"\n=]+);\w[\w ]*=|([^\s"]+))`)
 	// noSecret matches the rest of a comparison, a flag's value and a placeholder of SQL.
@@ -69,8 +69,8 @@ func secretValue(before string) *regexp.Regexp {
 		return queryValue
 	case endsInAny(separator, ";", "; "):
 		return semicolonValue
-	case spaced && !endsInAny(name, passwordNames...):
-		return nil // Such as a parser's "token = EOF". PostgreSQL allows the spaces, but has only passwords.
+	case spaced && (name == "token" || name == "signature"):
+		return valueInQuotes // Without them it is more likely a parser's "token = EOF".
 	}
 	return plainValue
 }
