@@ -3,7 +3,6 @@ package toolname
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/spell"
@@ -12,14 +11,16 @@ import (
 // MaxLength is the most characters that every provider takes in a name.
 const MaxLength = 64
 
-var legal = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
+// pattern describes the legal names to users. Every request checks its tools' names, so the check itself does without
+// a regular expression.
+const pattern = `^[A-Za-z_][A-Za-z0-9_-]{0,63}$`
 
 // Check reports the first name that some provider would refuse, or that repeats.
 func Check(names []string) error {
 	seen := make(map[string]bool, len(names))
 	for _, name := range names {
-		if !legal.MatchString(name) {
-			return fmt.Errorf("tool name %q does not match %s", name, legal)
+		if len(name) > MaxLength || Respell(name) != name {
+			return fmt.Errorf("tool name %q does not match %s", name, pattern)
 		}
 		if seen[name] {
 			return fmt.Errorf("two tools are named %q", name)
