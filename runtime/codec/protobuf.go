@@ -54,10 +54,17 @@ func (d *Decoder) UintOrString(lowest, highest uint64) {
 }
 
 func (d *Decoder) maybeQuoted(kind Quoting, read func()) {
-	if d.peekValue() == '"' {
-		d.Quoted(kind, read)
-	} else {
+	switch {
+	case d.peekValue() != '"':
 		read()
+	case d.uniqueLists == 0:
+		d.Quoted(kind, read)
+	default: // It is observed as a number, so that "1" repeats 1.
+		paused := d.pauseObservers()
+		d.Quoted(kind, read)
+		if d.observation = paused; d.isValid() {
+			d.observeNumber(d.token)
+		}
 	}
 }
 

@@ -22,7 +22,6 @@ const _ = codec.IsAtLeastVersion2
 //   - get_account: result.password_hash (skip)
 //   - list_orders: argument user_id (from=auth.UserID)
 //   - create_order: argument user_id (from=auth.UserID)
-//   - those in hiddenFields, wherever a result holds them
 
 // NewTools returns the package's tools.
 func NewTools(queries *db.Queries, shippingClient shipping.ShippingClient) *runtime.Toolset {
@@ -231,7 +230,7 @@ func decodeEstimateArgs(d *codec.Decoder, v *shipping.EstimateRequest) {
 // encodeMessage writes a protobuf message, with its zero values.
 func encodeMessage(e *codec.Encoder, v proto.Message) {
 	data, err := protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true, AllowPartial: true}.Marshal(v)
-	hiddenFields.Message(e, v, data, err)
+	e.Message(v, data, err)
 }
 
 // decodeMessage checks the JSON of a protobuf message, and then unmarshals it.
@@ -264,9 +263,3 @@ func checkEstimateRequest(d *codec.Decoder) {
 		}
 	}
 }
-
-// hiddenFields writes values by reflection, without the fields that directives hide.
-var hiddenFields = codec.NewHidden(
-	"github.com/toolgen/toolgen/examples/existing/db.CreateOrderParams.UserID",
-	"github.com/toolgen/toolgen/examples/existing/db.User.PasswordHash",
-)

@@ -91,8 +91,9 @@ func loop(name string, isUsed bool, container jen.Code, body []jen.Code) jen.Cod
 // it passes through, which the caller must allocate or check for nil first.
 func (p place) follow(selector model.Selector) (end place, pointers []embeddedPointer) {
 	for _, step := range selector {
+		holder := p
 		if p = p.field(step.Name); step.Pointee != nil {
-			pointers = append(pointers, embeddedPointer{p, step})
+			pointers = append(pointers, embeddedPointer{p, step, holder})
 		}
 	}
 	return p, pointers
@@ -101,11 +102,16 @@ func (p place) follow(selector model.Selector) (end place, pointers []embeddedPo
 type embeddedPointer struct {
 	place
 	model.Step
+	holder place // The struct that it is a field of.
 }
 
 // setIfNil returns the statement that gives the pointer a value, unless it has one.
 func (p embeddedPointer) setIfNil(value jen.Code) jen.Code {
-	return jen.If(p.value().Op("==").Nil()).Block(p.value().Op("=").Add(value))
+	set := p.value().Op("=").Add(value)
+	if p.Setter != "" {
+		set = p.holder.operand().Dot(p.Setter).Call(value)
+	}
+	return jen.If(p.value().Op("==").Nil()).Block(set)
 }
 
 // ifAll returns body, under the conditions if there are any.

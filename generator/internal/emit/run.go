@@ -102,7 +102,13 @@ func (e *emitter) arguments(t *tool) []jen.Code {
 		arguments = append(arguments, e.id("ctx"))
 	}
 	for _, argument := range t.Arguments {
-		arguments = append(arguments, e.id("args").Dot(argument.Field))
+		value := e.id("args").Dot(argument.Field)
+		if argument.IsNil {
+			value = jen.Nil()
+		} else if argument.Connect != nil {
+			value = e.newRequest(argument.Connect, value)
+		}
+		arguments = append(arguments, value)
 	}
 	switch t.Passing {
 	case model.Value:
@@ -110,14 +116,20 @@ func (e *emitter) arguments(t *tool) []jen.Code {
 	case model.Address:
 		arguments = append(arguments, e.id("args"))
 	case model.InRequest:
-		newRequest := e.qualified(t.Connect.Path(), t.Connect.Name(), "NewRequest")
-		arguments = append(arguments, newRequest.Call(e.id("args")))
+		arguments = append(arguments, e.newRequest(t.Connect, e.id("args")))
 	case model.Variadic:
 		last := len(arguments) - 1
+		if t.Arguments[len(t.Arguments)-1].IsNil {
+			return arguments[:last]
+		}
 		arguments[last] = jen.Add(arguments[last]).Op("...")
 	case model.Parameters:
 	}
 	return arguments
+}
+
+func (e *emitter) newRequest(connect *types.Package, message jen.Code) *jen.Statement {
+	return e.qualified(connect.Path(), connect.Name(), "NewRequest").Call(message)
 }
 
 // result returns the statements that encode what the model gets of the results.

@@ -35,9 +35,15 @@ type receiver struct {
 // only if it would otherwise collide.
 func (e *emitter) nameTool(t *model.Tool) *tool {
 	plain := model.Capital(t.Func)
+	sharesName := func(other *model.Tool) bool { return other != t && other.Func == t.Func }
+	if t.IsUsed && slices.ContainsFunc(e.pkg.Tools, sharesName) {
+		// Libraries have a List on every type. If the first took ToolList, a new
+		// directive above it would silently change the tool that a policy means.
+		plain = model.Exported(camel(t.Name))
+	}
 	qualified := plain
 	if t.Receiver != nil {
-		qualified = model.Capital(t.Receiver.Name()) + plain
+		qualified = model.Capital(t.Receiver.Name()) + model.Capital(t.Func)
 	}
 	lowerPlain, lowerQualified := model.Unexported(plain), model.Unexported(qualified)
 	named := &tool{
@@ -88,6 +94,9 @@ func (e *emitter) receivers(tools []*tool) []*receiver {
 			if !e.isFree(name) && !e.locals[name] || slices.Contains(localNames, name) {
 				name = "the" + model.Capital(name)
 			}
+			if slices.ContainsFunc(tools, func(other *tool) bool { return isNamesake(other.Receiver, t.Receiver) }) {
+				name = t.Receiver.Pkg().Name() + model.Capital(t.Receiver.Name())
+			}
 			for name = e.local(name); slices.ContainsFunc(all, func(r *receiver) bool { return r.name == name }); {
 				name = e.local(name + "_")
 			}
@@ -100,6 +109,11 @@ func (e *emitter) receivers(tools []*tool) []*receiver {
 		return cmp.Or(cmp.Compare(a.obj.Name(), b.obj.Name()), cmp.Compare(a.obj.Pkg().Path(), b.obj.Pkg().Path()))
 	})
 	return all
+}
+
+// isNamesake reports whether other is a type of another package with the name of obj.
+func isNamesake(other, obj *types.TypeName) bool {
+	return other != nil && other.Name() == obj.Name() && other.Pkg().Path() != obj.Pkg().Path()
 }
 
 func (e *emitter) receiverParameter(r *receiver) jen.Code {
@@ -157,6 +171,9 @@ func (e *emitter) tool(t *tool, schemas Schemas) {
 		e.declare(fmt.Sprintf("%s holds the arguments of [%s].", t.argsType, t.GoName())).
 			Type().Id(t.argsType).StructFunc(func(fields *jen.Group) {
 			for _, argument := range t.Arguments {
+				if argument.IsNil {
+					continue
+				}
 				field := fields.Id(argument.Field).Add(e.goType(argument.Go))
 				if argument.Member == nil || argument.Member.Name != "" {
 					field.Tag(map[string]string{"json": jsonTag(argument.Member)})

@@ -49,6 +49,7 @@ type Tool struct {
 	Pos                token.Position
 	Set                string
 	NoLint             []string // The rules of toolgen lint that are off for it.
+	IsUsed             bool     // It comes from //toolgen:use.
 	IsAnswer           bool     // Func is then the name of a type, and nothing below but Args is set.
 
 	Func         string
@@ -59,7 +60,7 @@ type Tool struct {
 	Passing      Passing
 	Args         *Type      // A Struct, or a Ref to one.
 	Arguments    []Argument // The plain parameters.
-	// Wrapper is set if the host fills all the parameters but one struct, which is then
+	// Wrapper is set if the model gives none of the parameters but one struct, which is then
 	// Args. It is the generated struct of the parameters, and that one field has no name.
 	Wrapper *Type
 	Returns Returns
@@ -97,10 +98,15 @@ func (t *Tool) GoName() string {
 
 // Argument is a plain parameter, kept in a field of a generated struct.
 type Argument struct {
-	Field  string
-	Go     types.Type
-	Member *Field // Nil if the model does not give the parameter.
+	Field   string
+	Go      types.Type
+	Member  *Field         // Nil if the model does not give the parameter.
+	Connect *types.Package // Set if the function takes the value in a request of this package.
+	IsNil   bool           // The function always gets nil, and the struct has no field for it.
 }
+
+// Selector returns the way to the argument from the generated struct.
+func (a Argument) Selector() Selector { return Selector{{Name: a.Field}} }
 
 // Constructor returns the name of the function that makes a set's toolset.
 func Constructor(set string) string { return "New" + set + "Tools" }

@@ -172,7 +172,8 @@ func (s Selector) HasPointer() bool {
 // Step is one field of a [Selector].
 type Step struct {
 	Name    string
-	Pointee types.Type // Set for an embedded pointer, which may be nil.
+	Pointee types.Type // Set for a pointer on the way, which may be nil.
+	Setter  string     // The method that sets that pointer, if Name is a call of its getter.
 }
 
 // Choice holds the variants of a Union, and the key that tells them apart.

@@ -70,6 +70,9 @@ func (p *parser) fit(t *model.Type, k *model.Keyword, s setting) *model.Type {
 			hint = "did you mean " + other.Name + "?"
 		}
 	}
+	if libraryTexts[qualifiedName(t.Go)].isNumber() {
+		hint = "it travels as a string, so limit it with pattern= or in a Validate method"
+	}
 	if t.Kind == model.Map && k.Fits.OnElements {
 		hint = "to limit a map's keys or values, put it on a named type for them"
 	}

@@ -38,3 +38,9 @@ func (c *cycles) reach(decl *model.Decl) {
 		c.lowest = min(c.lowest, index)
 	}
 }
+
+// isOpen reports whether a declaration is being resolved, or is in a cycle with one that is.
+func (c *cycles) isOpen(decl *model.Decl) bool {
+	_, ok := c.index[decl]
+	return ok
+}

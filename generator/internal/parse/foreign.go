@@ -39,8 +39,8 @@ func (p *parser) partsWithOwnForm(t types.Type) []typePart {
 	parts := elements(t)
 	for _, field := range goFields(t) {
 		if settings := p.fieldSettings(field); field.isInJSON() && !hasAnyOf(settings, hidesFromResults) {
-			part := field.part()
-			part.isMatch = hasAnyOf(settings, []string{"byName"})
+			part, key := field.part(), p.namingKey(field.tag)
+			part.isMatch = hasAnyOf(settings, []string{"byName"}) || key != "" && key != "json"
 			parts = append(parts, part)
 		}
 	}

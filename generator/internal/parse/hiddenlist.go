@@ -19,27 +19,38 @@ import (
 // listHiddenFields returns the list that codec.NewHidden takes, or nil if the tools'
 // results have no use for one.
 func (p *parser) listHiddenFields(tools []*model.Tool) []string {
+	hasMessage, mayHide := false, false
 	visited := map[*model.Type]bool{}
-	var needsList func(*model.Type) bool
-	needsList = func(t *model.Type) bool {
+	var visit func(*model.Type)
+	visit = func(t *model.Type) {
 		if t == nil || visited[t] {
-			return false
+			return
 		}
-		visited[t] = true
-		if t.IsReflected() {
+		switch visited[t] = true; {
+		case t.Kind == model.Message:
+			hasMessage = true
+		case t.IsReflected():
 			_, found := p.searches.mayHide.find(t.Go)
-			return found || t.Kind == model.Message // Its oneofs and builder are beyond that search.
+			mayHide = mayHide || found
+		default:
+			for _, child := range t.Children() {
+				visit(child)
+			}
 		}
-		return slices.ContainsFunc(t.Children(), needsList)
 	}
-	if !slices.ContainsFunc(tools, func(tool *model.Tool) bool { return needsList(tool.Result) }) {
+	for _, tool := range tools {
+		visit(tool.Result)
+	}
+	if !mayHide && !hasMessage {
 		return nil
 	}
 	list := hiddenList{
 		overrides: p.overrides, entries: map[string]bool{}, declared: map[*load.Package]map[string][]hiddenStruct{},
 	}
 	for _, pkg := range p.pkg.ImportGraph() {
-		list.addPackage(pkg)
+		if mayHide || declaresMessages(pkg) { // A message holds nothing but other messages.
+			list.addPackage(pkg)
+		}
 	}
 	return slices.Sorted(maps.Keys(list.entries))
 }

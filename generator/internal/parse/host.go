@@ -147,14 +147,17 @@ func (p *parser) addFilledField(object *model.Object, t types.Type, m member, fi
 	}
 }
 
-// addField adds a field to an object. If it is a struct, or a pointer to one, that the
-// host fills whole, the model has nothing to say of it and does not see it. addField
-// reports whether the model does.
+// addField adds a field to an object. If it is a struct or a message, or a pointer to one,
+// that the host fills whole, the model has nothing to say of it and does not see it.
+// addField reports whether the model does.
 func addField(object *model.Object, field *model.Field) bool {
 	selector, inner := slices.Clone(field.Selector), field.Type
 	if inner.Kind == model.Pointer && len(selector) > 0 {
 		inner = inner.Elem
 		selector[len(selector)-1].Pointee = inner.Go
+	}
+	if inner.Kind == model.Message && !inner.Validates {
+		inner = inner.Elem
 	}
 	body := inner.Underlying()
 	if inner != inner.Unwrapped() || body.Object == nil || len(body.Fields) > 0 || len(body.Filled) == 0 {

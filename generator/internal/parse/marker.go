@@ -21,6 +21,8 @@ var markerLines = []string{
 	`(swagger|easyjson|goverter|msgp|sumtype|go-sumtype):\S`,
 	`(ffjson|@gotags|@inject_tag):`,
 	`ENUM\(.*\)$`,
+	// What protoc-gen-go puts around a oneof, which would describe the next field.
+	`(Fields of oneof \w+:|-- end of \w+)$`,
 	// The annotations of swag.
 	`@(?i:accept|failure|header|id|param|produce|response|router|security|success|tags)\s`,
 	`@(?i:name\s+\S+|deprecated)$`,

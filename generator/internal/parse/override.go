@@ -57,6 +57,14 @@ func (p *parser) target(d directive, placeholder string) (t target, rest []setti
 		return t, nil, false
 	}
 	t = target{name: settings[0].key, pos: settings[0].pos}
+	if strings.Contains(t.name, "[") {
+		remedy := "leave them out, since keywords hold for every instance"
+		if d.name == "use" {
+			remedy = "for a method, " + aliasRemedy
+		}
+		p.errorf(t.pos, "%s has type arguments; %s", t.name, remedy)
+		return t, nil, false
+	}
 	var err error
 	// Go's own way to name a method, as in pkg.(*T).M, means the same.
 	name := strings.NewReplacer("(", "", ")", "", "*", "").Replace(t.name)

@@ -4,8 +4,10 @@ import (
 	"go/ast"
 	"go/constant"
 	"go/types"
+	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/generator/internal/load"
 	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/generator/internal/plan"
 	"github.com/toolgen/toolgen/runtime/codec"
@@ -16,6 +18,7 @@ import (
 
 const (
 	protoreflectPath = "google.golang.org/protobuf/reflect/protoreflect"
+	protoimplPath    = "google.golang.org/protobuf/runtime/protoimpl"
 	knownTypesPath   = "google.golang.org/protobuf/types/known/"
 )
 
@@ -23,6 +26,11 @@ const (
 func isMessage(t types.Type) bool {
 	_, hasState := fieldNamed(t, "state")
 	return hasState && declaresMethod(t, "ProtoReflect")
+}
+
+// declaresMessages reports whether a package has code from protoc-gen-go.
+func declaresMessages(pkg *load.Package) bool {
+	return slices.ContainsFunc(pkg.Imports(), func(imported *load.Package) bool { return imported.Path() == protoimplPath })
 }
 
 // isProtoEnum reports whether protoc-gen-go generated t for an enum.

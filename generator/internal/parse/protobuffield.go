@@ -40,6 +40,14 @@ func (f messageField) name() string {
 
 func (f messageField) oneof() string { return f.group.tag.Get("protobuf_oneof") }
 
+// step returns the way from a message to the field's value.
+func (f messageField) step() model.Step {
+	if f.Exported() && f.oneof() == "" {
+		return model.Step{Name: f.Name()}
+	}
+	return model.Step{Name: "Get" + f.goName() + "()", Setter: "Set" + f.goName()}
+}
+
 // messageFields returns the fields of a message, with the members of each oneof in its place.
 func (p *parser) messageFields(t *types.Named) []messageField {
 	builder := p.program.Package(t.Obj()).Source().Types.Scope().Lookup(t.Obj().Name() + "_builder")
@@ -108,12 +116,17 @@ func (p *parser) addMessageFields(object *model.Object, t *types.Named, u useSit
 		}
 		description := Description(f.goName(), at.name, p.program.Site(f.declared.Var).Comments...)
 		field := p.field(f.Type(), a, description, at, jsonTag{omitEmpty: true})
-		field.Selector = model.Selector{{Name: "Get" + f.goName() + "()"}} // It leads to any from= further in.
+		field.Selector = model.Selector{f.step()} // It leads to any from= further in.
 		if !u.result {
 			field.Required = field.Required || strings.Contains(f.tag.Get("protobuf"), ",req,") && !a.has("optional")
 			field.Oneof = f.oneof()
 		}
-		object.Fields = append(object.Fields, field)
+		if inner := field.Type.Unwrapped(); f.oneof() != "" || inner.Kind == model.Ref && p.cycles.isOpen(inner.Decl) {
+			// To fill it whole would choose for the model, or never end.
+			object.Fields = append(object.Fields, field)
+		} else {
+			addField(object, field)
+		}
 	}
 	explainOneofs(object.Fields)
 }

@@ -24,13 +24,22 @@ func setResults(tool *model.Tool, value string) error {
 	return nil
 }
 
-func isError(t types.Type) bool { return types.Identical(t, types.Universe.Lookup("error").Type()) }
+var errorType = types.Universe.Lookup("error").Type()
+
+func isError(t types.Type) bool { return types.Identical(t, errorType) }
+
+func implementsError(t types.Type) bool {
+	return t.Underlying() != types.Typ[types.Invalid] && types.AssignableTo(t, errorType)
+}
 
 // results reads what a tool returns. The option results= is at namesPos, if it is given.
 func (p *parser) results(tool *model.Tool, source toolSource, namesPos token.Pos) {
 	results := slices.Collect(source.obj.Signature().Results().Variables())
 	if n := len(results); n > 0 && isError(results[n-1].Type()) {
 		tool.ReturnsError, results = true, results[:n-1]
+	} else if n > 0 && implementsError(results[n-1].Type()) {
+		p.warnf(source.posOf(results[n-1]), "%s is a result, so the model takes it for a success; "+
+			"return error to report a failure", p.typeString(results[n-1].Type()))
 	}
 	if !p.nameResults(tool, results, cmp.Or(namesPos, source.pos)) {
 		return
@@ -52,8 +61,10 @@ func (p *parser) results(tool *model.Tool, source toolSource, namesPos token.Pos
 		object := new(model.Object)
 		for i, result := range kept {
 			u := useSite{pos: source.posOf(result), chain: "the result " + names[i] + " of " + tool.GoName(), result: true}
-			if u.name = names[i]; isMedia(result.Type()) || isMCPResult(result.Type()) {
-				p.unsupported(result.Type(), u, "cannot be part of an object", "return it alone, or drop it with - in results=")
+			u.name, u.leaveOut = names[i], "to do without the result, drop it with - in results="
+			if isMedia(result.Type()) || isEnvelope(result.Type()) {
+				p.unsupported(result.Type(), u, "cannot be part of an object", "return it alone")
+				continue
 			}
 			object.Fields = append(object.Fields, p.field(result.Type(), nil, "", u, jsonTag{}))
 		}
@@ -97,10 +108,6 @@ func (p *parser) listResults(results []*types.Var, withError bool) string {
 
 // singleResult reads the one result that the model gets.
 func (p *parser) singleResult(tool *model.Tool, t types.Type, pos token.Pos) {
-	errorType := types.Universe.Lookup("error").Type()
-	if !tool.ReturnsError && t.Underlying() != types.Typ[types.Invalid] && types.AssignableTo(t, errorType) {
-		p.warnf(pos, "%s is a result, so the model takes it for a success; return error to report a failure", p.typeString(t))
-	}
 	if isMedia(t) {
 		tool.Returns, tool.Result = model.Dynamic, &model.Type{Kind: model.Any, Go: t}
 		return

@@ -16,12 +16,14 @@ type parameter struct {
 	comments    []*ast.CommentGroup
 	isVariadic  bool
 	site        useSite
+	// connect is the package of the request that the function takes the value in, if any.
+	connect *types.Package
 }
 
 // parameters reads what a tool takes: one struct, or plain parameters.
 func (p *parser) parameters(tool *model.Tool, source toolSource) {
 	params := p.readParameters(tool, source)
-	if len(params) == 1 && (p.takesRequest(tool, params[0]) || p.takesStruct(tool, params[0])) {
+	if len(params) == 1 && p.takesStruct(tool, params[0]) {
 		return
 	}
 	if len(params) > 0 && params[len(params)-1].isVariadic {
@@ -30,22 +32,23 @@ func (p *parser) parameters(tool *model.Tool, source toolSource) {
 	object, taken := new(model.Object), map[string]bool{}
 	var shown []parameter
 	for _, param := range params {
-		argument := model.Argument{Field: model.Exported(param.Name()), Go: param.Type()}
+		argument := model.Argument{Field: model.Exported(param.Name()), Go: param.Type(), Connect: param.connect}
 		for taken[argument.Field] {
 			argument.Field += "_"
 		}
 		taken[argument.Field] = true
-		selector := model.Selector{{Name: argument.Field}}
 		if param.annotations.has("from") || param.annotations.has("skip") {
-			p.addHiddenParameter(object, param, selector)
-		} else if field := p.parameterField(param, selector); addField(object, field) {
+			p.addHiddenParameter(object, param, &argument)
+		} else if field := p.parameterField(param, argument); addField(object, field) {
 			argument.Member, shown = field, append(shown, param)
 		}
 		tool.Arguments = append(tool.Arguments, argument)
 	}
 	tool.Args = &model.Type{Kind: model.Struct, Object: object}
-	if len(object.Filled) > 0 && len(shown) == 1 && isArgumentStruct(object.Fields[0].Type) {
-		// All that is left for the model is one struct, so its fields are the arguments.
+	// Where one struct is all that is left for the model, its fields are the arguments.
+	// Beside skip alone, //toolgen:tool keeps it under its name, which callers rely on.
+	mayFlatten := len(object.Filled) > 0 || source.useComment != nil
+	if mayFlatten && len(shown) == 1 && isArgumentStruct(object.Fields[0].Type) && len(object.Hidden) > 0 {
 		p.checkNoKeywords(shown[0])
 		field := object.Fields[0]
 		tool.Wrapper, tool.Args, field.Name = tool.Args, field.Type.Unwrapped(), ""
@@ -54,7 +57,11 @@ func (p *parser) parameters(tool *model.Tool, source toolSource) {
 	}
 	for i, param := range shown {
 		if name := param.site.name; name == "" {
-			p.errorf(param.site.pos, "a parameter of %s has no name; name it, since the model needs one", tool.GoName())
+			remedy := "name it, since the model needs one"
+			if !p.isUserCode(source.obj) {
+				remedy = "annotate a function of your own that names it and calls this one"
+			}
+			p.errorf(param.site.pos, "a parameter of %s has no name; %s", tool.GoName(), remedy)
 		} else if slices.ContainsFunc(shown[:i], func(other parameter) bool { return other.site.name == name }) {
 			p.errorf(param.site.pos, "two parameters of %s are named %q in snake_case; rename one", tool.GoName(), name)
 		}
@@ -82,33 +89,43 @@ func (p *parser) readParameters(tool *model.Tool, source toolSource) []parameter
 	given := p.parameterSettings(source, params, source.useComment)
 	for i := range params {
 		params[i].annotations = p.override(p.checkKeywords(own[i], model.OnParam), given[i], model.OnParam)
+		params[i].unwrapRequest()
+		if name := params[i].Name(); source.useComment != nil && model.Snake(name) != "" {
+			params[i].site.leaveOut = "to do without the parameter, write //toolgen:param " + name + " skip"
+		}
 	}
 	return params
 }
 
 // addHiddenParameter adds a parameter that the model does not give. The host fills it,
 // or else it is always zero.
-func (p *parser) addHiddenParameter(object *model.Object, param parameter, selector model.Selector) {
-	p.requireNameable(&model.Type{Kind: model.Any, Go: param.Type()}, param.site)
+func (p *parser) addHiddenParameter(object *model.Object, param parameter, argument *model.Argument) {
+	// Options such as ...func(*Config) can be skipped although generated code cannot write their type.
+	argument.IsNil = !param.annotations.has("from") && !p.canName(param.Type()) &&
+		types.AssignableTo(types.Typ[types.UntypedNil], param.Type())
+	if !argument.IsNil {
+		p.requireNameable(&model.Type{Kind: model.Any, Go: param.Type()}, param.site)
+	}
 	hidden := model.Hidden{Name: param.site.name, Reason: "skip"}
 	if from, ok := param.annotations.find("from"); ok {
 		hidden.Reason = "from=" + from.value
 		if function := p.hostFunc(from, param.Type()); function != nil {
-			object.Filled = append(object.Filled, model.Filled{Selector: selector, From: function})
+			object.Filled = append(object.Filled, model.Filled{Selector: argument.Selector(), From: function})
 		}
 	}
 	object.Hidden = append(object.Hidden, hidden)
 }
 
 // parameterField resolves a parameter that the model gives.
-func (p *parser) parameterField(param parameter, selector model.Selector) *model.Field {
+func (p *parser) parameterField(param parameter, argument model.Argument) *model.Field {
 	u := param.site
 	if u.name == "" {
 		u.name = "_" // It needs a name only if it turns out not to be the struct of the arguments.
 	}
 	description := Description(param.Name(), u.name, param.comments...)
 	field := p.field(param.Type(), param.annotations, description, u, jsonTag{omitEmpty: param.isVariadic})
-	field.Type, field.Selector = p.requireNameable(field.Type, u), selector
+	field.Type, field.Selector = p.requireNameable(field.Type, u), argument.Selector()
+	field.Required = field.Required || param.connect != nil // A request always has a message.
 	return field
 }
 
@@ -129,8 +146,13 @@ func (p *parser) takesStruct(tool *model.Tool, param parameter) bool {
 	}
 	p.checkNoKeywords(param)
 	args.OrNull = false // The arguments are always an object.
-	if tool.Args, tool.Passing = args, model.Value; isPointer {
+	switch tool.Args, tool.Connect = args, param.connect; {
+	case param.connect != nil:
+		tool.Passing = model.InRequest
+	case isPointer:
 		tool.Passing = model.Address
+	default:
+		tool.Passing = model.Value
 	}
 	return true
 }

@@ -115,22 +115,26 @@ type jsonTag struct {
 // can hide the field whichever that is.
 func (p *parser) nameTag(tag reflect.StructTag, pos token.Pos) jsonTag {
 	fromJSON := p.jsonTag(tag, pos)
-	if fromJSON.ignored {
+	switch key := p.namingKey(tag); {
+	case fromJSON.ignored || key == "json":
 		return fromJSON
+	case key == "":
+		return jsonTag{}
+	case tag.Get(key) == "-":
+		return jsonTag{ignored: true}
+	default:
+		return parseNameTag(tag.Get(key), pos)
 	}
+}
+
+// namingKey returns the first of the package's names= that a tag has, or "".
+func (p *parser) namingKey(tag reflect.StructTag) string {
 	for _, key := range p.options.nameTags {
-		text, ok := tag.Lookup(key)
-		switch {
-		case !ok:
-		case key == "json":
-			return fromJSON
-		case text == "-":
-			return jsonTag{ignored: true}
-		default:
-			return parseNameTag(text, pos)
+		if _, ok := tag.Lookup(key); ok {
+			return key
 		}
 	}
-	return jsonTag{}
+	return ""
 }
 
 // parseNameTag reads a tag such as form or url. Any options besides these, such as "comma",

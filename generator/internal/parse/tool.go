@@ -122,6 +122,7 @@ func (p *parser) tool(source toolSource) *model.Tool {
 		Pos:          p.position(source.pos),
 		Func:         name,
 		Receiver:     source.receiver,
+		IsUsed:       source.useComment != nil,
 		TakesContext: signature.Params().Len() > 0 && isContext(signature.Params().At(0).Type()),
 	}
 	home := source.obj.Pkg()
@@ -154,9 +155,13 @@ func (p *parser) tool(source toolSource) *model.Tool {
 	return tool
 }
 
+// aliasRemedy says how a method of a generic type becomes a tool.
+const aliasRemedy = "declare an alias such as type Users = Store[User], and write //toolgen:use Users.Method"
+
 // checkCallable reports whether generated code knows enough to call a tool's function.
 func (p *parser) checkCallable(tool *model.Tool, source toolSource) bool {
 	isGeneric := source.obj.Signature().TypeParams().Len() > 0
+	remedy := "annotate a function that calls it with concrete types"
 	if source.receiver != nil {
 		t := source.receiver.Type()
 		if methods, ok := t.Underlying().(*types.Interface); ok && !methods.IsMethodSet() {
@@ -165,12 +170,12 @@ func (p *parser) checkCallable(tool *model.Tool, source toolSource) bool {
 			return false
 		}
 		generic, ok := t.(interface{ TypeParams() *types.TypeParamList })
-		isGeneric = isGeneric || ok && generic.TypeParams().Len() > 0
+		if !isGeneric && ok && generic.TypeParams().Len() > 0 {
+			isGeneric, remedy = true, remedy+", or "+aliasRemedy
+		}
 	}
 	if isGeneric {
-		p.errorf(source.pos, "%s is generic, so its types are not known; "+
-			"annotate a function that calls it with concrete types",
-			tool.GoName())
+		p.errorf(source.pos, "%s is generic, so its types are not known; %s", tool.GoName(), remedy)
 	}
 	return !isGeneric
 }

@@ -21,6 +21,9 @@ type useSite struct {
 	quoted    bool        // The field has the string option.
 	skipped   skippedTags // The validator tags that a field around it has turned off.
 	inMessage bool        // It is a field of a protobuf message.
+	// leaveOut says how to be rid of the whole parameter or result, where there is a way
+	// that needs no change to the function.
+	leaveOut string
 	// isForeign means that the use is inside another module's type. Then pos is that of the
 	// user's own field or parameter, where they can act, and entered is the foreign field.
 	isForeign bool
@@ -63,6 +66,9 @@ func (p *parser) errorIn(u useSite, problem, remedy string) {
 			remedy = "that is in another module, so write //toolgen:field " + field + " skip, " +
 				"give a type as= with //toolgen:type, or use a type of your own here"
 		}
+	}
+	if u.leaveOut != "" && (u.isForeign || u.entered == nil) {
+		remedy += "; " + u.leaveOut
 	}
 	diagnostic := model.Diagnostic{Pos: p.position(u.pos), Chain: u.chain, Message: problem + "; " + remedy}
 	p.diagnostics = append(p.diagnostics, diagnostic)

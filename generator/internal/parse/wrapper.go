@@ -43,19 +43,18 @@ func connectMessage(t types.Type, name string) (message types.Type, pkg *types.P
 	return named.TypeArgs().At(0), named.Obj().Pkg()
 }
 
-// takesRequest makes the message of a connect request the tool's arguments, if the one
-// parameter is such a request.
-func (p *parser) takesRequest(tool *model.Tool, param parameter) bool {
+// unwrapRequest makes a connect request that the model gives a pointer to its message.
+func (param *parameter) unwrapRequest() {
 	message, pkg := connectMessage(param.Type(), "Request")
-	if message == nil {
-		return false
+	if message != nil && !hasAnyOf(param.annotations, []string{"from", "skip"}) {
+		param.Var, param.connect = types.NewParam(param.Pos(), param.Pkg(), param.Name(), types.NewPointer(message)), pkg
 	}
-	param.Var = types.NewParam(param.Pos(), param.Pkg(), param.Name(), types.NewPointer(message))
-	if !p.takesStruct(tool, param) {
-		return false
-	}
-	tool.Passing, tool.Connect = model.InRequest, pkg
-	return true
+}
+
+// isEnvelope reports whether [parser.unwrapResult] knows t.
+func isEnvelope(t types.Type) bool {
+	message, _ := connectMessage(t, "Response")
+	return message != nil || isMCPResult(t) || isStream(t)
 }
 
 // unwrapResult reads a result that is a library's envelope, and reports whether t is one.

@@ -189,6 +189,23 @@ func TestKeywordsFromThePackage(t *testing.T) {
 	}
 }
 
+func TestMessageThatTheHostFillsWhole(t *testing.T) {
+	for _, tool := range []string{ToolOpenBatch, ToolOpaqueBatch} {
+		assert.Equal(t, "own", check.Runs(t, NewTools(nil), tool, `{}`))
+		assert.Contains(t, check.Refused(t, NewTools(nil), tool, `{"caller":{}}`), "caller: is not")
+	}
+}
+
+func TestUniqueIntegersInBothForms(t *testing.T) {
+	check.Runs(t, NewTools(nil), ToolOpenBatch, `{"ids":[1,"2","9007199254740993",9007199254740992]}`)
+	assert.Contains(t, check.Refused(t, NewTools(nil), ToolOpenBatch, `{"ids":[1,"1"]}`), "ids[1]: repeats")
+	assert.Contains(t, check.Refused(t, NewTools(nil), ToolOpenBatch, `{"ids":["x"]}`), "ids[0]: must be")
+}
+
+func TestRemarksOfProtocAreNotDescriptions(t *testing.T) {
+	assert.NotContains(t, string(opaqueBatchTool.Parameters), "description")
+}
+
 func TestInsideAny(t *testing.T) {
 	user := &openpb.User{Name: "ada", PasswordHash: "secret", Login: &openpb.User_Token{Token: "secret"}}
 	assert.Equal(t, `{"name":"ada","Login":{}}`, check.Runs(t, NewTools(&Mirror{Reply: user}), ToolAnything, `{}`))

@@ -89,6 +89,19 @@ func (m *Mirror) OpaqueTransfer(payer string, transfer *opaquepb.Transfer) *opaq
 	return mirror(m, transfer)
 }
 
+//toolgen:field openpb.Batch_Caller.Account from=account
+//toolgen:field opaquepb.Batch_Caller.Account from=account
+
+// OpenBatch returns the caller's account.
+//
+//toolgen:tool
+func OpenBatch(batch *openpb.Batch) string { return batch.GetCaller().GetAccount() }
+
+// OpaqueBatch returns the caller's account.
+//
+//toolgen:tool
+func OpaqueBatch(batch *opaquepb.Batch) string { return batch.GetCaller().GetAccount() }
+
 // Anything returns the reply inside an interface.
 //
 //toolgen:tool

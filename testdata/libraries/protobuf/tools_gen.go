@@ -41,6 +41,8 @@ const _ = codec.IsAtLeastVersion2
 //   - opaque_transfer: result.account (from=account)
 //   - opaque_transfer: result.approver (skip)
 //   - opaque_transfer: result.automatic (skip)
+//   - open_batch: argument caller (from=account)
+//   - opaque_batch: argument caller (from=account)
 //   - those in hiddenFields, wherever a result holds them
 
 // NewTools returns the package's tools.
@@ -64,6 +66,10 @@ func NewTools(theMirror *Mirror) *runtime.Toolset {
 				return codec.WithFill(codec.BindMethod(d, theMirror, decodeOpenTransferArgs, runOpenTransfer), fillOpenTransferArgs)
 			case ToolOpaqueTransfer:
 				return codec.WithFill(codec.BindMethod(d, theMirror, decodeOpaqueTransferArgs, runOpaqueTransfer), fillOpaqueTransferArgs)
+			case ToolOpenBatch:
+				return codec.WithFill(codec.Bind(d, decodeOpenBatchArgs, runOpenBatch), fillOpenBatchArgs)
+			case ToolOpaqueBatch:
+				return codec.WithFill(codec.Bind(d, decodeOpaqueBatchArgs, runOpaqueBatch), fillOpaqueBatchArgs)
 			case ToolAnything:
 				return codec.BindMethod(d, theMirror, codec.NoArguments, runAnything)
 			}
@@ -77,6 +83,8 @@ func NewTools(theMirror *Mirror) *runtime.Toolset {
 		mixTool,
 		openTransferTool,
 		opaqueTransferTool,
+		openBatchTool,
+		opaqueBatchTool,
 		anythingTool,
 	)
 }
@@ -144,37 +152,39 @@ var openOrderTool = runtime.Definition{
 			"coupon": {"type": "string"}
 		}, "additionalProperties": false}
 	}}`),
-	Output: codec.Schema(`{"anyOf": [{"$ref": "#/$defs/Order"}, {"type": "null"}], "$defs": {
-		"Order": {"type": "object", "description": "An order has a field of every kind.", "properties": {
-			"display_name": {"type": "string", "description": "What the customer calls it."},
-			"gift": {"type": "boolean"},
-			"count": {"type": "integer"},
-			"balance": {"type": "string"},
-			"serial": {"type": "string"},
-			"floor": {"type": "integer"},
-			"weight": {"anyOf": [{"type": "number"}, {"type": "string"}]},
-			"price": {"anyOf": [{"type": "number"}, {"type": "string"}]},
-			"photo": {"type": "string", "contentEncoding": "base64"},
-			"state": {"anyOf": [{"type": "string"}, {"type": "integer"}]},
-			"history": {"type": "array", "items": {"anyOf": [{"type": "string"}, {"type": "integer"}]}},
-			"parts": {"type": "array", "items": {"$ref": "#/$defs/Order"}},
-			"totals": {"type": "object", "properties": {}, "additionalProperties": {"type": "string"}},
-			"by_number": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/Order"}},
-			"by_flag": {"type": "object", "properties": {}, "additionalProperties": {"anyOf": [{"type": "string"}, {"type": "integer"}]}},
-			"card": {"type": "string", "description": "The last digits of the card."},
-			"voucher": {"$ref": "#/$defs/Order"},
-			"cash": {"type": "object", "properties": {}},
-			"placed_at": {"type": "string", "format": "date-time"},
-			"wait": {"type": "string"},
-			"update_mask": {"type": "string"},
-			"labels": {"type": "object", "properties": {}, "additionalProperties": {}},
-			"extra": {},
-			"notes": {"type": "array", "items": {}},
-			"limit": {"type": "string"},
-			"coupon": {"type": "string"}
-		}}
-	}}`),
+	Output: orderSchema,
 }
+
+var orderSchema = codec.Schema(`{"anyOf": [{"$ref": "#/$defs/Order"}, {"type": "null"}], "$defs": {
+	"Order": {"type": "object", "description": "An order has a field of every kind.", "properties": {
+		"display_name": {"type": "string", "description": "What the customer calls it."},
+		"gift": {"type": "boolean"},
+		"count": {"type": "integer"},
+		"balance": {"type": "string"},
+		"serial": {"type": "string"},
+		"floor": {"type": "integer"},
+		"weight": {"anyOf": [{"type": "number"}, {"type": "string"}]},
+		"price": {"anyOf": [{"type": "number"}, {"type": "string"}]},
+		"photo": {"type": "string", "contentEncoding": "base64"},
+		"state": {"anyOf": [{"type": "string"}, {"type": "integer"}]},
+		"history": {"type": "array", "items": {"anyOf": [{"type": "string"}, {"type": "integer"}]}},
+		"parts": {"type": "array", "items": {"$ref": "#/$defs/Order"}},
+		"totals": {"type": "object", "properties": {}, "additionalProperties": {"type": "string"}},
+		"by_number": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/Order"}},
+		"by_flag": {"type": "object", "properties": {}, "additionalProperties": {"anyOf": [{"type": "string"}, {"type": "integer"}]}},
+		"card": {"type": "string", "description": "The last digits of the card."},
+		"voucher": {"$ref": "#/$defs/Order"},
+		"cash": {"type": "object", "properties": {}},
+		"placed_at": {"type": "string", "format": "date-time"},
+		"wait": {"type": "string"},
+		"update_mask": {"type": "string"},
+		"labels": {"type": "object", "properties": {}, "additionalProperties": {}},
+		"extra": {},
+		"notes": {"type": "array", "items": {}},
+		"limit": {"type": "string"},
+		"coupon": {"type": "string"}
+	}}
+}}`)
 
 func runOpenOrder(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *openpb.Order) error {
 	result := theMirror.OpenOrder(args)
@@ -330,11 +340,13 @@ func checkOrder(d *codec.Decoder) {
 
 // hiddenFields writes values by reflection, without the fields that directives hide.
 var hiddenFields = codec.NewHidden(
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.Batch_Caller_builder.Account",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.Transfer.xxx_hidden_Approval",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.Transfer_builder.Account",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.User_builder.PasswordHash",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.User_builder.Token",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.user_Token.Token",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.Batch_Caller.Account",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.Transfer.Account",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.Transfer.Approval",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User.PasswordHash",
@@ -366,7 +378,7 @@ var opaqueOrderTool = runtime.Definition{
 		"card": {"type": "string", "description": "The last digits of the card.\nGive at most one \"payment\" field."},
 		"voucher": {"$ref": "#/$defs/Order", "description": "An order has a field of every kind.\nGive at most one \"payment\" field."},
 		"cash": {"type": "object", "description": "Give at most one \"payment\" field.", "properties": {}, "additionalProperties": false},
-		"placed_at": {"type": "string", "description": "-- end of xxx_hidden_Payment", "format": "date-time"},
+		"placed_at": {"type": "string", "format": "date-time"},
 		"wait": {"type": "string", "description": "A duration in seconds, such as \"90s\".", "pattern": "^-?[0-9]+(\\.[0-9]{1,9})?s$"},
 		"update_mask": {"type": "string", "description": "Paths of fields in camelCase, with commas between: \"displayName,address.zipCode\".", "pattern": "^([A-Za-z][A-Za-z0-9]*([.,][A-Za-z][A-Za-z0-9]*)*)?$"},
 		"labels": {"type": "object", "properties": {}, "additionalProperties": {}},
@@ -394,7 +406,7 @@ var opaqueOrderTool = runtime.Definition{
 			"card": {"type": "string", "description": "The last digits of the card.\nGive at most one \"payment\" field."},
 			"voucher": {"$ref": "#/$defs/Order", "description": "An order has a field of every kind.\nGive at most one \"payment\" field."},
 			"cash": {"type": "object", "description": "Give at most one \"payment\" field.", "properties": {}, "additionalProperties": false},
-			"placed_at": {"type": "string", "description": "-- end of xxx_hidden_Payment", "format": "date-time"},
+			"placed_at": {"type": "string", "format": "date-time"},
 			"wait": {"type": "string", "description": "A duration in seconds, such as \"90s\".", "pattern": "^-?[0-9]+(\\.[0-9]{1,9})?s$"},
 			"update_mask": {"type": "string", "description": "See the description of update_mask.", "pattern": "^([A-Za-z][A-Za-z0-9]*([.,][A-Za-z][A-Za-z0-9]*)*)?$"},
 			"labels": {"type": "object", "properties": {}, "additionalProperties": {}},
@@ -404,36 +416,7 @@ var opaqueOrderTool = runtime.Definition{
 			"coupon": {"type": "string"}
 		}, "additionalProperties": false}
 	}}`),
-	Output: codec.Schema(`{"anyOf": [{"$ref": "#/$defs/Order"}, {"type": "null"}], "$defs": {
-		"Order": {"type": "object", "description": "An order has a field of every kind.", "properties": {
-			"display_name": {"type": "string", "description": "What the customer calls it."},
-			"gift": {"type": "boolean"},
-			"count": {"type": "integer"},
-			"balance": {"type": "string"},
-			"serial": {"type": "string"},
-			"floor": {"type": "integer"},
-			"weight": {"anyOf": [{"type": "number"}, {"type": "string"}]},
-			"price": {"anyOf": [{"type": "number"}, {"type": "string"}]},
-			"photo": {"type": "string", "contentEncoding": "base64"},
-			"state": {"anyOf": [{"type": "string"}, {"type": "integer"}]},
-			"history": {"type": "array", "items": {"anyOf": [{"type": "string"}, {"type": "integer"}]}},
-			"parts": {"type": "array", "items": {"$ref": "#/$defs/Order"}},
-			"totals": {"type": "object", "properties": {}, "additionalProperties": {"type": "string"}},
-			"by_number": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/Order"}},
-			"by_flag": {"type": "object", "properties": {}, "additionalProperties": {"anyOf": [{"type": "string"}, {"type": "integer"}]}},
-			"card": {"type": "string", "description": "The last digits of the card."},
-			"voucher": {"$ref": "#/$defs/Order"},
-			"cash": {"type": "object", "properties": {}},
-			"placed_at": {"type": "string", "description": "-- end of xxx_hidden_Payment", "format": "date-time"},
-			"wait": {"type": "string"},
-			"update_mask": {"type": "string"},
-			"labels": {"type": "object", "properties": {}, "additionalProperties": {}},
-			"extra": {},
-			"notes": {"type": "array", "items": {}},
-			"limit": {"type": "string"},
-			"coupon": {"type": "string"}
-		}}
-	}}`),
+	Output: orderSchema,
 }
 
 func runOpaqueOrder(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *opaquepb.Order) error {
@@ -591,19 +574,21 @@ var openUserTool = runtime.Definition{
 			}, "additionalProperties": false}
 		}, "required": ["name"], "additionalProperties": false}
 	}}`),
-	Output: codec.Schema(`{"anyOf": [{"$ref": "#/$defs/User"}, {"type": "null"}], "$defs": {
-		"User": {"type": "object", "description": "A user has hidden fields.", "properties": {
-			"name": {"type": "string"},
-			"friends": {"type": "array", "items": {"$ref": "#/$defs/User"}},
-			"by_id": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/User"}},
-			"owner": {"$ref": "#/$defs/User"},
-			"details": {"type": "object", "properties": {}},
-			"commit": {"type": "object", "description": "A commit has a field with the name of a hidden one.", "properties": {
-				"token": {"type": "string"}
-			}}
-		}}
-	}}`),
+	Output: userSchema,
 }
+
+var userSchema = codec.Schema(`{"anyOf": [{"$ref": "#/$defs/User"}, {"type": "null"}], "$defs": {
+	"User": {"type": "object", "description": "A user has hidden fields.", "properties": {
+		"name": {"type": "string"},
+		"friends": {"type": "array", "items": {"$ref": "#/$defs/User"}},
+		"by_id": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/User"}},
+		"owner": {"$ref": "#/$defs/User"},
+		"details": {"type": "object", "properties": {}},
+		"commit": {"type": "object", "description": "A commit has a field with the name of a hidden one.", "properties": {
+			"token": {"type": "string"}
+		}}
+	}}
+}}`)
 
 func runOpenUser(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *openpb.User) error {
 	result := theMirror.OpenUser(args)
@@ -699,18 +684,7 @@ var opaqueUserTool = runtime.Definition{
 			}, "additionalProperties": false}
 		}, "required": ["name"], "additionalProperties": false}
 	}}`),
-	Output: codec.Schema(`{"anyOf": [{"$ref": "#/$defs/User"}, {"type": "null"}], "$defs": {
-		"User": {"type": "object", "description": "A user has hidden fields.", "properties": {
-			"name": {"type": "string"},
-			"friends": {"type": "array", "items": {"$ref": "#/$defs/User"}},
-			"by_id": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/User"}},
-			"owner": {"$ref": "#/$defs/User"},
-			"details": {"type": "object", "description": "-- end of xxx_hidden_Login", "properties": {}},
-			"commit": {"type": "object", "description": "A commit has a field with the name of a hidden one.", "properties": {
-				"token": {"type": "string"}
-			}}
-		}}
-	}}`),
+	Output: userSchema,
 }
 
 func runOpaqueUser(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *opaquepb.User) error {
@@ -994,7 +968,7 @@ func checkTransfer(d *codec.Decoder) {
 
 func fillTransfer(f codec.Filler, v *openpb.Transfer) {
 	v.Account = codec.From(f, "account", account)
-	for f, item := range codec.FillItems(f.Field("fees"), v.GetFees()) {
+	for f, item := range codec.FillItems(f.Field("fees"), v.Fees) {
 		if *item != nil {
 			fillTransfer(f, *item)
 		}
@@ -1072,6 +1046,110 @@ func fillOpaquepbTransfer(f codec.Filler, v *opaquepb.Transfer) {
 			fillOpaquepbTransfer(f, *item)
 		}
 	}
+}
+
+// ToolOpenBatch is the name of the tool that calls [OpenBatch].
+const ToolOpenBatch = "open_batch"
+
+var openBatchTool = runtime.Definition{
+	Name:        ToolOpenBatch,
+	Description: "Returns the caller's account.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"file": {"type": "string"},
+		"ids": {"type": "array", "uniqueItems": true, "items": {"anyOf": [{"type": "integer"}, {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}]}}
+	}, "additionalProperties": false}`),
+}
+
+func runOpenBatch(_ context.Context, e *codec.Encoder, args *openpb.Batch) error {
+	result := OpenBatch(args)
+	e.Text(result)
+	return nil
+}
+
+func decodeOpenBatchArgs(d *codec.Decoder, v *openpb.Batch) {
+	decodeMessage(d, v, checkBatch)
+}
+
+func fillOpenBatchArgs(f codec.Filler, v *openpb.Batch) {
+	fillBatch(f, v)
+}
+
+var batchFields = codec.NewFields([]codec.Field{
+	{Name: "file"},
+	{Name: "ids"},
+})
+
+func checkBatch(d *codec.Decoder) {
+	for obj := d.MessageObject(batchFields, 88 /* bytes of memory */); obj.Next(); {
+		switch obj.Name {
+		case "file":
+			_ = d.String()
+		case "ids":
+			d.UniqueItems()
+			for range codec.List(d, new([]struct{})) {
+				d.IntOrString(math.MinInt64, math.MaxInt64)
+			}
+		}
+	}
+}
+
+func fillBatch(f codec.Filler, v *openpb.Batch) {
+	if v.Caller == nil {
+		v.Caller = new(openpb.Batch_Caller)
+	}
+	v.Caller.Account = codec.From(f, "account", account)
+}
+
+// ToolOpaqueBatch is the name of the tool that calls [OpaqueBatch].
+const ToolOpaqueBatch = "opaque_batch"
+
+var opaqueBatchTool = runtime.Definition{
+	Name:        ToolOpaqueBatch,
+	Description: "Returns the caller's account.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"file": {"type": "string"},
+		"ids": {"type": "array", "uniqueItems": true, "items": {"anyOf": [{"type": "integer"}, {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}]}}
+	}, "additionalProperties": false}`),
+}
+
+func runOpaqueBatch(_ context.Context, e *codec.Encoder, args *opaquepb.Batch) error {
+	result := OpaqueBatch(args)
+	e.Text(result)
+	return nil
+}
+
+func decodeOpaqueBatchArgs(d *codec.Decoder, v *opaquepb.Batch) {
+	decodeMessage(d, v, checkOpaquepbBatch)
+}
+
+func fillOpaqueBatchArgs(f codec.Filler, v *opaquepb.Batch) {
+	fillOpaquepbBatch(f, v)
+}
+
+var opaquepbBatchFields = codec.NewFields([]codec.Field{
+	{Name: "file"},
+	{Name: "ids"},
+})
+
+func checkOpaquepbBatch(d *codec.Decoder) {
+	for obj := d.MessageObject(opaquepbBatchFields, 88 /* bytes of memory */); obj.Next(); {
+		switch obj.Name {
+		case "file":
+			_ = d.String()
+		case "ids":
+			d.UniqueItems()
+			for range codec.List(d, new([]struct{})) {
+				d.IntOrString(math.MinInt64, math.MaxInt64)
+			}
+		}
+	}
+}
+
+func fillOpaquepbBatch(f codec.Filler, v *opaquepb.Batch) {
+	if v.GetCaller() == nil {
+		v.SetCaller(new(opaquepb.Batch_Caller))
+	}
+	v.GetCaller().SetAccount(codec.From(f, "account", account))
 }
 
 // ToolAnything is the name of the tool that calls [Mirror.Anything].

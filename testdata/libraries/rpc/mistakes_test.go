@@ -20,6 +20,7 @@ func TestMistakes(t *testing.T) {
 		"is a stream",
 		"give the field a JSON name",
 		"anypb.Any can hold any message",
+		"cannot be part of an object",
 	}
 	require.Len(t, result.Diagnostics, len(want))
 	for i, diagnostic := range result.Diagnostics {

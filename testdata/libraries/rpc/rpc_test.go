@@ -77,3 +77,10 @@ func TestConnectClient(t *testing.T) {
 	silent := userFunc(func(context.Context, *request) (*response, error) { return nil, nil })
 	assert.Equal(t, "null", check.Runs(t, NewUserTools(silent), ToolCreateUser, `{"name":"ada"}`))
 }
+
+func TestRequestBesideOtherParameters(t *testing.T) {
+	tools := NewInvitationTools()
+	assert.Equal(t, "ada invites bob", check.Runs(t, tools, ToolInvite, `{"name":"bob"}`))
+	assert.Equal(t, "false", check.Runs(t, tools, ToolCompare, `{"a":{"token":"x"},"b":{}}`))
+	assert.Contains(t, check.Refused(t, tools, ToolCompare, `{"a":{}}`), "b: is required")
+}

@@ -25,3 +25,18 @@ type UserClient interface {
 	//toolgen:tool set=User
 	CreateUser(context.Context, *connect.Request[openpb.User]) (*connect.Response[openpb.User], error)
 }
+
+func signedIn(context.Context) string { return "ada" }
+
+// Invite says who invites whom.
+//
+//toolgen:tool set=Invitation
+//toolgen:param host from=signedIn
+func Invite(host string, guest *connect.Request[openpb.User]) string {
+	return host + " invites " + guest.Msg.GetName()
+}
+
+// Compare takes two requests.
+//
+//toolgen:tool set=Invitation
+func Compare(a, b *connect.Request[openpb.Commit]) bool { return a.Msg.GetToken() == b.Msg.GetToken() }

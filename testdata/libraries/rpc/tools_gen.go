@@ -23,6 +23,9 @@ const _ = codec.IsAtLeastVersion2
 //   - User/create_user: argument details (readOnly)
 //   - User/create_user: result.password_hash (skip)
 //   - User/create_user: result.token (writeOnly)
+//   - Invitation/invite: argument host (from=signedIn)
+//   - Invitation/invite: argument password_hash (skip)
+//   - Invitation/invite: argument details (readOnly)
 //   - those in hiddenFields, wherever a result holds them
 
 // NewHealthTools returns the tools of the set Health.
@@ -34,6 +37,19 @@ func NewHealthTools(healthClient grpc_health_v1.HealthClient) *runtime.Toolset {
 		}
 		return nil
 	}, checkTool)
+}
+
+// NewInvitationTools returns the tools of the set Invitation.
+func NewInvitationTools() *runtime.Toolset {
+	return codec.NewToolset(func(d *codec.Decoder, name string) runtime.Binding {
+		switch name {
+		case ToolInvite:
+			return codec.WithFill(codec.Bind(d, decodeInviteArgs, runInvite), fillInviteArgs)
+		case ToolCompare:
+			return codec.Bind(d, decodeCompareArgs, runCompare)
+		}
+		return nil
+	}, inviteTool, compareTool)
 }
 
 // NewUserTools returns the tools of the set User.
@@ -214,6 +230,103 @@ func checkCommit(d *codec.Decoder) {
 		switch obj.Name {
 		case "token":
 			_ = d.String()
+		}
+	}
+}
+
+// ToolInvite is the name of the tool that calls [Invite].
+const ToolInvite = "invite"
+
+var inviteTool = runtime.Definition{
+	Name:        ToolInvite,
+	Description: "Says who invites whom.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"name": {"type": "string", "minLength": 2},
+		"friends": {"type": "array", "items": {"$ref": "#/$defs/User"}},
+		"by_id": {"type": "object", "propertyNames": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}, "properties": {}, "additionalProperties": {"$ref": "#/$defs/User"}},
+		"token": {"type": "string", "description": "Give at most one \"login\" field."},
+		"owner": {"$ref": "#/$defs/User", "description": "A user has hidden fields.\nGive at most one \"login\" field."},
+		"commit": {"type": "object", "description": "A commit has a field with the name of a hidden one.", "properties": {
+			"token": {"type": "string"}
+		}, "additionalProperties": false}
+	}, "required": ["name"], "additionalProperties": false, "$defs": {
+		"User": {"type": "object", "description": "A user has hidden fields.", "properties": {
+			"name": {"type": "string", "minLength": 2},
+			"friends": {"type": "array", "items": {"$ref": "#/$defs/User"}},
+			"by_id": {"type": "object", "propertyNames": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}, "properties": {}, "additionalProperties": {"$ref": "#/$defs/User"}},
+			"token": {"type": "string", "description": "Give at most one \"login\" field."},
+			"owner": {"$ref": "#/$defs/User", "description": "A user has hidden fields.\nGive at most one \"login\" field."},
+			"commit": {"type": "object", "description": "A commit has a field with the name of a hidden one.", "properties": {
+				"token": {"type": "string"}
+			}, "additionalProperties": false}
+		}, "required": ["name"], "additionalProperties": false}
+	}}`),
+}
+
+// InviteArgs holds the arguments of [Invite].
+type InviteArgs struct {
+	Host  string `json:"-"`
+	Guest *openpb.User
+}
+
+func runInvite(_ context.Context, e *codec.Encoder, args *InviteArgs) error {
+	result := Invite(args.Host, connect.NewRequest(args.Guest))
+	e.Text(result)
+	return nil
+}
+
+func decodeInviteArgs(d *codec.Decoder, v *InviteArgs) {
+	v.Guest = codec.New[openpb.User](d)
+	decodeMessage(d, v.Guest, checkUser)
+}
+
+func fillInviteArgs(f codec.Filler, v *InviteArgs) {
+	v.Host = codec.From(f, "signedIn", signedIn)
+}
+
+// ToolCompare is the name of the tool that calls [Compare].
+const ToolCompare = "compare"
+
+var compareTool = runtime.Definition{
+	Name:        ToolCompare,
+	Description: "Takes two requests.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"a": {"type": "object", "description": "A commit has a field with the name of a hidden one.", "properties": {
+			"token": {"type": "string"}
+		}, "additionalProperties": false},
+		"b": {"type": "object", "description": "A commit has a field with the name of a hidden one.", "properties": {
+			"token": {"type": "string"}
+		}, "additionalProperties": false}
+	}, "required": ["a", "b"], "additionalProperties": false}`),
+	Output: codec.Schema(`{"type": "boolean"}`),
+}
+
+// CompareArgs holds the arguments of [Compare].
+type CompareArgs struct {
+	A *openpb.Commit `json:"a"`
+	B *openpb.Commit `json:"b"`
+}
+
+func runCompare(_ context.Context, e *codec.Encoder, args *CompareArgs) error {
+	result := Compare(connect.NewRequest(args.A), connect.NewRequest(args.B))
+	e.Bool(result)
+	return nil
+}
+
+var compareArgsFields = codec.NewFields([]codec.Field{
+	{Name: "a", Required: true},
+	{Name: "b", Required: true},
+})
+
+func decodeCompareArgs(d *codec.Decoder, v *CompareArgs) {
+	for obj := d.Object(compareArgsFields); obj.Next(); {
+		switch obj.Name {
+		case "a":
+			v.A = codec.New[openpb.Commit](d)
+			decodeMessage(d, v.A, checkCommit)
+		case "b":
+			v.B = codec.New[openpb.Commit](d)
+			decodeMessage(d, v.B, checkCommit)
 		}
 	}
 }

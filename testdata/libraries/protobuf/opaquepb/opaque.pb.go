@@ -1272,6 +1272,228 @@ func (*transfer_Approver) isTransfer_Approval() {}
 
 func (*transfer_Automatic) isTransfer_Approval() {}
 
+// A batch has a message of which the model gives nothing.
+type Batch struct {
+	state             protoimpl.MessageState `protogen:"opaque.v1"`
+	xxx_hidden_Caller *Batch_Caller          `protobuf:"bytes,1,opt,name=caller,proto3"`
+	xxx_hidden_Source isBatch_Source         `protobuf_oneof:"source"`
+	xxx_hidden_Ids    []int64                `protobuf:"varint,3,rep,packed,name=ids,proto3"`
+	unknownFields     protoimpl.UnknownFields
+	sizeCache         protoimpl.SizeCache
+}
+
+func (x *Batch) Reset() {
+	*x = Batch{}
+	mi := &file_opaque_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Batch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Batch) ProtoMessage() {}
+
+func (x *Batch) ProtoReflect() protoreflect.Message {
+	mi := &file_opaque_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+func (x *Batch) GetCaller() *Batch_Caller {
+	if x != nil {
+		return x.xxx_hidden_Caller
+	}
+	return nil
+}
+
+func (x *Batch) GetFile() string {
+	if x != nil {
+		if x, ok := x.xxx_hidden_Source.(*batch_File); ok {
+			return x.File
+		}
+	}
+	return ""
+}
+
+func (x *Batch) GetIds() []int64 {
+	if x != nil {
+		return x.xxx_hidden_Ids
+	}
+	return nil
+}
+
+func (x *Batch) SetCaller(v *Batch_Caller) {
+	x.xxx_hidden_Caller = v
+}
+
+func (x *Batch) SetFile(v string) {
+	x.xxx_hidden_Source = &batch_File{v}
+}
+
+func (x *Batch) SetIds(v []int64) {
+	x.xxx_hidden_Ids = v
+}
+
+func (x *Batch) HasCaller() bool {
+	if x == nil {
+		return false
+	}
+	return x.xxx_hidden_Caller != nil
+}
+
+func (x *Batch) HasSource() bool {
+	if x == nil {
+		return false
+	}
+	return x.xxx_hidden_Source != nil
+}
+
+func (x *Batch) HasFile() bool {
+	if x == nil {
+		return false
+	}
+	_, ok := x.xxx_hidden_Source.(*batch_File)
+	return ok
+}
+
+func (x *Batch) ClearCaller() {
+	x.xxx_hidden_Caller = nil
+}
+
+func (x *Batch) ClearSource() {
+	x.xxx_hidden_Source = nil
+}
+
+func (x *Batch) ClearFile() {
+	if _, ok := x.xxx_hidden_Source.(*batch_File); ok {
+		x.xxx_hidden_Source = nil
+	}
+}
+
+const Batch_Source_not_set_case case_Batch_Source = 0
+const Batch_File_case case_Batch_Source = 2
+
+func (x *Batch) WhichSource() case_Batch_Source {
+	if x == nil {
+		return Batch_Source_not_set_case
+	}
+	switch x.xxx_hidden_Source.(type) {
+	case *batch_File:
+		return Batch_File_case
+	default:
+		return Batch_Source_not_set_case
+	}
+}
+
+type Batch_builder struct {
+	_ [0]func() // Prevents comparability and use of unkeyed literals for the builder.
+
+	Caller *Batch_Caller
+	// Fields of oneof xxx_hidden_Source:
+	File *string
+	// -- end of xxx_hidden_Source
+	//
+	//toolgen:schema uniqueItems
+	Ids []int64
+}
+
+func (b0 Batch_builder) Build() *Batch {
+	m0 := &Batch{}
+	b, x := &b0, m0
+	_, _ = b, x
+	x.xxx_hidden_Caller = b.Caller
+	if b.File != nil {
+		x.xxx_hidden_Source = &batch_File{*b.File}
+	}
+	x.xxx_hidden_Ids = b.Ids
+	return m0
+}
+
+type case_Batch_Source protoreflect.FieldNumber
+
+func (x case_Batch_Source) String() string {
+	md := file_opaque_proto_msgTypes[4].Descriptor()
+	if x == 0 {
+		return "not set"
+	}
+	return protoimpl.X.MessageFieldStringOf(md, protoreflect.FieldNumber(x))
+}
+
+type isBatch_Source interface {
+	isBatch_Source()
+}
+
+type batch_File struct {
+	File string `protobuf:"bytes,2,opt,name=file,proto3,oneof"`
+}
+
+func (*batch_File) isBatch_Source() {}
+
+type Batch_Caller struct {
+	state              protoimpl.MessageState `protogen:"opaque.v1"`
+	xxx_hidden_Account string                 `protobuf:"bytes,1,opt,name=account,proto3"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
+}
+
+func (x *Batch_Caller) Reset() {
+	*x = Batch_Caller{}
+	mi := &file_opaque_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Batch_Caller) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Batch_Caller) ProtoMessage() {}
+
+func (x *Batch_Caller) ProtoReflect() protoreflect.Message {
+	mi := &file_opaque_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+func (x *Batch_Caller) GetAccount() string {
+	if x != nil {
+		return x.xxx_hidden_Account
+	}
+	return ""
+}
+
+func (x *Batch_Caller) SetAccount(v string) {
+	x.xxx_hidden_Account = v
+}
+
+type Batch_Caller_builder struct {
+	_ [0]func() // Prevents comparability and use of unkeyed literals for the builder.
+
+	Account string
+}
+
+func (b0 Batch_Caller_builder) Build() *Batch_Caller {
+	m0 := &Batch_Caller{}
+	b, x := &b0, m0
+	_, _ = b, x
+	x.xxx_hidden_Account = b.Account
+	return m0
+}
+
 var File_opaque_proto protoreflect.FileDescriptor
 
 const file_opaque_proto_rawDesc = "" +
@@ -1347,62 +1569,72 @@ const file_opaque_proto_rawDesc = "" +
 	"\bapprover\x18\x04 \x01(\tH\x00R\bapprover\x12\x1e\n" +
 	"\tautomatic\x18\x05 \x01(\bH\x00R\tautomaticB\n" +
 	"\n" +
-	"\bapprovalb\x06proto3"
+	"\bapproval\"\x8b\x01\n" +
+	"\x05Batch\x12,\n" +
+	"\x06caller\x18\x01 \x01(\v2\x14.opaque.Batch.CallerR\x06caller\x12\x14\n" +
+	"\x04file\x18\x02 \x01(\tH\x00R\x04file\x12\x10\n" +
+	"\x03ids\x18\x03 \x03(\x03R\x03ids\x1a\"\n" +
+	"\x06Caller\x12\x18\n" +
+	"\aaccount\x18\x01 \x01(\tR\aaccountB\b\n" +
+	"\x06sourceb\x06proto3"
 
 var file_opaque_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_opaque_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_opaque_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_opaque_proto_goTypes = []any{
 	(Order_State)(0),               // 0: opaque.Order.State
 	(*Order)(nil),                  // 1: opaque.Order
 	(*User)(nil),                   // 2: opaque.User
 	(*Commit)(nil),                 // 3: opaque.Commit
 	(*Transfer)(nil),               // 4: opaque.Transfer
-	nil,                            // 5: opaque.Order.TotalsEntry
-	nil,                            // 6: opaque.Order.ByNumberEntry
-	nil,                            // 7: opaque.Order.ByFlagEntry
-	nil,                            // 8: opaque.User.ByIdEntry
-	(*emptypb.Empty)(nil),          // 9: google.protobuf.Empty
-	(*timestamppb.Timestamp)(nil),  // 10: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),    // 11: google.protobuf.Duration
-	(*fieldmaskpb.FieldMask)(nil),  // 12: google.protobuf.FieldMask
-	(*structpb.Struct)(nil),        // 13: google.protobuf.Struct
-	(*structpb.Value)(nil),         // 14: google.protobuf.Value
-	(*structpb.ListValue)(nil),     // 15: google.protobuf.ListValue
-	(*wrapperspb.Int64Value)(nil),  // 16: google.protobuf.Int64Value
-	(*wrapperspb.StringValue)(nil), // 17: google.protobuf.StringValue
-	(*anypb.Any)(nil),              // 18: google.protobuf.Any
+	(*Batch)(nil),                  // 5: opaque.Batch
+	nil,                            // 6: opaque.Order.TotalsEntry
+	nil,                            // 7: opaque.Order.ByNumberEntry
+	nil,                            // 8: opaque.Order.ByFlagEntry
+	nil,                            // 9: opaque.User.ByIdEntry
+	(*Batch_Caller)(nil),           // 10: opaque.Batch.Caller
+	(*emptypb.Empty)(nil),          // 11: google.protobuf.Empty
+	(*timestamppb.Timestamp)(nil),  // 12: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),    // 13: google.protobuf.Duration
+	(*fieldmaskpb.FieldMask)(nil),  // 14: google.protobuf.FieldMask
+	(*structpb.Struct)(nil),        // 15: google.protobuf.Struct
+	(*structpb.Value)(nil),         // 16: google.protobuf.Value
+	(*structpb.ListValue)(nil),     // 17: google.protobuf.ListValue
+	(*wrapperspb.Int64Value)(nil),  // 18: google.protobuf.Int64Value
+	(*wrapperspb.StringValue)(nil), // 19: google.protobuf.StringValue
+	(*anypb.Any)(nil),              // 20: google.protobuf.Any
 }
 var file_opaque_proto_depIdxs = []int32{
 	0,  // 0: opaque.Order.state:type_name -> opaque.Order.State
 	0,  // 1: opaque.Order.history:type_name -> opaque.Order.State
 	1,  // 2: opaque.Order.parts:type_name -> opaque.Order
-	5,  // 3: opaque.Order.totals:type_name -> opaque.Order.TotalsEntry
-	6,  // 4: opaque.Order.by_number:type_name -> opaque.Order.ByNumberEntry
-	7,  // 5: opaque.Order.by_flag:type_name -> opaque.Order.ByFlagEntry
+	6,  // 3: opaque.Order.totals:type_name -> opaque.Order.TotalsEntry
+	7,  // 4: opaque.Order.by_number:type_name -> opaque.Order.ByNumberEntry
+	8,  // 5: opaque.Order.by_flag:type_name -> opaque.Order.ByFlagEntry
 	1,  // 6: opaque.Order.voucher:type_name -> opaque.Order
-	9,  // 7: opaque.Order.cash:type_name -> google.protobuf.Empty
-	10, // 8: opaque.Order.placed_at:type_name -> google.protobuf.Timestamp
-	11, // 9: opaque.Order.wait:type_name -> google.protobuf.Duration
-	12, // 10: opaque.Order.update_mask:type_name -> google.protobuf.FieldMask
-	13, // 11: opaque.Order.labels:type_name -> google.protobuf.Struct
-	14, // 12: opaque.Order.extra:type_name -> google.protobuf.Value
-	15, // 13: opaque.Order.notes:type_name -> google.protobuf.ListValue
-	16, // 14: opaque.Order.limit:type_name -> google.protobuf.Int64Value
-	17, // 15: opaque.Order.coupon:type_name -> google.protobuf.StringValue
+	11, // 7: opaque.Order.cash:type_name -> google.protobuf.Empty
+	12, // 8: opaque.Order.placed_at:type_name -> google.protobuf.Timestamp
+	13, // 9: opaque.Order.wait:type_name -> google.protobuf.Duration
+	14, // 10: opaque.Order.update_mask:type_name -> google.protobuf.FieldMask
+	15, // 11: opaque.Order.labels:type_name -> google.protobuf.Struct
+	16, // 12: opaque.Order.extra:type_name -> google.protobuf.Value
+	17, // 13: opaque.Order.notes:type_name -> google.protobuf.ListValue
+	18, // 14: opaque.Order.limit:type_name -> google.protobuf.Int64Value
+	19, // 15: opaque.Order.coupon:type_name -> google.protobuf.StringValue
 	2,  // 16: opaque.User.friends:type_name -> opaque.User
-	8,  // 17: opaque.User.by_id:type_name -> opaque.User.ByIdEntry
+	9,  // 17: opaque.User.by_id:type_name -> opaque.User.ByIdEntry
 	2,  // 18: opaque.User.owner:type_name -> opaque.User
-	18, // 19: opaque.User.details:type_name -> google.protobuf.Any
+	20, // 19: opaque.User.details:type_name -> google.protobuf.Any
 	3,  // 20: opaque.User.commit:type_name -> opaque.Commit
 	4,  // 21: opaque.Transfer.fees:type_name -> opaque.Transfer
-	1,  // 22: opaque.Order.ByNumberEntry.value:type_name -> opaque.Order
-	0,  // 23: opaque.Order.ByFlagEntry.value:type_name -> opaque.Order.State
-	2,  // 24: opaque.User.ByIdEntry.value:type_name -> opaque.User
-	25, // [25:25] is the sub-list for method output_type
-	25, // [25:25] is the sub-list for method input_type
-	25, // [25:25] is the sub-list for extension type_name
-	25, // [25:25] is the sub-list for extension extendee
-	0,  // [0:25] is the sub-list for field type_name
+	10, // 22: opaque.Batch.caller:type_name -> opaque.Batch.Caller
+	1,  // 23: opaque.Order.ByNumberEntry.value:type_name -> opaque.Order
+	0,  // 24: opaque.Order.ByFlagEntry.value:type_name -> opaque.Order.State
+	2,  // 25: opaque.User.ByIdEntry.value:type_name -> opaque.User
+	26, // [26:26] is the sub-list for method output_type
+	26, // [26:26] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_opaque_proto_init() }
@@ -1423,13 +1655,16 @@ func file_opaque_proto_init() {
 		(*transfer_Approver)(nil),
 		(*transfer_Automatic)(nil),
 	}
+	file_opaque_proto_msgTypes[4].OneofWrappers = []any{
+		(*batch_File)(nil),
+	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_opaque_proto_rawDesc), len(file_opaque_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   8,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

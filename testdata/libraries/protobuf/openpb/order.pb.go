@@ -653,6 +653,134 @@ func (*Transfer_Approver) isTransfer_Approval() {}
 
 func (*Transfer_Automatic) isTransfer_Approval() {}
 
+// A batch has a message of which the model gives nothing.
+type Batch struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Caller *Batch_Caller          `protobuf:"bytes,1,opt,name=caller,proto3" json:"caller,omitempty"`
+	// Types that are valid to be assigned to Source:
+	//
+	//	*Batch_File
+	Source isBatch_Source `protobuf_oneof:"source"`
+	//toolgen:schema uniqueItems
+	Ids           []int64 `protobuf:"varint,3,rep,packed,name=ids,proto3" json:"ids,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Batch) Reset() {
+	*x = Batch{}
+	mi := &file_order_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Batch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Batch) ProtoMessage() {}
+
+func (x *Batch) ProtoReflect() protoreflect.Message {
+	mi := &file_order_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Batch.ProtoReflect.Descriptor instead.
+func (*Batch) Descriptor() ([]byte, []int) {
+	return file_order_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Batch) GetCaller() *Batch_Caller {
+	if x != nil {
+		return x.Caller
+	}
+	return nil
+}
+
+func (x *Batch) GetSource() isBatch_Source {
+	if x != nil {
+		return x.Source
+	}
+	return nil
+}
+
+func (x *Batch) GetFile() string {
+	if x != nil {
+		if x, ok := x.Source.(*Batch_File); ok {
+			return x.File
+		}
+	}
+	return ""
+}
+
+func (x *Batch) GetIds() []int64 {
+	if x != nil {
+		return x.Ids
+	}
+	return nil
+}
+
+type isBatch_Source interface {
+	isBatch_Source()
+}
+
+type Batch_File struct {
+	File string `protobuf:"bytes,2,opt,name=file,proto3,oneof"`
+}
+
+func (*Batch_File) isBatch_Source() {}
+
+type Batch_Caller struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Account       string                 `protobuf:"bytes,1,opt,name=account,proto3" json:"account,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Batch_Caller) Reset() {
+	*x = Batch_Caller{}
+	mi := &file_order_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Batch_Caller) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Batch_Caller) ProtoMessage() {}
+
+func (x *Batch_Caller) ProtoReflect() protoreflect.Message {
+	mi := &file_order_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Batch_Caller.ProtoReflect.Descriptor instead.
+func (*Batch_Caller) Descriptor() ([]byte, []int) {
+	return file_order_proto_rawDescGZIP(), []int{4, 0}
+}
+
+func (x *Batch_Caller) GetAccount() string {
+	if x != nil {
+		return x.Account
+	}
+	return ""
+}
+
 var File_order_proto protoreflect.FileDescriptor
 
 const file_order_proto_rawDesc = "" +
@@ -731,7 +859,14 @@ const file_order_proto_rawDesc = "" +
 	"\bapprover\x18\x04 \x01(\tH\x00R\bapprover\x12\x1e\n" +
 	"\tautomatic\x18\x05 \x01(\bH\x00R\tautomaticB\n" +
 	"\n" +
-	"\bapprovalb\x06proto3"
+	"\bapproval\"\x89\x01\n" +
+	"\x05Batch\x12*\n" +
+	"\x06caller\x18\x01 \x01(\v2\x12.shop.Batch.CallerR\x06caller\x12\x14\n" +
+	"\x04file\x18\x02 \x01(\tH\x00R\x04file\x12\x10\n" +
+	"\x03ids\x18\x03 \x03(\x03R\x03ids\x1a\"\n" +
+	"\x06Caller\x12\x18\n" +
+	"\aaccount\x18\x01 \x01(\tR\aaccountB\b\n" +
+	"\x06sourceb\x06proto3"
 
 var (
 	file_order_proto_rawDescOnce sync.Once
@@ -746,59 +881,62 @@ func file_order_proto_rawDescGZIP() []byte {
 }
 
 var file_order_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_order_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_order_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_order_proto_goTypes = []any{
 	(Order_State)(0),               // 0: shop.Order.State
 	(*Order)(nil),                  // 1: shop.Order
 	(*User)(nil),                   // 2: shop.User
 	(*Commit)(nil),                 // 3: shop.Commit
 	(*Transfer)(nil),               // 4: shop.Transfer
-	nil,                            // 5: shop.Order.TotalsEntry
-	nil,                            // 6: shop.Order.ByNumberEntry
-	nil,                            // 7: shop.Order.ByFlagEntry
-	nil,                            // 8: shop.User.ByIdEntry
-	(*emptypb.Empty)(nil),          // 9: google.protobuf.Empty
-	(*timestamppb.Timestamp)(nil),  // 10: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),    // 11: google.protobuf.Duration
-	(*fieldmaskpb.FieldMask)(nil),  // 12: google.protobuf.FieldMask
-	(*structpb.Struct)(nil),        // 13: google.protobuf.Struct
-	(*structpb.Value)(nil),         // 14: google.protobuf.Value
-	(*structpb.ListValue)(nil),     // 15: google.protobuf.ListValue
-	(*wrapperspb.Int64Value)(nil),  // 16: google.protobuf.Int64Value
-	(*wrapperspb.StringValue)(nil), // 17: google.protobuf.StringValue
-	(*anypb.Any)(nil),              // 18: google.protobuf.Any
+	(*Batch)(nil),                  // 5: shop.Batch
+	nil,                            // 6: shop.Order.TotalsEntry
+	nil,                            // 7: shop.Order.ByNumberEntry
+	nil,                            // 8: shop.Order.ByFlagEntry
+	nil,                            // 9: shop.User.ByIdEntry
+	(*Batch_Caller)(nil),           // 10: shop.Batch.Caller
+	(*emptypb.Empty)(nil),          // 11: google.protobuf.Empty
+	(*timestamppb.Timestamp)(nil),  // 12: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),    // 13: google.protobuf.Duration
+	(*fieldmaskpb.FieldMask)(nil),  // 14: google.protobuf.FieldMask
+	(*structpb.Struct)(nil),        // 15: google.protobuf.Struct
+	(*structpb.Value)(nil),         // 16: google.protobuf.Value
+	(*structpb.ListValue)(nil),     // 17: google.protobuf.ListValue
+	(*wrapperspb.Int64Value)(nil),  // 18: google.protobuf.Int64Value
+	(*wrapperspb.StringValue)(nil), // 19: google.protobuf.StringValue
+	(*anypb.Any)(nil),              // 20: google.protobuf.Any
 }
 var file_order_proto_depIdxs = []int32{
 	0,  // 0: shop.Order.state:type_name -> shop.Order.State
 	0,  // 1: shop.Order.history:type_name -> shop.Order.State
 	1,  // 2: shop.Order.parts:type_name -> shop.Order
-	5,  // 3: shop.Order.totals:type_name -> shop.Order.TotalsEntry
-	6,  // 4: shop.Order.by_number:type_name -> shop.Order.ByNumberEntry
-	7,  // 5: shop.Order.by_flag:type_name -> shop.Order.ByFlagEntry
+	6,  // 3: shop.Order.totals:type_name -> shop.Order.TotalsEntry
+	7,  // 4: shop.Order.by_number:type_name -> shop.Order.ByNumberEntry
+	8,  // 5: shop.Order.by_flag:type_name -> shop.Order.ByFlagEntry
 	1,  // 6: shop.Order.voucher:type_name -> shop.Order
-	9,  // 7: shop.Order.cash:type_name -> google.protobuf.Empty
-	10, // 8: shop.Order.placed_at:type_name -> google.protobuf.Timestamp
-	11, // 9: shop.Order.wait:type_name -> google.protobuf.Duration
-	12, // 10: shop.Order.update_mask:type_name -> google.protobuf.FieldMask
-	13, // 11: shop.Order.labels:type_name -> google.protobuf.Struct
-	14, // 12: shop.Order.extra:type_name -> google.protobuf.Value
-	15, // 13: shop.Order.notes:type_name -> google.protobuf.ListValue
-	16, // 14: shop.Order.limit:type_name -> google.protobuf.Int64Value
-	17, // 15: shop.Order.coupon:type_name -> google.protobuf.StringValue
+	11, // 7: shop.Order.cash:type_name -> google.protobuf.Empty
+	12, // 8: shop.Order.placed_at:type_name -> google.protobuf.Timestamp
+	13, // 9: shop.Order.wait:type_name -> google.protobuf.Duration
+	14, // 10: shop.Order.update_mask:type_name -> google.protobuf.FieldMask
+	15, // 11: shop.Order.labels:type_name -> google.protobuf.Struct
+	16, // 12: shop.Order.extra:type_name -> google.protobuf.Value
+	17, // 13: shop.Order.notes:type_name -> google.protobuf.ListValue
+	18, // 14: shop.Order.limit:type_name -> google.protobuf.Int64Value
+	19, // 15: shop.Order.coupon:type_name -> google.protobuf.StringValue
 	2,  // 16: shop.User.friends:type_name -> shop.User
-	8,  // 17: shop.User.by_id:type_name -> shop.User.ByIdEntry
+	9,  // 17: shop.User.by_id:type_name -> shop.User.ByIdEntry
 	2,  // 18: shop.User.owner:type_name -> shop.User
-	18, // 19: shop.User.details:type_name -> google.protobuf.Any
+	20, // 19: shop.User.details:type_name -> google.protobuf.Any
 	3,  // 20: shop.User.commit:type_name -> shop.Commit
 	4,  // 21: shop.Transfer.fees:type_name -> shop.Transfer
-	1,  // 22: shop.Order.ByNumberEntry.value:type_name -> shop.Order
-	0,  // 23: shop.Order.ByFlagEntry.value:type_name -> shop.Order.State
-	2,  // 24: shop.User.ByIdEntry.value:type_name -> shop.User
-	25, // [25:25] is the sub-list for method output_type
-	25, // [25:25] is the sub-list for method input_type
-	25, // [25:25] is the sub-list for extension type_name
-	25, // [25:25] is the sub-list for extension extendee
-	0,  // [0:25] is the sub-list for field type_name
+	10, // 22: shop.Batch.caller:type_name -> shop.Batch.Caller
+	1,  // 23: shop.Order.ByNumberEntry.value:type_name -> shop.Order
+	0,  // 24: shop.Order.ByFlagEntry.value:type_name -> shop.Order.State
+	2,  // 25: shop.User.ByIdEntry.value:type_name -> shop.User
+	26, // [26:26] is the sub-list for method output_type
+	26, // [26:26] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_order_proto_init() }
@@ -819,13 +957,16 @@ func file_order_proto_init() {
 		(*Transfer_Approver)(nil),
 		(*Transfer_Automatic)(nil),
 	}
+	file_order_proto_msgTypes[4].OneofWrappers = []any{
+		(*Batch_File)(nil),
+	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_order_proto_rawDesc), len(file_order_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   8,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -34,3 +34,8 @@ type Embedding struct{ *opaquepb.Commit }
 func Store(open *openpb.Transfer, opaque *opaquepb.Transfer, packed *anypb.Any) Embedding {
 	return Embedding{}
 }
+
+// Returns a response beside another result.
+//
+//toolgen:tool
+func Both() (response *connect.Response[openpb.Commit], cached bool) { return nil, false }
