@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/tidwall/gjson"
@@ -36,6 +37,7 @@ func Messages(client anthropic.Client, params anthropic.MessageNewParams, option
 	if m.params.Get("max_tokens").Int() < 1 {
 		return provider.Failing(errors.New("the parameter MaxTokens must be set: the Messages API has no default"))
 	}
+	m.hasSpareMark = strings.Count(m.params.Raw, `"cache_control"`) < maxCacheMarks
 	m.alwaysStream = m.endpoint.needsStream()
 	api := provider.API{
 		Name:       provider.Name(address, m.params.Get("model").Str),
@@ -55,6 +57,7 @@ type model struct {
 	params       gjson.Result   // The user's parameters, for reading.
 	members      map[string]any // The same, for each request to start from.
 	alwaysStream bool
+	hasSpareMark bool // The parameters leave room for two marks in the history.
 }
 
 var staleThinking = regexp.MustCompile(`(?is)(signature|prefix|bound|binding).*thinking|` +
@@ -128,6 +131,9 @@ func (m *model) body(step provider.Step, dropThinking bool) map[string]any {
 	// Bedrock and Vertex AI may refuse cache_control at the top level. On the last block it means the same everywhere.
 	if control := m.params.Get("cache_control"); control.IsObject() && markLastBlock(messages, control.Raw) {
 		delete(body, "cache_control")
+		if m.hasSpareMark {
+			markPreviousRequest(messages, control.Raw)
+		}
 	}
 	history := m.own("messages")
 	for _, message := range messages {

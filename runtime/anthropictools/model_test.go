@@ -177,6 +177,23 @@ func TestCacheControlMarksTheLastBlock(t *testing.T) {
 	}
 }
 
+func TestTheCacheIsFoundBehindATurnOfManyCalls(t *testing.T) {
+	mark := anthropic.NewCacheControlEphemeralParam()
+	turn := runtime.Message{Role: runtime.RoleAssistant, Calls: make([]runtime.Call, 12)}
+	for ownMarks, want := range map[int]bool{0: true, 2: true, 3: false} {
+		transport := providertest.Replying(everyBlock)
+		params := anthropic.MessageNewParams{MaxTokens: 100, CacheControl: mark}
+		for range ownMarks {
+			params.System = append(params.System, anthropic.TextBlockParam{Text: "Be brief.", CacheControl: mark})
+		}
+		model := anthropictools.Messages(clientOn(transport), params)
+		_, _, err := providertest.Ask(model, true, providertest.Answered(turn)...)
+		require.NoError(t, err)
+		assert.Equal(t, want, gjson.Get(transport.Last(), "messages.0.content.0.cache_control").Exists())
+		assert.LessOrEqual(t, strings.Count(transport.Last(), "cache_control"), 4)
+	}
+}
+
 func TestStaleThinkingIsDroppedOnce(t *testing.T) {
 	thinking := func(signature string) string {
 		return `{"content":[{"type":"thinking","thinking":"","signature":"` + signature + `"},{` + callBlock + `}]}`

@@ -119,27 +119,27 @@ func (r *reader) open(index string, start gjson.Result) {
 		r.byIndex = map[string]*block{}
 	}
 	r.blocks, r.byIndex[index] = append(r.blocks, b), b
-	r.reply.Delta(runtime.ReasoningDelta, b.thinking.Add(start.Get("thinking").Raw))
-	r.reply.Delta(runtime.TextDelta, b.text.Add(start.Get("text").Raw))
+	r.reply.Delta(runtime.ReasoningDelta, b.thinking.AddJSON(start.Get("thinking").Raw))
+	r.reply.Delta(runtime.TextDelta, b.text.AddJSON(start.Get("text").Raw))
 }
 
 func (r *reader) add(b *block, delta gjson.Result) {
 	switch delta.Get("type").Str {
 	case "text_delta":
-		r.reply.Delta(runtime.TextDelta, b.text.Add(delta.Get("text").Raw))
+		r.reply.Delta(runtime.TextDelta, b.text.AddJSON(delta.Get("text").Raw))
 	case "thinking_delta":
-		r.reply.Delta(runtime.ReasoningDelta, b.thinking.Add(delta.Get("thinking").Raw))
+		r.reply.Delta(runtime.ReasoningDelta, b.thinking.AddJSON(delta.Get("thinking").Raw))
 	case "signature_delta":
-		b.signature.Add(delta.Get("signature").Raw)
+		b.signature.AddJSON(delta.Get("signature").Raw)
 	case "citations_delta":
 		if citation := delta.Get("citation"); citation.IsObject() && r.reply.AddPart() {
 			b.citations = append(b.citations, json.RawMessage(citation.Raw))
 		}
 	case "input_json_delta":
 		if piece := delta.Get("partial_json").Raw; b.call != nil {
-			b.call.Add(piece)
+			b.call.AddJSON(piece)
 		} else {
-			b.input.Add(piece)
+			b.input.AddJSON(piece)
 		}
 	case "compaction_delta":
 		b.compaction = delta
@@ -196,7 +196,7 @@ func (r *reader) message() runtime.Message {
 // finishCall takes the arguments from the block's start if no delta had any.
 func (b *block) finishCall() runtime.Call {
 	if b.call.Arguments() == "" {
-		b.call.Add(cmp.Or(b.start.Get("input").Raw, "{}"))
+		b.call.AddJSON(cmp.Or(b.start.Get("input").Raw, "{}"))
 	}
 	return runtime.Call{ID: b.call.ID, Name: b.call.Name, Arguments: b.call.Arguments()}
 }

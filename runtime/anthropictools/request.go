@@ -165,6 +165,28 @@ func contentBlocks(text string, media []runtime.Media) []any {
 	return blocks
 }
 
+const (
+	// maxCacheMarks is how many blocks of a request may have a cache_control.
+	maxCacheMarks = 4
+	// cacheLookback is how many blocks before a mark the service searches for an entry of the cache.
+	cacheLookback = 20
+)
+
+// markPreviousRequest marks the block that the previous request ended with, if the model's last turn and its results
+// have so many blocks that the service would not find that request's entry.
+func markPreviousRequest(messages []message, control string) {
+	blocks := 0
+	for i, message := range slices.Backward(messages) {
+		if blocks += len(message.Content); message.Role != "assistant" {
+			continue
+		}
+		if blocks >= cacheLookback {
+			markLastBlock(messages[:i], control)
+		}
+		return
+	}
+}
+
 // markLastBlock puts a cache_control on the last block that can take one, and reports whether there was such a block.
 func markLastBlock(messages []message, control string) bool {
 	for _, message := range slices.Backward(messages) {

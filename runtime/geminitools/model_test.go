@@ -165,6 +165,25 @@ func TestAStreamThatStartsOver(t *testing.T) {
 	}
 }
 
+func TestACallThatComesAgainRunsOnce(t *testing.T) {
+	const (
+		text   = `{"text":"Paying."}`
+		call   = `{"functionCall":{"name":"f","args":{"n":1}}}`
+		signed = `{"functionCall":{"name":"f","args":{"n":1}},"thoughtSignature":"c2ln"}`
+	)
+	under := func(id, list string) string { return `{"responseId":"` + id + `",` + parts(list)[1:] }
+	for name, chunks := range map[string][]string{
+		"after text in its chunk":    {under("a", text+","+call), under("b", text+","+call)},
+		"after an empty first chunk": {under("a", text), under("a", call), under("b", `{"text":""}`), under("b", call)},
+		"with its signature":         {parts(signed), parts(signed)},
+	} {
+		stream := providertest.Stream(append(chunks, finish("STOP"))...)
+		turn, _, err := providertest.Ask(modelOn(t, providertest.Replying(stream), nil), true)
+		require.NoError(t, err)
+		assert.Equal(t, []string{`f {"n":1}`}, callsOf(turn), name)
+	}
+}
+
 func TestAnImageIsAnAnswer(t *testing.T) {
 	const image = `{"inlineData":{"mimeType":"image/png","data":"AAAA"},"thoughtSignature":"c2ln"}`
 	transport := providertest.Replying(parts(image))

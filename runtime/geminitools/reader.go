@@ -56,22 +56,34 @@ func (r *reader) Event(data string) error {
 // seen to last, or if it comes after the turn's end or with a call that has come before.
 func (r *reader) watchForRestart(chunk gjson.Result) {
 	id, switchedAt := chunk.Get("responseId").Str, r.switchedAt
-	if id == "" {
-		return
-	}
+	parts := chunk.Get("candidates.0.content.parts")
 	changed, previous := id != r.responseID, r.responseID
+	if id == "" || changed && previous != "" && !hasPart(parts, isContent) {
+		return // A chunk that holds nothing shows no new try, and must not hide the one that the next chunk shows.
+	}
 	r.responseID, r.stableID, r.switchedAt = id, r.stableID || !changed, ""
-	switch first := chunk.Get("candidates.0.content.parts.0"); {
+	switch {
 	case !changed && switchedAt != "":
 		r.restart()
 		r.read(gjson.Parse(switchedAt))
-	case !changed || previous == "" || first.Get("text").Str == "" && !isCall(first):
-	case r.stableID || r.finished || r.repeatsFirstCall(first):
+	case !changed || previous == "":
+	case r.stableID || r.finished || hasPart(parts, r.repeatsFirstCall):
 		r.restart()
 	default:
 		r.switchedAt = chunk.Raw
 	}
 }
+
+func hasPart(parts gjson.Result, matches func(gjson.Result) bool) bool {
+	for part := range parts.Values() {
+		if matches(part) {
+			return true
+		}
+	}
+	return false
+}
+
+func isContent(part gjson.Result) bool { return part.Get("text").Str != "" || isCall(part) }
 
 func (r *reader) repeatsFirstCall(value gjson.Result) bool {
 	return isCall(value) && nameAndArguments(value) == r.firstCall
@@ -158,7 +170,7 @@ func (r *reader) addPart(value gjson.Result) {
 	case r.reply.AddPart():
 		r.parts = append(r.parts, p)
 	}
-	if added := p.text.Add(text.Raw); p.thought {
+	if added := p.text.AddJSON(text.Raw); p.thought {
 		r.reply.Delta(runtime.ReasoningDelta, added)
 	} else {
 		r.reply.Delta(runtime.TextDelta, added)
@@ -214,7 +226,7 @@ func (r *reader) closeCall() {
 		r.reply.Fail(runtime.ErrBrokenTurn, "a call ended inside a string")
 	}
 	if !r.open.byPath {
-		r.open.call.Add(cmp.Or(r.open.whole, "{}"))
+		r.open.call.AddJSON(cmp.Or(r.open.whole, "{}"))
 	}
 	r.open = nil
 }
@@ -240,7 +252,8 @@ func (r *reader) message() runtime.Message {
 		}
 		if p.call != nil {
 			call := runtime.Call{ID: p.call.ID, Name: p.call.Name, Arguments: p.call.Arguments()}
-			if r.reply.IsResent(call) {
+			// Most calls have no id here, but no two have the same signature.
+			if r.reply.IsResent(runtime.Call{ID: cmp.Or(call.ID, p.signature), Name: call.Name, Arguments: call.Arguments}) {
 				continue
 			}
 			message.Calls = append(message.Calls, call)

@@ -1,6 +1,7 @@
 package openaitools_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -16,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/forecast"
 	"github.com/toolgen/toolgen/runtime/openaitools"
 	"github.com/toolgen/toolgen/runtime/provider/providertest"
 )
@@ -415,4 +417,24 @@ func callsOf(turn runtime.Message) (calls []string) {
 		calls = append(calls, strings.TrimSpace(call.ID+" "+call.Name+" "+call.Arguments))
 	}
 	return calls
+}
+
+func TestChatResultsOrderRolesForTheModelsTemplate(t *testing.T) {
+	picture := []runtime.Media{{MIMEType: "image/gif", Data: []byte("GIF89a")}}
+	tools := forecast.NewTools().WithMiddleware(func(context.Context, runtime.BoundCall, runtime.Next) runtime.Result {
+		return runtime.Result{Outcome: runtime.Succeeded, Media: picture}
+	})
+	for model, want := range map[string]string{
+		"gpt-6": `["assistant","tool","user"]`, "pixtral": `["assistant","tool","assistant","user"]`,
+	} {
+		var completion openai.ChatCompletion
+		const call = `{"id":"a","function":{"name":"get_weather","arguments":{"city":"Oslo"}}}`
+		reply := `{"model":"` + model + `",` + whole(`"tool_calls":[` + call + `]`)[1:]
+		require.NoError(t, json.Unmarshal([]byte(reply), &completion))
+		messages, err := openaitools.ChatResults(t.Context(), tools, &completion)
+		require.NoError(t, err)
+		encoded, err := json.Marshal(messages)
+		require.NoError(t, err)
+		assert.Equal(t, want, gjson.GetBytes(encoded, "#.role").Raw)
+	}
 }

@@ -100,7 +100,7 @@ func (c *chatCalls) add(piece callPiece, whole bool) {
 	}
 	call.Name, call.extra = cmp.Or(call.Name, piece.name), cmp.Or(piece.extra, call.extra)
 	c.latest, c.byIndex[piece.index] = call, call
-	call.Add(piece.arguments.Raw)
+	call.AddJSON(piece.arguments.Raw)
 }
 
 // placeEarlySignature gives a signature whose index no call ever had to the first call, which is the one that Gemini

@@ -90,7 +90,7 @@ func (r *chatReader) content(message gjson.Result, whole bool) {
 		case "images":
 			r.textOrParts(value)
 		case "refusal":
-			r.refusal.Add(value.Raw)
+			r.refusal.AddJSON(value.Raw)
 		case "tool_calls":
 			calls = value
 		case "function_call":
@@ -113,7 +113,7 @@ func (r *chatReader) content(message gjson.Result, whole bool) {
 // textOrParts reads content that is a string or a list of parts, and returns the text and the thinking that it added.
 func (r *chatReader) textOrParts(content gjson.Result) (text, thinking string) {
 	if content.Type == gjson.String {
-		return r.text.Add(content.Raw), ""
+		return r.text.AddJSON(content.Raw), ""
 	}
 	var texts, thoughts strings.Builder
 	for part := range objects(content) {
@@ -121,13 +121,13 @@ func (r *chatReader) textOrParts(content gjson.Result) (text, thinking string) {
 		case "thinking":
 			thoughts.WriteString(r.reasoning.addThinking(part.Get("thinking")))
 		case "refusal":
-			r.refusal.Add(part.Get("refusal").Raw)
+			r.refusal.AddJSON(part.Get("refusal").Raw)
 		case "image_url":
 			if r.reply.AddPart() {
 				r.images = append(r.images, json.RawMessage(part.Raw))
 			}
 		case "text", "output_text", "":
-			texts.WriteString(r.text.Add(part.Get("text").Raw))
+			texts.WriteString(r.text.AddJSON(part.Get("text").Raw))
 		}
 	}
 	return texts.String(), thoughts.String()

@@ -30,9 +30,9 @@ func (r *chatReasoning) add(name string, value gjson.Result, whole bool) string 
 	switch isText := value.Type == gjson.String; {
 	case name == "reasoning_content" && isText:
 		r.hasContent = true
-		return r.content.Add(value.Raw)
+		return r.content.AddJSON(value.Raw)
 	case name == "reasoning" && isText:
-		return r.plain.Add(value.Raw)
+		return r.plain.AddJSON(value.Raw)
 	case name == "extra_content":
 		r.extra = json.RawMessage(value.Raw)
 	case name == "reasoning_details":
@@ -48,11 +48,11 @@ func (r *chatReasoning) add(name string, value gjson.Result, whole bool) string 
 // addThinking takes a string or a list of text parts.
 func (r *chatReasoning) addThinking(thinking gjson.Result) string {
 	if thinking.Type == gjson.String {
-		return r.thinking.Add(thinking.Raw)
+		return r.thinking.AddJSON(thinking.Raw)
 	}
 	var added strings.Builder
 	for part := range objects(thinking) {
-		added.WriteString(r.thinking.Add(part.Get("text").Raw))
+		added.WriteString(r.thinking.AddJSON(part.Get("text").Raw))
 	}
 	return added.String()
 }
@@ -73,7 +73,7 @@ func (r *chatReasoning) addDetail(piece gjson.Result, whole bool) string {
 		}
 	}
 	if name := detail.textName(); name != "" {
-		return detail.text.Add(piece.Get(name).Raw)
+		return detail.text.AddJSON(piece.Get(name).Raw)
 	}
 	return ""
 }

@@ -81,7 +81,7 @@ func ChatResults(
 	if err := cmp.Or(err, read(text, reader)); err != nil {
 		return nil, err
 	}
-	return answerChat(ctx, tools, reader)
+	return answerChat(ctx, tools, reader, completion.Model)
 }
 
 // ChatStreamResults is [ChatResults] for a stream, and takes all its chunks. Unlike the SDK's accumulator it keeps
@@ -90,21 +90,24 @@ func ChatStreamResults(
 	ctx context.Context, tools *runtime.Toolset, chunks ...openai.ChatCompletionChunk,
 ) ([]openai.ChatCompletionMessageParamUnion, error) {
 	reader := newChatReader(new(provider.Reply))
+	var model string
 	for _, chunk := range chunks {
+		model = cmp.Or(model, chunk.Model)
 		text, err := replyJSON(chunk)
 		if err := cmp.Or(err, reader.reply.ReadEvent(text, reader)); err != nil {
 			return nil, err
 		}
 	}
-	return answerChat(ctx, tools, reader)
+	return answerChat(ctx, tools, reader, model)
 }
 
 func answerChat(
-	ctx context.Context, tools *runtime.Toolset, reader *chatReader,
+	ctx context.Context, tools *runtime.Toolset, reader *chatReader, model string,
 ) ([]openai.ChatCompletionMessageParamUnion, error) {
 	turns, stopped := ownLoop.Answer(ctx, reader.reply, reader.message(), tools.Dispatch)
 	var messages []openai.ChatCompletionMessageParamUnion
-	for _, message := range (chatFormat{}).messages(turns) {
+	format := chatFormat{alternate: alternatingModel.MatchString(model)}
+	for _, message := range format.messages(turns) {
 		var converted openai.ChatCompletionMessageParamUnion
 		encoded, err := json.Marshal(message)
 		if err := cmp.Or(err, json.Unmarshal(encoded, &converted)); err != nil {

@@ -123,6 +123,22 @@ func TestResponsesEchoesItemsInOrder(t *testing.T) {
 	)
 }
 
+func TestCommentaryIsNoPartOfAnAnswerInJSON(t *testing.T) {
+	message := func(phase, text string) string {
+		return `{"type":"message","phase":"` + phase + `","content":[{"type":"output_text","text":"` + text + `"}]}`
+	}
+	for answer, want := range map[string]string{`{\"ok\":true}`: `{"ok":true}`, "Fine.": "Checking. Fine."} {
+		transport := providertest.Replying(
+			`{"output":[` + message("commentary", "Checking. ") + "," + message("final_answer", answer) + `]}`)
+		turn, _, err := providertest.Ask(responsesOn(transport), false)
+		require.NoError(t, err)
+		assert.Equal(t, want, turn.Text)
+		_, _, err = providertest.Ask(responsesOn(transport), false, turn, runtime.User("More."))
+		require.NoError(t, err)
+		assert.Equal(t, `["commentary","final_answer"]`, gjson.Get(transport.Last(), "input.#.phase").Raw)
+	}
+}
+
 func TestResponsesImproperTurns(t *testing.T) {
 	for reply, want := range map[string]error{
 		`{"status":"incomplete","incomplete_details":{"reason":"new"}}`:                          runtime.ErrCutOff,

@@ -133,13 +133,21 @@ func isReasoningReference(item gjson.Result) bool {
 		!item.Get("content.0").Exists()
 }
 
-// summarize returns the text of a turn's output, and how many calls it holds.
+// summarize returns the text of a turn's output, and how many calls it holds. A final answer in JSON is the whole text,
+// since it would not decode with the model's commentary before it.
 func summarize(output []gjson.Result) (text string, calls int) {
 	var joined strings.Builder
+	var answer string
 	for _, item := range output {
 		if joined.WriteString(textOf(item)); item.Get("type").Str == "function_call" {
 			calls++
 		}
+		if item.Get("phase").Str == "final_answer" {
+			answer = textOf(item)
+		}
+	}
+	if strings.HasPrefix(strings.TrimSpace(answer), "{") && json.Valid([]byte(answer)) {
+		return answer, calls
 	}
 	return joined.String(), calls
 }

@@ -68,12 +68,12 @@ func (r *responsesReader) Event(data string) error {
 		item.value, item.done = value, true
 	case "response.output_text.delta":
 		r.streamedText = true
-		r.reply.Delta(runtime.TextDelta, r.itemOf(event, "message").text.Add(event.Get("delta").Raw))
+		r.reply.Delta(runtime.TextDelta, r.itemOf(event, "message").text.AddJSON(event.Get("delta").Raw))
 	case "response.reasoning_text.delta", "response.reasoning_summary_text.delta":
 		r.reply.Delta(runtime.ReasoningDelta, event.Get("delta").Str)
 	case "response.function_call_arguments.delta":
 		if call := r.itemOf(event, "function_call").call; call != nil {
-			call.Add(event.Get("delta").Raw)
+			call.AddJSON(event.Get("delta").Raw)
 		}
 	case "response.function_call_arguments.done":
 		r.itemOf(event, "function_call").wholeArguments = event.Get("arguments")
@@ -151,7 +151,7 @@ func (r *responsesReader) end(response gjson.Result) error {
 			r.reply.Delta(runtime.TextDelta, textOf(item.value))
 		}
 		if item.call != nil && item.call.Arguments() == "" {
-			item.call.Add(cmp.Or(item.wholeArguments.Raw, item.value.Get("arguments").Raw))
+			item.call.AddJSON(cmp.Or(item.wholeArguments.Raw, item.value.Get("arguments").Raw))
 		}
 	}
 	status, reason := response.Get("status").Str, response.Get("incomplete_details.reason").Str
@@ -257,8 +257,8 @@ func (item *outputItem) arguments() string {
 		return ""
 	}
 	var own, whole provider.Text
-	own.Add(item.value.Get("arguments").Raw)
-	whole.Add(item.wholeArguments.Raw)
+	own.AddJSON(item.value.Get("arguments").Raw)
+	whole.AddJSON(item.wholeArguments.Raw)
 	sources := []string{whole.String(), item.call.Arguments(), own.String()}
 	if item.done {
 		sources = []string{own.String(), whole.String(), item.call.Arguments()}

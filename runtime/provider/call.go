@@ -34,14 +34,33 @@ func (r *Reply) AddCall(id, name string) *Call {
 	return call
 }
 
-// IsResent reports whether a stream has already given a call with this id, name and arguments. Ask once about each
-// call of the finished turn, and leave out those that were resent, or their tools would run twice.
+// Calls returns the calls that were added to the turn, less those that a stream has resent. Use it once all of the
+// reply has been read.
+func (r *Reply) Calls() []runtime.Call {
+	var calls []runtime.Call
+	r.seen = nil
+	for _, call := range r.calls {
+		if whole := (runtime.Call{ID: call.ID, Name: call.Name, Arguments: call.Arguments()}); !r.IsResent(whole) {
+			calls = append(calls, whole)
+		}
+	}
+	return calls
+}
+
+// IsResent is for readers that cannot use [Reply.Calls], because they keep more with each call. It reports whether a
+// stream has already given a call with this id, name and arguments, or gives elsewhere the arguments that this one
+// lacks. Ask once about each call of the finished turn, and leave out those that were resent.
 func (r *Reply) IsResent(call runtime.Call) bool {
 	if !r.streamed || call.ID == "" {
 		return false
 	}
 	if r.seen == nil {
 		r.seen = map[runtime.Call]bool{}
+		for _, added := range r.calls {
+			if added.objects.arguments != "" || added.tree != nil {
+				r.seen[runtime.Call{ID: added.ID, Name: added.Name, Arguments: placeholder}] = true
+			}
+		}
 	}
 	call.Arguments = compact(cmp.Or(call.Arguments, placeholder))
 	resent := r.seen[call]
@@ -49,10 +68,16 @@ func (r *Reply) IsResent(call runtime.Call) bool {
 	return resent
 }
 
-// Add appends a piece of the arguments, given as for [Text.Add].
-func (c *Call) Add(piece string) {
+// Add appends a piece of the arguments' text, or all of it.
+func (c *Call) Add(piece string) { c.read(c.text.add(piece)) }
+
+// AddJSON is [Call.Add] for a piece that is still the JSON value that it came in, as [Text.AddJSON] takes it. Use it if
+// the service may split a character between two pieces.
+func (c *Call) AddJSON(value string) { c.read(c.text.AddJSON(value)) }
+
+// read scans the text that was just added, and reports it unless it is a placeholder or a repeat.
+func (c *Call) read(added string) {
 	wasWhole := c.objects.arguments != ""
-	added := c.text.Add(piece)
 	c.objects.scan(c.text.joined.String())
 	mayBePlaceholder := !c.reported && strings.TrimSpace(added) == placeholder
 	if !wasWhole && !mayBePlaceholder {

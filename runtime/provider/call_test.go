@@ -17,7 +17,7 @@ func streamCall(pieces ...string) (arguments, deltas string) {
 	call := reply.AddCall("a", "f")
 	for _, piece := range pieces {
 		encoded, _ := json.Marshal(piece)
-		call.Add(string(encoded))
+		call.AddJSON(string(encoded))
 	}
 	call.reportRest()
 	return call.Arguments(), deltas
@@ -50,6 +50,21 @@ func TestArgumentsThatDisagreeStayInvalid(t *testing.T) {
 }
 
 // FuzzCall checks that valid arguments never change, wherever a stream cuts them.
+func TestCallsLeaveOutWhatAStreamResent(t *testing.T) {
+	reply := &Reply{streamed: true}
+	reply.AddCall("a", "purge")
+	for range 2 {
+		call := reply.AddCall("a", "purge")
+		for _, piece := range []string{"{", `"`, `days"`, ":", "null", "}"} {
+			call.Add(piece)
+		}
+	}
+	reply.AddCall("b", "purge").Add("{}")
+	assert.Equal(t, []runtime.Call{
+		{ID: "a", Name: "purge", Arguments: `{"days":null}`}, {ID: "b", Name: "purge", Arguments: "{}"},
+	}, reply.Calls())
+}
+
 func FuzzCall(f *testing.F) {
 	f.Add(`{"a":{"b":"\\"},`, `"c":"}{"}`)
 	f.Add(`[{},`, `{}]`)

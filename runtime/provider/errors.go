@@ -108,7 +108,7 @@ func (r *Reply) parseError(status int, text string, sdkError error) *runtime.Ser
 	if meant, _ := strconv.Atoi(string(body.Code)); status == http.StatusOK && meant >= 400 && meant < 600 {
 		status = meant
 	}
-	failure.Temporary = isTemporary(status, failure.Code) && !noMediaSupport.MatchString(failure.Message)
+	failure.Temporary = isTemporary(status, failure.Code) && !isClearlyAboutMedia(failure.Message)
 	if malformedCall.MatchString(failure.Code + " " + failure.Message) {
 		failure.Err, failure.Temporary = errors.Join(runtime.ErrMalformedCall, failure.Err), false
 	}

@@ -60,7 +60,7 @@ func Acme(url string, options ...provider.Option) runtime.Model {
 		}
 		reader := &acmeReader{reply: reply}
 		err = reply.Read(response, reader)
-		return runtime.Message{Text: reader.text.String(), Calls: reader.calls}, err
+		return runtime.Message{Text: reader.text.String(), Calls: reply.Calls()}, err
 	}
 	return provider.New(provider.API{Name: "acme", Send: send, UserMedia: noMedia, ToolMedia: noMedia}, options...)
 }
@@ -89,7 +89,6 @@ func encodeStep(step provider.Step) acmeRequest {
 type acmeReader struct {
 	reply *provider.Reply
 	text  strings.Builder
-	calls []runtime.Call
 }
 
 func (r *acmeReader) Whole(body string) error { return r.Event(body) }
@@ -104,7 +103,6 @@ func (r *acmeReader) Event(data string) error {
 	for _, whole := range part.Calls {
 		if call := r.reply.AddCall(whole.ID, whole.Name); call != nil {
 			call.Add(string(whole.Input))
-			r.calls = append(r.calls, runtime.Call{ID: call.ID, Name: call.Name, Arguments: call.Arguments()})
 		}
 	}
 	r.reply.Usage = runtime.Usage{Input: part.In, Output: part.Out}

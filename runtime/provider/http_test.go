@@ -34,7 +34,7 @@ func modelOn(next transport, options ...provider.Option) runtime.Model {
 		}
 		reader := &acmeReader{reply: reply}
 		err = reply.Read(response, reader)
-		return runtime.Message{Text: reader.text.String(), Calls: reader.calls}, err
+		return runtime.Message{Text: reader.text.String(), Calls: reply.Calls()}, err
 	}
 	return provider.New(provider.API{Name: "acme", Send: send}, options...)
 }
@@ -136,6 +136,23 @@ func TestAnErrorWithoutEndIsCut(t *testing.T) {
 	})), false)
 	require.ErrorContains(t, err, "502: Try later.")
 	assert.Less(t, len(err.Error()), 5000)
+}
+
+func TestAStreamOfJSONLines(t *testing.T) {
+	const body = `{"Text":"On "}` + "\r\n\r\n" + `{"Text":"it.","Calls":[{"ID":"a","Name":"f","Input":{"n":1}}]}` + "\n"
+	ask := func(body string) (runtime.Message, error) {
+		turn, _, err := providertest.Ask(modelOn(func(*http.Request) (*http.Response, error) {
+			header := http.Header{"Content-Type": {"application/x-ndjson"}}
+			return &http.Response{StatusCode: http.StatusOK, Header: header, Body: io.NopCloser(strings.NewReader(body))}, nil
+		}), true)
+		return turn, err
+	}
+	turn, err := ask(body + `{"Finish":"done"}`)
+	require.NoError(t, err)
+	assert.Equal(t, "On it.", turn.Text)
+	assert.Equal(t, []runtime.Call{{ID: "a", Name: "f", Arguments: `{"n":1}`}}, turn.Calls)
+	_, err = ask(body)
+	require.ErrorIs(t, err, runtime.ErrBrokenTurn)
 }
 
 func TestATurnOfTooManyPartsIsRefused(t *testing.T) {

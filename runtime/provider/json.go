@@ -20,19 +20,27 @@ type Text struct {
 
 const escapeLength = len(`\uXXXX`)
 
-// Add appends a piece, given as valid JSON, and returns the text that it added. A piece that is not a string, such as
-// arguments sent as an object, is added as it stands. Null and the empty string add nothing.
-func (t *Text) Add(piece string) string {
+// AddJSON appends a piece, given as the JSON value that it came in, quotes and escapes included. It returns the text
+// that it added. A value that is not a string, such as arguments sent as an object, is added as it stands. Null and the
+// empty string add nothing.
+func (t *Text) AddJSON(piece string) string {
 	start := t.joined.Len()
 	switch {
 	case piece == "" || piece == "null":
 	case piece[0] == '"':
 		t.unescape(t.high + piece[1:len(piece)-1])
 	default:
-		t.joined.WriteString(loneSurrogate(t.high) + piece)
-		t.high = ""
+		return t.add(piece)
 	}
 	return t.joined.String()[start:]
+}
+
+// add appends a piece as it stands, and returns the text that it added.
+func (t *Text) add(piece string) string {
+	added := loneSurrogate(t.high) + piece
+	t.joined.WriteString(added)
+	t.high = ""
+	return added
 }
 
 // String returns the text so far.

@@ -25,8 +25,8 @@ func FuzzText(f *testing.F) {
 			return
 		}
 		var pieces, whole Text
-		deltas := pieces.Add(quoted(first)) + pieces.Add(quoted(second))
-		whole.Add(quoted(first + second))
+		deltas := pieces.AddJSON(quoted(first)) + pieces.AddJSON(quoted(second))
+		whole.AddJSON(quoted(first + second))
 		require.True(t, strings.HasPrefix(pieces.String(), deltas))
 		require.Equal(t, whole.String(), pieces.String())
 		require.Equal(t, utf8.ValidString(whole.String()) && utf8.ValidString(first+second), Sendable(quoted(first+second)))

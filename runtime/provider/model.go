@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/profile"
@@ -36,7 +37,9 @@ func (s Step) endsInResults() bool {
 // New returns the model for an API.
 func New(api API, options ...Option) runtime.Model {
 	settings := applyOptions(options)
-	return &model{api: api, tools: newToolRules(api, settings), limits: settings.reply}
+	m := &model{api: api, tools: newToolRules(api, settings), limits: settings.reply}
+	m.quirks.Store(new(quirksOf(api)))
+	return m
 }
 
 // Failing returns a model whose every request fails with err. An adapter returns one for parameters that it cannot use.
@@ -53,20 +56,35 @@ type model struct {
 	tools   toolRules
 	limits  replyLimits
 	refused mediaMemory
+	quirks  atomic.Pointer[quirks]
 }
 
-// Respond asks for the next turn. If the service refuses the request over an attachment, it asks again with a note in
-// the attachment's place. The attachment stays in the history, so every later request would otherwise fail too.
+// Respond asks for the next turn, and asks again if a refusal reveals a quirk of the host.
 func (m *model) Respond(ctx context.Context, request runtime.Request) (runtime.Message, runtime.Usage, error) {
+	for known := *m.quirks.Load(); ; {
+		message, usage, err := m.ask(ctx, request, known)
+		learnt := known.after(err)
+		if learnt == known {
+			return message, usage, err
+		}
+		m.quirks.Store(new(learnt))
+		known = learnt
+	}
+}
+
+// ask sends a request. If the service refuses it over an attachment, it asks again with a note in the attachment's
+// place. The attachment stays in the history, so every later request would otherwise fail too.
+func (m *model) ask(ctx context.Context, request runtime.Request, host quirks) (runtime.Message, runtime.Usage, error) {
+	api, rules := host.fit(m.api, m.tools)
 	step := Step{Forced: awaitsValidCall(request.Messages), Stream: request.Emit != nil}
 	var err error
-	if step.Tools, step.Deferred, err = m.tools.forRequest(request); err != nil {
+	if step.Tools, step.Deferred, err = rules.forRequest(request); err != nil {
 		return runtime.Message{}, runtime.Usage{}, err
 	}
 	reply := &Reply{emit: request.Emit, limits: m.limits, validJSON: m.api.ValidJSON}
 	refused := m.refused.load()
 	for retried := false; ; retried = true {
-		history := newHistory(m.api, refused, step.Deferred)
+		history := newHistory(api, refused, step.Deferred)
 		if err := history.add(request.Messages); err != nil {
 			return runtime.Message{}, reply.totalUsage(), err
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"strings"
 	"time"
 
@@ -22,9 +23,10 @@ type Reader interface {
 	Event(data string) error
 }
 
-// Read gives a response's body to reader, and closes it. A gateway may answer a request for a stream with one object,
-// or the reverse, so the body itself decides which method of the reader is called. An error that the service reports,
-// by its status or inside the body, is returned as a [runtime.ServiceError].
+// Read gives a response's body to reader, and closes it. The body is one object, server-sent events, or lines of JSON
+// under a content type that says so. A gateway may answer a request for a stream with one object, or the reverse, so
+// the response decides which method of the reader is called. An error that the service reports, by its status or
+// inside the body, is returned as a [runtime.ServiceError].
 func (r *Reply) Read(response *http.Response, reader Reader) error {
 	defer response.Body.Close() //nolint:errcheck // The body was only read.
 	if r.attempt.status != 0 {
@@ -38,7 +40,9 @@ func (r *Reply) Read(response *http.Response, reader Reader) error {
 	case err != nil:
 		return brokenTurn(err)
 	case start != '{' && start != '[':
-		return r.readStream(body, reader)
+		return r.readStream(body, nextEvent, reader)
+	case jsonLines.MatchString(response.Header.Get("Content-Type")):
+		return r.readStream(body, nextLine, reader)
 	}
 	text, err := io.ReadAll(body)
 	if err != nil {
@@ -131,12 +135,12 @@ func (r *Reply) notJSON(text string) error {
 	return brokenTurn(err)
 }
 
-func (r *Reply) readStream(body *bufio.Reader, reader Reader) error {
+func (r *Reply) readStream(body *bufio.Reader, next func(*bufio.Reader) (event, error), reader Reader) error {
 	r.streamed = true
 	buffered, _ := body.Peek(body.Buffered()) // It cannot fail for what is buffered.
 	opening, events := string(buffered), 0
 	for !r.Closed {
-		event, err := nextEvent(body)
+		event, err := next(body)
 		switch {
 		case err != nil && !isEnd(err):
 			return brokenTurn(err)
@@ -160,8 +164,17 @@ func (r *Reply) readStream(body *bufio.Reader, reader Reader) error {
 	return nil
 }
 
-// event is one server-sent event.
+// event is one event of a stream.
 type event struct{ name, data string }
+
+// jsonLines matches the content types of a stream that has one JSON value on each line.
+var jsonLines = regexp.MustCompile(`(?i)ndjson|jsonl|stream\+json`)
+
+// nextLine reads one event of such a stream.
+func nextLine(stream *bufio.Reader) (event, error) {
+	line, err := stream.ReadString('\n')
+	return event{data: strings.TrimSpace(line)}, err
+}
 
 // nextEvent reads up to a blank line, and returns the stream's last event together with io.EOF. The SDKs' own readers
 // cannot serve, because they skip two ways in which services report an error: llama.cpp's field named error, and

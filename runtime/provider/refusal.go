@@ -65,13 +65,22 @@ var (
 	// noMediaSupport matches a refusal that is about the model, and not about one damaged or oversized file.
 	noMediaSupport = regexp.MustCompile(`(?i)(image|vision|multi-?modal|audio|file)[\w ]{0,24} (is|are) not supported|` +
 		`(not|n't) support\w* (image|vision|multi-?modal)|not a (multi-?modal|vision)|only supported by certain models|` +
-		`that support image|unknown variant .(image_url|file)|content\S* must be a string|text-only`)
+		`that support image|unknown variant .(image_url|file)|content\S* must be a string|text-only|` +
+		`required for image input|unsupported content\S*[ .]type`)
+	// aboutOneFile matches the words that narrow a refusal to the file at hand.
+	aboutOneFile = regexp.MustCompile(`(?i)\b(format|size|larger?|dimension|animated|corrupt)`)
+	// unreadableImage matches how llama.cpp and Ollama refuse a damaged image, which they may do with the status 500.
+	unreadableImage = regexp.MustCompile(`(?i)failed to (load|decode|process) image|image: unknown format`)
 )
 
-// refusesMedia reports whether an error may be a service's refusal of an attachment. The status of a server's fault
-// counts only with the clearest words, which llama.cpp sends with 500.
+// isClearlyAboutMedia reports whether a message refuses an attachment, whatever status came with it.
+func isClearlyAboutMedia(message string) bool {
+	return noMediaSupport.MatchString(message) || unreadableImage.MatchString(message)
+}
+
+// refusesMedia reports whether an error may be a service's refusal of an attachment.
 func refusesMedia(failure *runtime.ServiceError) bool {
-	if noMediaSupport.MatchString(failure.Message) {
+	if isClearlyAboutMedia(failure.Message) {
 		return true
 	}
 	return !failure.Temporary && (failure.Status == http.StatusRequestEntityTooLarge ||
@@ -86,7 +95,7 @@ func refusedAttachments(err error, turns []Turn, all bool) attachmentSet {
 	if !ok || !refusesMedia(failure) {
 		return nil
 	}
-	wholeType := noMediaSupport.MatchString(failure.Message)
+	wholeType := noMediaSupport.MatchString(failure.Message) && !aboutOneFile.MatchString(failure.Message)
 	find := func(suspect func(runtime.Media) bool) attachmentSet {
 		suspects := attachmentSet{}
 		for _, turn := range slices.Backward(turns) {
