@@ -43,13 +43,8 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	}
 
 	tools := NewTools(&Gutendex{BaseURL: cmp.Or(*catalogue, "https://gutendex.com"), HTTP: http.DefaultClient})
-	answer, err := ask(
-		ctx,
-		settings.OpenAIClient(),
-		settings.ChatParams(),
-		tools.WithMiddleware(demo.ShowCalls(out)),
-		settings.Question,
-	)
+	tools = tools.WithMiddleware(demo.ShowCalls(out))
+	answer, err := ask(ctx, settings.OpenAIClient(), settings.ChatParams(), tools, settings.Question)
 	if err == nil {
 		fmt.Fprintln(out, answer)
 	}
@@ -58,12 +53,10 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 
 const maxSteps = 10
 
+// ask is the loop that runtime.Loop would run, written by hand.
 func ask(
-	ctx context.Context,
-	client openai.Client,
-	params openai.ChatCompletionNewParams,
-	tools *runtime.Toolset,
-	question string,
+	ctx context.Context, client openai.Client, params openai.ChatCompletionNewParams,
+	tools *runtime.Toolset, question string,
 ) (string, error) {
 	definitions, err := openaitools.ChatTools(tools)
 	if err != nil {

@@ -25,11 +25,8 @@ func TestWithNothingConfigured(t *testing.T) {
 		for _, stream := range []string{"-stream=false", "-stream"} {
 			var out strings.Builder
 			require.NoError(t, run(t.Context(), []string{stream, question}, &out))
-			assert.Regexp(
-				t,
-				`(?s)a scripted server on loopback.*\ncall:   get_weather \{"city":.*\nresult: .*\n`+answer,
-				out.String(),
-			)
+			want := `(?s)a scripted server on loopback.*\ncall:   get_weather \{"city":.*\nresult: .*\n` + answer
+			assert.Regexp(t, want, out.String())
 		}
 	}
 }

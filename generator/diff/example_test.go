@@ -1,10 +1,26 @@
 package diff_test
 
 import (
+	"context"
 	"fmt"
+	"log"
 
+	"github.com/toolgen/toolgen/generator"
 	"github.com/toolgen/toolgen/generator/diff"
 )
+
+// This lists the changes since the branch main that make a tool less safe.
+func ExampleCompare() {
+	report, err := diff.Compare(context.Background(), "main", generator.Config{Patterns: []string{"./..."}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, change := range report.Changes {
+		if change.Kind == diff.Safety {
+			fmt.Println(change.Tool, change.Path, change.Message)
+		}
+	}
+}
 
 func ExampleReport_Text() {
 	report := diff.Report{

@@ -1,5 +1,5 @@
-// Package mcptools connects toolsets to the Model Context Protocol, on the
-// official Go SDK.
+// Package mcptools connects toolsets to the Model Context Protocol, on the official Go SDK. Use it to offer your tools
+// to MCP clients, or to give your own model the tools of an MCP server.
 //
 // [AddTools] serves a toolset from an [mcp.Server], over any transport:
 //

@@ -1,4 +1,5 @@
-// Package oteltools traces tool calls with OpenTelemetry.
+// Package oteltools traces tool calls with OpenTelemetry. Use it to see each call, with its duration and outcome, in
+// your application's traces.
 //
 // [Middleware] gives each call an execute_tool span, as the semantic conventions
 // for generative AI describe it:

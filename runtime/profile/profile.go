@@ -1,5 +1,5 @@
-// Package profile rewrites tool schemas into the part of JSON Schema that a
-// model service accepts.
+// Package profile rewrites tool schemas into the part of JSON Schema that a model service accepts. Use it to turn on a
+// provider's strict mode, or when a service refuses or ignores some keywords.
 //
 // The adapter packages take a [Profile] and apply it for you. In a loop of your
 // own, call [Profile.Apply] on a toolset's definitions:

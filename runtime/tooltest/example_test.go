@@ -36,13 +36,8 @@ func ExampleReply() {
 		return tooltest.Call("order_status", `{"order":13}`)
 	})
 
-	run, err := runtime.Loop{
-		Model: model,
-		Tools: shop.NewTools(),
-	}.Run(
-		context.Background(),
-		runtime.User("Where is order 13?"),
-	)
+	loop := runtime.Loop{Model: model, Tools: shop.NewTools()}
+	run, err := loop.Run(context.Background(), runtime.User("Where is order 13?"))
 	fmt.Println(run.Text(), err)
 	// Output: It is on its way. <nil>
 }

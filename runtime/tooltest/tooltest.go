@@ -1,5 +1,5 @@
-// Package tooltest has a scripted [runtime.Model], for testing tools and flows
-// with no network and no key:
+// Package tooltest has a scripted [runtime.Model]. Use it to test your tools, and the code around a loop, with no
+// network and no key:
 //
 //	model := tooltest.Script(
 //		tooltest.Call("get_weather", `{"city":"Prague"}`),

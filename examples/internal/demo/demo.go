@@ -49,21 +49,15 @@ func Parse(flags *flag.FlagSet, args []string, question string) (Settings, error
 // ScriptUnless starts a scripted server, and says so, unless the flag -base-url or
 // one of the environment variables is set. It returns a function that stops it.
 func (s *Settings) ScriptUnless(
-	variables []string,
-	script func(scripted.Request) scripted.Turn,
-	out io.Writer,
+	variables []string, script func(scripted.Request) scripted.Turn, out io.Writer,
 ) (stop func()) {
 	if s.BaseURL != "" || slices.ContainsFunc(variables, func(name string) bool { return os.Getenv(name) != "" }) {
 		return func() {}
 	}
 	server := scripted.Serve(script)
 	s.BaseURL, s.Scripted = server.URL, true
-	fmt.Fprintf(
-		out,
-		"No endpoint or key is set, so a scripted server on loopback stands in for the model.\n"+
-			"For a real one, set %s or pass -base-url.\n\n",
-		variables[0],
-	)
+	fmt.Fprintln(out, "No endpoint or key is set, so a scripted server on loopback stands in for the model.")
+	fmt.Fprintf(out, "For a real one, set %s or pass -base-url.\n\n", variables[0])
 	return server.Close
 }
 
