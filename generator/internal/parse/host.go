@@ -2,6 +2,7 @@ package parse
 
 import (
 	"fmt"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -178,6 +179,22 @@ func addField(object *model.Object, field *model.Field) bool {
 	}
 	object.Hidden = append(object.Hidden, model.Hidden{Name: field.Name, Reason: "from=" + body.Filled[0].From.Name})
 	return false
+}
+
+// defaultToFilled gives the default {} to a parameter such as opts *ListOptions, if the host
+// fills something in it. Otherwise the model could escape that value by leaving it out.
+func (p *parser) defaultToFilled(param *model.Field, pos token.Pos) {
+	t := param.Type
+	if param.Required || t.Kind != model.Pointer || !isArgumentStruct(t) || !t.HasFilled() {
+		return
+	}
+	inner := t.Unwrapped()
+	body := inner.Underlying()
+	needsMembers := inner.Constraint("minProperties") != nil || body.Constraint("minProperties") != nil ||
+		slices.ContainsFunc(body.Fields, func(f *model.Field) bool { return f.Required })
+	if inner.Default == nil && !needsMembers {
+		p.apply(t, annotations{{pos: pos, key: "default", value: "{}", hasValue: true}})
+	}
 }
 
 // checkFillable reports a from= field inside a value that generated code does not take

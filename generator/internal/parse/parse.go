@@ -87,6 +87,9 @@ func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.
 		result.Tools = append(result.Tools, p.toolsOf(file)...)
 		result.Answers = append(result.Answers, p.answersOf(file)...)
 	}
+	if len(result.ToolsAndAnswers()) == 0 && !result.HasOtherTools && len(p.diagnostics) == 0 {
+		p.reportIdleOverrides(source.Files)
+	}
 	p.markFilled()
 	p.finishRules(result)
 	for _, check := range p.deferred {

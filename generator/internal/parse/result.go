@@ -32,6 +32,8 @@ func implementsError(t types.Type) bool {
 	return t.Underlying() != types.Typ[types.Invalid] && types.AssignableTo(t, errorType)
 }
 
+const dropResult = "to do without the result, drop it with - in results="
+
 // results reads what a tool returns. The option results= is at namesPos, if it is given.
 func (p *parser) results(tool *model.Tool, source toolSource, namesPos token.Pos) {
 	results := slices.Collect(source.obj.Signature().Results().Variables())
@@ -56,12 +58,16 @@ func (p *parser) results(tool *model.Tool, source toolSource, namesPos token.Pos
 		p.errorf(source.pos, "%s has an error that is not its last result; return it last, or drop it with - in results=",
 			tool.GoName())
 	case len(kept) == 1:
-		p.singleResult(tool, kept[0].Type(), source.posOf(kept[0]))
+		u := useSite{pos: source.posOf(kept[0]), chain: "the result of " + tool.GoName(), result: true}
+		if tool.IsUsed {
+			u.leaveOut = dropResult
+		}
+		p.singleResult(tool, kept[0].Type(), u)
 	case len(kept) > 1:
 		object := new(model.Object)
 		for i, result := range kept {
 			u := useSite{pos: source.posOf(result), chain: "the result " + names[i] + " of " + tool.GoName(), result: true}
-			u.name, u.leaveOut = names[i], "to do without the result, drop it with - in results="
+			u.name, u.leaveOut = names[i], dropResult
 			if isMedia(result.Type()) || isEnvelope(result.Type()) {
 				p.unsupported(result.Type(), u, "cannot be part of an object", "return it alone")
 				continue
@@ -107,12 +113,11 @@ func (p *parser) listResults(results []*types.Var, withError bool) string {
 }
 
 // singleResult reads the one result that the model gets.
-func (p *parser) singleResult(tool *model.Tool, t types.Type, pos token.Pos) {
+func (p *parser) singleResult(tool *model.Tool, t types.Type, u useSite) {
 	if isMedia(t) {
 		tool.Returns, tool.Result = model.Dynamic, &model.Type{Kind: model.Any, Go: t}
 		return
 	}
-	u := useSite{pos: pos, chain: "the result of " + tool.GoName(), result: true}
 	if item, yieldsErrors := iteratorItem(t); item != nil {
 		p.iteratorResult(tool, item, yieldsErrors, u)
 		return

@@ -56,6 +56,7 @@ func (p *parser) parameters(tool *model.Tool, source toolSource) {
 		return
 	}
 	for i, param := range shown {
+		p.deferred = append(p.deferred, func() { p.defaultToFilled(object.Fields[i], param.site.pos) })
 		if name := param.site.name; name == "" {
 			remedy := "name it, since the model needs one"
 			if !p.isUserCode(source.obj) {

@@ -59,6 +59,19 @@ func (p *parser) readPackageDirectives(files []*ast.File) {
 	p.resolveValidator()
 }
 
+// reportIdleOverrides reports //toolgen:type and //toolgen:field in a package without tools.
+// Their author expects them to hold in the packages that import it, perhaps to hide a field.
+func (p *parser) reportIdleOverrides(files []*ast.File) {
+	for _, file := range files {
+		for _, d := range topLevelDirectives(file) {
+			if d.name == "type" || d.name == "field" {
+				p.errorf(d.pos, "//toolgen:%s holds only for the tools of its own package, and %s has none; "+
+					"move it to the package that has the tools", d.name, p.pkg.Name())
+			}
+		}
+	}
+}
+
 // topLevelDirectives returns a file's directives that belong to no declaration.
 func topLevelDirectives(file *ast.File) []directive {
 	var found []directive
