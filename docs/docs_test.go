@@ -78,7 +78,7 @@ func blocksOf(page string) []block {
 // prose returns a page without its fenced blocks.
 func prose(page string) string { return fencedBlock.ReplaceAllString(page, "$1") }
 
-// The txtar scenarios count as code, since the generator's tests compile them. The tutorial's own test compiles its code.
+// The txtar scenarios count as code, since the generator's tests compile them. The tutorial has its own test.
 func TestGoCodeIsTakenFromCodeThatCompiles(t *testing.T) {
 	var sources []string
 	for _, source := range files(t, ".go", ".txtar") {

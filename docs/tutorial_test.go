@@ -121,7 +121,9 @@ func newReader(t *testing.T) reader {
 
 // offline puts the reader's module into the workspace in place of tidying it. The module then builds from the
 // dependencies that the other tests have already downloaded and compiled.
-const offline = `go() { if [ "$*" = "mod tidy" ]; then command go work use . && touch go.sum; else command go "$@"; fi; }
+const offline = `go() {
+	if [ "$*" = "mod tidy" ]; then command go work use . && touch go.sum; else command go "$@"; fi
+}
 `
 
 // run runs a script, and returns all that it prints.
