@@ -11,16 +11,17 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// bound is the tightest limit on one side of one quantity.
+// bound is the tightest lower or upper limit on a number, a length or a count.
 type bound struct {
 	at          *big.Rat // Nil if there is none.
 	isExclusive bool
 	stated      string // The keywords, as in "minimum 1"; empty if it only follows from the type.
 }
 
-// bound returns the bound on the side and of the quantity that an inclusive keyword limits.
+// bound returns the effective limit that a keyword such as minimum or maxItems is about. It takes in the exclusive form
+// of the keyword, and what follows from the type.
 func (v value) bound(keyword string) (b bound) {
-	k, limits := model.FindKeyword(keyword), slices.Concat(v.Limits, v.inner)
+	k, limits := model.FindKeyword(keyword), slices.Concat(v.Limits, v.inString)
 	var stated []string
 	for i, c := range slices.Concat(limits, v.impliedLimits()) {
 		if c.Fits != k.Fits || c.Limit == 0 || c.Limit.IsLower() != k.Limit.IsLower() || c.Rat() == nil {
@@ -37,11 +38,12 @@ func (v value) bound(keyword string) (b bound) {
 			b = candidate
 		}
 	}
-	// A rule about the zero value moves a lower bound that is next to it.
-	isCount := keyword == "minLength" || keyword == "minimum" && v.isInteger()
-	if one := big.NewRat(1, 1); isCount && v.skipsZero() && b.at.Cmp(one) == 0 {
+	// With omitempty, a least value of 1 allows 0 as well. With required, one of 0 does not.
+	isLeastInteger, one := keyword == "minimum" && v.isInteger(), big.NewRat(1, 1)
+	switch {
+	case (isLeastInteger || keyword == "minLength") && v.skipsZero() && b.at.Cmp(one) == 0:
 		b.at = new(big.Rat)
-	} else if isCount && v.refusesZero() && keyword == "minimum" && b.at.Sign() == 0 {
+	case isLeastInteger && v.refusesZero() && b.at.Sign() == 0:
 		b.at = one
 	}
 	b.stated = strings.Join(stated, " and ")
@@ -80,26 +82,32 @@ func (b bound) nearestInteger(isLower bool) bound {
 
 // compare returns a positive number if b is tighter than other, and a negative one if it is looser.
 func (b bound) compare(other bound, isLower bool) int {
-	count := func(holds bool) int {
-		if holds {
-			return 1
-		}
-		return 0
-	}
 	switch {
 	case b.at == nil || other.at == nil:
-		return count(b.at != nil) - count(other.at != nil)
+		return compareBools(b.at != nil, other.at != nil)
 	case b.at.Cmp(other.at) == 0:
-		return count(b.isExclusive) - count(other.isExclusive)
+		return compareBools(b.isExclusive, other.isExclusive)
 	case isLower:
 		return b.at.Cmp(other.at)
 	}
 	return other.at.Cmp(b.at)
 }
 
+// compareBools orders false before true.
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+// compareBounds reports each bound whose effect has changed, however it is written.
 func (w *walker) compareBounds(path string, old, now value) {
-	lostRange := old.calls.has("Uint") && now.calls.has("Int")
-	if len(old.Limits)+len(old.inner)+len(now.Limits)+len(now.inner) == 0 && !lostRange {
+	becameSigned := old.calls.has("Uint") && now.calls.has("Int")
+	if len(old.Limits)+len(old.inString)+len(now.Limits)+len(now.inString) == 0 && !becameSigned {
 		return
 	}
 	for _, k := range model.Keywords {
@@ -109,8 +117,8 @@ func (w *walker) compareBounds(path string, old, now value) {
 		from, to := old.bound(k.Name), now.bound(k.Name)
 		switch order := to.compare(from, k.Limit.IsLower()); {
 		case order != 0 && from.stated != to.stated:
-			w.report(w.widens(order < 0), path, "%s", describeChange("limit", from.stated, to.stated))
-		case order > 0 && lostRange && k.IsBound():
+			w.report(w.widerIf(order < 0), path, "%s", describeChange("limit", from.stated, to.stated))
+		case order > 0 && becameSigned && k.IsBound():
 			w.report(Breaking, path, "it must now fit a signed 64-bit integer")
 		}
 	}

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"math"
 	"math/big"
 	"slices"
 	"strconv"
@@ -9,7 +10,8 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// unstatedChecks has the methods that refuse more than a schema can say, and what each asks of a value.
+// unstatedChecks has the methods of codec.Decoder that refuse more than a schema can say, and what each asks of
+// a value.
 var unstatedChecks = []struct{ method, demand string }{
 	{"Duration", "be a duration"},
 	{"URL", "be a URL"},
@@ -29,7 +31,9 @@ var unstatedChecks = []struct{ method, demand string }{
 func (w *walker) compareChecks(path string, old, now value) {
 	for _, check := range unstatedChecks {
 		switch had, has := old.calls.has(check.method), now.calls.has(check.method); {
-		case has && !had && (check.method != "Float32" || old.Enum == nil && !old.isInteger()):
+		case check.method == "Float32" && has && (old.Enum != nil || old.isInteger()):
+			// Every earlier value fits.
+		case has && !had:
 			w.report(Breaking, path, "it must now %s", check.demand)
 		case had && !has:
 			w.report(Compatible, path, "it need no longer %s", check.demand)
@@ -39,25 +43,33 @@ func (w *walker) compareChecks(path string, old, now value) {
 		w.report(Breaking, path, "it must now have its format as JSON Schema defines that")
 	}
 	if before, after := old.calls.lastArgument("DistinctBy"), now.calls.lastArgument("DistinctBy"); before != after {
-		w.report(w.widens(after == ""), path, "%s", describeChange("unique field of its items", before, after))
+		w.report(w.widerIf(after == ""), path, "%s", describeChange("unique field of its items", before, after))
 	}
-	for _, limit := range []struct {
-		method, name string
-		isLower      bool
-	}{{"MinBytes", "least number of bytes", true}, {"MaxBytes", "greatest number of bytes", false}} {
-		if before, after := old.calls.lastArgument(limit.method), now.calls.lastArgument(limit.method); before != after {
-			from, _ := strconv.Atoi(before) // Without one, it is zero.
-			to, _ := strconv.Atoi(after)
-			isLooser := after == "" || to <= from && limit.isLower || to > from && before != "" && !limit.isLower
-			w.report(w.widens(isLooser), path, "%s", describeChange(limit.name, before, after))
-		}
-	}
+	w.compareByteLimits(path, old, now)
 	if old.hasZeroRule() || now.hasZeroRule() {
 		if had, has := old.allowsZero(), now.allowsZero(); had && !has {
 			w.report(Breaking, path, "it can no longer be zero or empty")
 		} else if has && !had {
 			w.report(Compatible, path, "it may now be zero or empty")
 		}
+	}
+}
+
+// compareByteLimits compares the limits on the length of a []byte, which its schema cannot state.
+func (w *walker) compareByteLimits(path string, old, now value) {
+	count := func(text string, ifAbsent int) int {
+		if n, err := strconv.Atoi(text); err == nil {
+			return n
+		}
+		return ifAbsent
+	}
+	if before, after := old.calls.lastArgument("MinBytes"), now.calls.lastArgument("MinBytes"); before != after {
+		isLooser := count(after, 0) <= count(before, 0)
+		w.report(w.widerIf(isLooser), path, "%s", describeChange("least number of bytes", before, after))
+	}
+	if before, after := old.calls.lastArgument("MaxBytes"), now.calls.lastArgument("MaxBytes"); before != after {
+		isLooser := count(after, math.MaxInt) >= count(before, math.MaxInt)
+		w.report(w.widerIf(isLooser), path, "%s", describeChange("greatest number of bytes", before, after))
 	}
 }
 
@@ -80,6 +92,7 @@ func (v value) zero() string {
 	return "0"
 }
 
+// allowsZero reports whether a call may give the zero value.
 func (v value) allowsZero() bool {
 	switch zero := (bound{at: new(big.Rat)}); {
 	case v.hasZeroRule():

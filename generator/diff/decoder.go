@@ -30,13 +30,14 @@ type decoding struct {
 	oneofs map[*contract.Schema]string // The protobuf oneof of a property, if it is in one.
 }
 
-// decoderReader walks a tool's decoders beside its schema.
+// decoderReader goes through a tool's decoders and its schema together, to learn which value each call is about.
 type decoderReader struct {
 	decoding
 	pkg     *toolPackage
 	visited map[decoderUse]bool
 }
 
+// decoderUse is a function that decodes one value of the schema. One function may decode several.
 type decoderUse struct {
 	function *ast.FuncDecl
 	schema   *contract.Schema
@@ -129,7 +130,8 @@ func (r *decoderReader) walkCases(code *ast.SwitchStmt, s *contract.Schema) {
 	}
 }
 
-// oneofOf returns the variable that a field's case starts by adding it to, or "".
+// oneofOf returns a name for the protobuf oneof that a field is in, or "". The case of such a field starts with a call
+// to the Add method of the oneof's variable.
 func oneofOf(clause *ast.CaseClause) string {
 	if len(clause.Body) == 0 {
 		return ""

@@ -1,5 +1,8 @@
 // Package diff says what a change to the source means to a model and to the clients of
 // its tools. It is the command toolgen diff as a library.
+//
+// [Compare] parses the generated files that git has at a base revision, generates today's in memory, and compares the
+// flags, schemas, decoders and hidden fields of each tool.
 package diff
 
 import (
@@ -53,12 +56,13 @@ func Compare(ctx context.Context, base string, config generator.Config) (Report,
 	if err != nil {
 		return Report{}, err
 	}
-	committed, patterns, err := repo.selectFiles(ctx, config)
+	matched, patterns, err := repo.selectFiles(ctx, config)
 	if err != nil {
 		return Report{}, err
 	}
 	var result generator.Result
-	if config.Patterns = patterns; len(patterns) > 0 {
+	if len(patterns) > 0 {
+		config.Patterns = patterns
 		if result, err = generator.Generate(ctx, config); err != nil {
 			return Report{}, err
 		}
@@ -74,21 +78,8 @@ func Compare(ctx context.Context, base string, config generator.Config) (Report,
 			return Report{}, err
 		}
 		today[name] = file.Content
-		if repo.has(name) {
-			committed = append(committed, name)
-		}
 	}
-	slices.Sort(committed)
-	committed = slices.DeleteFunc(slices.Compact(committed), func(name string) bool {
-		// Generation neither writes nor removes a file whose tools are for another build.
-		_, isGenerated := today[name]
-		isForOtherBuild := !isGenerated && isToolgens(filepath.Join(repo.root, name))
-		if isForOtherBuild {
-			report.note("%q was not compared, since this build leaves its tools out; pass -tags.", name)
-		}
-		return isForOtherBuild
-	})
-	contents, err := repo.read(ctx, committed)
+	contents, err := repo.read(ctx, report.selectBase(ctx, repo, matched, today))
 	if err != nil {
 		return Report{}, err
 	}
@@ -100,8 +91,39 @@ func Compare(ctx context.Context, base string, config generator.Config) (Report,
 	if err != nil {
 		return Report{}, err
 	}
+	if len(before)+len(after)+len(report.Notes) == 0 {
+		report.note("These packages have no tools, at the base or today.")
+	}
 	err = report.compare(before, after)
 	return report, err
+}
+
+// selectBase returns the names of the base's files to compare with today's, given those that the patterns match. It
+// adds a note for each file that cannot be compared.
+func (r *Report) selectBase(ctx context.Context, repo *repository, matched []string, today map[string][]byte) []string {
+	var names, uncommitted []string
+	for _, name := range slices.Sorted(maps.Keys(today)) {
+		if repo.has(name) {
+			names = append(names, name)
+		} else {
+			uncommitted = append(uncommitted, name)
+		}
+	}
+	for _, name := range repo.ignored(ctx, uncommitted) {
+		r.note("Git ignores %q, so the base lacks it and all its tools count as new; commit it.", name)
+	}
+	slices.Sort(matched)
+	for _, name := range slices.Compact(matched) {
+		switch _, isGeneratedToday := today[name]; {
+		case isGeneratedToday:
+		case isGeneratedFile(filepath.Join(repo.root, name)):
+			// Generation neither writes nor removes a file whose tools are for another build.
+			r.note("%q was not compared, since this build leaves its tools out; pass -tags.", name)
+		default:
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // readPackages reads generated files, by their paths in the repository.

@@ -135,6 +135,19 @@ func TestPackagesAndSets(t *testing.T) {
 	assert.Equal(t, want[:2], lines(compare(t).Changes))
 }
 
+func TestNothingToCompareIsNoted(t *testing.T) {
+	testmodule.Enter(t)
+	testmodule.Write(t, "doc.go", "package shop\n")
+	testmodule.Write(t, "orders/tools.go", "package orders\n"+tool("Wipe", "approve"))
+	testmodule.Write(t, ".gitignore", "*_gen.go\n")
+	generate(t)
+	testmodule.Commit(t)
+	assert.Equal(t, []string{"These packages have no tools, at the base or today."}, compare(t).Notes)
+	assert.Equal(t, []string{
+		`Git ignores "orders/tools_gen.go", so the base lacks it and all its tools count as new; commit it.`,
+	}, compare(t, "./...").Notes)
+}
+
 func TestBaseThatCannotBeRead(t *testing.T) {
 	fails := func(base, want string) {
 		t.Helper()

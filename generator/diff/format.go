@@ -3,7 +3,6 @@ package diff
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -15,7 +14,10 @@ func (r Report) Text() string {
 	var text strings.Builder
 	for _, c := range r.Changes {
 		place := strings.TrimSpace(c.Tool + " " + c.Path)
-		fmt.Fprintf(&text, "%-10s  %s\n", c.Kind, strings.TrimPrefix(place+": ", ": ")+c.Message)
+		if place != "" {
+			place += ": "
+		}
+		fmt.Fprintf(&text, "%-10s  %s%s\n", c.Kind, place, c.Message)
 	}
 	for _, line := range append([]string{r.summary()}, r.Notes...) {
 		fmt.Fprintln(&text, line)
@@ -57,10 +59,13 @@ func (r Report) Markdown() string {
 }
 
 func (r Report) summary() string {
+	byKind := map[Kind]int{}
+	for _, c := range r.Changes {
+		byKind[c.Kind]++
+	}
 	var counts []string
 	for _, kind := range Kinds() {
-		others := slices.DeleteFunc(slices.Clone(r.Changes), func(c Change) bool { return c.Kind == kind })
-		if n := len(r.Changes) - len(others); n > 0 {
+		if n := byKind[kind]; n > 0 {
 			counts = append(counts, fmt.Sprintf("%d %s", n, kind))
 		}
 	}
@@ -78,6 +83,7 @@ var (
 	backquotes = regexp.MustCompile("`+")
 )
 
+// codeSpan returns text as Markdown code. Its delimiter is longer than any run of backquotes in the text.
 func codeSpan(text string) string {
 	longest := ""
 	for _, run := range backquotes.FindAllString(text, -1) {
@@ -142,6 +148,7 @@ func showJSON(value string) string {
 	return value
 }
 
+// showValues returns a list of JSON values for a message.
 func showValues(values []string) string {
 	const most = 20
 	var shown []string

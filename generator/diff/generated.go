@@ -16,13 +16,14 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/contract"
 	"github.com/toolgen/toolgen/generator/internal/load"
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/schema"
 	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
 )
 
-// This file reads the generated files of every release, so it leans only on what they
-// all share: a runtime.Definition literal for each tool, and a constructor for each set.
+// This file reads the tools out of a generated file. The file may be from any release, so it relies only on what they
+// all have: a runtime.Definition literal for each tool, and a constructor for each set.
 
 // toolPackage is what one generated file defines.
 type toolPackage struct {
@@ -49,7 +50,7 @@ type tool struct {
 	timeout             string
 	parameters, results string // The schemas as JSON; results may be empty.
 	hidden              []model.HiddenPath
-	binding             ast.Node // The code that names its decoder.
+	binding             ast.Node // The code that binds a call, from which its decoders can be reached.
 }
 
 var (
@@ -57,7 +58,7 @@ var (
 	writesByReflection = regexp.MustCompile(`\.(Any|JSON|Result)\([^)]`)
 )
 
-// readGenerated returns nil for a file that is empty or is not toolgen's.
+// readGenerated reads the file of the package in dir. It returns nil if the file is empty or is not toolgen's.
 func readGenerated(dir string, content []byte) (*toolPackage, error) {
 	if len(content) == 0 || !load.IsGenerated(content) {
 		return nil, nil
@@ -67,26 +68,13 @@ func readGenerated(dir string, content []byte) (*toolPackage, error) {
 		return nil, fmt.Errorf("it is not valid Go: %w", err)
 	}
 	p := &toolPackage{dir: dir, values: map[string]ast.Expr{}, funcs: map[string]*ast.FuncDecl{}}
-	var names []string // In the order of the file.
-	for _, decl := range file.Decls {
-		switch decl := decl.(type) {
-		case *ast.FuncDecl:
-			p.funcs[decl.Name.Name], names = decl, append(names, decl.Name.Name)
-		case *ast.GenDecl:
-			for _, spec := range decl.Specs {
-				if spec, ok := spec.(*ast.ValueSpec); ok && len(spec.Values) == 1 {
-					p.values[spec.Names[0].Name], names = spec.Values[0], append(names, spec.Names[0].Name)
-				}
-			}
-		}
-	}
-	for _, name := range names {
+	for _, name := range p.indexDeclarations(file) {
 		call, _ := p.values[name].(*ast.CallExpr)
 		switch match := constructorName.FindStringSubmatch(name); {
 		case match != nil && p.funcs[name] != nil:
 			p.readSet(match[1], p.funcs[name])
 		case calleeName(call) == "NewAnswer":
-			for _, t := range p.definitionsIn(call) {
+			for _, t := range p.addDefinitions(call) {
 				t.name, t.isAnswer, t.binding = name, true, call
 			}
 		case calleeName(call) == "NewHidden":
@@ -108,6 +96,25 @@ func readGenerated(dir string, content []byte) (*toolPackage, error) {
 	return p, nil
 }
 
+// indexDeclarations records a file's functions, constants and variables, and returns their names in its order.
+func (p *toolPackage) indexDeclarations(file *ast.File) (names []string) {
+	for _, decl := range file.Decls {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			p.funcs[decl.Name.Name] = decl
+			names = append(names, decl.Name.Name)
+		case *ast.GenDecl:
+			for _, spec := range decl.Specs {
+				if spec, ok := spec.(*ast.ValueSpec); ok && len(spec.Values) == 1 {
+					p.values[spec.Names[0].Name] = spec.Values[0]
+					names = append(names, spec.Names[0].Name)
+				}
+			}
+		}
+	}
+	return names
+}
+
 // calleeName returns the name of the function or method that a call is to, if that is a selector.
 func calleeName(call *ast.CallExpr) string {
 	if call != nil {
@@ -118,6 +125,7 @@ func calleeName(call *ast.CallExpr) string {
 	return ""
 }
 
+// readSet adds the tools of a constructor such as NewTools, whose switch has a case for each.
 func (p *toolPackage) readSet(set string, constructor *ast.FuncDecl) {
 	cases := map[string]ast.Node{}
 	for node := range ast.Preorder(constructor) {
@@ -125,18 +133,21 @@ func (p *toolPackage) readSet(set string, constructor *ast.FuncDecl) {
 			cases[p.text(clause.List[0])] = clause
 		}
 	}
-	for _, t := range p.definitionsIn(constructor) {
+	for _, t := range p.addDefinitions(constructor) {
 		t.set, t.binding = set, cases[t.name]
 	}
 }
 
-// definitionsIn adds a tool for each definition that is an argument of a call in the code.
-func (p *toolPackage) definitionsIn(code ast.Node) []*tool {
+// addDefinitions adds a tool for each definition that the code passes to a function, and returns those tools.
+func (p *toolPackage) addDefinitions(code ast.Node) []*tool {
 	first := len(p.tools)
 	for node := range ast.Preorder(code) {
 		call, ok := node.(*ast.CallExpr)
-		for i := 0; ok && i < len(call.Args); i++ {
-			literal, _ := p.values[types.ExprString(call.Args[i])].(*ast.CompositeLit)
+		if !ok {
+			continue
+		}
+		for _, argument := range call.Args {
+			literal, _ := p.values[types.ExprString(argument)].(*ast.CompositeLit)
 			if literal != nil && strings.HasSuffix(types.ExprString(literal.Type), ".Definition") {
 				p.tools = append(p.tools, p.readDefinition(literal))
 			}
@@ -197,6 +208,7 @@ func (p *toolPackage) text(expr ast.Expr) string {
 	return text.String()
 }
 
+// readHidden gives each tool its entries in the list of hidden fields, which is one of the comments.
 func (p *toolPackage) readHidden(comments []*ast.CommentGroup) {
 	byLabel := map[string]*tool{}
 	for _, t := range p.tools {
@@ -222,12 +234,22 @@ func (t *tool) tokens() int {
 	return generator.Tool{Definition: definition}.Tokens()
 }
 
+// version is one version of a tool's arguments or result.
+type version struct {
+	root     *contract.Schema
+	repeats  schema.Repeats
+	decoding // It is empty for a result.
+}
+
 // readSchema reads one of a tool's schemas. The path of its arguments is "".
-func readSchema(text, path string) (*contract.Schema, error) {
+func readSchema(text, path string) (v version, err error) {
 	document, err := jsontree.Parse([]byte(text))
 	if err != nil {
-		return nil, err
+		return v, err
 	}
-	s, _, err := contract.Read(document, path)
-	return s, err
+	if v.root, _, err = contract.Read(document, path); err != nil {
+		return v, err
+	}
+	v.repeats, err = schema.ReadRepeats(text)
+	return v, err
 }

@@ -23,6 +23,7 @@ type repository struct {
 	blobs map[string]string
 }
 
+// openRepository finds the repository that dir is in, and lists the generated files of the base.
 func openRepository(ctx context.Context, dir, base string) (*repository, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
@@ -31,14 +32,14 @@ func openRepository(ctx context.Context, dir, base string) (*repository, error) 
 	r := &repository{dir: realPath(dir), blobs: map[string]string{}}
 	root, err := r.git(ctx, "", "rev-parse", "--show-toplevel")
 	if errors.Is(err, exec.ErrNotFound) {
-		return nil, errors.New("git is not on the PATH, and the base is read with it")
+		return nil, errors.New("git is not on the PATH; diff needs it to read the base")
 	} else if err != nil {
-		return nil, fmt.Errorf("the base is read from a git repository: %w", err)
+		return nil, fmt.Errorf("diff needs a git repository to read the base from: %w", err)
 	}
 	r.root = realPath(strings.TrimSuffix(string(root), "\n"))
 
 	commit, err := r.git(ctx, "", "rev-parse", "--verify", "--quiet", "--end-of-options", base+"^{commit}")
-	if err != nil || bytes.HasPrefix(commit, []byte("^")) {
+	if err != nil || bytes.HasPrefix(commit, []byte("^")) { // Git accepts ^HEAD, which excludes a commit.
 		return nil, cmp.Or(ctx.Err(), r.explainUnknown(ctx, base))
 	}
 	tree, err := r.git(ctx, "", "ls-tree", "-r", "-z", "--full-tree", strings.TrimSpace(string(commit)))
@@ -51,6 +52,7 @@ func openRepository(ctx context.Context, dir, base string) (*repository, error) 
 	return r, err
 }
 
+// explainUnknown returns the error for a revision that git does not know, with its likeliest cause.
 func (r *repository) explainUnknown(ctx context.Context, base string) error {
 	if shallow, _ := r.git(ctx, "", "rev-parse", "--is-shallow-repository"); bytes.HasPrefix(shallow, []byte("true")) {
 		return fmt.Errorf("this shallow clone has no revision %q; fetch it, or the whole history with "+
@@ -77,7 +79,18 @@ func run(ctx context.Context, dir, stdin, program string, args ...string) ([]byt
 	return output, err
 }
 
+// has reports whether the base has a generated file.
 func (r *repository) has(name string) bool { return r.blobs[name] != "" }
+
+// ignored returns those of the files that git is told to ignore.
+func (r *repository) ignored(ctx context.Context, names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
+	// The command fails if it finds none.
+	output, _ := run(ctx, r.root, strings.Join(names, "\x00"), "git", "check-ignore", "--stdin", "-z")
+	return strings.FieldsFunc(string(output), func(r rune) bool { return r == 0 })
+}
 
 // name returns the path from the root of a file in the working tree.
 func (r *repository) name(file string) (string, error) {

@@ -15,59 +15,88 @@ type addition struct {
 	parent, name, path string
 }
 
-// compareHidden reports the fields that were out of the model's reach and no longer are.
-// A field that has left the list may instead have been deleted, so a new property must
-// have taken its place: by its name anywhere, or else by any name in its struct.
+// hiddenField is an entry in the earlier version's list of hidden fields.
+type hiddenField struct {
+	model.HiddenPath
+	parent, name string
+	reasonNow    string // Why it is hidden today; empty if it has left the list.
+	isExposed    bool
+}
+
+const (
+	exposed      = "the model can now %s this field, which had %s"
+	maybeRenamed = "the model can %s this new field, and one that had %s is gone from beside it"
+)
+
+// compareHidden reports the fields that were out of the model's reach and no longer are. One that has left the list may
+// instead have been deleted, so it counts only if a new property can be taken for it.
 func (c *comparison) compareHidden() {
-	key := func(h model.HiddenPath) model.HiddenPath { return model.HiddenPath{IsResult: h.IsResult, Path: h.Path} }
-	reasonNow := map[model.HiddenPath]string{}
-	for _, hidden := range c.after.hidden {
-		reasonNow[key(hidden)] = hidden.Reason
+	fields := c.hiddenFields()
+	for _, f := range fields {
+		c.reportExposed(f, exposed, func(a addition) bool { return a.parent == f.parent && spell.SameName(a.name, f.name) })
 	}
-	var unmatched []model.HiddenPath
-	for _, hidden := range c.before.hidden {
-		parent, name := splitPath(hidden.Path)
-		isListed := reasonNow[key(hidden)] != ""
-		if !c.reportExposed(hidden, "the model can now %s this field, which had %s", func(a addition) bool {
-			return spell.SameName(a.name, name) && (!isListed || a.parent == parent)
-		}) {
-			unmatched = append(unmatched, hidden)
+	// The list has a struct's fields only at its first use, and they appear at each.
+	for _, f := range fields {
+		if f.reasonNow == "" {
+			c.reportExposed(f, exposed, func(a addition) bool { return spell.SameName(a.name, f.name) })
 		}
 	}
-	for _, hidden := range unmatched {
-		parent, _ := splitPath(hidden.Path)
-		reason := reasonNow[key(hidden)]
-		const mayBeRenamed = "the model can %s this new field, and one that had %s is gone from beside it"
-		if reason == "" && c.reportExposed(hidden, mayBeRenamed, func(a addition) bool { return a.parent == parent }) {
-			continue
+	for _, f := range fields {
+		if f.reasonNow == "" && !f.isExposed {
+			c.reportExposed(f, maybeRenamed, func(a addition) bool { return a.parent == f.parent })
 		}
-		if strings.HasPrefix(hidden.Reason, "from=") && !hidden.IsResult && reason != hidden.Reason {
-			c.report(Safety, hidden.Path, "%s", describeChange("source of its value", quote(hidden.Reason), quote(reason)))
+		if strings.HasPrefix(f.Reason, "from=") && !f.IsResult && !f.isExposed && f.reasonNow != f.Reason {
+			c.report(Safety, f.Path, "%s", describeChange("source of its value", quote(f.Reason), quote(f.reasonNow)))
 		}
 	}
 }
 
-// reportExposed reports the first new property that may be a hidden field, if there is one.
-// The format takes a verb and the reason why the field was hidden.
-func (c *comparison) reportExposed(hidden model.HiddenPath, format string, matches func(addition) bool) bool {
-	i := slices.IndexFunc(c.added, func(a addition) bool { return a.isResult == hidden.IsResult && matches(a) })
-	if i < 0 {
-		return false
+// hiddenFields returns the earlier version's hidden fields, with what today's list says of each.
+func (c *comparison) hiddenFields() (fields []*hiddenField) {
+	find := func(list []model.HiddenPath, wanted model.HiddenPath) int {
+		return slices.IndexFunc(list, func(h model.HiddenPath) bool {
+			return h.IsResult == wanted.IsResult && h.Path == wanted.Path
+		})
 	}
-	path, verb := c.added[i].path, "set"
-	if hidden.IsResult {
+	for _, hidden := range c.before.hidden {
+		f := &hiddenField{HiddenPath: hidden}
+		f.parent, f.name = splitPath(hidden.Path)
+		// A field's entry moves when another use of its struct comes first.
+		hasMovedTo := func(h model.HiddenPath) bool {
+			_, name := splitPath(h.Path)
+			return name == f.name && h.IsResult == f.IsResult && h.Reason == f.Reason && find(c.before.hidden, h) < 0
+		}
+		if i := find(c.after.hidden, hidden); i >= 0 {
+			f.reasonNow = c.after.hidden[i].Reason
+		} else if slices.ContainsFunc(c.after.hidden, hasMovedTo) {
+			f.reasonNow = f.Reason
+		}
+		fields = append(fields, f)
+	}
+	return fields
+}
+
+// reportExposed reports the new properties that match a hidden field, in place of their reports as compatible. The
+// format takes a verb and the reason why the field was hidden.
+func (c *comparison) reportExposed(f *hiddenField, format string, matches func(addition) bool) {
+	verb, reason := "set", f.Reason
+	if f.IsResult {
 		verb = "read"
 	}
-	c.added = slices.Delete(c.added, i, i+1)
-	c.changes = slices.DeleteFunc(c.changes, func(other Change) bool {
-		return other.Path == path && other.Kind == Compatible
-	})
-	reason := hidden.Reason
 	if !strings.Contains(reason, `"`) { // A tag has quotes of its own.
 		reason = quote(reason)
 	}
-	c.report(Safety, path, format, verb, reason)
-	return true
+	var others []addition
+	for _, a := range c.added {
+		if a.isResult != f.IsResult || !matches(a) {
+			others = append(others, a)
+			continue
+		}
+		f.isExposed = true
+		c.changes = slices.DeleteFunc(c.changes, func(old Change) bool { return old.Path == a.path && old.Kind == Compatible })
+		c.report(Safety, a.path, format, verb, reason)
+	}
+	c.added = others
 }
 
 // splitPath returns the path of an object, and the name of the member that a path ends with.

@@ -17,8 +17,8 @@ import (
 // The go command can match patterns only against packages that exist. This file matches
 // them against those of the base, so that a package that is gone is noticed.
 
-// selectFiles returns the base's generated files that the patterns match, and the
-// patterns less those whose packages are all gone.
+// selectFiles returns the base's generated files that the patterns match. It also returns the patterns to generate
+// with, which leave out those whose packages are all gone, since the go command would refuse them.
 func (r *repository) selectFiles(ctx context.Context, config generator.Config) (names, patterns []string, err error) {
 	if len(config.Patterns) == 0 {
 		config.Patterns = []string{"."}
@@ -28,11 +28,13 @@ func (r *repository) selectFiles(ctx context.Context, config generator.Config) (
 		if err != nil {
 			return nil, nil, err
 		}
-		matched := len(names)
+		var matched []string
 		for _, dirPattern := range dirPatterns {
-			names = append(names, r.matching(dirPattern)...)
+			matched = append(matched, r.matching(dirPattern)...)
 		}
-		if matched == len(names) || slices.ContainsFunc(dirPatterns, hasGoFiles) {
+		names = append(names, matched...)
+		// A pattern that never matched anything stays, so that the go command reports it.
+		if len(matched) == 0 || slices.ContainsFunc(dirPatterns, hasGoFiles) {
 			patterns = append(patterns, pattern)
 		}
 	}
@@ -86,7 +88,7 @@ func (r *repository) matching(dirPattern string) (names []string) {
 // fixedPart returns the directory in which a pattern's wildcard starts, or the whole pattern.
 func fixedPart(dirPattern string) string {
 	if before, _, isWild := strings.Cut(dirPattern, "..."); isWild {
-		return filepath.Dir(before + "_")
+		return filepath.Dir(before + "_") // The "_" stands for the rest of a name.
 	}
 	return dirPattern
 }
@@ -110,6 +112,7 @@ func hasGoFiles(dirPattern string) (found bool) {
 	_ = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
+			return fs.SkipDir
 		case entry.IsDir() && name != root && (root == dirPattern || !wildcardReaches(root, name)):
 			return fs.SkipDir
 		case strings.HasSuffix(name, ".go"):
@@ -121,8 +124,8 @@ func hasGoFiles(dirPattern string) (found bool) {
 	return found
 }
 
-// isToolgens reports whether a file exists, and toolgen wrote it.
-func isToolgens(file string) bool {
+// isGeneratedFile reports whether a file exists, and toolgen wrote it.
+func isGeneratedFile(file string) bool {
 	content, _ := os.ReadFile(file) // One that cannot be read has no header.
 	return len(content) > 0 && load.IsGenerated(content)
 }

@@ -13,20 +13,24 @@ import (
 // when they allow less, and a result when it promises less.
 type walker struct {
 	*comparison
-	isResult         bool
-	oldCode, newCode decoding
-	visited          map[[2]*contract.Schema]bool
+	isResult               bool
+	oldVersion, newVersion version
+	visited                map[[2]*contract.Schema]bool // The pairs compared so far, since types may be recursive.
 }
 
-func (c *comparison) compareSchemas() error {
+func (c *comparison) compareArguments() error {
 	old, errOld := readSchema(c.before.parameters, "")
 	now, errNow := readSchema(c.after.parameters, "")
 	if err := cmp.Or(errOld, errNow); err != nil {
 		return err
 	}
-	w := &walker{c, false, readDecoders(c.before, old), readDecoders(c.after, now), map[[2]*contract.Schema]bool{}}
-	w.compare("", old, now, "")
+	old.decoding, now.decoding = readDecoders(c.before, old.root), readDecoders(c.after, now.root)
+	w := &walker{comparison: c, oldVersion: old, newVersion: now, visited: map[[2]*contract.Schema]bool{}}
+	w.compare("", old.root, now.root, "")
+	return nil
+}
 
+func (c *comparison) compareResults() error {
 	switch {
 	case c.before.results == c.after.results:
 		return nil
@@ -34,35 +38,56 @@ func (c *comparison) compareSchemas() error {
 		c.report(Breaking, model.ResultPath, "it no longer has a schema, so it promises no fields")
 		return nil
 	}
-	old, errOld = readSchema(cmp.Or(c.before.results, "{}"), model.ResultPath)
-	now, errNow = readSchema(c.after.results, model.ResultPath)
+	old, errOld := readSchema(cmp.Or(c.before.results, "{}"), model.ResultPath)
+	now, errNow := readSchema(c.after.results, model.ResultPath)
 	if err := cmp.Or(errOld, errNow); err != nil {
 		return err
 	}
-	w = &walker{comparison: c, isResult: true, visited: map[[2]*contract.Schema]bool{}}
-	w.compare(model.ResultPath, old, now, "")
+	w := &walker{comparison: c, isResult: true, oldVersion: old, newVersion: now, visited: map[[2]*contract.Schema]bool{}}
+	if c.before.results == "" { // It was text, media or nothing.
+		c.report(Compatible, model.ResultPath, "it is now JSON with a schema")
+		w.noteAdditions(model.ResultPath, now.root, map[*contract.Schema]bool{})
+		return nil
+	}
+	w.compare(model.ResultPath, old.root, now.root, "")
 	return nil
 }
 
-// widens returns the kind of a change that allows more values, or else fewer.
-func (w *walker) widens(isWider bool) Kind {
-	if isWider == w.isResult {
+// wider returns the kind of a change that allows more values. That breaks the readers of a result.
+func (w *walker) wider() Kind {
+	if w.isResult {
 		return Breaking
 	}
 	return Compatible
 }
 
+// narrower returns the kind of a change that allows fewer values. That breaks the senders of arguments.
+func (w *walker) narrower() Kind {
+	if w.isResult {
+		return Compatible
+	}
+	return Breaking
+}
+
+// widerIf returns the kind of a change that goes one way or the other.
+func (w *walker) widerIf(isWider bool) Kind {
+	if isWider {
+		return w.wider()
+	}
+	return w.narrower()
+}
+
 // compare compares one value. If it is a variant, tag is the property that names it.
 func (w *walker) compare(path string, before, after *contract.Schema, tag string) {
-	old, now := newValue(before, w.oldCode), newValue(after, w.newCode)
+	old, now := newValue(before, w.oldVersion), newValue(after, w.newVersion)
 	w.compareText(path, "description", old.Description, now.Description)
 	w.compareText(path, "title", old.Title, now.Title)
 	w.compareText(path, "list of examples", examples(old), examples(now))
 	if old.Kind != contract.Any && now.Kind != contract.Any && old.Nullable != now.Nullable {
 		if now.Nullable {
-			w.report(w.widens(true), path, "it may now be null")
+			w.report(w.wider(), path, "it may now be null")
 		} else {
-			w.report(w.widens(false), path, "it can no longer be null")
+			w.report(w.narrower(), path, "it can no longer be null")
 		}
 	}
 	pair := [2]*contract.Schema{before.Target(), after.Target()}
@@ -94,15 +119,15 @@ func (w *walker) compareKinds(path string, old, now value) bool {
 	case from == to && old.Base64 == now.Base64:
 		return true
 	case to == contract.Any:
-		kind = w.widens(true)
+		kind = w.wider()
 	case from == contract.Any:
-		kind = w.widens(false)
+		kind = w.narrower()
 	case from == contract.Integer && to == contract.Number:
-		kind, isComparable = w.widens(true), true
+		kind, isComparable = w.wider(), true
 	case from == contract.Number && to == contract.Integer && old.Enum != nil:
-		return true // Each value is tried.
+		return true // The comparison of enums will try each value.
 	case from == contract.Number && to == contract.Integer:
-		kind = w.widens(false)
+		kind = w.narrower()
 	case from == contract.Object && to == contract.Map && !w.isResult:
 		kind, isComparable = Compatible, true
 	case from == contract.Map && to == contract.Object && w.isResult && old.Elem.Kind == contract.Any:
@@ -122,6 +147,7 @@ func typeName(v value) string {
 	return cmp.Or(string(v.Kind), "any")
 }
 
+// compareContents compares the values inside an object, a map, a list or a union.
 func (w *walker) compareContents(path string, old, now value, tag string) {
 	switch {
 	case old.Kind == contract.Union || now.Kind == contract.Union:
@@ -184,7 +210,7 @@ func (w *walker) compareProperty(path string, before, after contract.Property) {
 	oldDefault, newDefault := before.Schema.Resolved().Default, after.Schema.Resolved().Default
 	switch {
 	case before.Required && !after.Required:
-		w.report(w.widens(true), path, "it may now be absent")
+		w.report(w.wider(), path, "it may now be absent")
 	case !before.Required && after.Required && w.isResult:
 		w.report(Compatible, path, "it is now always present")
 	case !before.Required && after.Required:
@@ -197,18 +223,20 @@ func (w *walker) compareProperty(path string, before, after contract.Property) {
 	w.compare(path, before.Schema, after.Schema, "")
 }
 
-// compareOneofs reports the fields of a message that could be given together, and no longer can.
+// compareOneofs reports the fields of a protobuf message that could be given together, and no longer can.
 func (w *walker) compareOneofs(path string, old, now value) {
 	firstOf := map[string]*contract.Property{} // The earlier version of each oneof's first field.
 	for _, property := range now.Properties {
-		oneof := w.newCode.oneofs[property.Schema]
-		if oneof == "" || old.Property(property.Name) == nil {
+		oneof := w.newVersion.oneofs[property.Schema]
+		if oneof == "" {
 			continue
 		}
-		earlier := old.Property(property.Name)
-		if first, was := firstOf[oneof], w.oldCode.oneofs[earlier.Schema]; first == nil {
-			firstOf[oneof] = earlier
-		} else if was == "" || was != w.oldCode.oneofs[first.Schema] {
+		earlier, first := old.Property(property.Name), firstOf[oneof]
+		if earlier == nil || first == nil {
+			firstOf[oneof] = cmp.Or(first, earlier)
+			continue
+		}
+		if oldOneof := w.oldVersion.oneofs[earlier.Schema]; oldOneof == "" || oldOneof != w.oldVersion.oneofs[first.Schema] {
 			w.report(Breaking, model.MemberPath(path, property.Name), "it can no longer be given with %q", first.Name)
 		}
 	}
@@ -249,7 +277,7 @@ func variantsOf(s *contract.Schema, tag string) []contract.Variant {
 	return nil
 }
 
-// noteAdditions records every property inside a value that is new.
+// noteAdditions records every property inside a new value, since any of them may have been hidden before.
 func (w *walker) noteAdditions(path string, s *contract.Schema, visited map[*contract.Schema]bool) {
 	if s == nil || visited[s.Target()] {
 		return

@@ -11,7 +11,7 @@ import (
 
 // comparison compares two versions of one tool.
 type comparison struct {
-	before, after *tool
+	before, after *tool  // One is nil if the tool is new or gone.
 	place         string // Its package and set, where its name alone is not clear.
 	changes       []Change
 	// added has the properties that only the later version has.
@@ -23,27 +23,18 @@ func (r *Report) compare(before, after []*toolPackage) error {
 	var comparisons []*comparison
 	var unlisted []string
 	for _, pair := range pairPackages(before, after) {
-		old, now := pair[0], pair[1]
-		if len(old.tools) > 0 && !old.listsHidden && len(now.tools) > 0 {
-			unlisted = append(unlisted, model.Quote(old.dir))
+		if len(pair.old.tools) > 0 && !pair.old.listsHidden && len(pair.now.tools) > 0 {
+			unlisted = append(unlisted, model.Quote(pair.old.dir))
 		}
-		comparisons = append(comparisons, pairTools(old, now)...)
-		r.compareHiddenInAny(old, now)
+		comparisons = append(comparisons, pairTools(pair.old, pair.now)...)
+		r.compareHiddenInAny(pair.old, pair.now)
 	}
 	if unlisted != nil {
 		r.note("The base has no list of hidden fields in %s, since an older toolgen generated it. "+
 			"A field that was hidden there shows only as a new one.", showValues(unlisted))
 	}
-	namesakes := map[string]int{}
+	tellNamesakesApart(comparisons)
 	for _, c := range comparisons {
-		namesakes[c.tool().name]++
-	}
-	for _, c := range comparisons {
-		if t := c.tool(); namesakes[t.name] > 1 && t.isAnswer {
-			c.place = fmt.Sprintf(" (in %q)", t.pkg.dir)
-		} else if namesakes[t.name] > 1 {
-			c.place = fmt.Sprintf(" (in %s of %q)", model.Constructor(t.set), t.pkg.dir)
-		}
 		if err := c.run(); err != nil {
 			return fmt.Errorf("a schema of %s in %s cannot be read: %w", c.tool().name, c.tool().pkg.dir, err)
 		}
@@ -57,41 +48,67 @@ func (r *Report) compare(before, after []*toolPackage) error {
 	return nil
 }
 
-// pairPackages returns each package's two versions, of which one is empty if the package
-// is new or gone. One that is gone, and has mostly the tools of a new one, has moved.
-func pairPackages(before, after []*toolPackage) (pairs [][2]*toolPackage) {
-	unpaired := map[string]*toolPackage{}
+// tellNamesakesApart sets the place of each tool that shares its name with another.
+func tellNamesakesApart(comparisons []*comparison) {
+	counts := map[string]int{}
+	for _, c := range comparisons {
+		counts[c.tool().name]++
+	}
+	for _, c := range comparisons {
+		switch t := c.tool(); {
+		case counts[t.name] == 1:
+		case t.isAnswer:
+			c.place = fmt.Sprintf(" (in %q)", t.pkg.dir)
+		default:
+			c.place = fmt.Sprintf(" (in %s of %q)", model.Constructor(t.set), t.pkg.dir)
+		}
+	}
+}
+
+// packagePair is the two versions of a package. One has no tools if the package is new or gone.
+type packagePair struct{ old, now *toolPackage }
+
+// pairPackages pairs packages by their directories. One that is gone has moved if a new one has most of its tools.
+func pairPackages(before, after []*toolPackage) (pairs []packagePair) {
+	unpaired, none := map[string]*toolPackage{}, new(toolPackage)
 	for _, old := range before {
 		unpaired[old.dir] = old
 	}
 	for _, now := range after {
-		pairs = append(pairs, [2]*toolPackage{unpaired[now.dir], now})
+		pairs = append(pairs, packagePair{cmp.Or(unpaired[now.dir], none), now})
 		delete(unpaired, now.dir)
 	}
 	for _, old := range before {
 		if unpaired[old.dir] == nil {
 			continue
 		}
-		i := slices.IndexFunc(pairs, func(pair [2]*toolPackage) bool {
-			return pair[0] == nil && 2*len(pairTools(old, pair[1])) < 2*len(pair[1].tools)+len(old.tools)
-		})
-		if i >= 0 {
-			pairs[i][0] = old
+		isNewHome := func(pair packagePair) bool { return pair.old == none && hasMostToolsOf(pair.now, old) }
+		if i := slices.IndexFunc(pairs, isNewHome); i >= 0 {
+			pairs[i].old = old
 		} else {
-			pairs = append(pairs, [2]*toolPackage{old, {}})
+			pairs = append(pairs, packagePair{old, none})
 		}
-	}
-	for i := range pairs {
-		pairs[i][0] = cmp.Or(pairs[i][0], new(toolPackage))
 	}
 	return pairs
 }
 
+func hasMostToolsOf(now, old *toolPackage) bool {
+	shared := 0
+	for _, c := range pairTools(old, now) {
+		if c.before != nil && c.after != nil {
+			shared++
+		}
+	}
+	return 2*shared > len(old.tools)
+}
+
+// pairTools pairs tools by their sets and names.
 func pairTools(old, now *toolPackage) (comparisons []*comparison) {
 	byLabel := map[string]*comparison{}
 	for _, t := range now.tools {
 		c := &comparison{after: t}
-		comparisons, byLabel[model.ToolLabel(t.set, t.name)] = append(comparisons, c), c
+		byLabel[model.ToolLabel(t.set, t.name)] = c
+		comparisons = append(comparisons, c)
 	}
 	for _, t := range old.tools {
 		if c := byLabel[model.ToolLabel(t.set, t.name)]; c != nil {
@@ -103,6 +120,7 @@ func pairTools(old, now *toolPackage) (comparisons []*comparison) {
 	return comparisons
 }
 
+// tool returns the later version, or the earlier one if the tool is gone.
 func (c *comparison) tool() *tool { return cmp.Or(c.after, c.before) }
 
 func (c *comparison) report(kind Kind, path, format string, args ...any) {
@@ -125,7 +143,7 @@ func (c *comparison) run() error {
 		c.compareOptions()
 		c.compareText("", "description", c.before.description, c.after.description)
 		c.compareText("", "title", c.before.title, c.after.title)
-		if err := c.compareSchemas(); err != nil {
+		if err := cmp.Or(c.compareArguments(), c.compareResults()); err != nil {
 			return err
 		}
 		c.compareHidden()

@@ -23,38 +23,44 @@ const (
 // repeats shortens the descriptions that one schema would have several times, because it uses a type in several
 // places. The first use keeps the text, and the others name that use.
 type repeats struct {
-	types  map[*jsonschema.Schema]*model.Type // What each schema describes.
 	seen   map[*model.Type]bool
 	places map[string]string // The path at which each text was first given.
 }
 
 func shortenRepeats(root *jsonschema.Schema, types map[*jsonschema.Schema]*model.Type) {
-	r := repeats{types: types, seen: map[*model.Type]bool{}, places: map[string]string{}}
-	r.visit(root, "")
+	r := repeats{seen: map[*model.Type]bool{}, places: map[string]string{}}
+	walk(root, func(s *jsonschema.Schema, path string) {
+		if t := types[s]; t != nil && path != "" {
+			r.shorten(s, t, path)
+		}
+	})
+}
+
+// walk visits each part of a schema with its path, in the order in which they are written, so that a pointer
+// always leads back.
+func walk(root *jsonschema.Schema, visit func(s *jsonschema.Schema, path string)) {
+	walkFrom(root, "", visit)
 	for _, name := range slices.Sorted(maps.Keys(root.Definitions)) {
-		r.visit(root.Definitions[name], name)
+		walkFrom(root.Definitions[name], name, visit)
 	}
 }
 
-// visit goes through a schema in the order in which it is written, so that a pointer always leads back.
-func (r repeats) visit(s *jsonschema.Schema, path string) {
+func walkFrom(s *jsonschema.Schema, path string, visit func(*jsonschema.Schema, string)) {
 	if s == nil {
 		return
 	}
-	if t := r.types[s]; t != nil && path != "" {
-		r.shorten(s, t, path)
-	}
-	r.visit(s.PropertyNames, "the keys of "+path)
-	r.visit(s.Items, path+"[]")
+	visit(s, path)
+	walkFrom(s.PropertyNames, "the keys of "+path, visit)
+	walkFrom(s.Items, path+"[]", visit)
 	for _, alternative := range s.AnyOf {
-		r.visit(alternative, path+variantLabel(alternative))
+		walkFrom(alternative, path+variantLabel(alternative), visit)
 	}
 	if s.Properties != nil {
 		for pair := s.Properties.Oldest(); pair != nil; pair = pair.Next() {
-			r.visit(pair.Value, strings.TrimPrefix(path+"."+pair.Key, "."))
+			walkFrom(pair.Value, strings.TrimPrefix(path+"."+pair.Key, "."), visit)
 		}
 	}
-	r.visit(s.AdditionalProperties, path+".*")
+	walkFrom(s.AdditionalProperties, path+".*", visit)
 }
 
 // variantLabel returns the tag of a union's variant in brackets, or "" for another alternative.
