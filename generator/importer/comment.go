@@ -3,6 +3,7 @@ package importer
 import (
 	"go/build/constraint"
 	"go/doc/comment"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,8 +25,8 @@ var (
 	forTools = regexp.MustCompile(`(?i)^([+@/]|toolgen\b|nolint\b|[a-z0-9]+:[a-z0-9])`)
 )
 
-// describe returns the comment from which the generator reads this description for
-// the given Go name. It reports whether there is one. Whitespace may differ.
+// describe returns a comment on the given Go name from which the generator reads this description, apart from its
+// whitespace. It reports false if there is no such comment.
 func describe(description, name string, place commentPlace) (lines []string, ok bool) {
 	if strings.TrimSpace(description) == "" {
 		return nil, true
@@ -76,30 +77,65 @@ func isUnseen(r rune) bool {
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// commentLines wraps text as a comment. It keeps paragraphs, lists and code.
+// commentLines wraps text as a comment. The generator joins the lines of a paragraph, so a line whose layout matters is
+// written as code, and one that was ended on purpose ends its paragraph.
 func commentLines(text string) []string {
 	var lines []string
-	inFence := false
-	for line := range strings.Lines(strings.TrimSpace(text)) {
+	inFence, inList := false, false
+	previous := "" // The last line, if that was prose.
+	for line := range strings.Lines(dedent(text)) {
+		line = strings.TrimRightFunc(line, unicode.IsSpace)
 		words := strings.Fields(line)
-		isFence := strings.HasPrefix(strings.TrimSpace(line), "```")
-		isItem := listItem.MatchString(oneLine(line))
-		switch {
-		case len(words) == 0:
-			lines = append(lines, "//")
-		case inFence || isFence || !isItem && forTools.MatchString(words[0]):
-			lines = append(lines, "//\t"+strings.ReplaceAll(strings.TrimRightFunc(line, unicode.IsSpace), "\r", " "))
-		case isItem:
-			lines = append(lines, wrap(words, "//   ", "//     ")...)
-		default:
-			lines = append(lines, wrap(words, "// ", "// ")...)
+		if len(words) == 0 {
+			lines, inList, previous = append(lines, "//"), false, ""
+			continue
 		}
-		inFence = inFence != (isFence && strings.Count(line, "```") == 1)
+		isFence, isItem := strings.HasPrefix(words[0], "```"), listItem.MatchString(oneLine(line))
+		isIndented, isTableRow := !strings.HasPrefix(line, words[0]), strings.HasPrefix(line, "|")
+		inList = inList || isItem
+		switch {
+		case inFence || isFence || !isItem && forTools.MatchString(words[0]) || !inList && (isIndented || isTableRow):
+			lines, previous = append(lines, "//\t"+strings.ReplaceAll(line, "\r", " ")), ""
+		case isItem:
+			lines, previous = append(lines, wrap(words, "//   ", "//     ")...), ""
+		default:
+			if isDeliberateBreak(previous, words[0]) && !inList {
+				lines = append(lines, "//")
+			}
+			lines, previous = append(lines, wrap(words, "// ", "// ")...), line
+		}
+		if isFence && strings.Count(line, "```") == 1 {
+			inFence = !inFence
+		}
 	}
 	return lines
 }
 
-// wrap fills lines with words. It starts none with a word that would mean something there.
+// dedent removes the indentation that the lines of a text share, as those of a Python docstring do. The first line of a
+// docstring follows its quotes, so it has none of its own.
+func dedent(text string) string {
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	shared := math.MaxInt
+	for _, line := range lines[1:] {
+		if strings.TrimSpace(line) != "" {
+			shared = min(shared, len(line)-len(strings.TrimLeft(line, " \t")))
+		}
+	}
+	for i := 1; i < len(lines); i++ {
+		lines[i] = lines[i][min(shared, len(lines[i])):]
+	}
+	return strings.Join(lines, "\n")
+}
+
+// isDeliberateBreak reports whether a line would run into the next word if the two were joined. That is so if it does
+// not end a clause, and is too short to have been wrapped.
+func isDeliberateBreak(line, nextWord string) bool {
+	const shortestWrapped = 60
+	endsClause := strings.TrimRight(line, ".,:;!?") != line
+	return line != "" && !endsClause && len(line)+len(" ")+len(nextWord) < shortestWrapped
+}
+
+// wrap fills lines with words. No line starts with a word that would make it a list item or a directive.
 func wrap(words []string, firstPrefix, prefix string) []string {
 	lines := []string{firstPrefix + words[0]}
 	width := utf8.RuneCountInString(lines[0])

@@ -20,14 +20,14 @@ func builtin(name string) *goType { return &goType{format: name} }
 
 func compose(format string, parts ...*goType) *goType { return &goType{format: format, parts: parts} }
 
-// spell returns the expression, with each declared type as name gives it.
-func (t *goType) spell(name func(*decl) string) string {
+// source returns the expression, with each declared type as name gives it.
+func (t *goType) source(name func(*decl) string) string {
 	if t.decl != nil {
 		return name(t.decl)
 	}
 	parts := make([]any, len(t.parts))
 	for i, part := range t.parts {
-		parts[i] = part.spell(name)
+		parts[i] = part.source(name)
 	}
 	return fmt.Sprintf(t.format, parts...)
 }
@@ -48,12 +48,11 @@ func setting(key, value string) string {
 	isInvisible := func(r rune) bool { return !strconv.IsPrint(r) }
 	switch {
 	case value != "" && strings.TrimFunc(value, isPlain) == "":
+		return key + "=" + value
 	case strings.ContainsAny(value, `"\`) && !strings.Contains(value, "`") && !strings.ContainsFunc(value, isInvisible):
-		value = "`" + value + "`"
-	default:
-		value = strconv.Quote(value)
+		return key + "=`" + value + "`"
 	}
-	return key + "=" + value
+	return key + "=" + strconv.Quote(value)
 }
 
 // declKind is the form of a declaration.
@@ -85,8 +84,9 @@ type decl struct {
 // field is a field of a struct.
 type field struct {
 	notes
-	name, tag string // On the wire; with its options.
-	goType    *goType
+	name   string // Its name on the wire.
+	tag    string // Its whole struct tag.
+	goType *goType
 }
 
 // use is a place where a type is needed, which suggests its name.

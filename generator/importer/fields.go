@@ -9,6 +9,7 @@ import (
 	"github.com/toolgen/toolgen/internal/spell"
 )
 
+// addFields gives a struct a field for each property. A variant of a union has none for the tag.
 func (b *builder) addFields(d *decl, s *contract.Schema, tag string, u use) {
 	b.pending[s] = true
 	defer delete(b.pending, s)
@@ -26,11 +27,12 @@ func (b *builder) addFields(d *decl, s *contract.Schema, tag string, u use) {
 	}
 }
 
+// field returns the field for a property. Its type and tag say whether the property may be absent or null.
 func (b *builder) field(property contract.Property, u use) field {
 	s, resolved := property.Schema, property.Schema.Resolved()
 	f := field{notes: b.notes(s, u.word), name: property.Name}
 	f.goType = b.goType(s, u, &f.notes)
-	isEndless := b.pending[s.Target()] && b.holdsByValue(s.Target(), s.Target(), map[*contract.Schema]bool{})
+	holdsItself := b.pending[s.Target()] && b.holdsByValue(s.Target(), s.Target(), map[*contract.Schema]bool{})
 	hasNil := !resolved.Kind.IsScalar() && resolved.Kind != contract.Object || f.goType.format == "[]byte"
 	allowsNull := resolved.Nullable && resolved.Kind != contract.Any
 	hasDefault := b.defaultOf(s) != ""
@@ -38,12 +40,12 @@ func (b *builder) field(property contract.Property, u use) field {
 	isPointer := false
 	switch {
 	case b.isResult:
-		isPointer = isEndless || allowsNull && resolved.Kind != contract.Union
-	case allowsNull && !property.Required && resolved.Default == "" && !isEndless:
+		isPointer = holdsItself || allowsNull && resolved.Kind != contract.Union
+	case allowsNull && !property.Required && resolved.Default == "" && !holdsItself:
 		f.goType = b.nullable(s, f.goType) // Null may mean something other than absence.
 	default:
 		// A pointer tells an absent value or null from zero.
-		isPointer = !hasNil && (isEndless || allowsNull || !property.Required && !hasDefault)
+		isPointer = !hasNil && (holdsItself || allowsNull || !property.Required && !hasDefault)
 		if property.Required && (isPointer || hasDefault) {
 			f.keywords = append(f.keywords, "required")
 		}
@@ -55,15 +57,16 @@ func (b *builder) field(property contract.Property, u use) field {
 		f.goType = compose("*%s", f.goType)
 	}
 
-	switch f.tag = property.Name; {
-	case !property.Required && !hasDefault && isPointer:
-		f.tag += ",omitempty"
-	case !property.Required && !hasDefault:
-		f.tag += ",omitzero"
-	case f.tag == "-":
-		f.tag += "," // Alone, it would leave the field out.
+	options := ""
+	switch isOptional := !property.Required && !hasDefault; {
+	case isOptional && isPointer:
+		options = ",omitempty"
+	case isOptional:
+		options = ",omitzero"
+	case property.Name == "-":
+		options = "," // Alone, the name would leave the field out.
 	}
-	f.tag = fmt.Sprintf(`json:"%s"`, f.tag)
+	f.tag = fmt.Sprintf(`json:"%s%s"`, property.Name, options)
 	return f
 }
 

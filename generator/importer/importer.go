@@ -51,15 +51,16 @@ func Import(list []byte, pkg string) (source []byte, losses []Loss, err error) {
 	return source, f.losses, err
 }
 
-// file is the Go file in the making.
+// file is the Go file that is being built.
 type file struct {
 	pkg    string
 	tools  []*tool
 	decls  []*decl // In the order of their first use.
-	names  scope   // Those at the top level.
+	names  scope   // The names that are taken at the top level.
 	losses []Loss
 }
 
+// lose records something that the Go source cannot say.
 func (f *file) lose(tool, path, format string, args ...any) {
 	f.losses = append(f.losses, Loss{tool, path, fmt.Sprintf(format, args...)})
 }

@@ -128,6 +128,21 @@ func TestDescriptionsComeBackAsText(t *testing.T) {
 	}
 }
 
+func TestLinesThatMatterStayApart(t *testing.T) {
+	for description, want := range map[string]string{
+		"\n    Shows the log.\n\n    Args:\n        path: Where\n        count: How many\n    ": "" +
+			"Shows the log.\n\nArgs:\n    path: Where\n    count: How many",
+		"Sizes:\n| s | m |\n| 1 | 2 |":                "Sizes:\n| s | m |\n| 1 | 2 |",
+		"Make a page\nErrors\n400: Bad request":       "Make a page\n\nErrors\n\n400: Bad request",
+		"Does it.\nThen stops.\n- one\n  more\n- two": "Does it. Then stops.\n- one more\n- two",
+	} {
+		text, err := json.Marshal(description)
+		require.NoError(t, err)
+		tools, _ := generate(t, fmt.Sprintf(`[{"name": "act", "description": %s}]`, text))
+		assert.Equal(t, want, tools["act"].Description)
+	}
+}
+
 // toolName gives one tool the name that its description starts with.
 func toolName(i int, description string) string {
 	if strings.HasPrefix(description, "Item ") {
@@ -198,6 +213,7 @@ func TestInputThatIsNoToolList(t *testing.T) {
 		"[\n{\"name\": \"a\"},\n]":               "line 3: the input is not one JSON value",
 		"{\"name\": \"a\"}\n{\"name\": \"b\"}":   "line 2: the input is not one JSON value",
 		"tools:\n- name: a":                      "line 1: the input is not one JSON value",
+		"event: message\ndata: {}":               "a stream of server-sent events",
 		`"tools"`:                                `the top level is "tools", not a list or an object`,
 		`[]`:                                     "the list has no function tools",
 		`[1]`:                                    "entry 1 is 1, not a list or an object",

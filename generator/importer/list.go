@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/generator/internal/contract"
@@ -36,12 +35,15 @@ var (
 // ownFlag matches what toolgen schema puts under "flags".
 var ownFlag = regexp.MustCompile(`^(readonly|idempotent|destructive|approve|parallel|(set|timeout)=[\pL\d_.]+)$`)
 
+// eventStream matches what curl prints of an MCP server's reply over HTTP.
+var eventStream = regexp.MustCompile(`^\s*(event|data|id):`)
+
 func (f *file) readList(text []byte) error {
 	document, err := parseJSON(text)
 	if err != nil {
 		return err
 	}
-	if err := f.readEntry(document, "the top level"); err != nil {
+	if err := f.readEntry(document, "the top level", false); err != nil {
 		return fmt.Errorf("this is not a list of tools: %w", err)
 	}
 	if len(f.tools) == 0 {
@@ -65,6 +67,9 @@ func parseJSON(text []byte) (jsontree.Value, error) {
 	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 		return nil, errors.New("the input is not UTF-8 text; if it is in UTF-16 or another encoding, save it as UTF-8")
 	}
+	if eventStream.Match(text) {
+		return nil, errors.New(`the input is a stream of server-sent events; keep only the JSON after "data:"`)
+	}
 	document, err := jsontree.Parse(text)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		line := 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n"))
@@ -73,11 +78,11 @@ func parseJSON(text []byte) (jsontree.Value, error) {
 	return document, err
 }
 
-// readEntry reads a tool, a list of entries, or an object that holds one.
-func (f *file) readEntry(value jsontree.Value, where string) error {
+// readEntry reads a tool, a list of entries, or an object that holds such a list. For messages, where names the entry.
+func (f *file) readEntry(value jsontree.Value, where string, isInList bool) error {
 	if list, ok := value.([]jsontree.Value); ok {
 		for i, entry := range list {
-			if err := f.readEntry(entry, "entry "+strconv.Itoa(i+1)); err != nil {
+			if err := f.readEntry(entry, "entry "+strconv.Itoa(i+1), true); err != nil {
 				return err
 			}
 		}
@@ -93,23 +98,23 @@ func (f *file) readEntry(value jsontree.Value, where string) error {
 	}
 	if key := findKey(entry, listKeys); key != "" && findKey(entry, parameterKeys) == "" {
 		list, _ := entry.Lookup(key)
-		return f.readEntry(list, strconv.Quote(key))
+		return f.readEntry(list, strconv.Quote(key), false)
 	}
-	if function, ok := entry.Delete("function").(*jsontree.Object); ok {
+	if function, ok := entry.Delete("function").(*jsontree.Object); ok { // Chat Completions nests the tool.
 		entry.Set("type", "function").SetAll(withCamelCase(function))
 	}
-	kind, isListed := jsontree.Get[string](entry, "type"), strings.HasPrefix(where, "entry")
+	kind := jsontree.Get[string](entry, "type")
+	// Gemini lets a tool without arguments leave out its parameters.
+	isBareTool := kind == "" && entry.Has("description") || entry.Len() == 1 && jsontree.Get[string](entry, "name") != ""
 	switch {
-	case jsontree.Get[string](entry, "answer") != "": // As toolgen schema marks one.
+	case jsontree.Get[string](entry, "answer") != "": // This is how toolgen schema marks one.
 		f.lose("", "", "%s is left out: it is a typed answer, and not a function", where)
-	case findKey(entry, parameterKeys) != "", kind == "function", isListed && kind == "" && entry.Has("description"):
+	case findKey(entry, parameterKeys) != "", kind == "function", isInList && isBareTool:
 		return f.readTool(entry, where)
-	case isListed && kind != "":
+	case isInList && kind != "":
 		f.lose("", "", "%s is left out: it has the type %q, and is not a function", where, kind)
-	case isListed && entry.Len() == 1 && jsontree.Get[*jsontree.Object](entry, entry.Keys()[0]) != nil:
+	case isInList && entry.Len() == 1 && jsontree.Get[*jsontree.Object](entry, entry.Keys()[0]) != nil:
 		f.lose("", "", "%s is left out: %q is not a function", where, source.Keys()[0]) // Such as Gemini's googleSearch.
-	case isListed && entry.Len() == 1 && entry.Has("name"):
-		return f.readTool(entry, where)
 	case entry.Has("error"):
 		return fmt.Errorf("%s is an error: %.200s", where, jsontree.Text(entry.Delete("error")))
 	default:
@@ -130,6 +135,7 @@ func withCamelCase(source *jsontree.Object) *jsontree.Object {
 	return entry
 }
 
+// findKey returns the first of the keys that an entry has, or "".
 func findKey(entry *jsontree.Object, keys []string) string {
 	if i := slices.IndexFunc(keys, entry.Has); i >= 0 {
 		return keys[i]
@@ -154,25 +160,7 @@ func (f *file) readTool(entry *jsontree.Object, where string) error {
 	if err != nil {
 		return fmt.Errorf("%s (%q): %w", where, t.name, err)
 	}
-	// In MCP, destructiveHint has no meaning for a read-only tool.
-	isReadOnly := jsontree.Get[bool](hints, "readOnlyHint")
-	for _, flag := range []struct {
-		name  string
-		isSet bool
-	}{
-		{"readonly", isReadOnly},
-		{"idempotent", jsontree.Get[bool](hints, "idempotentHint")},
-		{"destructive", jsontree.Get[bool](hints, "destructiveHint") && !isReadOnly},
-	} {
-		if flag.isSet {
-			t.flags = append(t.flags, flag.name)
-		}
-	}
-	for _, flag := range jsontree.Get[[]jsontree.Value](entry, "flags") {
-		if flag, _ := flag.(string); ownFlag.MatchString(flag) && !slices.Contains(t.flags, flag) {
-			t.flags = append(t.flags, flag)
-		}
-	}
+	t.flags = readFlags(entry, hints)
 	if hints.Delete("openWorldHint") == false {
 		f.lose(t.name, "", "openWorldHint is left out, since toolgen has no such flag")
 	}
@@ -180,6 +168,27 @@ func (f *file) readTool(entry *jsontree.Object, where string) error {
 	return nil
 }
 
+// readFlags returns the options of a tool's directive, from MCP's hints and from the key that toolgen schema adds.
+func readFlags(entry, hints *jsontree.Object) (flags []string) {
+	isReadOnly := jsontree.Get[bool](hints, "readOnlyHint")
+	if isReadOnly {
+		flags = append(flags, "readonly")
+	}
+	if jsontree.Get[bool](hints, "idempotentHint") {
+		flags = append(flags, "idempotent")
+	}
+	if jsontree.Get[bool](hints, "destructiveHint") && !isReadOnly { // MCP gives it no meaning for a read-only tool.
+		flags = append(flags, "destructive")
+	}
+	for _, flag := range jsontree.Get[[]jsontree.Value](entry, "flags") {
+		if flag, _ := flag.(string); ownFlag.MatchString(flag) && !slices.Contains(flags, flag) {
+			flags = append(flags, flag)
+		}
+	}
+	return flags
+}
+
+// schemaUnder returns the schema under the first of the keys that an entry has, or nil.
 func schemaUnder(entry *jsontree.Object, keys []string) (*jsontree.Object, error) {
 	key := findKey(entry, keys)
 	value, _ := entry.Lookup(key)

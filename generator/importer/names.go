@@ -14,7 +14,8 @@ import (
 // interfaceName is the name of the interface that the user implements.
 const interfaceName = "Tools"
 
-// scope hands out names that are unique within it.
+// scope hands out names that are unique within it. For each name that is taken, it has the last number that was tried
+// after that name, or 1.
 type scope map[string]int
 
 // take returns the first of the names that is free, or else the last with a number.
@@ -58,19 +59,20 @@ func (f *file) nameTools() {
 
 // vagueWords say too little to name a type without their owner's name.
 var vagueWords = strings.Fields(`Action Config Data Entry Field Item Key Kind Method Mode Name Option Options
-	Param Params Result Type Value`)
+	Param Params Result Tool Type Value`)
 
 // nameTypes gives each type the name of what it holds. Where several want one name, it
 // goes to the most used, and the others take their owner's name before it.
 func (f *file) nameTypes() {
 	f.names = scope{interfaceName: 1, model.Constructor(""): 1}
-	words, rivals := map[*decl]string{}, map[string][]*decl{}
+	words, candidates := map[*decl]string{}, map[string][]*decl{}
 	for _, d := range f.decls {
 		words[d] = cmp.Or(commonWord(d.uses), "Value")
-		rivals[words[d]] = append(rivals[words[d]], d)
+		candidates[words[d]] = append(candidates[words[d]], d)
 	}
-	for word, decls := range rivals {
-		if d := winner(decls); d != nil && f.names[word] == 0 && (d.uses[0].isStated || !slices.Contains(vagueWords, word)) {
+	for word, decls := range candidates {
+		d, isVague := winner(decls), slices.Contains(vagueWords, word)
+		if d != nil && f.names[word] == 0 && (d.uses[0].isStated || !isVague) {
 			d.name = f.names.take(word)
 		}
 	}
@@ -81,7 +83,8 @@ func (f *file) nameTypes() {
 	}
 }
 
-// winner returns the type with the best claim to a name, or nil if none stands out.
+// winner returns the type that gets a name which several want: a tool's own arguments or result, one that the schema
+// names so, or else the most used. It returns nil for a tie.
 func winner(rivals []*decl) *decl {
 	if i := slices.IndexFunc(rivals, func(d *decl) bool { return d.uses[0].owner == nil || d.uses[0].isStated }); i >= 0 {
 		return rivals[i]
@@ -168,23 +171,29 @@ func camelCase(name string) string {
 
 var mixedCase = strings.NewReplacer("Oauth", "OAuth", "Ipv", "IPv", "Graphql", "GraphQL", "Github", "GitHub")
 
+// endings turns the end of a list's name into that of its items. The first that matches wins. Whole words lack their
+// first letter, which may or may not be a capital.
+var endings = []struct{ plural, singular string }{
+	{"ovies", "ovie"}, {"ookies", "ookie"}, {"Series", "SeriesItem"}, {"series", "seriesItem"}, {"ies", "y"},
+	{"sses", "ss"}, {"tuses", "tus"}, {"iases", "ias"}, {"ches", "ch"}, {"shes", "sh"}, {"xes", "x"},
+	{"hildren", "hild"}, {"List", ""}, {"ss", "ssItem"}, {"us", "usItem"}, {"is", "isItem"}, {"s", ""},
+}
+
 // singular returns the name for one item of a list.
 func singular(name string) string {
-	for _, ending := range [][2]string{
-		{"ovies", "ovie"}, {"ookies", "ookie"}, {"eries", "eriesItem"}, {"ies", "y"}, {"sses", "ss"}, {"tuses", "tus"},
-		{"iases", "ias"}, {"ches", "ch"}, {"shes", "sh"}, {"xes", "x"}, {"hildren", "hild"}, {"List", ""},
-		{"ss", "ssItem"}, {"us", "usItem"}, {"is", "isItem"}, {"s", ""},
-	} {
-		if stem, ok := strings.CutSuffix(name, ending[0]); ok && stem != "" {
-			return stem + ending[1]
+	for _, ending := range endings {
+		if stem, ok := strings.CutSuffix(name, ending.plural); ok && stem+ending.singular != "" {
+			return stem + ending.singular
 		}
 	}
 	return name + "Item"
 }
 
+// signs has the words for symbols in an enum's value, which a Go name cannot hold.
 var signs = strings.NewReplacer("<", " less ", ">", " greater ", "=", " equal ", "!", " not ", "+", " plus ",
 	"*", " star ", "#", " sharp ", "%", " percent ", "$", " dollar ")
 
+// operators has the words for punctuation at the start of a value, where it does not separate words.
 var operators = strings.NewReplacer("-", " minus ", "/", " slash ", ",", " comma ", ";", " semicolon ")
 
 // constantWords returns what follows the type's name in each of an enum's constants.
@@ -195,7 +204,7 @@ func constantWords(values []model.EnumValue) []string {
 		areCodes = areCodes && len(words[i]) <= 3 && strings.ToUpper(words[i]) == words[i]
 	}
 	for i, text := range words {
-		// A hyphen inside a value parts its words, and one before it is a sign.
+		// A hyphen inside a value separates its words, and one before it is a sign.
 		rest := strings.TrimLeftFunc(text, unicode.IsPunct)
 		words[i] = cmp.Or(camelCase(signs.Replace(operators.Replace(text[:len(text)-len(rest)])+rest)), "Other")
 		if text == "" {

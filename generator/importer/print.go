@@ -14,12 +14,12 @@ import (
 type printer struct {
 	*file
 	strings.Builder
-	imports map[string]bool
-	indent  string // Gofmt rewrites the text of a comment that is not indented.
+	usesTime, usesRuntime bool
+	indent                string // Gofmt rewrites the text of a comment that is not indented.
 }
 
 func (f *file) print() ([]byte, error) {
-	p := &printer{file: f, imports: map[string]bool{}}
+	p := &printer{file: f}
 	p.line("//go:generate go tool toolgen\n")
 	p.line("// %s is what the model can call. Implement it, and pass that to %s.", interfaceName, model.Constructor(""))
 	p.block("type "+interfaceName+" interface {", "}", func() {
@@ -41,10 +41,10 @@ func (f *file) print() ([]byte, error) {
 	}
 
 	imports := `"context"`
-	if p.imports["time"] {
+	if p.usesTime {
 		imports += "\n\"time\""
 	}
-	if p.imports["runtime"] {
+	if p.usesRuntime {
 		imports += "\n\n\"" + model.RuntimePath + `"`
 	}
 	if strings.Contains(imports, "\n") {
@@ -74,11 +74,11 @@ func (p *printer) lines(lines []string) {
 	}
 }
 
-func (p *printer) spell(t *goType) string {
-	text := t.spell(func(d *decl) string { return d.shared.name })
-	for _, name := range []string{"time", "runtime"} {
-		p.imports[name] = p.imports[name] || strings.Contains(strings.ReplaceAll(text, "run"+name, ""), name+".")
-	}
+// source returns the expression of a type, and notes the imports that it needs.
+func (p *printer) source(t *goType) string {
+	text := t.source(func(d *decl) string { return d.shared.name })
+	p.usesTime = p.usesTime || strings.Contains(text, "time.Time")
+	p.usesRuntime = p.usesRuntime || strings.Contains(text, "runtime.Nullable")
 	return text
 }
 
@@ -104,10 +104,10 @@ func (p *printer) method(t *tool) {
 	p.lines([]string{"//", strings.Join(append(directive, t.flags...), " ")})
 	parameters, result := "ctx context.Context", "any"
 	if t.args != nil {
-		parameters += ", args " + p.spell(t.args)
+		parameters += ", args " + p.source(t.args)
 	}
 	if t.result != nil {
-		result = p.spell(t.result)
+		result = p.source(t.result)
 	}
 	p.line("%s(%s) (%s, error)\n", t.method, parameters, result)
 }
@@ -139,9 +139,9 @@ func (p *printer) decl(d *decl) {
 	case unionDecl:
 		p.line("type %s interface{ is%[1]s() }", d.name)
 	case aliasDecl:
-		p.line("type %s = %s", d.name, p.spell(d.underlying))
+		p.line("type %s = %s", d.name, p.source(d.underlying))
 	case definedDecl:
-		p.line("type %s %s", d.name, p.spell(d.underlying))
+		p.line("type %s %s", d.name, p.source(d.underlying))
 		p.constants(d)
 	}
 }
@@ -156,7 +156,7 @@ func (p *printer) structType(d *decl) {
 		for _, f := range d.fields {
 			name := names.take(cmp.Or(goName(f.name), "Field"))
 			p.notes(f.notes, name, onField)
-			p.line("%s %s `%s`", name, p.spell(f.goType), f.tag)
+			p.line("%s %s `%s`", name, p.source(f.goType), f.tag)
 		}
 	})
 }

@@ -6,9 +6,23 @@ import (
 	"strconv"
 )
 
-// shareTypes keeps one of each set of equal declarations. Types may be recursive, so
-// it starts by taking all as equal, and tells them apart until nothing changes.
+// shareTypes keeps one of each set of equal declarations.
 func (f *file) shareTypes() {
+	classes, first := f.classify(), map[int]*decl{}
+	for _, d := range f.decls {
+		if earlier := first[classes[d]]; earlier != nil {
+			d.shared = earlier
+			earlier.uses = append(earlier.uses, d.uses...)
+		} else {
+			d.shared, first[classes[d]] = d, d
+		}
+	}
+	f.decls = slices.DeleteFunc(f.decls, func(d *decl) bool { return d.shared != d })
+}
+
+// classify gives equal declarations the same number. Types may be recursive, so it starts by taking all as equal, and
+// tells them apart until nothing changes.
+func (f *file) classify() map[*decl]int {
 	classes := map[*decl]int{}
 	for count := 0; ; {
 		next, bySignature := make(map[*decl]int, len(f.decls)), map[string]int{}
@@ -19,20 +33,11 @@ func (f *file) shareTypes() {
 			}
 			next[d] = bySignature[signature]
 		}
-		if classes = next; len(bySignature) == count {
-			break
+		if len(bySignature) == count {
+			return next
 		}
-		count = len(bySignature)
+		classes, count = next, len(bySignature)
 	}
-	first := map[int]*decl{}
-	for _, d := range f.decls {
-		if d.shared = first[classes[d]]; d.shared == nil {
-			d.shared, first[classes[d]] = d, d
-		} else {
-			d.shared.uses = append(d.shared.uses, d.uses...)
-		}
-	}
-	f.decls = slices.DeleteFunc(f.decls, func(d *decl) bool { return d.shared != d })
 }
 
 // signature returns all that a declaration says, with other types as name gives them.
@@ -40,13 +45,13 @@ func (f *file) shareTypes() {
 func (d *decl) signature(name func(*decl) string) string {
 	var parts []string
 	for _, f := range d.fields {
-		parts = append(parts, f.tag, f.goType.spell(name), fmt.Sprintf("%q", f.notes))
+		parts = append(parts, f.tag, f.goType.source(name), fmt.Sprintf("%q", f.notes))
 	}
 	for _, variant := range d.variants {
 		parts = append(parts, name(variant))
 	}
 	if d.underlying != nil {
-		parts = append(parts, d.underlying.spell(name))
+		parts = append(parts, d.underlying.source(name))
 	}
 	stated := ""
 	if d.uses[0].isStated {

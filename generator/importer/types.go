@@ -16,7 +16,7 @@ import (
 type builder struct {
 	*file
 	tool     *tool
-	isResult bool
+	isResult bool // The schema is of the tool's result, and not of its arguments.
 	declared map[declKey]*decl
 	pending  map[*contract.Schema]bool // The structs whose fields are being read.
 }
@@ -27,6 +27,7 @@ type declKey struct {
 	tag, variant string
 }
 
+// declareTypes declares the types of a tool's arguments and result.
 func (f *file) declareTypes(t *tool) error {
 	if t.parameters != nil {
 		b, s, err := f.newBuilder(t, t.parameters, "")
@@ -51,7 +52,10 @@ func (f *file) newBuilder(t *tool, document *jsontree.Object, path string) (*bui
 	for _, loss := range losses {
 		f.lose(t.name, loss.Path, "%s", loss.Message)
 	}
-	return &builder{f, t, path != "", map[declKey]*decl{}, map[*contract.Schema]bool{}}, s, err
+	b := &builder{
+		file: f, tool: t, isResult: path != "", declared: map[declKey]*decl{}, pending: map[*contract.Schema]bool{},
+	}
+	return b, s, err
 }
 
 func (b *builder) lose(s *contract.Schema, format string, args ...any) {
@@ -95,11 +99,12 @@ func (b *builder) goType(s *contract.Schema, u use, n *notes) *goType {
 // hasConstants reports whether a schema is an enum that the generator finds by a type's constants.
 func hasConstants(s *contract.Schema) bool { return s.Kind == contract.String && len(s.Enum) > 1 }
 
-// unnamed returns the type of a scalar, a slice or a map.
+// unnamed returns the type of a scalar, a slice or a map, and adds its keywords to n.
 func (b *builder) unnamed(s *contract.Schema, u use, n *notes) *goType {
 	for _, value := range s.Enum {
 		text := model.Literal{JSON: value.JSON}.Text()
-		if n.add("enum", text); value.Description != "" {
+		n.add("enum", text)
+		if value.Description != "" {
 			n.description = strings.TrimSpace(n.description + "\n- " + text + ": " + value.Description)
 		}
 	}
@@ -124,7 +129,7 @@ func (b *builder) unnamed(s *contract.Schema, u use, n *notes) *goType {
 		return builtin("string")
 	case contract.Array:
 		u.word = singular(u.word)
-		if isPlainScalar(s.Elem) { // A list passes the keywords for those on to its items.
+		if isPlainScalar(s.Elem) { // A list's directive passes a scalar's keywords on to the items.
 			return compose("[]%s", b.nullable(s.Elem, b.goType(s.Elem, u, n)))
 		}
 		return compose("[]%s", b.element(s.Elem, u))
@@ -154,6 +159,7 @@ func (b *builder) isTime(s *contract.Schema) bool {
 	return len(s.Limits) == 1 && s.Enum == nil && (format.Text() == "date-time" || format.Text() == "date" && !b.isResult)
 }
 
+// isPlainScalar reports whether a schema is of a scalar that needs no comment of its own.
 func isPlainScalar(s *contract.Schema) bool {
 	r := s.Resolved()
 	return r.Kind.IsScalar() && r.Title == "" && r.Description == "" && r.Default == "" && r.Examples == nil
@@ -164,16 +170,18 @@ func isPlainScalar(s *contract.Schema) bool {
 func (b *builder) element(s *contract.Schema, u use) *goType {
 	n, firstNew := b.notes(s, u.word), len(b.decls)
 	t := b.goType(s, u, &n)
-	switch {
-	case n.description == "" && n.keywords == nil:
-	case s.Ref == nil && s.Name == "" && firstNew < len(b.decls) && t.decl == b.decls[firstNew]:
-		t.decl.description, t.decl.keywords = n.description, append(t.decl.keywords, n.keywords...)
-	default:
-		d := &decl{notes: n, uses: []use{u}}
-		d.define(t)
-		b.decls, t = slices.Insert(b.decls, firstNew, d), &goType{decl: d}
+	if n.description == "" && n.keywords == nil {
+		return b.nullable(s, t)
 	}
-	return b.nullable(s, t)
+	if isOwnDecl := s.Ref == nil && s.Name == "" && firstNew < len(b.decls) && t.decl == b.decls[firstNew]; isOwnDecl {
+		t.decl.description = n.description
+		t.decl.keywords = append(t.decl.keywords, n.keywords...)
+		return b.nullable(s, t)
+	}
+	d := &decl{notes: n, uses: []use{u}}
+	d.define(t)
+	b.decls = slices.Insert(b.decls, firstNew, d)
+	return b.nullable(s, &goType{decl: d})
 }
 
 // define makes d another name for t. It is an alias where t has methods or keywords to keep.
@@ -208,7 +216,8 @@ func (b *builder) declare(s *contract.Schema, key declKey, u use) *decl {
 		return d
 	}
 	d := &decl{uses: []use{u}, variant: key.variant}
-	b.declared[key], b.decls = d, append(b.decls, d)
+	b.declared[key] = d
+	b.decls = append(b.decls, d)
 	if s.Name != "" {
 		d.description = s.Description
 	}
@@ -229,15 +238,17 @@ func (b *builder) declare(s *contract.Schema, key declKey, u use) *decl {
 }
 
 func (b *builder) addVariants(d *decl, s *contract.Schema, u use) {
-	if d.kind = unionDecl; s.Tag != "type" {
+	d.kind = unionDecl
+	if s.Tag != "type" {
 		d.add("discriminator", s.Tag)
 	}
 	for _, v := range s.Variants {
 		u.word = goName(v.Name)
 		variant := b.declare(v.Schema.Target(), declKey{tag: s.Tag, variant: v.Name}, u)
 		resolved := v.Schema.Resolved()
-		if variant.description = resolved.Description; resolved.Property(s.Tag) != nil {
-			variant.description = cmp.Or(resolved.Description, resolved.Property(s.Tag).Schema.Resolved().Description)
+		variant.description = resolved.Description
+		if tag := resolved.Property(s.Tag); tag != nil { // The struct has no field for the tag, so it takes the comment.
+			variant.description = cmp.Or(resolved.Description, tag.Schema.Resolved().Description)
 		}
 		d.variants = append(d.variants, variant)
 	}
