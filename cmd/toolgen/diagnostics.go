@@ -14,17 +14,20 @@ import (
 
 var errMistakes = errors.New("there are mistakes")
 
+const noToolsFound = "toolgen: no tools found; put //toolgen:tool under a function's doc comment"
+
 // load generates in memory, for the commands that only look at the tools.
 func (inv *invocation) load(ctx context.Context) (generator.Result, error) {
 	result, err := generator.Generate(ctx, inv.config())
-	if printDiagnostics(inv.stderr, result.Diagnostics); result.Failed() {
-		err = errMistakes
+	printDiagnostics(inv.stderr, result.Diagnostics)
+	if result.Failed() {
+		return result, errMistakes
 	}
 	return result, err
 }
 
 // report prints the diagnostics that are a command's output: as JSON on standard output
-// if that was asked for, and else as text.
+// if that was asked for, and otherwise as lines on text.
 func (inv *invocation) report(text io.Writer, diagnostics []generator.Diagnostic) error {
 	if inv.format != "json" {
 		printDiagnostics(text, diagnostics)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,13 +25,14 @@ func generate(ctx context.Context, inv *invocation) error {
 	if inv.check {
 		return check(inv, result, stale)
 	}
-	switch err := inv.report(inv.stderr, result.Diagnostics); {
-	case err != nil:
+	if err := inv.report(inv.stderr, result.Diagnostics); err != nil {
 		return err
-	case result.Failed():
+	}
+	if result.Failed() {
 		return fmt.Errorf("%w, so nothing was written", errMistakes)
-	case len(result.Files) == 0 && len(result.Diagnostics) == 0:
-		fmt.Fprintln(inv.stderr, "toolgen: no tools found; put //toolgen:tool under a function's doc comment")
+	}
+	if len(result.Files) == 0 && len(result.Diagnostics) == 0 {
+		fmt.Fprintln(inv.stderr, noToolsFound)
 	}
 	return write(ctx, stale)
 }
@@ -40,20 +40,27 @@ func generate(ctx context.Context, inv *invocation) error {
 var errStale = errors.New("generated code is stale; run go generate")
 
 // check prints how each stale file differs from what it should be. In JSON, each is a diagnostic.
-func check(inv *invocation, result generator.Result, stale []generator.File) (verdict error) {
-	if result.Failed() {
-		verdict = errMistakes
-	}
+func check(inv *invocation, result generator.Result, stale []generator.File) error {
+	diagnostics := result.Diagnostics
 	for _, file := range stale {
-		if verdict = errStale; inv.format == "json" {
+		if inv.format == "json" {
 			position := token.Position{Filename: file.Path, Line: 1, Column: 1}
-			result.Diagnostics = append(result.Diagnostics, generator.Diagnostic{Position: position, Message: errStale.Error()})
+			diagnostics = append(diagnostics, generator.Diagnostic{Position: position, Message: errStale.Error()})
 			continue
 		}
 		path := filepath.ToSlash(relative(file.Path))
 		fmt.Fprint(inv.stdout, udiff.Unified(path, path+" (generated)", string(existing(file)), string(file.Content)))
 	}
-	return cmp.Or(inv.report(inv.stderr, result.Diagnostics), verdict)
+	err := inv.report(inv.stderr, diagnostics)
+	switch {
+	case err != nil:
+		return err
+	case result.Failed():
+		return errMistakes
+	case len(stale) > 0:
+		return errStale
+	}
+	return nil
 }
 
 // existing returns what a file holds now, without the byte order mark and the line endings

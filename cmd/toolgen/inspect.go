@@ -13,7 +13,7 @@ import (
 	"github.com/toolgen/toolgen/runtime/profile"
 )
 
-// selectTools returns the tools and the answers that -set names, or all. The answers come last.
+// selectTools returns the tools and the answers that -set names, or all of them.
 func (inv *invocation) selectTools(ctx context.Context) (tools, answers []generator.Tool, err error) {
 	result, err := inv.load(ctx)
 	if err != nil {
@@ -21,11 +21,12 @@ func (inv *invocation) selectTools(ctx context.Context) (tools, answers []genera
 	}
 	for _, file := range result.Files {
 		for _, tool := range file.Tools {
-			switch {
-			case inv.set != "" && !strings.EqualFold(inv.set, cmp.Or(tool.Answer, tool.Set, "-")):
-			case tool.Answer != "":
+			if inv.set != "" && !strings.EqualFold(inv.set, cmp.Or(tool.Answer, tool.Set, "-")) {
+				continue
+			}
+			if tool.Answer != "" {
 				answers = append(answers, tool)
-			default:
+			} else {
 				tools = append(tools, tool)
 			}
 		}
@@ -36,7 +37,7 @@ func (inv *invocation) selectTools(ctx context.Context) (tools, answers []genera
 	return tools, answers, nil
 }
 
-// chatTool is a tool in the form of Chat Completions, with what that has no place for beside it.
+// chatTool is a tool in the form of Chat Completions. Flags and Answer are toolgen's own keys.
 type chatTool struct {
 	Type     string       `json:"type"`
 	Flags    []string     `json:"flags,omitempty"`
@@ -51,6 +52,7 @@ type chatFunction struct {
 	Strict      bool            `json:"strict,omitempty"`
 }
 
+// printSchema prints the tools for a person to read or, with a profile, for a program to send.
 func printSchema(ctx context.Context, inv *invocation) error {
 	tools, answers, err := inv.selectTools(ctx)
 	if err != nil {
@@ -68,7 +70,11 @@ func printSchema(ctx context.Context, inv *invocation) error {
 	if err != nil {
 		return err
 	}
-	for _, answer := range answers { // They all have one name, and no request holds two.
+	if inv.profile != "" && len(answers) > 0 && len(tools)+len(answers) > 1 {
+		fmt.Fprintln(inv.stderr, "toolgen: typed answers are left out of this request; -set TYPE prints one")
+		answers = nil
+	}
+	for _, answer := range answers { // They all have one name, so each is rewritten alone.
 		entry, err := inv.chatTools([]generator.Tool{answer})
 		if err != nil {
 			return err

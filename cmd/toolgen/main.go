@@ -52,6 +52,7 @@ func main() {
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
+// run carries out a command line, and returns the exit status.
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	inv := &invocation{stdout: stdout, stderr: stderr}
 	switch err := inv.parse(args); {
@@ -70,6 +71,9 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return succeeded
 	}
 	fmt.Fprintln(stderr, "toolgen:", cmp.Or(context.Cause(ctx), err))
+	if name := inv.misspeltCommand(); name != "" {
+		fmt.Fprintf(stderr, "toolgen: did you mean toolgen %s?\n", name)
+	}
 	if _, ok := errors.AsType[comparisonError](err); ok {
 		return misused
 	}

@@ -250,4 +250,17 @@ func TestAnswersInSchemaAndList(t *testing.T) {
 	assert.True(t, entries[0].Function.Strict)
 	stdout, _ = toolgen(t, succeeded, "schema", "-set", "-")
 	assert.NotContains(t, stdout, "final_answer")
+
+	stdout, stderr := toolgen(t, succeeded, "schema", "-profile", "portable")
+	assert.NotContains(t, stdout, "final_answer", "a request cannot hold two tools of one name")
+	assert.Contains(t, stderr, "-set TYPE")
+}
+
+func TestWordsThatAreNoCommand(t *testing.T) {
+	enter(t)
+	help, _ := toolgen(t, succeeded, "diff", "-h")
+	stdout, _ := toolgen(t, succeeded, "help", "diff")
+	assert.Equal(t, help, stdout)
+	_, stderr := toolgen(t, failed, "dif", "./...")
+	assert.Contains(t, stderr, "did you mean toolgen diff?")
 }

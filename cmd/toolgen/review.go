@@ -14,12 +14,15 @@ import (
 	"github.com/toolgen/toolgen/generator/importer"
 )
 
-// comparisonError means that diff compared nothing, which CI must not take for a verdict.
+// comparisonError means that diff compared nothing. It has its own exit status, so that CI can tell it from a
+// breaking change.
 type comparisonError struct{ error }
 
+// compare is the command diff.
 func compare(ctx context.Context, inv *invocation) error {
 	report, err := diff.Compare(ctx, inv.base, inv.config())
-	if printDiagnostics(inv.stderr, report.Diagnostics); err != nil {
+	printDiagnostics(inv.stderr, report.Diagnostics)
+	if err != nil {
 		return comparisonError{err}
 	}
 	switch inv.format {
@@ -43,10 +46,14 @@ func lint(ctx context.Context, inv *invocation) error {
 	result, err := generator.Generate(ctx, inv.config())
 	if err != nil {
 		return err
-	} else if result.Failed() {
+	}
+	if result.Failed() {
 		return cmp.Or(inv.report(inv.stderr, result.Diagnostics), errMistakes)
 	}
 	printDiagnostics(inv.stderr, result.Diagnostics)
+	if len(result.Files) == 0 {
+		fmt.Fprintln(inv.stderr, noToolsFound)
+	}
 	findings := result.Lint()
 	if err := inv.report(inv.stdout, findings); err != nil || len(findings) == 0 {
 		return err
@@ -55,11 +62,7 @@ func lint(ctx context.Context, inv *invocation) error {
 }
 
 func importTools(_ context.Context, inv *invocation) error {
-	name, read := inv.operands[0], os.ReadFile
-	if name == "-" {
-		name, read = "standard input", func(string) ([]byte, error) { return io.ReadAll(os.Stdin) }
-	}
-	list, err := read(name)
+	name, list, err := readInput(inv.operands[0])
 	if err != nil {
 		return err
 	}
@@ -72,4 +75,14 @@ func importTools(_ context.Context, inv *invocation) error {
 	}
 	_, err = inv.stdout.Write(source)
 	return err
+}
+
+// readInput reads a file, or standard input for "-". It also returns what to call that in a message.
+func readInput(path string) (name string, content []byte, err error) {
+	if path == "-" {
+		content, err = io.ReadAll(os.Stdin)
+		return "standard input", content, err
+	}
+	content, err = os.ReadFile(path)
+	return path, content, err
 }
