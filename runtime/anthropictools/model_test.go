@@ -145,6 +145,18 @@ func TestImproperTurns(t *testing.T) {
 	}
 }
 
+func TestACallNeedsItsArgumentsOrAStopReason(t *testing.T) {
+	const blockStop = `{"type":"content_block_stop","index":0}`
+	ask := func(events ...string) error {
+		stream := providertest.Stream(start(0, callBlock)) + providertest.Stream(append(events, `{"type":"message_stop"}`)...)
+		_, _, err := providertest.Ask(modelOn(providertest.Replying(stream)), true)
+		return err
+	}
+	require.ErrorIs(t, ask(blockStop), runtime.ErrBrokenTurn)
+	require.NoError(t, ask(blockStop, stop("tool_use")))
+	require.NoError(t, ask(delta(0, "input_json", `"partial_json":"{}"`), blockStop))
+}
+
 func TestALargeMaxTokensIsStreamed(t *testing.T) {
 	transport := providertest.Replying(everyBlock)
 	model := anthropictools.Messages(clientOn(transport), anthropic.MessageNewParams{MaxTokens: 64000})

@@ -31,7 +31,6 @@ type reader struct {
 // block is a content block as it started, and the deltas that came for it.
 type block struct {
 	start                            gjson.Result
-	stopped                          bool
 	call                             *provider.Call // It is nil unless the block calls one of the application's tools.
 	text, thinking, signature, input provider.Text
 	citations                        []json.RawMessage
@@ -76,10 +75,6 @@ func (r *reader) Event(data string) error {
 		} else {
 			r.reply.Fail(runtime.ErrBrokenTurn, "a delta came for a block that had not started")
 		}
-	case "content_block_stop":
-		if b := r.byIndex[event.Get("index").Raw]; b != nil {
-			b.stopped = true
-		}
 	case "message_delta":
 		r.update(event.Get("delta"), event.Get("usage"))
 	case "message_stop":
@@ -89,7 +84,11 @@ func (r *reader) Event(data string) error {
 	return nil
 }
 
-func isCutShort(b *block) bool { return b.call != nil && !b.stopped && !b.call.Complete() }
+// isCutShort reports whether a block is a call whose arguments have not all come. That the block has stopped shows
+// nothing, since a gateway closes the open block when its own stream breaks off.
+func isCutShort(b *block) bool {
+	return b.call != nil && !b.call.Complete() && len(b.start.Get("input").Map()) == 0
+}
 
 func (r *reader) restart() {
 	r.reply.Restart()
