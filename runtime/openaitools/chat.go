@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/profile"
 	"github.com/toolgen/toolgen/runtime/provider"
 )
 
@@ -34,6 +35,7 @@ func Chat(client openai.Client, params openai.ChatCompletionNewParams, options .
 	if err := cmp.Or(err, addressErr, checkChatParams(c.params)); err != nil {
 		return provider.Failing(err)
 	}
+	c.tools = &toolList{own: c.params.tools, convert: chatTools}
 	return provider.New(c.fitTo(address), options...)
 }
 
@@ -48,6 +50,7 @@ func checkChatParams(params parameters) error {
 type chat struct {
 	endpoint endpoint
 	params   parameters
+	tools    *toolList
 	format   chatFormat
 	// alternates says that the model's template wants the user and the assistant to take turns.
 	alternates atomic.Bool
@@ -106,20 +109,27 @@ func (c *chat) send(ctx context.Context, step provider.Step, reply *provider.Rep
 func (c *chat) post(
 	ctx context.Context, step provider.Step, format chatFormat, reply *provider.Reply,
 ) (runtime.Message, error) {
-	tools := make([]any, len(step.Tools))
-	for i, tool := range step.Tools {
-		tools[i] = chatTool{"function", chatFunction{tool.Name, tool.Description, tool.Parameters, tool.Strict}}
-	}
 	messages := withInstructions(c.params.Get("messages"), step.Instructions, "text")
 	for _, message := range format.messages(step.Turns) {
 		messages = append(messages, message)
 	}
-	body := c.params.body(step, tools)
-	body["messages"] = messages
-
+	members := c.params.body(step)
+	members["messages"] = messages
+	body, err := c.tools.encodeBody(members, step.Tools)
+	if err != nil {
+		return runtime.Message{}, err
+	}
 	reader := newChatReader(reply)
-	err := c.endpoint.post(ctx, body, reply, reader)
+	err = c.endpoint.post(ctx, body, reply, reader)
 	return reader.message(), err
+}
+
+func chatTools(tools []profile.Tool) []any {
+	converted := make([]any, len(tools))
+	for i, tool := range tools {
+		converted[i] = chatTool{"function", chatFunction{tool.Name, tool.Description, tool.Parameters, tool.Strict}}
+	}
+	return converted
 }
 
 type chatTool struct {

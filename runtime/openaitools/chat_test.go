@@ -438,3 +438,24 @@ func TestChatResultsOrderRolesForTheModelsTemplate(t *testing.T) {
 		assert.Equal(t, want, gjson.GetBytes(encoded, "#.role").Raw)
 	}
 }
+
+func TestEachRequestHasItsOwnTools(t *testing.T) {
+	transport := providertest.Replying(whole(`"content":"Done."`))
+	model := chatOn(transport)
+	for _, tool := range []struct{ name, description, kind string }{
+		{"f", "One.", "string"},
+		{"f", "One.", "string"},
+		{"f", "One.", "integer"},
+		{"f", "Two.", "integer"},
+		{"g", "Two.", "integer"},
+	} {
+		schema := json.RawMessage(`{"properties":{"n":{"type":"` + tool.kind + `"}}}`)
+		_, _, err := model.Respond(t.Context(), runtime.Request{
+			Messages: []runtime.Message{runtime.User("Go.")},
+			Tools:    []runtime.Definition{{Name: tool.name, Description: tool.description, Parameters: schema}},
+		})
+		require.NoError(t, err)
+		assert.Equal(t, fmt.Sprintf("[%q,%q,%q]", tool.name, tool.description, tool.kind),
+			gjson.Get(transport.Last(), "tools.0.function.[name,description,parameters.properties.n.type]").Raw)
+	}
+}

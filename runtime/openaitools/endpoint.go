@@ -2,7 +2,6 @@ package openaitools
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 	"net/url"
 
@@ -29,13 +28,9 @@ func (e endpoint) address() (*url.URL, error) {
 }
 
 // post sends a body and gives the response to reader.
-func (e endpoint) post(ctx context.Context, body map[string]any, reply *provider.Reply, reader provider.Reader) error {
-	encoded, err := json.Marshal(body)
-	if err != nil {
-		return err
-	}
+func (e endpoint) post(ctx context.Context, body []byte, reply *provider.Reply, reader provider.Reader) error {
 	var response *http.Response
-	first := []option.RequestOption{option.WithRequestBody("application/json", encoded), option.WithMiddleware(reply.Do)}
+	first := []option.RequestOption{option.WithRequestBody("application/json", body), option.WithMiddleware(reply.Do)}
 	if err := e(ctx, first, option.WithResponseBodyInto(&response)); err != nil {
 		return reply.Explain(err)
 	}

@@ -45,17 +45,12 @@ func (p parameters) refuse(why string, names ...string) error {
 	return nil
 }
 
-// body returns a request's members but for the history. The step's tools, in the API's form, follow the user's own.
-func (p parameters) body(step provider.Step, stepTools []any) map[string]any {
+// body returns a request's members but for the history and the tools.
+func (p parameters) body(step provider.Step) map[string]any {
 	body := maps.Clone(p.members)
-	var tools []any
-	for _, tool := range p.tools {
-		tools = append(tools, tool)
-	}
-	body["tools"] = append(tools, stepTools...)
+	delete(body, "tools")
 	switch choice := p.Get("tool_choice"); {
-	case len(p.tools)+len(stepTools) == 0: // Services refuse these in a request without tools.
-		delete(body, "tools")
+	case len(p.tools)+len(step.Tools) == 0: // Services refuse these in a request without tools.
 		delete(body, "tool_choice")
 		delete(body, "parallel_tool_calls")
 	case !step.Forced && choice.Type != gjson.Null && choice.Str != "none":

@@ -38,6 +38,7 @@ func Responses(client openai.Client, params responses.ResponseNewParams, options
 	if m.storeOff = m.params.Get("store").Type == gjson.False; m.storeOff {
 		includeReasoning(m.params)
 	}
+	m.tools = &toolList{own: m.params.tools, convert: responsesTools}
 	model := m.params.Get("model").Str
 	return provider.New(provider.API{
 		Name:             provider.Name(address, model),
@@ -80,24 +81,28 @@ func includeReasoning(params parameters) {
 type responder struct {
 	endpoint endpoint
 	params   parameters
+	tools    *toolList
 	storeOff bool
 }
 
 func (m *responder) send(ctx context.Context, step provider.Step, reply *provider.Reply) (runtime.Message, error) {
-	body, instructions := m.params.body(step, responsesTools(step.Tools)), step.Instructions
+	members, instructions := m.params.body(step), step.Instructions
 	if own := m.params.Get("instructions").Str; own != "" && len(instructions) > 0 {
 		// The service makes a system message of this parameter, and may take no second one.
-		body["instructions"], instructions = own+"\n\n"+strings.Join(instructions, "\n\n"), nil
+		members["instructions"], instructions = own+"\n\n"+strings.Join(instructions, "\n\n"), nil
 	}
 	given := m.params.Get("input")
 	input := withInstructions(given, instructions, "input_text")
 	if given.Type == gjson.String {
 		input = append(input, inputMessage{"message", "user", given.Str})
 	}
-	body["input"] = append(input, inputItems(step.Turns, m.storeOff)...)
-
+	members["input"] = append(input, inputItems(step.Turns, m.storeOff)...)
+	body, err := m.tools.encodeBody(members, step.Tools)
+	if err != nil {
+		return runtime.Message{}, err
+	}
 	reader := &responsesReader{reply: reply, ownTools: m.params.Get("tools"), ownToolsKnown: true}
-	err := m.endpoint.post(ctx, body, reply, reader)
+	err = m.endpoint.post(ctx, body, reply, reader)
 	return reader.message(), err
 }
 
