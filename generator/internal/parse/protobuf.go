@@ -30,7 +30,8 @@ func isMessage(t types.Type) bool {
 
 // declaresMessages reports whether a package has code from protoc-gen-go.
 func declaresMessages(pkg *load.Package) bool {
-	return slices.ContainsFunc(pkg.Imports(), func(imported *load.Package) bool { return imported.Path() == protoimplPath })
+	isProtoimpl := func(imported *load.Package) bool { return imported.Path() == protoimplPath }
+	return slices.ContainsFunc(pkg.Imports(), isProtoimpl)
 }
 
 // isProtoEnum reports whether protoc-gen-go generated t for an enum.

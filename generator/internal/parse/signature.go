@@ -85,7 +85,6 @@ func (p *parser) readParameters(tool *model.Tool, source toolSource) []parameter
 			site:       useSite{pos: source.posOf(v), chain: tool.GoName() + "(" + v.Name() + ")", name: model.Snake(v.Name())},
 		})
 	}
-	params = slices.DeleteFunc(params, isCallOptions)
 	own := p.parameterSettings(source, params, source.declaration.comments...)
 	given := p.parameterSettings(source, params, source.useComment)
 	for i := range params {
@@ -95,7 +94,7 @@ func (p *parser) readParameters(tool *model.Tool, source toolSource) []parameter
 			params[i].site.leaveOut = "to do without the parameter, write //toolgen:param " + name + " skip"
 		}
 	}
-	return params
+	return slices.DeleteFunc(params, isCallOptions)
 }
 
 // addHiddenParameter adds a parameter that the model does not give. The host fills it,

@@ -25,10 +25,12 @@ var (
 	}
 )
 
-// isCallOptions reports whether a parameter is the call options of an RPC client.
+// isCallOptions reports whether a parameter is the call options of an RPC client. With
+// keywords, such as from=, it is a parameter like any other.
 func isCallOptions(param parameter) bool {
 	options, ok := param.Type().(*types.Slice)
-	return ok && param.isVariadic && slices.Contains(callOptions, qualifiedName(options.Elem()))
+	return ok && param.isVariadic && len(param.annotations) == 0 &&
+		slices.Contains(callOptions, qualifiedName(options.Elem()))
 }
 
 // connectMessage returns the T of a pointer to connect's Request[T] or Response[T],

@@ -42,6 +42,11 @@ func TestGRPCClient(t *testing.T) {
 	result := tools.Dispatch(t.Context(), runtime.Call{Name: "check_health", Arguments: `{"service":"fax"}`})
 	assert.Equal(t, runtime.Failed, result.Outcome)
 	assert.Equal(t, codes.NotFound, status.Code(result.Err))
+
+	// Here the host gives the call options.
+	brief := NewBriefTools(healthpb.NewHealthClient(conn))
+	result = brief.Dispatch(t.Context(), runtime.Call{Name: "check_briefly", Arguments: `{"service":""}`})
+	assert.Equal(t, codes.ResourceExhausted, status.Code(result.Err))
 }
 
 type (

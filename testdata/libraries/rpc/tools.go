@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"connectrpc.com/connect"
+	"google.golang.org/grpc"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb"
@@ -15,6 +16,15 @@ import (
 // Says whether a service is up.
 //
 //toolgen:use healthpb.HealthClient.Check name=check_health readonly set=Health
+
+// Says whether a service is up, if that takes few words.
+//
+//toolgen:use healthpb.HealthClient.Check name=check_briefly readonly set=Brief
+//toolgen:param opts from=smallReplies
+
+func smallReplies(context.Context) []grpc.CallOption {
+	return []grpc.CallOption{grpc.MaxCallRecvMsgSize(1)}
+}
 
 var _ healthpb.HealthClient
 

@@ -10,6 +10,7 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb"
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
@@ -19,6 +20,7 @@ import (
 const _ = codec.IsAtLeastVersion2
 
 // These fields are hidden from the model, or filled by the host:
+//   - Brief/check_briefly: argument opts (from=smallReplies)
 //   - User/create_user: argument password_hash (skip)
 //   - User/create_user: argument details (readOnly)
 //   - User/create_user: result.password_hash (skip)
@@ -28,15 +30,26 @@ const _ = codec.IsAtLeastVersion2
 //   - Invitation/invite: argument details (readOnly)
 //   - those in hiddenFields, wherever a result holds them
 
+// NewBriefTools returns the tools of the set Brief.
+func NewBriefTools(healthClient grpc_health_v1.HealthClient) *runtime.Toolset {
+	return codec.NewToolset(func(d *codec.Decoder, name string) runtime.Binding {
+		switch name {
+		case ToolCheckBriefly:
+			return codec.WithFill(codec.BindMethod(d, healthClient, decodeCheckBrieflyArgs, runCheckBriefly), fillCheckBrieflyArgs)
+		}
+		return nil
+	}, checkBrieflyTool)
+}
+
 // NewHealthTools returns the tools of the set Health.
 func NewHealthTools(healthClient grpc_health_v1.HealthClient) *runtime.Toolset {
 	return codec.NewToolset(func(d *codec.Decoder, name string) runtime.Binding {
 		switch name {
-		case ToolCheck:
-			return codec.BindMethod(d, healthClient, decodeCheckArgs, runCheck)
+		case ToolCheckHealth:
+			return codec.BindMethod(d, healthClient, decodeCheckHealthArgs, runCheckHealth)
 		}
 		return nil
-	}, checkTool)
+	}, checkHealthTool)
 }
 
 // NewInvitationTools returns the tools of the set Invitation.
@@ -63,11 +76,11 @@ func NewUserTools(userClient UserClient) *runtime.Toolset {
 	}, createUserTool)
 }
 
-// ToolCheck is the name of the tool that calls [grpc_health_v1.HealthClient.Check].
-const ToolCheck = "check_health"
+// ToolCheckHealth is the name of the tool that calls [grpc_health_v1.HealthClient.Check].
+const ToolCheckHealth = "check_health"
 
-var checkTool = runtime.Definition{
-	Name:        ToolCheck,
+var checkHealthTool = runtime.Definition{
+	Name:        ToolCheckHealth,
 	Description: "Says whether a service is up.",
 	ReadOnly:    true,
 	Parameters: codec.Schema(`{"type": "object", "properties": {
@@ -76,7 +89,7 @@ var checkTool = runtime.Definition{
 	Output: codec.Schema(`{"anyOf": [{"type": "object", "properties": {}}, {"type": "null"}]}`),
 }
 
-func runCheck(ctx context.Context, e *codec.Encoder, healthClient grpc_health_v1.HealthClient, args *grpc_health_v1.HealthCheckRequest) error {
+func runCheckHealth(ctx context.Context, e *codec.Encoder, healthClient grpc_health_v1.HealthClient, args *grpc_health_v1.HealthCheckRequest) error {
 	result, err := healthClient.Check(ctx, args)
 	if err == nil {
 		if result == nil {
@@ -88,7 +101,7 @@ func runCheck(ctx context.Context, e *codec.Encoder, healthClient grpc_health_v1
 	return err
 }
 
-func decodeCheckArgs(d *codec.Decoder, v *grpc_health_v1.HealthCheckRequest) {
+func decodeCheckHealthArgs(d *codec.Decoder, v *grpc_health_v1.HealthCheckRequest) {
 	decodeMessage(d, v, checkHealthCheckRequest)
 }
 
@@ -123,6 +136,46 @@ var hiddenFields = codec.NewHidden(
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User.PasswordHash",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User_Token.Token",
 )
+
+// ToolCheckBriefly is the name of the tool that calls [grpc_health_v1.HealthClient.Check].
+const ToolCheckBriefly = "check_briefly"
+
+var checkBrieflyTool = runtime.Definition{
+	Name:        ToolCheckBriefly,
+	Description: "Says whether a service is up, if that takes few words.",
+	ReadOnly:    true,
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"service": {"type": "string"}
+	}, "additionalProperties": false}`),
+	Output: codec.Schema(`{"anyOf": [{"type": "object", "properties": {}}, {"type": "null"}]}`),
+}
+
+// CheckBrieflyArgs holds the arguments of [grpc_health_v1.HealthClient.Check].
+type CheckBrieflyArgs struct {
+	In   *grpc_health_v1.HealthCheckRequest
+	Opts []grpc.CallOption `json:"-"`
+}
+
+func runCheckBriefly(ctx context.Context, e *codec.Encoder, healthClient grpc_health_v1.HealthClient, args *CheckBrieflyArgs) error {
+	result, err := healthClient.Check(ctx, args.In, args.Opts...)
+	if err == nil {
+		if result == nil {
+			e.Null()
+		} else {
+			encodeMessage(e, result)
+		}
+	}
+	return err
+}
+
+func decodeCheckBrieflyArgs(d *codec.Decoder, v *CheckBrieflyArgs) {
+	v.In = codec.New[grpc_health_v1.HealthCheckRequest](d)
+	decodeMessage(d, v.In, checkHealthCheckRequest)
+}
+
+func fillCheckBrieflyArgs(f codec.Filler, v *CheckBrieflyArgs) {
+	v.Opts = codec.From(f, "smallReplies", smallReplies)
+}
 
 // ToolCreateUser is the name of the tool that calls [UserClient.CreateUser].
 const ToolCreateUser = "create_user"
