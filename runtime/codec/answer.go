@@ -22,7 +22,10 @@ func NewAnswer[T any](definition runtime.Definition, decode func(*Decoder, *T)) 
 func decodePartial[T any](prefix string, decode func(*Decoder, *T)) (value T) {
 	d := newDecoder()
 	d.partial = true
-	d.readArguments(runtime.AnswerTool, wholeValues(prefix), func() { decode(d, &value) })
+	d.readArguments(runtime.AnswerTool, wholeValues(prefix), func() {
+		value = *new(T) // After an envelope has been read, what is inside it is read afresh.
+		decode(d, &value)
+	})
 	d.finish()
 	return value
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/codec"
 	"github.com/toolgen/toolgen/runtime/codec/internal/fixture"
 )
 
@@ -55,6 +57,18 @@ func TestPartialShowsWhatHasArrived(t *testing.T) {
 	} {
 		assert.Equal(t, want, fixture.CritiqueAnswer.Partial(prefix), prefix)
 	}
+}
+
+func TestPartialKeepsNothingOfAnEnvelope(t *testing.T) {
+	fields := codec.NewFields([]codec.Field{{Name: "name"}})
+	definition := runtime.Definition{Name: runtime.AnswerTool, Parameters: codec.Schema(`{"type":"object"}`)}
+	answer := codec.NewAnswer(definition, func(d *codec.Decoder, name *string) {
+		for object := d.Object(fields); object.Next(); {
+			*name = d.String()
+		}
+	})
+	assert.Empty(t, answer.Partial(`{"name":"final_answer","arguments":{}}`))
+	assert.Equal(t, "Ada", answer.Partial(`{"name":"final_answer","arguments":{"name":"Ada"}}`))
 }
 
 func TestPartialIsNotValidated(t *testing.T) {

@@ -31,11 +31,15 @@ func (c *decoded[A]) EnvelopeName() string { return c.envelopeName }
 // the tool, and means the same. Making it calls no method of the user's types.
 //
 // A default that is written out can make a call invalid, as when it is in an absent
-// struct that also has a required field, or makes two unique items equal. Such a
-// call is given with fewer defaults, which reading it again brings back.
+// struct that also has a required field, or makes two unique items equal. A long
+// list can also repeat one until the call is too large to read. Such a call is given
+// with fewer defaults, which reading it again brings back.
 func (c *decoded[A]) EffectiveArguments(arguments string) json.RawMessage {
 	for _, defaults := range []defaultsMode{allDefaults, directDefaults} {
 		effective := c.reread(arguments, defaults)
+		if effective.isCutShort {
+			continue
+		}
 		if !effective.hasDefaults || c.reread(string(effective.json), noDefaults).isValid {
 			return effective.json
 		}
@@ -47,6 +51,7 @@ func (c *decoded[A]) EffectiveArguments(arguments string) json.RawMessage {
 type reading struct {
 	json                 json.RawMessage
 	hasDefaults, isValid bool
+	isCutShort           bool // The decoder halted, so the JSON is not whole.
 }
 
 // reread decodes arguments without side effects, and records what it reads.
@@ -56,7 +61,7 @@ func (c *decoded[A]) reread(arguments string, defaults defaultsMode) (result rea
 	d.readArguments(c.envelopeName, arguments, func() {
 		result.json = bytes.Clone(d.recordValue(func() { c.decode(d, new(A)) }))
 	})
-	result.hasDefaults = d.usedDefault
+	result.hasDefaults, result.isCutShort = d.usedDefault, d.halted
 	_, faults := d.finish()
 	result.isValid = len(faults) == 0
 	return result

@@ -45,11 +45,25 @@ func (d *Decoder) beginDefault(f *frame, field *Field) bool {
 	default:
 		return false
 	}
-	// A long list of {} would otherwise repeat a long default without limit.
-	d.reserve(len(text))
+	d.reserveDefault(field.Name, text)
 	d.pushInput(text)
 	d.usedDefault, f.inDefault, f.isSimple = true, true, false
 	return true
+}
+
+// maxWrittenDefaults is how many bytes the defaults may add to a call's effective arguments. People read those, and
+// they go back to the model.
+const maxWrittenDefaults = 1 << 20
+
+// reserveDefault accounts for a default, which a long list of {} would otherwise repeat without limit.
+func (d *Decoder) reserveDefault(name, text string) {
+	d.reserve(len(text))
+	if d.recordDepth > 0 {
+		d.reserve(len(`"":,`) + len(name))
+	}
+	if d.dryRun && len(d.recorded) > d.textSize+maxWrittenDefaults {
+		d.halt()
+	}
 }
 
 func (d *Decoder) endDefault(f *frame) {

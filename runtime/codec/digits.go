@@ -12,6 +12,9 @@ import (
 // grows faster than its length, and a short exponent can stand for any length.
 const maxDigits = 1000
 
+// bytesPerDigit covers the copies of a number that is written out, and the value that is made from it.
+const bytesPerDigit = 4
+
 var wantFewerDigits = "a number of at most " + strconv.Itoa(maxDigits) + " digits"
 
 // DecimalText reads a string that holds a decimal number. A JSON number is repaired
@@ -79,6 +82,10 @@ func (d *Decoder) writeOut() bool {
 	}
 	if !hasExponent {
 		return true
+	}
+	// A few bytes of exponent can stand for a thousand digits.
+	if !d.reserve(bytesPerDigit * int(length)) {
+		return false
 	}
 	digits := strings.Repeat("0", int(max(1-x.wholeDigits(), 0))) + string(x.digits)
 	if x.exponent >= 0 {

@@ -16,8 +16,8 @@ const (
 
 // The values decoded from a call may take baseMemory, and memoryPerByte for each
 // byte of its text, up to maxMemory. A limit on the text alone is not enough, since
-// the two bytes {} can stand for a struct of any size. No input needs more than
-// memoryPerByte to be decoded into an empty interface.
+// the two bytes {} can stand for a struct of any size. Decoding into an empty
+// interface takes up to about memoryPerByte.
 const (
 	baseMemory    = 16 << 20
 	memoryPerByte = 64

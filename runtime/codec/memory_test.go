@@ -82,3 +82,63 @@ func TestALongValuePastABoundIsCheckedNoFurther(t *testing.T) {
 	assert.Len(t, check(4), 3)
 	assert.Equal(t, []string{"must have at most 3 characters; got 4000"}, check(4000))
 }
+
+func TestMemoryBehindAsHasALimit(t *testing.T) {
+	type block struct{ Cells [512]int64 }
+	type target struct {
+		Values   []block
+		Pointers []*block
+		ByName   map[string]block `json:"by_name"`
+	}
+	check := func(text string) []string {
+		return lines(codec.Check(text, func(d *codec.Decoder) { d.As(new(target), func() { d.Any() }) }))
+	}
+	for _, field := range []string{"values", "pointers", "by_name"} {
+		assert.Empty(t, check(`{"`+field+`":`+blockCalls[field](1000)+`}`), field)
+		faults := check(`{"` + field + `":` + blockCalls[field](20_000) + `}`)
+		assert.Contains(t, strings.Join(faults, ""), "MiB of memory", field)
+	}
+	assert.Empty(t, check(`{"pointers":`+repeatedList("null", 20_000)+`}`))
+}
+
+func TestExponentsCountAsTheirDigits(t *testing.T) {
+	check := func(number string) string {
+		return strings.Join(lines(codec.Check(repeatedList(number, 50_000), func(d *codec.Decoder) {
+			for item := range codec.List(d, new([]string)) {
+				*item = d.DecimalNumber()
+			}
+		})), "")
+	}
+	assert.Empty(t, check("1e18"))
+	assert.Contains(t, check("1e999"), "MiB of memory")
+}
+
+func TestDefaultsDoNotMultiplyEffectiveArguments(t *testing.T) {
+	fields := codec.NewFields([]codec.Field{{Name: strings.Repeat("long", 100), Default: "true"}})
+	readOptions := func(d *codec.Decoder, options *[]bool) {
+		for option := range codec.List(d, options) {
+			for object := d.Object(fields); object.Next(); {
+				*option = d.Bool()
+			}
+		}
+	}
+	listFields := codec.NewFields([]codec.Field{{Name: "list"}})
+	set := codec.NewToolset(func(d *codec.Decoder, _ string) runtime.Binding {
+		return codec.Bind(d, func(d *codec.Decoder, options *[]bool) {
+			for object := d.Object(listFields); object.Next(); {
+				readOptions(d, options)
+			}
+		}, nil)
+	}, runtime.Definition{Name: "set", Description: "Sets.", Parameters: codec.Schema(`{"type":"object"}`)})
+
+	assert.Contains(t, string(bound(t, set, "set", `{"list":`+repeatedList("{}", 100)+`}`).JSON()), `long":true`)
+	sent := `{"list":` + repeatedList("{}", 200_000) + `}`
+	call := bound(t, set, "set", sent)
+	assert.Less(t, allocated(func() { assert.Equal(t, sent, string(call.JSON())) }), uint64(100*len(sent)))
+
+	// Behind as=, the defaults must be written out, so the call is refused.
+	faults := codec.Check(repeatedList("{}", 200_000), func(d *codec.Decoder) {
+		d.As(new(any), func() { readOptions(d, new([]bool)) })
+	})
+	assert.Contains(t, strings.Join(lines(faults), ""), "MiB of memory")
+}
