@@ -3,6 +3,7 @@ module github.com/toolgen/toolgen/runtime/oteltools
 go 1.26.0
 
 require (
+	github.com/toolgen/toolgen v0.0.0-20270102050742-30a8d3996774
 	github.com/stretchr/testify v1.12.1
 	go.opentelemetry.io/otel v1.48.0
 	go.opentelemetry.io/otel/sdk v1.48.0
@@ -10,22 +11,15 @@ require (
 )
 
 require (
-	github.com/tidwall/gjson v1.20.1 // indirect
-	github.com/tidwall/pretty v1.2.1 // indirect
-	go.yaml.in/yaml/v3 v3.0.6 // indirect
-)
-
-require (
 	github.com/cespare/xxhash/v2 v2.3.0 // indirect
 	github.com/go-logr/logr v1.4.4 // indirect
 	github.com/go-logr/stdr v1.2.2 // indirect
 	github.com/google/uuid v1.6.0 // indirect
-	github.com/toolgen/toolgen v0.0.0-20270102050742-30a8d3996774
 	go.opentelemetry.io/auto/sdk v1.2.2 // indirect
 	go.opentelemetry.io/otel/log v1.48.0 // indirect
 	go.opentelemetry.io/otel/metric v1.48.0 // indirect
+	go.yaml.in/yaml/v3 v3.0.6 // indirect
 	golang.org/x/sys v0.50.0 // indirect
-	golang.org/x/text v0.44.0 // indirect
 )
 
 replace github.com/toolgen/toolgen => ../..
