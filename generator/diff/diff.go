@@ -1,5 +1,5 @@
-// Package diff says what a change to the source means to a model and to the clients of
-// its tools. It is the command toolgen diff as a library.
+// Package diff says what a change to the source means to a model and to the clients of its tools. It is the command
+// toolgen diff as a library. Use it to apply rules of your own to the changes, or to report them in another form.
 //
 // [Compare] parses the generated files that git has at a base revision, generates today's in memory, and compares the
 // flags, schemas, decoders and hidden fields of each tool.

@@ -1,5 +1,5 @@
-// Package importer writes Go for tools that exist only as JSON. It is the command
-// toolgen import as a library.
+// Package importer writes Go for tools that exist only as JSON. It is the command toolgen import as a library. Use it
+// when a program of yours has the tool list, such as one that has just asked an MCP server.
 package importer
 
 import (

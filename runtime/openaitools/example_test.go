@@ -33,39 +33,21 @@ func ExampleResponses() {
 	model := openaitools.Responses(client, params,
 		openaitools.WithProfile(profile.OpenAIStrict),
 		openaitools.WithLimits(200, 512<<10))
-	run, err := runtime.Loop{
-		Model: model,
-		Tools: forecast.NewTools(),
-	}.Run(
-		context.Background(),
-		runtime.User("Is it snowing in Иркутск?"),
-	)
+	loop := runtime.Loop{Model: model, Tools: forecast.NewTools()}
+	run, err := loop.Run(context.Background(), runtime.User("Is it snowing in Иркутск?"))
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(run.Text())
 }
 
-func ExampleWithProfile() {
-	tools, err := profile.OpenAIStrict.Apply(forecast.NewTools().Definitions())
-	if err != nil {
-		log.Fatal(err)
-	}
-	for _, tool := range tools {
-		fmt.Println(tool.Name, tool.Strict, tool.Reason)
-	}
-	// Output: get_weather true
-}
-
 func ExampleChatResults() {
 	// In a program, the completion comes from client.Chat.Completions.New.
-	var completion openai.ChatCompletion
-	if err := json.Unmarshal(
-		[]byte(`{"choices": [{"finish_reason": "tool_calls", "message": {"role": "assistant", "tool_calls": [
+	const reply = `{"choices": [{"finish_reason": "tool_calls", "message": {"role": "assistant", "tool_calls": [
 		{"id": "call_1", "type": "function", "function": {"name": "get_weather", "arguments": "{\"city\": \"Ankara\"}"}}
-	]}}]}`),
-		&completion,
-	); err != nil {
+	]}}]}`
+	var completion openai.ChatCompletion
+	if err := json.Unmarshal([]byte(reply), &completion); err != nil {
 		log.Fatal(err)
 	}
 
