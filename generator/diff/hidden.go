@@ -93,7 +93,9 @@ func (c *comparison) reportExposed(f *hiddenField, format string, matches func(a
 			continue
 		}
 		f.isExposed = true
-		c.changes = slices.DeleteFunc(c.changes, func(old Change) bool { return old.Path == a.path && old.Kind == Compatible })
+		c.changes = slices.DeleteFunc(c.changes, func(earlier Change) bool {
+			return earlier.Path == a.path && earlier.Kind == Compatible
+		})
 		c.report(Safety, a.path, format, verb, reason)
 	}
 	c.added = others

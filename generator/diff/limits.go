@@ -38,7 +38,7 @@ func newValue(s *contract.Schema, of version) value {
 		v.inString = parseLimits(match[1])
 	}
 	if v.refusesZero() {
-		v.Unread = strings.Replace(v.Unread, `{"not":{"const":0}}`, "", 1) // The call says the same.
+		v.Unsupported = strings.Replace(v.Unsupported, `{"not":{"const":0}}`, "", 1) // The call says the same.
 	}
 	if v.calls.has("Duration") {
 		v.Description = durationNote.ReplaceAllString(v.Description, "")
@@ -78,9 +78,9 @@ func (v value) isInteger() bool {
 
 // compareLimits compares all that restricts a value besides its type.
 func (w *walker) compareLimits(path string, old, now value) {
-	if old.Unread != now.Unread {
-		isLooser := now.Unread == "" || w.isResult && old.Unread != ""
-		w.report(w.widerIf(isLooser), path, "%s", describeChange("rule", quote(old.Unread), quote(now.Unread)))
+	if old.Unsupported != now.Unsupported {
+		isLooser := now.Unsupported == "" || w.isResult && old.Unsupported != ""
+		w.report(w.widerIf(isLooser), path, "%s", describeChange("rule", quote(old.Unsupported), quote(now.Unsupported)))
 	}
 	w.compareNumbering(path, old, now)
 	if w.isResult {

@@ -15,32 +15,40 @@ var ErrUndecided = errors.New("the patterns are too intricate to compare")
 // maxSteps bounds the search, whose states can be exponential in a pattern's length.
 const maxSteps = 2_000_000
 
-// Difference looks for a shortest text that one valid expression matches and another does not.
-// It runs both on every text at once: a position is the instructions that each has
-// reached, and characters that neither tells apart count as one.
+// stepOverhead is the cost of trying one character, in steps, besides that of its instructions.
+const stepOverhead = 10
+
+// noCharacter stands for what is before the start of a text, and after its end.
+const noCharacter rune = -1
+
+// Difference looks for a shortest text that the first of two valid expressions matches and the second does not. It is a
+// breadth-first search over the pairs of states that the two can be in after reading the same text.
 func Difference(matching, failing string) (text string, found bool, err error) {
-	programs := [2]*syntax.Prog{program(matching), program(failing)}
 	type position struct {
-		text    string
-		threads [2]threads
+		text          string
+		first, second threads
 	}
-	alphabet, seen, steps := representatives(programs[:]), map[string]bool{}, 0
+	first, second := program(matching), program(failing)
+	alphabet, seen, steps := representatives(first, second), map[string]bool{}, 0
 	for queue := []position{{}}; len(queue) > 0; queue = queue[1:] {
-		s, last := queue[0], rune(-1)
-		if s.text != "" {
-			last, _ = utf8.DecodeLastRuneInString(s.text)
+		at, last := queue[0], noCharacter
+		if at.text != "" {
+			last, _ = utf8.DecodeLastRuneInString(at.text)
 		}
-		if s.threads[0].step(programs[0], last, -1).matched && !s.threads[1].step(programs[1], last, -1).matched {
-			return s.text, true, nil
+		if at.first.step(first, last, noCharacter).matched && !at.second.step(second, last, noCharacter).matched {
+			return at.text, true, nil
 		}
 		for _, r := range alphabet {
-			next := [2]threads{s.threads[0].step(programs[0], last, r), s.threads[1].step(programs[1], last, r)}
-			if steps += 10 + len(next[0].pending) + len(next[1].pending); steps > maxSteps {
+			nextFirst, nextSecond := at.first.step(first, last, r), at.second.step(second, last, r)
+			steps += stepOverhead + len(nextFirst.pending) + len(nextSecond.pending)
+			if steps > maxSteps {
 				return "", false, ErrUndecided
 			}
 			// An assertion such as \b or ^ also depends on the kind of the last character.
-			if key := fmt.Sprint(next, syntax.EmptyOpContext(r, -1)); !seen[key] && !next[1].matched {
-				seen[key], queue = true, append(queue, position{s.text + string(r), next})
+			key := fmt.Sprint(nextFirst, nextSecond, syntax.EmptyOpContext(r, noCharacter))
+			if !seen[key] && !nextSecond.matched {
+				seen[key] = true
+				queue = append(queue, position{at.text + string(r), nextFirst, nextSecond})
 			}
 		}
 	}
@@ -53,7 +61,7 @@ type threads struct {
 	pending []uint32 // The instructions that follow the last character.
 }
 
-// step returns the threads after the next character. At either end of the string, the character is -1.
+// step returns the threads after the next character, given the last one.
 func (t threads) step(program *syntax.Prog, last, next rune) threads {
 	if t.matched {
 		return t
@@ -63,7 +71,7 @@ func (t threads) step(program *syntax.Prog, last, next rune) threads {
 	for _, pc := range reach(program, from, syntax.EmptyOpContext(last, next)) {
 		if inst := &program.Inst[pc]; inst.Op == syntax.InstMatch {
 			return threads{matched: true}
-		} else if next >= 0 && inst.MatchRune(next) {
+		} else if next != noCharacter && inst.MatchRune(next) {
 			after.pending = append(after.pending, inst.Out)
 		}
 	}
@@ -74,7 +82,7 @@ func (t threads) step(program *syntax.Prog, last, next rune) threads {
 
 // representatives returns one character for each set of those that the programs treat
 // alike, with letters and digits first so that an example is easy to read.
-func representatives(programs []*syntax.Prog) (alphabet []rune) {
+func representatives(programs ...*syntax.Prog) (alphabet []rune) {
 	candidates := []rune("a0A_ \n\x00\ue000")
 	var instructions []*syntax.Inst
 	for _, program := range programs {
@@ -88,18 +96,22 @@ func representatives(programs []*syntax.Prog) (alphabet []rune) {
 			}
 		}
 	}
-	candidates = append(candidates, ':', '[', '`', '{', '\v') // These follow the characters that assertions know.
+	// Each of these comes right after a range of word characters, or after the newline.
+	candidates = append(candidates, ':', '[', '`', '{', '\v')
 	tried, classes := map[rune]bool{}, map[string]bool{}
 	for _, r := range candidates {
 		if tried[r] || !utf8.ValidRune(r) {
 			continue
 		}
-		class := []byte{byte(syntax.EmptyOpContext(r, -1))}
+		tried[r] = true
+		// Its class says which assertions hold after it, and which instructions match it.
+		class := []byte{byte(syntax.EmptyOpContext(r, noCharacter))}
 		for _, inst := range instructions {
 			class = append(class, byte(min(inst.MatchRunePos(r), 0)))
 		}
-		if tried[r] = true; !classes[string(class)] {
-			classes[string(class)], alphabet = true, append(alphabet, r)
+		if !classes[string(class)] {
+			classes[string(class)] = true
+			alphabet = append(alphabet, r)
 		}
 	}
 	return alphabet

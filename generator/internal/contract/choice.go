@@ -9,10 +9,10 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// takeAlternatives removes the anyOf of o, and returns its schemas but for that of null.
+// takeAlternatives removes the anyOf of o, and returns its schemas. One that allows only null makes s nullable instead.
 func takeAlternatives(s *Schema, o *jsontree.Object) (alternatives []jsontree.Value, ok bool) {
 	for _, alternative := range asList(o.Delete("anyOf")) {
-		o := respell(alternative)
+		o := normalize(alternative)
 		if literal(asList(o.Delete("type"))) == `["null"]` || literal(o.Delete("enum")) == "[null]" {
 			s.Nullable = true
 		} else if !allowsNothing(alternative) {
@@ -25,7 +25,7 @@ func takeAlternatives(s *Schema, o *jsontree.Object) (alternatives []jsontree.Va
 // alternative is one schema of an anyOf.
 type alternative struct {
 	source jsontree.Value
-	flat   *jsontree.Object // With its references followed, and the keywords beside the anyOf.
+	flat   *jsontree.Object // The source with its references followed, and with the keywords beside the anyOf.
 }
 
 // expand returns the alternatives, with those of any nested anyOf in its place.
@@ -62,6 +62,7 @@ func (r *reader) readChoice(s *Schema, o *jsontree.Object, sources []jsontree.Va
 	case every(func(flat *jsontree.Object) bool { return flat.Has("enum") }):
 		r.readConstants(s, alternatives)
 	case allowAnything(alternatives):
+		// The kind stays Any, and nothing is lost.
 	case !every(func(flat *jsontree.Object) bool { return flat.Has("properties") }):
 		r.lose(s, "anyOf", sources, "no Go type is one of these alternatives, so more values are allowed")
 		r.readShape(s, commonType(alternatives))
@@ -124,7 +125,7 @@ func (r *reader) variantNames(alternatives []alternative, tag string, discrimina
 	for i, a := range alternatives {
 		property, _ := jsontree.Get[*jsontree.Object](a.flat, "properties").Lookup(tag)
 		values := jsontree.Get[[]jsontree.Value](r.flatten(new(Schema), property), "enum")
-		if ref := jsontree.Get[string](respell(a.source), "$ref"); values == nil && ref != "" && discriminator != nil {
+		if ref := jsontree.Get[string](normalize(a.source), "$ref"); values == nil && ref != "" && discriminator != nil {
 			values = mappedNames(ref, jsontree.Get[*jsontree.Object](discriminator, "mapping"))
 		}
 		for _, value := range values {
@@ -132,7 +133,8 @@ func (r *reader) variantNames(alternatives []alternative, tag string, discrimina
 			if taken[name] {
 				return nil
 			}
-			names[i], taken[name] = append(names[i], name), true
+			taken[name] = true
+			names[i] = append(names[i], name)
 		}
 		if names[i] == nil {
 			return nil
@@ -178,7 +180,7 @@ func commonType(alternatives []alternative) *jsontree.Object {
 			return new(jsontree.Object)
 		case earlier == "" || earlier == name:
 			common.Set("type", name)
-		case earlier+name == "integernumber" || earlier+name == "numberinteger":
+		case earlier == "integer" && name == "number", earlier == "number" && name == "integer":
 			common.Set("type", "number")
 		default:
 			return new(jsontree.Object)

@@ -8,9 +8,9 @@ import (
 )
 
 // flatten returns a schema with those of its $ref and its allOf merged into it.
-// Any loss is that of s.
+// What cannot be merged is recorded as a loss of s.
 func (r *reader) flatten(s *Schema, value jsontree.Value) *jsontree.Object {
-	o := respell(value)
+	o := normalize(value)
 	defer r.leave()
 	if !r.enter() {
 		return new(jsontree.Object)
@@ -30,7 +30,7 @@ func (r *reader) flatten(s *Schema, value jsontree.Value) *jsontree.Object {
 // have notes, those of a are kept.
 func (r *reader) combine(s *Schema, a *jsontree.Object, b jsontree.Value) *jsontree.Object {
 	both := a.Clone()
-	for keyword, second := range respell(b).All() {
+	for keyword, second := range normalize(b).All() {
 		first, isRepeated := both.Lookup(keyword)
 		if !isRepeated {
 			both.Set(keyword, second)
@@ -43,6 +43,7 @@ func (r *reader) combine(s *Schema, a *jsontree.Object, b jsontree.Value) *jsont
 	return both
 }
 
+// combineKeyword merges two values of a keyword into one that demands both, and reports whether it could.
 func combineKeyword(keyword string, first, second jsontree.Value) (jsontree.Value, bool) {
 	switch keyword {
 	case "title", "description", "default", "examples":
@@ -75,7 +76,7 @@ func combineKeyword(keyword string, first, second jsontree.Value) (jsontree.Valu
 	}
 	x, _ := a.Float64() // One that is out of range is infinite, which still compares.
 	y, _ := b.Float64()
-	if y > x == limitOf(keyword).IsLower() {
+	if isTighter := (y > x) == limitOf(keyword).IsLower(); isTighter {
 		return second, true
 	}
 	return first, true

@@ -16,14 +16,14 @@ type Loss struct {
 	Path, Message string
 }
 
-// References and allOf let a short schema stand for an endless one. These limits
-// are well above those of the generator.
+// References and allOf let a short schema expand without end, so reading has limits. They are well above what any
+// generated schema needs.
 const (
 	maxDepth = 2000
 	maxSteps = 500_000
 )
 
-// ErrTooLarge is the error of [Read] for a schema that has no end in sight.
+// ErrTooLarge is the error of [Read] for a schema that passes its limits.
 var ErrTooLarge = errors.New("the schema is nested too deeply, or its allOf and anyOf expand without end")
 
 // reader reads one document.
@@ -52,19 +52,20 @@ func (r *reader) enter() bool {
 	r.depth++
 	r.steps++
 	if r.depth > maxDepth {
-		r.steps += maxSteps
+		r.steps += maxSteps // This makes every later step fail too.
 	}
 	return r.steps <= maxSteps
 }
 
 func (r *reader) leave() { r.depth-- }
 
-// lose records that s does not have what a keyword says.
+// lose records a keyword that s cannot hold, with a message for the user.
 func (r *reader) lose(s *Schema, keyword string, value jsontree.Value, format string, args ...any) {
-	s.Unread += jsontree.Text(jsontree.With(keyword, value))
+	s.Unsupported += jsontree.Text(jsontree.With(keyword, value))
 	r.losses = append(r.losses, Loss{s.Path, fmt.Sprintf(format, args...)})
 }
 
+// read returns the schema of a JSON value. Each JSON object is read once, which is how a recursive type gets its cycle.
 func (r *reader) read(value jsontree.Value, path string) *Schema {
 	source, isObject := value.(*jsontree.Object)
 	if known := r.schemas[source]; known != nil {
@@ -74,11 +75,12 @@ func (r *reader) read(value jsontree.Value, path string) *Schema {
 	defer r.leave()
 	switch {
 	case !r.enter() || value == nil || value == true:
+		// Any value is allowed.
 	case !isObject:
 		r.lose(s, "schema", value, "%.40s is not a schema that a type can have, so any value is allowed", literal(value))
 	default:
 		r.schemas[source] = s
-		r.fill(s, respell(source))
+		r.fill(s, normalize(source))
 	}
 	return s
 }
@@ -115,7 +117,7 @@ func (r *reader) fill(s *Schema, o *jsontree.Object) {
 	}
 }
 
-// readNotes keeps the notes that s already has, which are from further out.
+// readNotes reads the keywords that only describe. Any that s already has are from an enclosing schema, and win.
 func readNotes(s *Schema, o *jsontree.Object) {
 	if title, ok := o.Delete("title").(string); ok && s.Title == "" {
 		s.Title = title
@@ -169,6 +171,7 @@ func (r *reader) follow(s *Schema, ref string) (value jsontree.Value, name strin
 	return value, name
 }
 
+// child returns the item or the member that one step of a JSON Pointer names.
 func child(value jsontree.Value, key string) (jsontree.Value, bool) {
 	list, _ := value.([]jsontree.Value)
 	if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(list) {

@@ -1,6 +1,6 @@
-// Package contract reads a JSON Schema into the few shapes that a Go type can
-// have. The same contract has many spellings: a type list or an anyOf with null, a
-// reference or a copy. Importing and comparing tools work on what is meant.
+// Package contract reads a JSON Schema into the few shapes that a Go type can have. JSON Schema has many ways to say
+// one thing: null may be in a list of types or in an anyOf, and a type may be a reference or a copy. They all give the
+// same [Schema] here, so that the commands import and diff need not know them.
 package contract
 
 import (
@@ -13,7 +13,7 @@ import (
 // Kind is the shape of a value.
 type Kind string
 
-// The kinds. Those that JSON Schema has a type for are named as it is.
+// The kinds. Those that are types of JSON Schema have its names for them.
 const (
 	Any     Kind = ""
 	Boolean Kind = "boolean"
@@ -40,7 +40,7 @@ func (k Kind) IsScalar() bool { return k == Boolean || k == Integer || k == Numb
 // Schema describes a value. Schemas form a graph, which has a cycle for each
 // recursive type.
 type Schema struct {
-	Path string // Of its first use, as in "lines[].sku".
+	Path string // Where it is first used, as in "lines[].sku".
 	Name string // Its key in $defs, if it has one.
 
 	// Ref is the schema that this one refers to. Then only Nullable and Notes are set.
@@ -55,12 +55,13 @@ type Schema struct {
 
 	Elem       *Schema    // The items of an Array, or the values of a Map.
 	Key        *Schema    // The keys of a Map.
-	Properties []Property // Of an Object.
+	Properties []Property // The members of an Object.
 	Tag        string     // The property that names a Union's variant.
 	Variants   []Variant
 
-	// Unread is the JSON of the keywords that the fields above cannot hold.
-	Unread string
+	// Unsupported is the JSON of the keywords that the fields above cannot hold. It is only good for telling whether
+	// they have changed.
+	Unsupported string
 }
 
 // Notes is what a schema says of a value without limiting it.

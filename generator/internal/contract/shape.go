@@ -28,6 +28,7 @@ func (r *reader) readShape(s *Schema, o *jsontree.Object) {
 
 var kinds = []Kind{Boolean, Integer, Number, String, Array, Object}
 
+// readKind reads the keyword type. Go has no type for "string or number", so several types become any.
 func (r *reader) readKind(s *Schema, o *jsontree.Object) {
 	stated := o.Delete("type")
 	var types []string
@@ -41,7 +42,7 @@ func (r *reader) readKind(s *Schema, o *jsontree.Object) {
 			r.lose(s, "type", stated, "%q is not a type of JSON Schema, so it is left out", name)
 		}
 	}
-	if stated != nil && types == nil && s.Unread == "" {
+	if stated != nil && types == nil && s.Unsupported == "" {
 		r.lose(s, "type", stated, "no Go type holds only null, so any value is allowed")
 	}
 	if types == nil {
@@ -79,6 +80,7 @@ func impliedTypes(s *Schema, o *jsontree.Object) (types []string) {
 	return types
 }
 
+// asList returns a list as it is, nil as an empty one, and any other value as a list of one.
 func asList(value jsontree.Value) []jsontree.Value {
 	if list, ok := value.([]jsontree.Value); ok || value == nil {
 		return list
@@ -86,6 +88,7 @@ func asList(value jsontree.Value) []jsontree.Value {
 	return []jsontree.Value{value}
 }
 
+// readArray reads the schema of the items. A tuple has one only if all its positions agree.
 func (r *reader) readArray(s *Schema, o *jsontree.Object) {
 	items := o.Delete("items")
 	if tuple, ok := o.Delete("prefixItems").([]jsontree.Value); ok && len(tuple) > 0 {
@@ -101,27 +104,12 @@ func (r *reader) readArray(s *Schema, o *jsontree.Object) {
 	s.Elem = r.read(items, s.Path+"[]")
 }
 
+// readObject reads an object with properties as an [Object], and one without as a [Map].
 func (r *reader) readObject(s *Schema, o *jsontree.Object) {
 	properties, _ := o.Delete("properties").(*jsontree.Object)
 	others := o.Delete("additionalProperties")
-	if patterns := jsontree.Get[*jsontree.Object](o, "patternProperties"); properties.Len() == 0 && patterns.Len() == 1 {
-		// With one pattern and no other keys, this is how some libraries write a map.
-		if pattern := patterns.Keys()[0]; (others == nil || others == false) && !o.Has("propertyNames") {
-			others, _ = patterns.Lookup(pattern)
-			o.Set("propertyNames", jsontree.With("pattern", pattern)).Delete("patternProperties")
-		}
-	}
 	if properties.Len() == 0 && (others != false || o.Has("patternProperties")) {
-		s.Kind, s.Elem = Map, r.read(others, s.Path+"[]")
-		keys, _ := o.Delete("propertyNames").(*jsontree.Object)
-		s.Key = r.read(jsontree.With("type", "string").SetAll(keys), s.Path+"[key]")
-		if key := s.Key.Resolved(); key.Kind != String || key.Nullable || key.Base64 {
-			r.lose(s, "propertyNames", keys, "propertyNames is left out, since it is not about plain strings")
-			s.Key = &Schema{Kind: String}
-		}
-		if len(jsontree.Get[[]jsontree.Value](o, "required")) == 0 {
-			o.Delete("required")
-		}
+		r.readMap(s, o, others)
 		return
 	}
 	if others != nil && others != false {
@@ -145,15 +133,36 @@ func (r *reader) readObject(s *Schema, o *jsontree.Object) {
 	}
 }
 
-// readLimits reads the keywords that are left. The generator is the judge of which
-// it can enforce, so a keyword that it gains needs no change here.
+// readMap reads the schemas of a map's keys and values. That of additionalProperties is given as values.
+func (r *reader) readMap(s *Schema, o *jsontree.Object, values jsontree.Value) {
+	// Some libraries write a map as one pattern, and no other keys.
+	patterns := jsontree.Get[*jsontree.Object](o, "patternProperties")
+	if patterns.Len() == 1 && (values == nil || values == false) && !o.Has("propertyNames") {
+		pattern := patterns.Keys()[0]
+		values, _ = patterns.Lookup(pattern)
+		o.Set("propertyNames", jsontree.With("pattern", pattern)).Delete("patternProperties")
+	}
+	s.Kind, s.Elem = Map, r.read(values, s.Path+"[]")
+	keys, _ := o.Delete("propertyNames").(*jsontree.Object)
+	s.Key = r.read(jsontree.With("type", "string").SetAll(keys), s.Path+"[key]")
+	if key := s.Key.Resolved(); key.Kind != String || key.Nullable || key.Base64 {
+		r.lose(s, "propertyNames", keys, "propertyNames is left out, since it is not about plain strings")
+		s.Key = &Schema{Kind: String}
+	}
+	if len(jsontree.Get[[]jsontree.Value](o, "required")) == 0 {
+		o.Delete("required")
+	}
+}
+
+// readLimits reads the keywords that are left. It asks the generator whether it can enforce each, so a new keyword
+// needs no change here.
 func (r *reader) readLimits(s *Schema, o *jsontree.Object) {
 	enum := o.Delete("enum")
 	for keyword, value := range o.All() {
 		if value == false && keyword != "not" {
 			continue // Such as uniqueItems or deprecated, for which false is the default.
 		}
-		t := s.outline()
+		t := s.shallowType()
 		if err := parse.Constrain(t, keyword, model.Literal{JSON: literal(value)}.Text()); err != nil {
 			r.lose(s, keyword, value, "%q is left out: %v", keyword, err)
 		}
@@ -164,7 +173,8 @@ func (r *reader) readLimits(s *Schema, o *jsontree.Object) {
 	}
 }
 
-// readEnum leaves out the values that break the other keywords, since they are not allowed anyway.
+// readEnum reads the allowed values. It leaves out those that break the other keywords, since they are not allowed
+// anyway.
 func (r *reader) readEnum(s *Schema, enum jsontree.Value) {
 	var values []model.EnumValue
 	var refused []string
@@ -175,13 +185,16 @@ func (r *reader) readEnum(s *Schema, enum jsontree.Value) {
 		}
 		switch text := literal(value); {
 		case listed[text]:
+			continue
 		case s.Kind.IsScalar() && s.accepts(value, ""):
-			values, listed[text] = append(values, model.EnumValue{JSON: text}), true
+			listed[text] = true
+			values = append(values, model.EnumValue{JSON: text})
 		default:
 			refused = append(refused, text)
 		}
 	}
-	if s.Enum = values; values == nil {
+	s.Enum = values
+	if values == nil {
 		r.lose(s, "enum", enum, "the enum is left out: it has no string, number or boolean that the schema allows")
 	} else if refused != nil {
 		message := fmt.Sprintf("the enum's %.60s is left out, since its own schema refuses it", strings.Join(refused, ", "))

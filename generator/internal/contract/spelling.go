@@ -9,25 +9,25 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// bookkeeping has the keywords that say nothing about a value.
-var bookkeeping = []string{"$schema", "$id", "$anchor", "$comment", "$defs", "definitions", "propertyOrdering"}
+// ignoredKeywords has the keywords that say nothing about a value.
+var ignoredKeywords = []string{"$schema", "$id", "$anchor", "$comment", "$defs", "definitions", "propertyOrdering"}
 
 // restatedTypes has the formats of OpenAPI and Gemini that only restate the type.
 var restatedTypes = strings.Fields(`int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 float double enum
 	password`)
 
-// respell returns a shallow copy of a schema in the words of JSON Schema 2020-12. It
-// knows those of draft 4, of OpenAPI 3.0 and of Gemini, whose SDKs write types in
-// capitals, counts as strings and keywords in snake_case.
-func respell(value jsontree.Value) *jsontree.Object {
+// normalize returns a shallow copy of a schema with the keywords of JSON Schema 2020-12. It translates those of draft
+// 4, of OpenAPI 3.0 and of Gemini, whose SDKs write types in capitals, counts as strings and keywords in snake_case.
+func normalize(value jsontree.Value) *jsontree.Object {
 	source, _ := value.(*jsontree.Object)
 	o := new(jsontree.Object)
 	for keyword, value := range source.All() {
 		text, isText := value.(string)
 		_, isList := value.([]jsontree.Value)
 		switch keyword = CamelCase(keyword); {
-		case slices.Contains(bookkeeping, keyword) || strings.HasPrefix(keyword, "x-"):
-		case keyword == "format" && slices.Contains(restatedTypes, text):
+		case slices.Contains(ignoredKeywords, keyword), strings.HasPrefix(keyword, "x-"),
+			keyword == "format" && slices.Contains(restatedTypes, text):
+			continue
 		case keyword == "format" && text == "byte":
 			o.Set("contentEncoding", "base64")
 		case keyword == "additionalProperties" && allowsNothing(value):
@@ -37,6 +37,7 @@ func respell(value jsontree.Value) *jsontree.Object {
 		case keyword == "example":
 			o.Set("examples", []jsontree.Value{value})
 		case value == nil && keyword != "default", keyword == "enum" && source.Has("const"):
+			continue // Some SDKs write null for each keyword that is not set.
 		case keyword == "type" && isText:
 			o.Set(keyword, strings.ToLower(text))
 		case keyword == "oneOf" && !source.Has("anyOf"):
@@ -49,6 +50,7 @@ func respell(value jsontree.Value) *jsontree.Object {
 			o.Set(keyword, value)
 		}
 	}
+	// In draft 4, exclusiveMinimum is a boolean that changes the meaning of minimum.
 	for _, inclusive := range []string{"minimum", "maximum"} {
 		if exclusive := "exclusive" + model.Capital(inclusive); jsontree.Get[bool](o, exclusive) && o.Has(inclusive) {
 			o.Set(exclusive, o.Delete(inclusive))
@@ -74,6 +76,7 @@ func CamelCase(key string) string {
 	return strings.Join(words, "")
 }
 
+// asNumber returns the number that a string holds, or else the string.
 func asNumber(text string) jsontree.Value {
 	value, _ := jsontree.Parse([]byte(text))
 	if number, ok := value.(json.Number); ok {

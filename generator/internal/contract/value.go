@@ -12,9 +12,9 @@ import (
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
-// outline returns the generator's type for s, with its limits, but with any value
+// shallowType returns the generator's type for s, with its limits, but with any value
 // allowed inside it.
-func (s *Schema) outline() *model.Type {
+func (s *Schema) shallowType() *model.Type {
 	anything := &model.Type{Kind: model.Any}
 	t := &model.Type{Kind: model.Any, Constraints: s.Limits}
 	switch s.Kind {
@@ -29,7 +29,7 @@ func (s *Schema) outline() *model.Type {
 	case Array:
 		t.Kind, t.Elem = model.List, anything
 	case Map:
-		t.Kind, t.Key, t.Elem = model.Map, (&Schema{Kind: String}).outline(), anything
+		t.Kind, t.Key, t.Elem = model.Map, (&Schema{Kind: String}).shallowType(), anything
 	case Object:
 		t.Kind, t.Object = model.Struct, new(model.Object)
 		for _, property := range s.Properties {
@@ -46,7 +46,7 @@ func (s *Schema) Accepts(text string) bool {
 	return err == nil && s.accepts(value, "")
 }
 
-// accepts leaves out the property tag, which a union has already checked.
+// accepts reports whether a value is valid. For a variant, tag names the property that its union has already checked.
 func (s *Schema) accepts(value jsontree.Value, tag string) bool {
 	r := s.Resolved()
 	if r.Kind == Any || value == nil {
@@ -56,7 +56,7 @@ func (s *Schema) accepts(value jsontree.Value, tag string) bool {
 	if r.Enum != nil && !slices.ContainsFunc(r.Enum, func(v model.EnumValue) bool { return v.JSON == text }) {
 		return false
 	}
-	if !hasType(value, r.Kind.JSONType()) || len(plan.Check(r.outline(), text)) > 0 {
+	if !hasType(value, r.Kind.JSONType()) || len(plan.Check(r.shallowType(), text)) > 0 {
 		return false
 	}
 	switch value := value.(type) {
@@ -85,6 +85,7 @@ func (s *Schema) acceptsObject(object *jsontree.Object, tag string) bool {
 				return false
 			}
 		case tag != "" && key == tag:
+			continue
 		case property == nil || !property.Schema.accepts(member, ""):
 			return false
 		}

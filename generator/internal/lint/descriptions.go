@@ -13,8 +13,8 @@ import (
 
 func checkNameOnly(p *pass) {
 	for _, t := range p.callable() {
-		name := meaning(t.Name + " " + t.Func)
-		if !slices.ContainsFunc(meaning(t.Description), func(word string) bool { return !slices.Contains(name, word) }) {
+		name := stems(t.Name + " " + t.Func)
+		if !slices.ContainsFunc(stems(t.Description), func(word string) bool { return !slices.Contains(name, word) }) {
 			p.report(t, t.Pos, "the description of %s only repeats its name; say when to use it and what comes back", t.Name)
 		}
 	}
@@ -24,7 +24,8 @@ var (
 	// meaninglessNames could name anything.
 	meaninglessNames = newWordSet("arg args argument data info input misc obj object param params payload stuff thing val")
 	// vagueNames are clear only if the tool's description explains them.
-	vagueNames  = newWordSet("config extra flag flags kind mode option options opts str type value values")
+	vagueNames = newWordSet("config extra flag flags kind mode option options opts str type value values")
+	// valueLabels name an argument that explains the one beside it called value.
 	valueLabels = newWordSet("field key label name unit")
 )
 
@@ -35,8 +36,9 @@ func checkVague(p *pass) {
 			continue
 		}
 		name := strings.TrimRight(strings.ToLower(a.Name), "0123456789")
-		isExplained := name != "a" && slices.Contains(words(a.tool.Description), name)
-		if meaninglessNames[name] || (vagueNames[name] && !isPaired(a) || isLoneLetter(a)) && !isExplained {
+		isExplained := name != "a" && slices.Contains(words(a.tool.Description), name) // "a" is also an article.
+		needsExplaining := vagueNames[name] && !isPaired(a) || isLoneLetter(a)
+		if meaninglessNames[name] || needsExplaining && !isExplained {
 			p.report(a.tool, a.Pos, "%q has a vague name and no comment; say what it holds, or rename it", a.Name)
 		}
 	}
@@ -70,31 +72,33 @@ func isNumber(t *model.Type) bool { return t.JSONType() == "integer" || t.JSONTy
 // isInName reports whether a word is in a tool's name, even cut short. Such a word is what
 // tells the tool from its neighbours.
 func isInName(word string, t Tool) bool {
-	return slices.ContainsFunc(meaning(t.Name), func(part string) bool { return strings.HasPrefix(word, part) })
+	return slices.ContainsFunc(stems(t.Name), func(part string) bool { return strings.HasPrefix(word, part) })
 }
 
-// checkAlike finds descriptions that have the same words, or would but for one word of a
-// long one. It compares sums of the words' hashes, so that many tools take linear time.
+// minStemsForNearMatch is the length from which two descriptions are alike even if one has a word more.
+const minStemsForNearMatch = 6
+
+// checkAlike finds descriptions that have the same words. The hash of a description is the sum of its words' hashes, so
+// a word can be taken out by subtraction, and no two tools need to be compared directly.
 func checkAlike(p *pass) {
-	const long = 6
 	seed := maphash.MakeSeed()
 	for _, set := range p.sets() {
-		sums, first := make([]uint64, len(set)), map[uint64]int{}
+		hashes, firstWith := make([]uint64, len(set)), map[uint64]int{}
 		for i := range slices.Backward(set) {
-			for _, word := range meaning(set[i].Description) {
-				sums[i] += maphash.String(seed, word)
+			for _, word := range stems(set[i].Description) {
+				hashes[i] += maphash.String(seed, word)
 			}
-			first[sums[i]] = i
+			firstWith[hashes[i]] = i
 		}
 		for i, t := range set {
-			twin, stems := first[sums[i]], meaning(t.Description)
-			for _, word := range stems {
-				shorter, ok := first[sums[i]-maphash.String(seed, word)]
-				if ok && twin == i && len(stems) >= long && !isInName(word, t) {
-					twin = shorter
+			match, own := firstWith[hashes[i]], stems(t.Description)
+			for _, word := range own {
+				shorter, ok := firstWith[hashes[i]-maphash.String(seed, word)]
+				if ok && match == i && len(own) >= minStemsForNearMatch && !isInName(word, t) {
+					match = shorter
 				}
 			}
-			if other := set[twin]; twin != i && !slices.Contains(other.NoLint, p.rule) {
+			if other := set[match]; match != i && !slices.Contains(other.NoLint, p.rule) {
 				p.report(t, t.Pos, "%s reads like %s; say in each when to use the other, or merge them", t.Name, other.Name)
 			}
 		}

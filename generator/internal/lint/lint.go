@@ -11,11 +11,11 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// Tool is a tool or an answer, with what the model does not hold.
+// Tool is a tool or an answer to check.
 type Tool struct {
 	*model.Tool
-	Package string
-	Tokens  int // The estimated cost of its definition.
+	Package string // Any text that tells its package from the others.
+	Tokens  int    // The estimated cost of its definition.
 }
 
 // Finding is a fault that a rule found.
@@ -45,10 +45,10 @@ var Rules = []Rule{
 	{"size", "A tool costs far more tokens than the others of its set.", checkSize},
 }
 
-// pass is one rule's look at all the tools.
+// pass runs the rules, one after another, over all the tools.
 type pass struct {
 	tools    []Tool
-	rule     string
+	rule     string // The name of the rule that is running.
 	findings []Finding
 	reported map[Finding]bool
 }
@@ -58,7 +58,8 @@ func Check(tools []Tool) []Finding {
 	p := &pass{tools: tools, reported: map[Finding]bool{}}
 	var names []string
 	for _, rule := range Rules {
-		p.rule, names = rule.Name, append(names, rule.Name)
+		names = append(names, rule.Name)
+		p.rule = rule.Name
 		rule.check(p)
 	}
 	p.rule = "nolint"
@@ -76,7 +77,8 @@ func Check(tools []Tool) []Finding {
 func (p *pass) report(t Tool, pos token.Position, format string, args ...any) {
 	finding := Finding{pos, p.rule, fmt.Sprintf(format, args...)}
 	if !slices.Contains(t.NoLint, p.rule) && !p.reported[finding] {
-		p.reported[finding], p.findings = true, append(p.findings, finding)
+		p.reported[finding] = true
+		p.findings = append(p.findings, finding)
 	}
 }
 
@@ -86,7 +88,8 @@ func (p *pass) sets() (sets [][]Tool) {
 	for _, t := range p.callable() {
 		key := [2]string{t.Package, t.Set}
 		if _, ok := index[key]; !ok {
-			index[key], sets = len(sets), append(sets, nil)
+			index[key] = len(sets)
+			sets = append(sets, nil)
 		}
 		sets[index[key]] = append(sets[index[key]], t)
 	}
@@ -105,6 +108,7 @@ type argument struct {
 	siblings []*model.Field // All the fields of its struct.
 }
 
+// arguments returns those of every tool, and the fields of every answer.
 func (p *pass) arguments() (arguments []argument) {
 	for _, t := range p.tools {
 		for _, object := range t.Args.Structs("") {

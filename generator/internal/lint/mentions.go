@@ -32,6 +32,7 @@ var (
 	// snakeName matches a name in snake_case, with the words around it that can mark it as a tool's.
 	snakeName = regexp.MustCompile(`(?i:\b(use|using|call|calling|see|try|run|prefer|from|by|with|via|after|before) ` +
 		"(?:the |tool )*)?['\"`]?" + `\b([a-z][a-z0-9]*(?:_[a-z0-9]+)+)\b` + "['\"`]?" + `( [a-z]+|[.=:/]\S)?`)
+	// toolVerbs are the words that the names of tools often start with.
 	toolVerbs = newWordSet(`add approve assign book cancel check close create delete download edit fetch find get list
 		lookup merge read refund remove search send submit update upload`)
 	// otherNouns show that the name before them is not a tool's.
@@ -60,7 +61,8 @@ func checkUnknownTool(p *pass) {
 	var names []string
 	for _, t := range p.tools {
 		if verb, _, _ := strings.Cut(t.Name, "_"); !t.IsAnswer {
-			known[t.Name], verbs[verb], names = true, true, append(names, t.Name)
+			known[t.Name], verbs[verb] = true, true
+			names = append(names, t.Name)
 		}
 		addWireNames(known, t.Args)
 		addWireNames(known, t.Result)
@@ -70,8 +72,8 @@ func checkUnknownTool(p *pass) {
 			continue
 		}
 		for _, match := range snakeName.FindAllStringSubmatch(t.text, -1) {
-			name := match[2]
-			if known[name] || !readsAsTool(strings.ToLower(match[1]), name, match[3], verbs) {
+			before, name, after := strings.ToLower(match[1]), match[2], match[3]
+			if known[name] || !readsAsTool(before, name, after, verbs) {
 				continue
 			}
 			remedy := "correct the name, or remove the mention"
@@ -109,7 +111,7 @@ func checkGoName(p *pass) {
 		}
 	}
 	for _, t := range p.tools {
-		delete(wireNames, t.Name)
+		delete(wireNames, t.Name) // A tool may have its Go name on the wire too.
 	}
 	for _, t := range p.texts() {
 		for word := range strings.FieldsFuncSeq(t.text, func(r rune) bool { return r != '_' && !isLetterOrDigit(r) }) {

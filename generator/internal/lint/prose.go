@@ -41,7 +41,7 @@ func checkProseEnum(p *pass) {
 		if t.Kind != model.String && !t.IsInteger() || t.Enum != nil || t.Constraints != nil || t.Validates {
 			continue
 		}
-		// The words are looked for first, since the expressions are slow.
+		// Most comments have no list at all, and this test is far quicker than the regular expressions.
 		if !strings.Contains(text, " or ") && !strings.ContainsAny(text, ",|") {
 			continue
 		}
@@ -74,32 +74,42 @@ func checkProseBounds(p *pass) {
 		if !strings.ContainsAny(text, "0123456789") || innermost(t).Enum != nil || t.Validates {
 			continue
 		}
-		has := func(side func(model.Limit) bool) bool {
-			return slices.ContainsFunc(slices.Concat(t.Constraints, innermost(t).Constraints), func(c model.Constraint) bool {
-				return side(c.Limit) || c.Takes == model.PatternValue
-			})
-		}
-		var stated string
-		if !has(model.Limit.IsUpper) {
-			stated = cmp.Or(upperBound.FindString(text), numberRange.FindString(text))
-		}
-		if stated == "" && !has(model.Limit.IsLower) && t.Kind != model.Uint {
-			stated = lowerBound.FindString(text)
-		}
-		keywords := ""
-		switch {
-		case isNumber(t), isNumber(innermost(t)) && numberRange.MatchString(stated):
-			keywords = "minimum= or maximum="
-		case t.Kind == model.String && inLetters.MatchString(stated):
-			keywords = "minLength= or maxLength="
-		case t.Kind == model.List && !inLetters.MatchString(stated) && !numberRange.MatchString(stated):
-			keywords = "minItems= or maxItems="
-		}
-		if stated != "" && keywords != "" && !notALimit.MatchString(text) {
+		stated := unenforcedBound(text, t)
+		if keywords := keywordsFor(stated, t); stated != "" && keywords != "" && !notALimit.MatchString(text) {
 			p.report(a.tool, a.Pos, "a bound of %q is only in its comment (%s), so it is not enforced; add %s",
 				a.Name, excerpt(stated), keywords)
 		}
 	}
+}
+
+// unenforcedBound returns the words of a description that state a bound on a side where t has none, or "".
+func unenforcedBound(description string, t *model.Type) (stated string) {
+	isLimited := func(isSide func(model.Limit) bool) bool {
+		return slices.ContainsFunc(slices.Concat(t.Constraints, innermost(t).Constraints), func(c model.Constraint) bool {
+			return isSide(c.Limit) || c.Takes == model.PatternValue // A pattern may limit the length.
+		})
+	}
+	if !isLimited(model.Limit.IsUpper) {
+		stated = cmp.Or(upperBound.FindString(description), numberRange.FindString(description))
+	}
+	if stated == "" && !isLimited(model.Limit.IsLower) && t.Kind != model.Uint {
+		stated = lowerBound.FindString(description)
+	}
+	return stated
+}
+
+// keywordsFor returns the keywords that would enforce a stated bound, or "" if it does not seem to be about t.
+func keywordsFor(stated string, t *model.Type) string {
+	isRange, isLength := numberRange.MatchString(stated), inLetters.MatchString(stated)
+	switch {
+	case isNumber(t), isNumber(innermost(t)) && isRange:
+		return "minimum= or maximum="
+	case t.Kind == model.String && isLength:
+		return "minLength= or maxLength="
+	case t.Kind == model.List && !isLength && !isRange:
+		return "minItems= or maxItems="
+	}
+	return ""
 }
 
 func excerpt(match string) string { return spell.Quote(strings.Trim(match, " .,:;()[]")) }

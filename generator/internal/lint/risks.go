@@ -21,8 +21,9 @@ func checkDestructive(p *pass) {
 		if t.Destructive || len(name) == 0 || readingVerbs[name[0]] {
 			continue
 		}
-		isDestroying := slices.ContainsFunc(name, func(word string) bool { return destroyingVerbs[word] })
-		if isDestroying && (!t.ReadOnly || destroyingVerbs[name[0]]) || removingVerbs[name[0]] && !t.ReadOnly {
+		// A tool that is marked readonly is believed, unless its name starts with a verb such as delete.
+		hasVerb := removingVerbs[name[0]] || slices.ContainsFunc(name, func(w string) bool { return destroyingVerbs[w] })
+		if destroyingVerbs[name[0]] || hasVerb && !t.ReadOnly {
 			p.report(t, t.Pos, "%s sounds destructive, and is not marked so; add destructive, which policies and "+
 				"MCP clients go by", t.Name)
 		}
@@ -54,7 +55,7 @@ func checkSecret(p *pass) {
 	}
 }
 
-// A tool is too large if it has this many tokens, and this many times those of its set's median.
+// A tool is too large if it has at least largeTokens, and more than largeFactor times the median of its set.
 const (
 	largeTokens = 750
 	largeFactor = 5

@@ -32,7 +32,8 @@ func words(text string) (all []string) {
 
 func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-var fillers = newWordSet(`a an and are be for function given in is it its method of s specific specified that the this
+// stopWords say nothing about what a tool does.
+var stopWords = newWordSet(`a an and are be for function given in is it its method of s specific specified that the this
 	tool used which`)
 
 // synonyms has the stems of verbs that mean the same in a description.
@@ -41,16 +42,16 @@ var synonyms = map[string]string{
 	"find": "search", "comput": "calculat", "remov": "delet",
 }
 
-// meaning returns the distinct stems of the words that say something, in sorted order.
-func meaning(text string) []string {
-	var stems []string
+// stems returns the distinct stems of a text's words, without stop words, in sorted order.
+func stems(text string) []string {
+	var all []string
 	for _, word := range words(text) {
-		if stem := stem(word); !fillers[word] {
-			stems = append(stems, cmp.Or(synonyms[stem], stem))
+		if stem := stem(word); !stopWords[word] {
+			all = append(all, cmp.Or(synonyms[stem], stem))
 		}
 	}
-	slices.Sort(stems)
-	return slices.Compact(stems)
+	slices.Sort(all)
+	return slices.Compact(all)
 }
 
 // stem removes the ending of a plural or of a verb's third person.

@@ -19,8 +19,10 @@ import (
 func Constrain(t *model.Type, name, value string) error {
 	k := model.FindKeyword(name)
 	switch {
-	case k == nil || !k.IsConstraint():
+	case k == nil:
 		return errors.New("toolgen has no such keyword")
+	case !k.IsConstraint():
+		return errors.New("toolgen's keyword of that name means something else")
 	case !k.Fits.Has(t.Kind):
 		return errors.New("it is only for " + k.Fits.Name)
 	}

@@ -18,6 +18,7 @@ import (
 // choice matches one of the values of oneof, which single quotes keep together.
 var choice = regexp.MustCompile(`'[^']*'|\S+`)
 
+// choices returns the distinct values in the parameter of oneof.
 func choices(parameter string) []string {
 	var values []string
 	for _, quoted := range choice.FindAllString(parameter, -1) {
@@ -30,6 +31,7 @@ func choices(parameter string) []string {
 
 func isChoice(parameter, value string) bool { return slices.Contains(choices(parameter), value) }
 
+// oneOf limits a string or an integer to the listed values.
 func (v *value) oneOf(parameter string) error {
 	if v.Kind == model.Name {
 		return v.keepNames(func(n int64) bool { return isChoice(parameter, strconv.FormatInt(n, 10)) })
@@ -38,7 +40,7 @@ func (v *value) oneOf(parameter string) error {
 		return errLeftOver
 	}
 	if v.Kind != model.String && !v.IsInteger() {
-		return v.misfit("strings and integers")
+		return v.wrongKind("strings and integers")
 	}
 	values := choices(parameter)
 	for i, value := range values {
@@ -48,7 +50,7 @@ func (v *value) oneOf(parameter string) error {
 			return fmt.Errorf("has %q, which is not a value of the type; list plain integers that it can hold", value)
 		}
 	}
-	if v.EnumIsImplied { // The tag has the last word, and the constants only explain its values.
+	if v.EnumIsImplied { // The tag's values replace the type's constants, which only lend their descriptions.
 		constants := v.Enum
 		v.Enum = nil
 		for _, json := range values {
@@ -81,7 +83,7 @@ func format(name, method string) definition {
 		switch {
 		case slices.ContainsFunc(v.Constraints, isSame): // A UUID type has its format already.
 		case v.Kind != model.String:
-			return v.misfit("strings")
+			return v.wrongKind("strings")
 		default:
 			v.Constraints = append(v.Constraints, c)
 		}
@@ -111,6 +113,7 @@ func (v *value) unique(goField string) error {
 	return nil
 }
 
+// uniqueBy refuses a list of structs in which two have the same value in one field.
 func (v *value) uniqueBy(goField string) error {
 	item := v.Elem
 	if item.Kind == model.Pointer {

@@ -38,7 +38,7 @@ func holds(side model.Limit, order int) bool {
 	if order == 0 {
 		return !side.IsExclusive()
 	}
-	return order > 0 == side.IsLower()
+	return (order > 0) == side.IsLower()
 }
 
 // sign compares a bound with zero. A time's bound is the present, which needs no parameter.
@@ -81,6 +81,7 @@ var boundKeywords = map[model.Limit]string{
 // sizeKeywords has what follows "min" and "max" in the keywords for each kind's size.
 var sizeKeywords = map[model.Kind]string{model.String: "Length", model.List: "Items", model.Map: "Properties"}
 
+// limit adds one bound, which applies to the length or to the value, as the kind of the value decides.
 func (v *value) limit(side model.Limit, parameter string) error {
 	kind := v.Kind
 	if kind == model.Ref {
@@ -135,12 +136,12 @@ func (v *value) boundJSON(parameter string) (string, error) {
 		}
 		return strconv.FormatFloat(n, 'f', -1, 64), nil
 	}
-	return "", v.misfit("numbers, strings, lists and maps")
+	return "", v.wrongKind("numbers, strings, lists and maps")
 }
 
 // limitSize bounds the length of a string, a list or a map.
 func (v *value) limitSize(kind model.Kind, side model.Limit, n int64) error {
-	n = min(max(n, -1), math.MaxInt32) // No call comes near the greater.
+	n = min(max(n, -1), math.MaxInt32) // No call can be longer, and the count must fit an int everywhere.
 	prefix, words := "min", "least"
 	if side.IsUpper() {
 		prefix, words = "max", "most"
@@ -154,6 +155,7 @@ func (v *value) limitSize(kind model.Kind, side model.Limit, n int64) error {
 	}
 	switch count := strconv.FormatInt(n, 10); {
 	case side.IsLower() && n <= 0:
+		// Every length is within it.
 	case n < 0, n > math.MaxInt32:
 		return errNoValueLeft
 	case kind == model.Array:

@@ -17,19 +17,19 @@ type Presence struct {
 	isRequired bool // The rule required stands before any omitempty.
 }
 
-// shape is the kind of zero value that a type has.
-type shape int
+// zeroKind is the kind of zero value that a type has.
+type zeroKind int
 
 const (
-	plain      shape = iota // A number or a struct. Limits see it as 0.
-	nilList                 // A nil slice or map. Limits see its length.
-	text                    // The empty string.
-	nilPointer              // The validator refuses it for whatever rule comes first, but omitempty.
-	null                    // That of a nullable type, which only required refuses.
+	plain      zeroKind = iota // A number or a struct. Limits see it as 0.
+	nilList                    // A nil slice or map. Limits see its length.
+	text                       // The empty string.
+	nilPointer                 // A nil pointer or interface. It fails whichever rule is first, unless that is omitempty.
+	null                       // The null of a nullable type, which only required refuses.
 )
 
-// shapeOf returns the shape of a Go type that is not a nullable one.
-func shapeOf(t types.Type) shape {
+// zeroKindOf returns the kind of zero value of a Go type that is not a nullable one.
+func zeroKindOf(t types.Type) zeroKind {
 	switch t := t.Underlying().(type) {
 	case *types.Pointer, *types.Interface:
 		return nilPointer
@@ -43,8 +43,8 @@ func shapeOf(t types.Type) shape {
 	return plain
 }
 
-// presenceOf follows the rules as the validator would on a zero value.
-func presenceOf(rules []rule, zero shape) Presence {
+// presenceOf works out what the validator would do with a zero value under these rules.
+func presenceOf(rules []rule, zero zeroKind) Presence {
 	var p Presence
 	for i, r := range rules {
 		definition, known := table[r.name]
@@ -72,7 +72,7 @@ func presenceOf(rules []rule, zero shape) Presence {
 func OnZero(t types.Type, tag Tag) []model.Leftover {
 	a := &applier{tag: tag}
 	rules := parse(tag.Text)
-	if presenceOf(rules, shapeOf(t)).RefusesZero {
+	if presenceOf(rules, zeroKindOf(t)).RefusesZero {
 		return []model.Leftover{{
 			Pos: tag.Pos, Tag: tag.Key, Subject: "a rule",
 			Problem: "refuses the zero value, and the model cannot set this field; have the host fill it with from=",

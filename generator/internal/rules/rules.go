@@ -1,6 +1,7 @@
 // Package rules reads validate and binding tags as go-playground/validator v10 does,
 // and turns their rules into the model's constraints. The rules that it knows are the
-// rows of one table. It hands back all others, so that none is dropped.
+// rows of one table. It returns all others as leftovers, for the user's own validator,
+// so that none is dropped.
 package rules
 
 import (
@@ -55,8 +56,10 @@ type rule struct {
 	text, name, parameter string
 }
 
+// unescape undoes the validator's way of writing a comma or a bar in a parameter.
 var unescape = strings.NewReplacer("0x2C", ",", "0x7C", "|")
 
+// parse splits a tag into its rules.
 func parse(tag string) []rule {
 	var rules []rule
 	for text := range strings.SplitSeq(tag, ",") {
@@ -102,7 +105,7 @@ type applier struct {
 	leftovers []model.Leftover
 }
 
-// leave records a rule that was not applied, and why.
+// leave records a rule that the decoder will not enforce, and why.
 func (a *applier) leave(r rule, err error) {
 	leftover := model.Leftover{Pos: a.tag.Pos, Tag: a.tag.Key, Subject: "the rule " + r.text}
 	if r.name == "" || strings.TrimSpace(r.name) != r.name {
@@ -119,7 +122,7 @@ func (a *applier) apply(t *model.Type, rules []rule) Presence {
 	if v.Kind == model.Invalid {
 		return Presence{} // Its mistake has been reported.
 	}
-	presence := presenceOf(rules, v.shape())
+	presence := presenceOf(rules, v.zeroKind())
 	acceptedZero := v.keywordsAcceptZero()
 	own, inside, dives := cut(rules, "dive")
 	// The rule required goes last, since the others may have ruled out zero by then.
@@ -127,7 +130,7 @@ func (a *applier) apply(t *model.Type, rules []rule) Presence {
 		if r.name != "required" {
 			a.applyRule(v, r)
 		}
-		if slices.Contains(endsChain, r.name) {
+		if slices.Contains(stopRules, r.name) {
 			dives = false
 			break
 		}
@@ -135,23 +138,24 @@ func (a *applier) apply(t *model.Type, rules []rule) Presence {
 	if presence.isRequired {
 		a.applyRule(v, rule{text: "required", name: "required"})
 	}
-	v.settleZero(presence, acceptedZero)
+	v.decideZero(presence, acceptedZero)
 	if dives && a.dive(v, inside).RefusesZero && v.Kind == model.Array && !presence.SkipsZero {
 		presence.RefusesZero = true // An array that is left out still has its elements.
 	}
 	return presence
 }
 
-// endsChain has the rules outside the table that can keep the validator from those
-// after them. Those must then be left to it too.
-var endsChain = []string{"omitzero", "structonly", "nostructlevel"}
+// stopRules has the rules outside the table that can make the validator skip the rest of a tag. That rest must then be
+// left to the validator too.
+var stopRules = []string{"omitzero", "structonly", "nostructlevel"}
 
 func (a *applier) applyRule(v *value, r rule) {
 	switch definition, known := table[r.name]; {
 	case r.name == "omitempty":
 		v.skipsZero = !v.isIndirect()
 	case r.name == "omitnil":
-	case !known || v.isOpaque():
+		// It only affects presence.
+	case !known || v.hasValidatorValue():
 		a.leave(r, errLeftOver)
 	default:
 		if err := definition.apply(v, r.parameter); err != nil {
@@ -165,7 +169,7 @@ func (a *applier) applyRule(v *value, r rule) {
 func (a *applier) dive(v *value, rules []rule) Presence {
 	dive := rule{text: "dive", name: "dive"}
 	switch kind := v.Underlying().Kind; {
-	case v.isOpaque() || v.Kind == model.As || v.Kind == model.Any || v.Kind == model.Bytes:
+	case v.hasValidatorValue() || v.Kind == model.As || v.Kind == model.Any || v.Kind == model.Bytes:
 		a.leave(dive, errLeftOver)
 	case kind != model.List && kind != model.Array && kind != model.Map:
 		a.leave(dive, errors.New("is for lists and maps; remove it, since the rules inside a struct hold without it"))

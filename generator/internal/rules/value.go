@@ -11,10 +11,10 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/plan"
 )
 
-// value is what rules apply to: a type, past any pointers and nullable types.
+// value is what rules apply to: the type inside any pointers and nullable types.
 type value struct {
 	*model.Type
-	outer     *model.Type // The type with those.
+	outer     *model.Type // The type as it was declared, with any of those.
 	pos       token.Position
 	skipsZero bool // The rules so far include an omitempty that exempts this value's own zero.
 }
@@ -34,17 +34,17 @@ func newValue(outer *model.Type, pos token.Position) *value {
 // isIndirect reports whether the field is nil or null, and not zero, when it is left out.
 func (v *value) isIndirect() bool { return v.outer != v.Type }
 
-// isOpaque reports whether the type has the validator look at some other value.
-func (v *value) isOpaque() bool {
+// hasValidatorValue reports whether the type has that method, whose result the validator checks in its place.
+func (v *value) hasValidatorValue() bool {
 	method, _, _ := types.LookupFieldOrMethod(v.Go, true, nil, "ValidatorValue")
 	return method != nil
 }
 
-func (v *value) shape() shape {
+func (v *value) zeroKind() zeroKind {
 	if v.outer.Kind == model.Nullable {
 		return null
 	}
-	return shapeOf(v.outer.Go)
+	return zeroKindOf(v.outer.Go)
 }
 
 // zeroJSON has the zero value of each kind that omitempty can exempt from a constraint.
@@ -59,7 +59,7 @@ func acceptsZero(t model.Type) bool {
 }
 
 // keywordsAcceptZero reports whether nothing that the user has written refuses the zero
-// value. The type's constants may, but omitempty speaks louder than those.
+// value. The type's constants do not count, since omitempty overrides them.
 func (v *value) keywordsAcceptZero() bool {
 	written := *v.Type
 	if written.EnumIsImplied {
@@ -68,8 +68,9 @@ func (v *value) keywordsAcceptZero() bool {
 	return zeroJSON[v.Kind] != "" && acceptsZero(written)
 }
 
-// settleZero decides whether null, and the zero value itself, may be sent.
-func (v *value) settleZero(presence Presence, acceptedZero bool) {
+// decideZero decides whether null, and the zero value itself, may be sent. acceptedZero says whether the keywords took
+// the zero value before the rules were applied.
+func (v *value) decideZero(presence Presence, acceptedZero bool) {
 	if presence.RefusesZero {
 		v.OrZero = false
 		for t := v.outer; t != v.Type; t = t.Elem {
@@ -96,6 +97,7 @@ func (v *value) require(string) error {
 	case v.Kind == model.Name:
 		return v.keepNames(func(n int64) bool { return n != 0 })
 	case zeroJSON[v.Kind] != "" && !acceptsZero(*v.Type):
+		// Another rule already refuses it.
 	case zeroJSON[v.Kind] != "" && len(v.Enum) > 0:
 		return v.keepValues(func(value string) bool { return value != zeroJSON[v.Kind] })
 	case v.Kind == model.String:
@@ -142,12 +144,13 @@ var errNoValueLeft = errors.New("leaves no value that the field's type and keywo
 // without an enum starts from the candidates.
 func (v *value) keepValues(keep func(json string) bool, candidates ...string) error {
 	enum := slices.Clone(v.Enum)
-	for _, json := range candidates {
-		if len(v.Enum) == 0 {
+	if len(enum) == 0 {
+		for _, json := range candidates {
 			enum = append(enum, model.EnumValue{JSON: json})
 		}
 	}
-	if enum = slices.DeleteFunc(enum, func(value model.EnumValue) bool { return !keep(value.JSON) }); len(enum) == 0 {
+	enum = slices.DeleteFunc(enum, func(value model.EnumValue) bool { return !keep(value.JSON) })
+	if len(enum) == 0 {
 		return errNoValueLeft
 	}
 	v.Enum, v.EnumIsImplied = enum, false
@@ -163,9 +166,9 @@ func (v *value) keepNames(keep func(int64) bool) error {
 	return v.keepValues(func(json string) bool { return kept[json] })
 }
 
-// misfit returns the error for a rule that is not for the value's kind. The validator
+// wrongKind returns the error for a rule that is not for the value's kind. The validator
 // would panic on it too, unless it sees the Go value otherwise than the decoder does.
-func (v *value) misfit(fits string) error {
+func (v *value) wrongKind(fits string) error {
 	if _, isBasic := cmp.Or(v.Base, v.Go).Underlying().(*types.Basic); isBasic && v.IsScalar() && v.Kind != model.Number {
 		return errors.New("is for " + fits + "; remove it")
 	}
