@@ -70,7 +70,9 @@ func (r *decoderReader) walk(code ast.Node, s *contract.Schema) {
 			if r.calls[subject] == nil {
 				r.calls[subject] = calls{}
 			}
-			r.calls[subject][strings.TrimSuffix(calleeName(node), "Within")] = node
+			// IntWithin and IntOrString count as Int, since the schema says what they add.
+			method := strings.TrimSuffix(strings.TrimSuffix(calleeName(node), "Within"), "OrString")
+			r.calls[subject][method] = node
 			if subject != s {
 				r.walk(node.Fun, subject)
 				return false

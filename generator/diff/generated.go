@@ -247,6 +247,7 @@ func readSchema(text, path string) (v version, err error) {
 	if err != nil {
 		return v, err
 	}
+	markSecondTypes(document)
 	if v.root, _, err = contract.Read(document, path); err != nil {
 		return v, err
 	}

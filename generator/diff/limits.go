@@ -16,7 +16,8 @@ import (
 // value is one version of a value, with the limits that its decoder really enforces.
 type value struct {
 	contract.Schema
-	calls calls
+	calls      calls
+	secondType string // A JSON type that it may have in place of its own.
 	// inString has the limits of a duration, or of a number that is written as a string.
 	inString []model.Constraint
 }
@@ -32,6 +33,7 @@ var (
 func newValue(s *contract.Schema, of version) value {
 	v := value{Schema: s.Resolved(), calls: of.calls[s.Target()]}
 	v.Description = of.repeats.Restore(v.Description)
+	v.takeSecondType()
 	isInString := v.calls.has("Duration") || v.calls.has("Quoted")
 	if match := limitsNote.FindStringSubmatch(v.Description); match != nil && isInString {
 		v.Description = strings.TrimSuffix(v.Description, match[0])
@@ -82,6 +84,7 @@ func (w *walker) compareLimits(path string, old, now value) {
 		isLooser := now.Unsupported == "" || w.isResult && old.Unsupported != ""
 		w.report(w.widerIf(isLooser), path, "%s", describeChange("rule", quote(old.Unsupported), quote(now.Unsupported)))
 	}
+	w.compareSecondTypes(path, old, now)
 	w.compareNumbering(path, old, now)
 	if w.isResult {
 		w.compareKeywords(path, old.Limits, now.Limits, old)

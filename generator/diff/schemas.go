@@ -2,11 +2,13 @@ package diff
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/contract"
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 // walker compares two versions of a tool's arguments, or of its result. Arguments break
@@ -215,12 +217,33 @@ func (w *walker) compareProperty(path string, before, after contract.Property) {
 		w.report(Compatible, path, "it is now always present")
 	case !before.Required && after.Required:
 		w.report(Breaking, path, "it is now required")
-	case oldDefault != newDefault && before.Required:
+	case oldDefault == newDefault:
+	case isSameDefault(oldDefault, newDefault, w.newVersion.calls[after.Schema.Target()]):
+		w.report(Wording, path, "%s", describeChange("spelling of the default", showJSON(oldDefault), showJSON(newDefault)))
+	case before.Required:
 		w.report(Wording, path, "%s", describeChange("unused default", showJSON(oldDefault), showJSON(newDefault)))
-	case oldDefault != newDefault:
+	default:
 		w.report(Breaking, path, "%s", describeChange("default", showJSON(oldDefault), showJSON(newDefault)))
 	}
 	w.compare(path, before.Schema, after.Schema, "")
+}
+
+// isSameDefault reports whether two defaults are one value, such as "60m" and "1h", or objects with their members in
+// another order.
+func isSameDefault(before, after string, decoder calls) bool {
+	read := func(text string) (value any, ok bool) {
+		faults := codec.Check(text, func(d *codec.Decoder) {
+			if decoder.has("Duration") {
+				value = d.Duration()
+			} else {
+				value = d.Any()
+			}
+		})
+		return value, len(faults) == 0
+	}
+	a, hasA := read(before)
+	b, hasB := read(after)
+	return hasA && hasB && reflect.DeepEqual(a, b)
 }
 
 // compareOneofs reports the fields of a protobuf message that could be given together, and no longer can.
