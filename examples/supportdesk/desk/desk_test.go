@@ -174,7 +174,8 @@ func TestInvalidCallsDoNotRun(t *testing.T) {
 		{ToolSearchOrders, `{"limit":51}`, "limit"},
 		{ToolSearchOrders, `{"filter":{"type":"not","filter":{"type":"any_of","filters":[]}}}`, "filter.filter.filters"},
 		{
-			ToolSearchOrders, `{"filter":{"type":"placed_between","from":"2026-02-01T00:00:00Z","until":"2026-01-01T00:00:00Z"}}`,
+			ToolSearchOrders,
+			`{"filter":{"type":"placed_between","from":"2026-02-01T00:00:00Z","until":"2026-01-01T00:00:00Z"}}`,
 			"filter",
 		},
 		{ToolRefund, refund(kettle, -5), "cents"},
