@@ -79,18 +79,20 @@ func requireLoopRuns(t *testing.T, p project, install string) {
 		fmt.Fprintf(w, `{"choices":[{"finish_reason":"stop","message":%s}]}`, message)
 	}))
 	defer service.Close()
-	// The project has the SDK already, in the version that the adapter is tested with.
-	sdk := project(checkout(t)).shell(t, "go list -m -f '{{.Path}}@{{.Version}}' github.com/openai/openai-go/v3")
-	p.shell(t, "go get "+sdk)
 	assert.Equal(t, "It is 5.\n", p.shell(t, install+"go generate ./... && go mod tidy && go run . "+service.URL))
 	assert.NotRegexp(t, "anthropic|genai|modelcontextprotocol", p.shell(t, "go list -m all"))
 }
 
 func TestFromAClone(t *testing.T) {
-	requireLoopRuns(t, newProject(t, "app"), readmeCommands(t, "-replace", checkout(t)))
+	p := newProject(t, "app")
+	// The project has the SDK already, in the version that the adapter is tested with.
+	sdk := project(checkout(t)).shell(t, "go list -m -f '{{.Path}}@{{.Version}}' github.com/openai/openai-go/v3")
+	p.shell(t, "go get "+sdk)
+	requireLoopRuns(t, p, readmeCommands(t, "-replace", checkout(t)))
 }
 
-// The go command gets what is committed here, and not what is in the working tree.
+// The go command gets what is committed here, and not what is in the working tree. The SDK comes with the adapter, and
+// may raise a module that the tool needs too.
 func TestFromAGitURL(t *testing.T) {
 	p, source, repository := newProject(t, "app"), project(checkout(t)), filepath.ToSlash(t.TempDir())
 	if source.shell(t, "git rev-parse --is-shallow-repository || true") != "false\n" {
