@@ -141,6 +141,20 @@ func containsItself(t types.Type) bool {
 	return reaches(t.Underlying())
 }
 
+// checkTyped refuses a variable for which the compiler found no type, as when its
+// package is not yet in go.mod. The setting at pos names obj.
+func (p *parser) checkTyped(obj types.Object, setting string, pos token.Pos) bool {
+	t := obj.Type()
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	if _, isVariable := obj.(*types.Var); isVariable && t.Underlying() == types.Typ[types.Invalid] {
+		p.errorf(pos, "%s has no valid type (%s); fix that first", setting, p.typeError(p.program.SourcePos(obj)))
+		return false
+	}
+	return true
+}
+
 // typeError returns the compiler's complaint about the line of pos, or else its
 // first about an import of the package.
 func (p *parser) typeError(pos token.Pos) string {

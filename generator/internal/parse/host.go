@@ -23,6 +23,9 @@ func (p *parser) hostFunc(from setting, t types.Type) *model.HostFunc {
 		p.errorf(from.pos, "from=%s matches nothing: %v", from.value, err)
 		return nil
 	}
+	if !p.checkTyped(obj, "from="+from.value, from.pos) {
+		return nil
+	}
 	signature, isFunc := obj.Type().Underlying().(*types.Signature)
 	if _, isType := obj.(*types.TypeName); !isFunc || isType || len(members) > 0 {
 		p.errorf(from.pos, "from=%s is not a top-level function; %s", from.value, shapes)

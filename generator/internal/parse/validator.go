@@ -43,6 +43,9 @@ func (p *parser) resolveValidator() {
 		p.errorf(pos, "validator=%s matches nothing: %v", name, err)
 		return
 	}
+	if !p.checkTyped(obj, "validator="+name, pos) {
+		return
+	}
 	if _, isType := obj.(*types.TypeName); !isType && !isCheck(p.selected(obj, members)) {
 		members = append(members, "Struct")
 	}
