@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/generator"
 	"github.com/toolgen/toolgen/generator/diff"
@@ -36,8 +37,15 @@ func compare(ctx context.Context, inv *invocation) error {
 	default:
 		_, err = io.WriteString(inv.stdout, report.Text())
 	}
-	if slices.ContainsFunc(report.Changes, func(c diff.Change) bool { return slices.Contains(inv.failOn, c.Kind) }) {
-		return errors.New("there are changes of a kind in -fail-on; if they are intended, pass -fail-on none")
+	var failing []string
+	for _, kind := range diff.Kinds() {
+		isOfKind := func(c diff.Change) bool { return c.Kind == kind }
+		if slices.Contains(inv.failOn, kind) && slices.ContainsFunc(report.Changes, isOfKind) {
+			failing = append(failing, string(kind))
+		}
+	}
+	if len(failing) > 0 {
+		return fmt.Errorf("there are %s changes; if they are intended, pass -fail-on none", strings.Join(failing, " and "))
 	}
 	return err
 }

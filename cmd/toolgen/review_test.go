@@ -22,7 +22,8 @@ func TestDiff(t *testing.T) {
 	toolgen(t, misused, "diff", "-base", "nowhere")
 
 	save(t, "shop.go", strings.Replace(shop, "50", "40", 1))
-	stdout, _ = toolgen(t, failed, "diff", "-format", "json")
+	stdout, stderr = toolgen(t, failed, "diff", "-format", "json")
+	assert.Equal(t, "toolgen: there are breaking changes; if they are intended, pass -fail-on none\n", stderr)
 	assert.JSONEq(t, `[{"tool": "search", "path": "limit", "kind": "breaking",
 		"message": "the limit changed from maximum 50 to maximum 40"}]`, stdout)
 	stdout, _ = toolgen(t, succeeded, "diff", "-fail-on", "none")
