@@ -245,7 +245,8 @@ func constrain(s *jsonschema.Schema, t *model.Type) {
 			continue // A string has no bounds, so they are in its description.
 		}
 		if err := json.Unmarshal([]byte(`{"`+c.Name+`":`+c.JSON+`}`), s); err != nil {
-			panic(err) // The parser has checked the value.
+			// The parser has checked the value, so the keyword's row is at fault.
+			panic("JSON Schema has another meaning for the keyword " + c.Name + ", so rename it: " + err.Error())
 		}
 	}
 	isNumber := s.Type == "integer" || s.Type == "number"
