@@ -1,3 +1,7 @@
+// The race detector makes a sync.Pool drop values at random, which adds allocations.
+
+//go:build !race
+
 package peers
 
 import (
