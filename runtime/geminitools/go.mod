@@ -5,7 +5,7 @@ go 1.26.0
 require (
 	github.com/toolgen/toolgen v0.0.0-20270102050742-30a8d3996774
 	github.com/stretchr/testify v1.10.0
-	github.com/tidwall/gjson v1.18.0
+	github.com/tidwall/gjson v1.19.0
 	google.golang.org/genai v1.79.1
 )
 
