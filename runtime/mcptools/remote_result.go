@@ -104,10 +104,15 @@ func isUserOnly(annotations *mcp.Annotations) bool {
 
 // addStructured adds the structured content as text, unless a text block holds it already.
 func (r *resultReader) addStructured(structured any) error {
-	if structured == nil {
-		return nil
+	// The SDK gives numbers as float64, or from v1.9 as json.Number. To be compared with a
+	// text block, the content is read again as that text will be.
+	encoded, err := json.Marshal(structured)
+	if err != nil || string(encoded) == "null" {
+		return err
 	}
-	isMirror := func(text string) bool { return mirrors(text, structured) }
+	var reread any
+	_ = json.Unmarshal(encoded, &reread) // A number beyond float64 is left out, as it is of the text.
+	isMirror := func(text string) bool { return mirrors(text, reread) }
 	visible := r.withoutUserContent(structured)
 	if !reflect.DeepEqual(visible, structured) {
 		r.texts = slices.DeleteFunc(r.texts, isMirror)
@@ -118,7 +123,7 @@ func (r *resultReader) addStructured(structured any) error {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(withRoundingMarked(visible))
+	err = encoder.Encode(withRoundingMarked(visible))
 	r.texts = append(r.texts, strings.TrimSpace(text.String()))
 	return err
 }
@@ -158,7 +163,8 @@ func (r *resultReader) withoutFiles(text string) string {
 // wrap a value that is not an object under one key.
 func mirrors(text string, structured any) bool {
 	var parsed any
-	isJSON := json.Unmarshal([]byte(text), &parsed) == nil
+	_ = json.Unmarshal([]byte(text), &parsed) // Text that is not JSON leaves it nil.
+	isJSON := parsed != nil
 	same := func(v any) bool { return v == any(text) || isJSON && reflect.DeepEqual(parsed, v) }
 	if wrapper, _ := structured.(map[string]any); len(wrapper) == 1 {
 		for _, v := range wrapper {

@@ -36,7 +36,7 @@ func TestRemoteResults(t *testing.T) {
 		"done":                           resultOf(`{"result":"done"}`, text("done")),
 		"Found.\n" + `{"a":"<b>","n":2}`: resultOf(`{"a":"<b>","n":2}`, text("Found.")),
 
-		`[9007199254740991,"about 9.0072e+15; too large to read exactly"]`: resultOf(`[9007199254740991,9007199254740993]`),
+		"Nothing.": resultOf(`null`, text("Nothing.")),
 
 		"Error: the tool failed and gave no reason": {IsError: true},
 		"Resource log <file:///a.log>\nResource <file:///b.txt>:\nhello": resultOf("",
@@ -45,6 +45,13 @@ func TestRemoteResults(t *testing.T) {
 	} {
 		assert.Equal(t, want, answerOf(t, result, nil).Content)
 	}
+}
+
+// Whether the SDK rounds depends on its version.
+func TestLargeRemoteNumberIsExactOrSaysThatItIsNot(t *testing.T) {
+	const exact = `[9007199254740991,9007199254740993]`
+	const marked = `[9007199254740991,"about 9.0072e+15; too large to read exactly"]`
+	assert.Contains(t, []string{exact, marked}, answerOf(t, resultOf(exact), nil).Content)
 }
 
 func TestRemoteMediaIsSentOnce(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"slices"
 )
 
-// The SDK's client reads schemas and structured content into float64, which
-// turns 9007199254740993 into 9007199254740992. A model must not be shown such
-// a number as if it were exact.
+// The SDK's client reads schemas into float64, and before v1.9 structured content
+// too. That turns 9007199254740993 into 9007199254740992, and a model must not be
+// shown such a number as if it were exact.
 
 func mayBeRounded(v any) bool {
 	switch v := v.(type) {
