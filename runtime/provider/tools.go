@@ -159,7 +159,7 @@ func (r toolRules) apply(offered, deferred []runtime.Definition) (_, _ []profile
 	if err := r.checkLimits(r.ownCount+len(offered), size); err != nil {
 		return nil, nil, err
 	}
-	all := slices.Concat(offered, deferred)
+	all := append(slices.Clip(offered), deferred...)
 	if err := r.checkNames(all); err != nil {
 		return nil, nil, err
 	}
