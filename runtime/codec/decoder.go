@@ -61,6 +61,7 @@ type state struct {
 	syntaxIsFinal   bool // The syntax of the input has been repaired, or must not be.
 	usedDefault     bool // A default has been read.
 	inKey           bool // The value being read is a map's key.
+	inMessage       bool // The value being read is part of a protobuf message.
 	capacityMisled  bool // A list was given far more room than it needed.
 	holdsReferences bool // A frame holds a key or a map, which must not outlive the call.
 

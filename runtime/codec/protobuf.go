@@ -18,11 +18,18 @@ import (
 // Message lets check read the next value. If the value has no fault, unmarshal gets
 // its JSON, with repairs and defaults applied, and must not keep it.
 func (d *Decoder) Message(check func(*Decoder), unmarshal func(data []byte) error) {
+	outer := d.inMessage
+	d.inMessage = true
 	data := d.recordValue(func() { check(d) })
+	d.inMessage = outer
 	if d.mayCallUser() && len(data) > 0 {
 		d.userError(unmarshal(data))
 	}
 }
+
+// structValueSize is about what one value inside a google.protobuf.Struct takes once it
+// is unmarshaled: its Value message, and the member of that message's oneof.
+const structValueSize = 96
 
 // MessageObject is [Decoder.Object] for a message that will take size bytes once it
 // is unmarshaled, which count toward the call's limit on memory.

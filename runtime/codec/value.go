@@ -58,6 +58,9 @@ func HasValue[T any](d *Decoder, n *runtime.Nullable[T]) bool {
 // Any reads any value as encoding/json would into an empty interface, except that
 // a number which a float64 would change is a [json.Number].
 func (d *Decoder) Any() any {
+	if d.inMessage {
+		d.reserve(structValueSize)
+	}
 	switch first := d.peekValue(); {
 	case first == '{':
 		var object map[string]any

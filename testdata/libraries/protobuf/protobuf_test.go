@@ -255,3 +255,12 @@ func BenchmarkMessage(b *testing.B) {
 		})
 	}
 }
+
+func TestValuesOfAStructCountTowardTheLimitOnMemory(t *testing.T) {
+	for count, want := range map[int]runtime.Outcome{10_000: runtime.Succeeded, 3_000_000: runtime.NotRun} {
+		arguments := `{"extra":[` + strings.Repeat("1,", count) + `1]}`
+		result := NewTools(new(Mirror)).Dispatch(t.Context(), runtime.Call{Name: ToolOpenOrder, Arguments: arguments})
+		require.Equal(t, want, result.Outcome, "%.200s", result.Content)
+		assert.Equal(t, want == runtime.NotRun, strings.Contains(result.Content, "MiB of memory"))
+	}
+}
