@@ -95,8 +95,13 @@ func TestFromAClone(t *testing.T) {
 // may raise a module that the tool needs too.
 func TestFromAGitURL(t *testing.T) {
 	p, source, repository := newProject(t, "app"), project(checkout(t)), filepath.ToSlash(t.TempDir())
-	if source.shell(t, "git rev-parse --is-shallow-repository || true") != "false\n" {
-		t.Skip("it needs git and the whole history, which has the commit that the adapters require")
+	manifest, err := os.ReadFile("../../runtime/openaitools/go.mod")
+	require.NoError(t, err)
+	pinned := regexp.MustCompile(`toolgen v0\.0\.0-\d{14}-(\w{12})`).FindSubmatch(manifest)
+	require.NotNil(t, pinned, "the adapter must require the root at a commit; run .ci/pin-root")
+	hasHistory := fmt.Sprintf("git cat-file -e %s && git rev-parse --is-shallow-repository || true", pinned[1])
+	if source.shell(t, hasHistory) != "false\n" {
+		t.Skip("it needs git and the whole history, with the commit that the adapters require")
 	}
 	source.shell(t, fmt.Sprintf("git init -q --bare -b main '%s' && git push -q '%[1]s' HEAD:refs/heads/main", repository))
 	requireLoopRuns(t, p, readmeCommands(t, "insteadOf", repository))
