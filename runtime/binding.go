@@ -24,6 +24,13 @@ type effectiveBinding interface {
 	EffectiveArguments(arguments string) json.RawMessage
 }
 
+// envelopeBinding is a binding that can take its arguments out of a {"name", "arguments"} envelope. It does not know
+// the prefix of its tool's name, so it cannot tell whether the envelope names that tool.
+type envelopeBinding interface {
+	// EnvelopeName returns the name in the envelope, or "" if there was none.
+	EnvelopeName() string
+}
+
 // hostFilledBinding has arguments that the host supplies through from= functions.
 type hostFilledBinding interface {
 	// Fill sets those arguments, and then runs the validation that may depend on them. It returns a text that is

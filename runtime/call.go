@@ -51,9 +51,6 @@ type Remark struct {
 	Message string `json:"message"`
 }
 
-// maxRemarks is how many faults or repairs are reported for one call.
-const maxRemarks = 20
-
 // String returns the path and the message.
 func (r Remark) String() string {
 	if r.Path == "" {

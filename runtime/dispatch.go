@@ -87,13 +87,6 @@ func (j *job) bind() error {
 	return j.refuse(faults)
 }
 
-// envelopeBinding is a binding that can take its arguments out of a {"name", "arguments"} envelope. It does not know
-// the prefix of its tool's name, so it cannot tell whether the envelope names that tool.
-type envelopeBinding interface {
-	// EnvelopeName returns the name in the envelope, or "" if there was none.
-	EnvelopeName() string
-}
-
 // checkEnvelope returns a fault if the arguments came in an envelope that names another tool.
 func (j *job) checkEnvelope() []Remark {
 	binding, ok := j.binding.(envelopeBinding)
@@ -105,7 +98,7 @@ func (j *job) checkEnvelope() []Remark {
 
 func joinRemarks(a, b []Remark) []Remark {
 	all := slices.Concat(a, b)
-	return all[:min(len(all), maxRemarks)]
+	return all[:min(len(all), spell.MaxRemarks)]
 }
 
 // fill sets the arguments that come from the host, if the tool has any.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/toolgen/toolgen/internal/spell"
 	"github.com/toolgen/toolgen/runtime/internal/parameters"
 )
 
@@ -42,7 +43,7 @@ func (j *job) checkRestrictions() []Remark {
 	var faults []Remark
 	for _, restriction := range j.tool.restrictions {
 		restriction.Check(arguments, canonical, func(path, message string) {
-			if len(faults) < maxRemarks {
+			if len(faults) < spell.MaxRemarks {
 				faults = append(faults, Remark{Path: path, Message: message})
 			}
 		})

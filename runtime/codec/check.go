@@ -172,5 +172,5 @@ func (d *Decoder) OneOf(values ...string) {
 		d.faults = d.faults[:d.rangeFault-1]
 		d.rangeFault, d.frames[d.depth].lastUnreadable = 0, 0
 	}
-	d.wrongNumber("", describeValues(values, false))
+	d.wrongNumber("", spell.OneOf(values, false))
 }

@@ -5,19 +5,15 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/toolgen/toolgen/internal/jsonstring"
 	"github.com/toolgen/toolgen/internal/spell"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/redact"
 )
 
 const (
-	// maxRemarks is how many faults, and how many repairs, are listed for one call.
-	maxRemarks = 20
+	maxRemarks = spell.MaxRemarks
 	// maxErrorBytes bounds an error from user code, which may repeat a long value.
 	maxErrorBytes = 1024
-	// maxListedValues is how many values of an enum a message lists.
-	maxListedValues = 30
 )
 
 // path returns the place of the current value, such as items[1].quantity.
@@ -132,28 +128,6 @@ func (d *Decoder) wrongSize(relation string, bound int, unit string, got int) {
 		unit += "s"
 	}
 	d.fault("must have ", relation, strconv.Itoa(bound), " ", unit, "; got ", strconv.Itoa(got))
-}
-
-// describeValues lists the allowed values for a message, as strings if quote is set.
-func describeValues(values []string, quote bool) string {
-	text := make([]byte, 0, 128)
-	if len(values) > 1 {
-		text = append(text, "one of "...)
-	}
-	for i, value := range values[:min(len(values), maxListedValues)] {
-		if i > 0 {
-			text = append(text, ", "...)
-		}
-		if quote {
-			text = jsonstring.Append(text, value)
-		} else {
-			text = append(text, value...)
-		}
-	}
-	if len(values) > maxListedValues {
-		text = append(text, " and the others in the schema"...)
-	}
-	return string(text)
 }
 
 // rejectCall refuses the whole call and halts. It drops earlier faults, since they

@@ -1,9 +1,10 @@
 package codec
 
 import (
+	"strings"
+
 	"github.com/toolgen/toolgen/internal/jsonstring"
 	"github.com/toolgen/toolgen/internal/spell"
-	"strings"
 )
 
 // Field describes a member of an object.

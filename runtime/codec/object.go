@@ -214,7 +214,7 @@ func (d *Decoder) unknownKey(f *frame, key string) {
 	case nearest != "":
 		d.fault(`is not a known field; did you mean "`, nearest, `"?`)
 	case len(names) > 0:
-		d.fault("is not a known field; expected ", describeValues(names, true))
+		d.fault("is not a known field; expected ", spell.OneOf(names, true))
 	case f.isVariant:
 		d.fault("is not a known field; ", spell.Quote(f.tag.variant), " has no other fields")
 	default:

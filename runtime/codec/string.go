@@ -99,7 +99,7 @@ func (d *Decoder) unescapeString() []byte {
 // Enum reads a string that is one of values.
 func (d *Decoder) Enum(values ...string) string {
 	if !d.atString() {
-		d.wrongType(describeValues(values, true))
+		d.wrongType(spell.OneOf(values, true))
 		return ""
 	}
 	// The observers must see the value after any repair.
@@ -123,12 +123,12 @@ func (d *Decoder) repairEnum(values []string) bool {
 		return true
 	}
 	hint := ""
-	if len(values) > maxListedValues {
+	if len(values) > spell.MaxListed {
 		if nearest := spell.Nearest(d.token, values); nearest != "" {
 			hint = "; did you mean " + strconv.Quote(nearest) + "?"
 		}
 	}
-	d.finalFault("must be ", describeValues(values, true), "; got ", spell.Quote(d.token), hint)
+	d.finalFault("must be ", spell.OneOf(values, true), "; got ", spell.Quote(d.token), hint)
 	return false
 }
 

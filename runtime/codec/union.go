@@ -12,7 +12,7 @@ type unionTag struct {
 // value, which is one of variants. The caller then reads the object as that
 // variant. If there is no such member, Variant skips the object and returns "".
 func (d *Decoder) Variant(tag string, variants ...string) string {
-	if d.peek() != '{' && !d.enterString('{', " whose "+spell.Quote(tag)+" is "+describeValues(variants, true)) {
+	if d.peek() != '{' && !d.enterString('{', " whose "+spell.Quote(tag)+" is "+spell.OneOf(variants, true)) {
 		return ""
 	}
 	if d.depth == maxDepth {
@@ -29,7 +29,7 @@ func (d *Decoder) Variant(tag string, variants ...string) string {
 		variant = d.Enum(variants...)
 		d.observation = paused
 	} else {
-		d.fault("is required, and must be ", describeValues(variants, true))
+		d.fault("is required, and must be ", spell.OneOf(variants, true))
 	}
 	d.seek(start)
 	if variant == "" {

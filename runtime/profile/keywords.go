@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/internal/pattern"
 )
 
@@ -85,7 +86,7 @@ func always(value) bool { return true }
 // holdsOnly reports whether a list has values of these types alone.
 func holdsOnly(list value, types ...string) bool {
 	values, _ := list.([]value)
-	return !slices.ContainsFunc(values, func(v value) bool { return !slices.Contains(types, typeOf(v)) })
+	return !slices.ContainsFunc(values, func(v value) bool { return !slices.Contains(types, jsontree.TypeOf(v)) })
 }
 
 func areScalars(v value) bool { return holdsOnly(v, "string", "integer", "number", "boolean", "null") }

@@ -74,7 +74,7 @@ func saysNothing(keyword string, v value) bool {
 	case "definitions", "discriminator", "id":
 		return true
 	case "description", "title":
-		return typeOf(v) != "string"
+		return jsontree.TypeOf(v) != "string"
 	case "const", "default":
 		return false
 	}

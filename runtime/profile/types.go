@@ -1,34 +1,12 @@
 package profile
 
 import (
-	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
 var typeNames = []string{"object", "array", "string", "integer", "number", "boolean", "null"}
-
-// typeOf returns the name that JSON Schema gives to the type of a value.
-func typeOf(v value) string {
-	switch v := v.(type) {
-	case *object:
-		return "object"
-	case []value:
-		return "array"
-	case string:
-		return "string"
-	case bool:
-		return "boolean"
-	case json.Number:
-		if strings.ContainsAny(string(v), ".eE") {
-			return "number"
-		}
-		return "integer"
-	}
-	return "null"
-}
 
 func isNumeric(typeName string) bool { return typeName == "integer" || typeName == "number" }
 
@@ -47,7 +25,7 @@ func typesOf(s *object) []string {
 	}
 	if len(types) == 0 {
 		for _, v := range listAt(s, "enum") {
-			add(typeOf(v))
+			add(jsontree.TypeOf(v))
 		}
 	}
 	for name := range s.All() {
@@ -64,7 +42,7 @@ func typesOf(s *object) []string {
 // enumOfType returns the values in a schema's enum that have one type.
 func enumOfType(s *object, typeName string) []value {
 	return slices.DeleteFunc(slices.Clone(listAt(s, "enum")), func(v value) bool {
-		return typeOf(v) != typeName && (!isNumeric(typeName) || !isNumeric(typeOf(v)))
+		return jsontree.TypeOf(v) != typeName && (!isNumeric(typeName) || !isNumeric(jsontree.TypeOf(v)))
 	})
 }
 

@@ -95,22 +95,10 @@ func (s *Schema) acceptsObject(object *jsontree.Object, tag string) bool {
 
 // typeOf returns the narrowest type of JSON Schema that a value has.
 func typeOf(value jsontree.Value) string {
-	switch value := value.(type) {
-	case bool:
-		return "boolean"
-	case string:
-		return "string"
-	case json.Number:
-		if strings.ContainsAny(literal(value), ".eE") {
-			return "number"
-		}
-		return "integer"
-	case []jsontree.Value:
-		return "array"
-	case *jsontree.Object:
-		return "object"
+	if number, ok := value.(json.Number); ok {
+		value = json.Number(literal(number)) // This makes 1.0 an integer.
 	}
-	return "null"
+	return jsontree.TypeOf(value)
 }
 
 func hasType(value jsontree.Value, jsonType string) bool {

@@ -3,7 +3,6 @@ package parameters
 import (
 	"encoding/json"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/spell"
@@ -57,9 +56,9 @@ func (c checker) value(place, rest string) error {
 	text, isString := token.(string)
 	switch {
 	case rest == "" && !isString:
-		c.report(place, "must be "+c.choices())
+		c.report(place, "must be "+spell.OneOf(c.Values, true))
 	case rest == "" && !c.allowed[text]:
-		c.report(place, "must be "+c.choices()+"; got "+spell.Quote(text))
+		c.report(place, "must be "+spell.OneOf(c.Values, true)+"; got "+spell.Quote(text))
 	case rest != "" && isString && !c.exact:
 		c.report(place, "must be an object") // The other decoder might read one out of the string.
 	}
@@ -101,7 +100,7 @@ func (c checker) object(place, path string) error {
 		}
 	}
 	if missing {
-		c.report(place+path, "is required, and must be "+c.choices())
+		c.report(place+path, "is required, and must be "+spell.OneOf(c.Values, true))
 	}
 	_, err := c.tokens.Token()
 	return err
@@ -116,22 +115,4 @@ func (c checker) below(path, key string) (rest string, ok bool) {
 	}
 	name, rest, _ := strings.Cut(path, ".")
 	return rest, strings.EqualFold(name, key)
-}
-
-// maxListed is how many of the values a message lists.
-const maxListed = 30
-
-func (r Restriction) choices() string {
-	var quoted []string
-	for _, value := range r.Values[:min(len(r.Values), maxListed)] {
-		quoted = append(quoted, strconv.Quote(value))
-	}
-	text := strings.Join(quoted, ", ")
-	switch {
-	case len(r.Values) > maxListed:
-		return "one of " + text + " and the others in the schema"
-	case len(r.Values) > 1:
-		return "one of " + text
-	}
-	return text
 }
