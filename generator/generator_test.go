@@ -193,6 +193,12 @@ func Pour(lib.Cup) {}
 	const open = `{"type":"string","description":"How much it holds."}`
 	assert.Contains(t, size(), open)
 
+	checkout, err := filepath.Abs("..")
+	require.NoError(t, err)
+	if strings.Contains(checkout, " ") { // The go command cannot vendor a module from such a path.
+		require.NoError(t, os.Symlink(checkout, app.path("../toolgen")))
+		app.goCommand(t, "", "mod", "edit", "-replace", "github.com/toolgen/toolgen=../toolgen")
+	}
 	app.goCommand(t, "", "mod", "vendor")
 	require.NoError(t, os.Rename(app.path("../lib"), app.path("../moved")))
 	assert.Contains(t, size(), open)
