@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/tracker"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/tracker"
 	"github.com/toolgen/toolgen/runtime/tooltest"
 )
 

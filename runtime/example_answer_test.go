@@ -6,7 +6,7 @@ import (
 	"log"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/tracker"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/tracker"
 	"github.com/toolgen/toolgen/runtime/tooltest"
 )
 

@@ -9,8 +9,8 @@ import (
 	"os"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/shop"
-	"github.com/toolgen/toolgen/runtime/internal/tracker"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/shop"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/tracker"
 	"github.com/toolgen/toolgen/runtime/tooltest"
 )
 

@@ -7,7 +7,7 @@ import (
 	"log"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/shop"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/shop"
 )
 
 // oldCall is a call to a tool that has a hand-written schema.

@@ -9,7 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/tracker"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/tracker"
 )
 
 func narrow(t testing.TB, tools *runtime.Toolset, tool, path string, values ...string) *runtime.Toolset {

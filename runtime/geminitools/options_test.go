@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/toolgen/toolgen/runtime/geminitools"
-	"github.com/toolgen/toolgen/runtime/internal/shop"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/shop"
 )
 
 func TestOptionsReachTheTools(t *testing.T) {

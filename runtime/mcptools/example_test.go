@@ -8,7 +8,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/forecast"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/forecast"
 	"github.com/toolgen/toolgen/runtime/mcptools"
 	"github.com/toolgen/toolgen/runtime/mcptools/internal/desk"
 )

@@ -17,7 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/forecast"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/forecast"
 	"github.com/toolgen/toolgen/runtime/openaitools"
 	"github.com/toolgen/toolgen/runtime/provider/providertest"
 )

@@ -10,7 +10,7 @@ import (
 	"github.com/openai/openai-go/v3/responses"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/forecast"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/forecast"
 	"github.com/toolgen/toolgen/runtime/openaitools"
 	"github.com/toolgen/toolgen/runtime/profile"
 )

@@ -8,7 +8,7 @@ import (
 	"go.opentelemetry.io/otel/sdk/trace/tracetest"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/forecast"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/forecast"
 	"github.com/toolgen/toolgen/runtime/oteltools"
 )
 

@@ -14,7 +14,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/forecast"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/forecast"
 	"github.com/toolgen/toolgen/runtime/oteltools"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/shop"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/shop"
 	"github.com/toolgen/toolgen/runtime/toolsearch"
 	"github.com/toolgen/toolgen/runtime/tooltest"
 )

@@ -6,7 +6,7 @@ import (
 	"log"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/shop"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/shop"
 	"github.com/toolgen/toolgen/runtime/toolsearch"
 	"github.com/toolgen/toolgen/runtime/tooltest"
 )

@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/internal/shop"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/shop"
 	"github.com/toolgen/toolgen/runtime/tooltest"
 )
 
