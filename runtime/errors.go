@@ -43,6 +43,10 @@ var (
 // asks again, up to its MaxRepeats.
 var ErrMalformedCall = errors.New("the model wrote a malformed call")
 
+// ErrContextLimit is in a [Model]'s error when the service refused the history as too long for the model. Shorten the
+// run's messages, and call [Loop.Continue].
+var ErrContextLimit = errors.New("the history is too long for the model")
+
 // Abort wraps err so that a tool that returns it, or wraps it, ends the run with
 // an error that matches both err and [ErrAborted]. The model is not told why.
 func Abort(err error) error {

@@ -25,3 +25,7 @@ const IsAtLeastVersion1 = true
 // IsAtLeastVersion2 is [IsAtLeastVersion1] for code that uses names which the
 // first version lacks.
 const IsAtLeastVersion2 = true
+
+// IsAtLeastVersion3 is [IsAtLeastVersion2] for code that uses names which the
+// second version lacks.
+const IsAtLeastVersion3 = true

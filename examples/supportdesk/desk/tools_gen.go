@@ -12,7 +12,7 @@ import (
 )
 
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
-const _ = codec.IsAtLeastVersion2
+const _ = codec.IsAtLeastVersion3
 
 // No field of these tools is hidden from the model or filled by the host.
 

@@ -57,7 +57,7 @@ func File(pkg *model.Package, schemas map[*model.Tool]Schemas) ([]byte, error) {
 	}
 	file.HeaderComment(header)
 	file.Comment("If this does not compile, run: go get " + strings.TrimSuffix(model.RuntimePath, "/runtime") + "@latest")
-	file.Const().Id("_").Op("=").Add(e.codec("IsAtLeastVersion2"))
+	file.Const().Id("_").Op("=").Add(e.codec("IsAtLeastVersion3"))
 	hiddenList := e.declare() // It is filled in last, since it may name a variable.
 
 	var tools []*tool

@@ -17,7 +17,7 @@ import (
 )
 
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
-const _ = codec.IsAtLeastVersion2
+const _ = codec.IsAtLeastVersion3
 
 // These fields are hidden from the model, or filled by the host:
 //   - open_user: argument password_hash (skip)
