@@ -122,10 +122,14 @@ func measure(b *testing.B, call func(context.Context, string) (string, error), t
 	}
 }
 
-func BenchmarkStructured(b *testing.B) {
-	compare(b, "40B", ToolWeather, Weather, samples(b, newQuery))
-	compare(b, "500B", ToolPlace, Place, samples(b, ordersOf(3)))
-	compare(b, "20KB", ToolPlace, Place, samples(b, ordersOf(200)))
+func BenchmarkStructured(b *testing.B) { compareStructured(b, oneOrder) }
+
+func BenchmarkShuffled(b *testing.B) { compareStructured(b, shuffled) }
+
+func compareStructured(b *testing.B, order keyOrder) {
+	compare(b, "40B", ToolWeather, Weather, samplesIn(b, order, newQuery))
+	compare(b, "500B", ToolPlace, Place, samplesIn(b, order, ordersOf(3)))
+	compare(b, "20KB", ToolPlace, Place, samplesIn(b, order, ordersOf(200)))
 }
 
 func BenchmarkText(b *testing.B) {

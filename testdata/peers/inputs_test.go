@@ -2,6 +2,7 @@ package peers
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"go/build"
@@ -39,14 +40,47 @@ type sample[A any] struct {
 	text string
 }
 
-// samples returns calls that differ in their values, in the order of each
-// object's keys, and in their spacing. They are the same in every run.
+// keyOrder makes the function that arranges the members of one call's objects.
+type keyOrder func(*rand.Rand) func(members []string)
+
+// oneOrder gives all the objects of a call one order of keys, as a model does. Half
+// of the calls have the schema's order, and each of the others has an order of its own.
+func oneOrder(random *rand.Rand) func([]string) {
+	if random.IntN(2) == 0 {
+		return func([]string) {}
+	}
+	ranks := map[string]int{}
+	rank := func(member string) int {
+		key, _, _ := strings.Cut(member, ":")
+		if ranks[key] == 0 {
+			ranks[key] = random.Int()
+		}
+		return ranks[key]
+	}
+	return func(members []string) {
+		slices.SortFunc(members, func(a, b string) int { return cmp.Compare(rank(a), rank(b)) })
+	}
+}
+
+// shuffled gives each object an order of its own, which is the worst case for a decoder.
+func shuffled(random *rand.Rand) func([]string) {
+	return func(members []string) {
+		random.Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
+	}
+}
+
+// samples returns calls that differ in their values, in the order of their keys, and
+// in their spacing. They are the same in every run.
 func samples[A any](t testing.TB, newArgs func(*rand.Rand) A) []sample[A] {
+	return samplesIn(t, oneOrder, newArgs)
+}
+
+func samplesIn[A any](t testing.TB, order keyOrder, newArgs func(*rand.Rand) A) []sample[A] {
 	random := rand.New(rand.NewPCG(1, 2))
 	calls := make([]sample[A], callsPerShape)
 	for i := range calls {
 		args := newArgs(random)
-		calls[i] = sample[A]{args, layOut(t, random, args)}
+		calls[i] = sample[A]{args, layOut(t, random, order(random), args)}
 	}
 	return calls
 }
@@ -104,29 +138,29 @@ func compact(t testing.TB, v any) string {
 	return strings.TrimSpace(text.String())
 }
 
-// layOut returns v as JSON with the keys of each object shuffled. The text is
+// layOut returns v as JSON with the members of each object arranged. The text is
 // compact, spaced as Python writes it, or indented.
-func layOut(t testing.TB, random *rand.Rand, v any) string {
+func layOut(t testing.TB, random *rand.Rand, arrange func([]string), v any) string {
 	value := gjson.Parse(compact(t, v))
 	switch random.IntN(5) {
 	case 0, 1:
-		return shuffled(random, value, ",", ":")
+		return write(arrange, value, ",", ":")
 	case 2, 3:
-		return shuffled(random, value, ", ", ": ")
+		return write(arrange, value, ", ", ": ")
 	default:
 		var indented bytes.Buffer
-		require.NoError(t, json.Indent(&indented, []byte(shuffled(random, value, ",", ":")), "", "  "))
+		require.NoError(t, json.Indent(&indented, []byte(write(arrange, value, ",", ":")), "", "  "))
 		return indented.String()
 	}
 }
 
-func shuffled(random *rand.Rand, value gjson.Result, comma, colon string) string {
+func write(arrange func([]string), value gjson.Result, comma, colon string) string {
 	if value.Type != gjson.JSON {
 		return value.Raw
 	}
 	var parts []string
 	for key, element := range value.ForEach {
-		part := shuffled(random, element, comma, colon)
+		part := write(arrange, element, comma, colon)
 		if value.IsObject() {
 			part = key.Raw + colon + part
 		}
@@ -135,7 +169,7 @@ func shuffled(random *rand.Rand, value gjson.Result, comma, colon string) string
 	if value.IsArray() {
 		return "[" + strings.Join(parts, comma) + "]"
 	}
-	random.Shuffle(len(parts), func(i, j int) { parts[i], parts[j] = parts[j], parts[i] })
+	arrange(parts)
 	return "{" + strings.Join(parts, comma) + "}"
 }
 

@@ -30,7 +30,7 @@ function duration(ns) {
 
 function endGroup(    with) {
   for (with in inputs) {
-    if (group == "Structured" && with != "toolgen")
+    if (group ~ /^(Structured|Shuffled)$/ && with != "toolgen")
       printf "%-24s %-18s %35.2f\n", "geometric mean", with, exp(logSum[with] / inputs[with])
   }
   split("", inputs)
