@@ -20,27 +20,27 @@ const shortToken = 256
 // isWorthChecking reports whether a check that goes over the whole token should
 // run. A long token that has failed a bound is not worth more work. A short one is,
 // so that the model learns of all its mistakes at once.
-func (d *Decoder) isWorthChecking() bool { return len(d.token) <= shortToken || d.isValid() }
+func (d *Decoder) isWorthChecking() bool { return d.tokenSize <= shortToken || d.isValid() }
 
 // MinLength checks that the string just read has at least n code points.
 func (d *Decoder) MinLength(n int) {
-	if !d.isASCII || len(d.token) < n {
+	if !d.isASCII || d.tokenSize < n {
 		d.checkLength(n, math.MaxInt)
 	}
 }
 
 // MaxLength checks that the string just read has at most n code points.
 func (d *Decoder) MaxLength(n int) {
-	if len(d.token) > n {
+	if d.tokenSize > n {
 		d.checkLength(0, n)
 	}
 }
 
 func (d *Decoder) checkLength(least, most int) {
-	if len(d.token)/utf8.UTFMax >= least && len(d.token) <= most {
+	if d.tokenSize/utf8.UTFMax >= least && d.tokenSize <= most {
 		return
 	}
-	if got := utf8.RuneCountInString(d.token); got < least {
+	if got := utf8.RuneCountInString(d.token()); got < least {
 		d.wrongSize("at least ", least, "character", got)
 	} else if got > most {
 		d.wrongSize("at most ", most, "character", got)
@@ -57,8 +57,8 @@ func NewPattern(expression string) *Pattern { return &Pattern{pattern.New(expres
 
 // Pattern checks that the string just read has a match of p.
 func (d *Decoder) Pattern(p *Pattern) {
-	if d.isWorthChecking() && !p.pattern.Matches(d.token) {
-		d.fault("must match ", p.pattern.String(), "; got ", spell.Quote(d.token))
+	if d.isWorthChecking() && !p.pattern.Matches(d.token()) {
+		d.fault("must match ", p.pattern.String(), "; got ", spell.Quote(d.token()))
 	}
 }
 
@@ -68,7 +68,7 @@ func (d *Decoder) Format(name string) {
 	if f == nil {
 		panic("codec: unknown format " + name)
 	}
-	if d.isWorthChecking() && !f.IsValid(d.token) {
+	if d.isWorthChecking() && !f.IsValid(d.token()) {
 		d.wrongString(f.Description)
 	}
 }
@@ -127,8 +127,8 @@ func (d *Decoder) compareWith(bound float64) int {
 	switch {
 	case d.precision == 32:
 		return cmp.Compare(float32(d.float), float32(bound))
-	case d.precision == 0 && d.float == bound && d.token != "":
-		return compareNumbers(d.token, strconv.FormatFloat(bound, 'e', -1, 64))
+	case d.precision == 0 && d.float == bound && d.token() != "":
+		return compareNumbers(d.token(), strconv.FormatFloat(bound, 'e', -1, 64))
 	default:
 		return cmp.Compare(d.float, bound)
 	}
@@ -142,11 +142,11 @@ func (d *Decoder) pastBound(relation string, bound float64) {
 // positive JSON number of at most 19 digits. The arithmetic is decimal, so 0.07
 // is a multiple of 0.01.
 func (d *Decoder) MultipleOf(divisor string) {
-	if d.token == "" || !d.isWorthChecking() {
+	if d.token() == "" || !d.isWorthChecking() {
 		return
 	}
 	var digits, divisorDigits [32]byte
-	if !parseDecimal(d.token, digits[:]).isMultipleOf(parseDecimal(divisor, divisorDigits[:])) {
+	if !parseDecimal(d.token(), digits[:]).isMultipleOf(parseDecimal(divisor, divisorDigits[:])) {
 		d.wrongNumber("a multiple of ", divisor)
 	}
 }
@@ -154,12 +154,12 @@ func (d *Decoder) MultipleOf(divisor string) {
 // OneOf checks that the number or boolean just read equals one of values, which
 // are JSON.
 func (d *Decoder) OneOf(values ...string) {
-	if d.token == "" || slices.Contains(values, d.token) || !d.isWorthChecking() {
+	if d.token() == "" || slices.Contains(values, d.token()) || !d.isWorthChecking() {
 		return
 	}
-	if _, end := scanNumber(d.token, 0); end > 0 {
+	if _, end := scanNumber(d.token(), 0); end > 0 {
 		var digits, valueDigits [32]byte
-		number := parseDecimal(d.token, digits[:])
+		number := parseDecimal(d.token(), digits[:])
 		for _, value := range values {
 			if number.compare(parseDecimal(value, valueDigits[:])) == 0 {
 				return

@@ -16,8 +16,8 @@ type Decoder struct {
 	input
 	state
 
-	// token is the last scalar: a string's content, or a literal as written.
-	token string
+	// tokenText is the token, if that is not a part of the input.
+	tokenText string
 	// outerInputs are the texts to return to after a default or a quoted value.
 	outerInputs     []input
 	faults, repairs []runtime.Remark
@@ -47,10 +47,12 @@ type state struct {
 	settings
 
 	// These describe the value just read, for the checks that follow it.
-	isASCII   bool    // The token is known to be ASCII.
-	float     float64 // float is the value of a number.
-	precision int     // The number has 32 or 64 bits, or 0 if it is kept as written.
-	size      int     // size counts a container's items or members.
+	tokenStart int // tokenStart is where the token is in the input, or -1 if tokenText has it.
+	tokenSize  int
+	isASCII    bool    // The token is known to be ASCII.
+	float      float64 // float is the value of a number.
+	precision  int     // The number has 32 or 64 bits, or 0 if it is kept as written.
+	size       int     // size counts a container's items or members.
 	// rangeFault is the length of faults after the last integer that was out of range.
 	rangeFault int
 
@@ -119,7 +121,7 @@ func (d *Decoder) reset() {
 		}
 	}
 	d.frames[0].progress = progress{}
-	d.input, d.state, d.token = input{}, state{}, ""
+	d.input, d.state, d.tokenText = input{}, state{}, ""
 	d.outerInputs, d.faults, d.repairs, d.wrapper = d.outerInputs[:0], nil, nil, wrapper{}
 	d.hashes, d.recorded = d.hashes[:0], d.recorded[:0]
 }
@@ -140,7 +142,23 @@ func isJSON(text string) bool {
 	return len(Check(text, (*Decoder).skip)) == 0
 }
 
-func (d *Decoder) setToken(text string) { d.token, d.isASCII = text, false }
+// token returns the last scalar: a string's content, or a literal as written.
+func (d *Decoder) token() string {
+	if d.tokenStart < 0 {
+		return d.tokenText
+	}
+	return d.text[d.tokenStart : d.tokenStart+d.tokenSize]
+}
+
+func (d *Decoder) setToken(text string) {
+	d.tokenText, d.tokenStart, d.tokenSize, d.isASCII = text, -1, len(text), false
+}
+
+// markToken is setToken for a part of the input that is ASCII. It stores offsets,
+// because storing a string costs a write barrier while the garbage collector runs.
+func (d *Decoder) markToken(start, end int) {
+	d.tokenStart, d.tokenSize, d.isASCII = start, end-start, true
+}
 
 // peek returns the next byte, or 0 at the end.
 func (d *Decoder) peek() byte {

@@ -41,12 +41,12 @@ func (d *Decoder) readDigits(want string, isInteger bool) string {
 	if _, ok := d.readNumber(want); !ok || !d.writeOut() {
 		return ""
 	}
-	if whole, fraction, _ := strings.Cut(d.token, "."); isInteger && strings.Trim(fraction, "0") == "" {
+	if whole, fraction, _ := strings.Cut(d.token(), "."); isInteger && strings.Trim(fraction, "0") == "" {
 		d.setToken(whole)
 	}
 	d.repair("must be ", want)
-	d.observeString(d.token)
-	return d.token
+	d.observeString(d.token())
+	return d.token()
 }
 
 // trimZeros returns an integer without leading zeros.
@@ -65,17 +65,17 @@ func (d *Decoder) DecimalNumber() string {
 	if d.observation = paused; number == "" || !d.writeOut() {
 		return ""
 	}
-	d.observeNumber(d.token)
-	return d.token
+	d.observeNumber(d.token())
+	return d.token()
 }
 
 // writeOut replaces the number just read with the same one without an exponent. If
 // that is too long, it records a fault and returns false.
 func (d *Decoder) writeOut() bool {
-	x := parseDecimal(d.token, nil)
-	hasExponent := strings.ContainsAny(d.token, "eE")
+	x := parseDecimal(d.token(), nil)
+	hasExponent := strings.ContainsAny(d.token(), "eE")
 	length := max(x.wholeDigits(), 0) + max(-x.exponent, 0)
-	if length > maxDigits || len(d.token) > maxDigits+len("-.") {
+	if length > maxDigits || d.tokenSize > maxDigits+len("-.") {
 		d.wrongNumber("", wantFewerDigits)
 		d.markUnreadable()
 		return false

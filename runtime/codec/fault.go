@@ -114,12 +114,12 @@ func (d *Decoder) wrongType(want string) {
 
 // wrongString records that the string just read is not what was wanted.
 func (d *Decoder) wrongString(want string) {
-	d.finalFault("must be ", want, "; got ", spell.Quote(d.token))
+	d.finalFault("must be ", want, "; got ", spell.Quote(d.token()))
 }
 
 // wrongNumber records that the number just read lacks a relation to a bound.
 func (d *Decoder) wrongNumber(relation, bound string) {
-	d.fault("must be ", relation, bound, "; got ", spell.Short(d.token))
+	d.fault("must be ", relation, bound, "; got ", spell.Short(d.token()))
 }
 
 // wrongSize records that a string or a container has too few or too many units.

@@ -14,7 +14,8 @@ func (d *Decoder) Int(lowest, highest int64) int64 {
 	isPlain := end > start && end-start <= 18 && (text[start] != '0' || end == start+1) &&
 		uint(end) < uint(len(text)) && text[end] != '.' && !isExponentMark(text[end])
 	if value := int64(digits); isPlain && value >= lowest && value <= highest && d.observers == 0 {
-		d.token, d.pos = text[start:end], end
+		d.markToken(start, end)
+		d.pos = end
 		return value
 	}
 
@@ -64,9 +65,9 @@ func (d *Decoder) readInteger() (_ integer, ok bool) {
 	n := integer{magnitude: number.mantissa, fits: true}
 	if !number.isShort || number.scale > 0 {
 		var digits [32]byte
-		exact := parseDecimal(d.token, digits[:])
+		exact := parseDecimal(d.token(), digits[:])
 		if exact.exponent < 0 {
-			d.finalFault("must be an integer; got ", spell.Short(d.token))
+			d.finalFault("must be an integer; got ", spell.Short(d.token()))
 			return integer{}, false
 		}
 		n.magnitude, n.fits = exact.magnitude()
@@ -76,7 +77,7 @@ func (d *Decoder) readInteger() (_ integer, ok bool) {
 		// An unmarshaler may not take 5.0, 2.5e3 or -0 for an integer.
 		d.observeNumber(n.String())
 	} else {
-		d.observeNumber(d.token)
+		d.observeNumber(d.token())
 	}
 	return n, true
 }

@@ -50,7 +50,7 @@ func Map[M ~map[K]V, K comparable, V any](d *Decoder, m *M, readKey func(*Decode
 				d.repeatedKey()
 				continue
 			}
-			f.key = d.token // This is the key after any repair.
+			f.key = d.token() // This is the key after any repair.
 			if !yield(&entry.value) {
 				return
 			}

@@ -55,13 +55,14 @@ func scanDigits(text string, pos int, value uint64) (end int, _ uint64) {
 func (d *Decoder) readNumber(want string) (_ numeral, ok bool) {
 	n, end := scanNumber(d.text, d.pos)
 	if end > d.pos {
-		d.token, d.pos = d.text[d.pos:end], end
+		d.markToken(d.pos, end)
+		d.pos = end
 		return n, true
 	}
 	if !d.unquoteScalar(want, isNumber) {
 		return n, false
 	}
-	n, _ = scanNumber(d.token, 0)
+	n, _ = scanNumber(d.token(), 0)
 	return n, true
 }
 

@@ -70,7 +70,7 @@ func (d *Decoder) maybeQuoted(kind Quoting, read func()) {
 		paused := d.pauseObservers()
 		d.Quoted(kind, read)
 		if d.observation = paused; d.isValid() {
-			d.observeNumber(d.token)
+			d.observeNumber(d.token())
 		}
 	}
 }
@@ -87,17 +87,17 @@ func (d *Decoder) Seconds() string {
 	if !d.readToken(want) {
 		return ""
 	}
-	if !secondsPattern.Matches(d.token) {
-		duration, ok := parseDuration(d.token)
+	if !secondsPattern.Matches(d.token()) {
+		duration, ok := parseDuration(d.token())
 		if !ok || duration == math.MinInt64 {
 			d.wrongString(want)
 			return ""
 		}
 		d.setToken(formatSeconds(duration))
-		d.repair("must be written ", strconv.Quote(d.token))
+		d.repair("must be written ", strconv.Quote(d.token()))
 	}
-	d.observeString(d.token)
-	return d.token
+	d.observeString(d.token())
+	return d.token()
 }
 
 func formatSeconds(duration time.Duration) string {

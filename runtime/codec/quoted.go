@@ -26,7 +26,7 @@ func (d *Decoder) Quoted(kind Quoting, read func()) {
 	if !d.readToken(kind.want) {
 		return
 	}
-	text := d.token
+	text := d.token()
 	if !kind.pattern.Matches(text) || kind == QuotedString && !isJSON(text) {
 		d.wrongString(kind.want)
 		return

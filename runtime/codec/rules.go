@@ -44,11 +44,11 @@ func (d *Decoder) ZeroDuration() bool {
 	}
 	start := d.pos
 	d.setToken(d.readString())
-	if duration, ok := parseDuration(d.token); !ok || duration != 0 {
+	if duration, ok := parseDuration(d.token()); !ok || duration != 0 {
 		d.seek(start)
 		return false
 	}
-	d.observeString(d.token)
+	d.observeString(d.token())
 	return true
 }
 
@@ -71,7 +71,7 @@ func (d *Decoder) EmailAddress() {
 	if !d.isWorthChecking() {
 		return
 	}
-	if !emailAddress.Matches(d.token) || strings.Contains(d.token[strings.LastIndexByte(d.token, '@'):], "..") {
+	if !emailAddress.Matches(d.token()) || strings.Contains(d.token()[strings.LastIndexByte(d.token(), '@'):], "..") {
 		d.wrongString(`an email address, such as "ada@example.com"`)
 	}
 }
@@ -79,7 +79,7 @@ func (d *Decoder) EmailAddress() {
 // AbsoluteURL checks the string just read by the rule url. Unlike the format uri, it
 // needs a host where the scheme has one, and takes characters that are not escaped.
 func (d *Decoder) AbsoluteURL() {
-	if d.isWorthChecking() && !isAbsoluteURL(d.token) {
+	if d.isWorthChecking() && !isAbsoluteURL(d.token()) {
 		d.wrongString(`an absolute URL, such as "https://example.com/a"`)
 	}
 }

@@ -17,15 +17,16 @@ func (d *Decoder) String() string {
 	// Most strings are ASCII and have no escapes.
 	if text, start := d.text, d.pos+1; d.peek() == '"' && d.observers == 0 {
 		if end := jsonstring.SkipPlain(text, start); uint(end) < uint(len(text)) && text[end] == '"' {
-			d.pos, d.token, d.isASCII = end+1, text[start:end], true
-			return d.token
+			d.markToken(start, end)
+			d.pos = end + 1
+			return text[start:end]
 		}
 	}
 	if !d.readToken("a string") {
 		return ""
 	}
-	d.observeString(d.token)
-	return d.token
+	d.observeString(d.token())
+	return d.token()
 }
 
 // readToken reads a string as the token. If the next value is something else, it
@@ -109,26 +110,26 @@ func (d *Decoder) Enum(values ...string) string {
 	if !slices.Contains(values, text) && !d.repairEnum(values) {
 		return ""
 	}
-	d.observeString(d.token)
-	return d.token
+	d.observeString(d.token())
+	return d.token()
 }
 
 // repairEnum replaces the token with the only value that it equals when case is
 // ignored. Without exactly one, it records a fault and returns false.
 func (d *Decoder) repairEnum(values []string) bool {
-	isMatch := func(value string) bool { return strings.EqualFold(value, d.token) }
+	isMatch := func(value string) bool { return strings.EqualFold(value, d.token()) }
 	if i := slices.IndexFunc(values, isMatch); i >= 0 && !slices.ContainsFunc(values[i+1:], isMatch) {
 		d.setToken(values[i])
-		d.repair(`must be written "`, d.token, `"`)
+		d.repair(`must be written "`, d.token(), `"`)
 		return true
 	}
 	hint := ""
 	if len(values) > spell.MaxListed {
-		if nearest := spell.Nearest(d.token, values); nearest != "" {
+		if nearest := spell.Nearest(d.token(), values); nearest != "" {
 			hint = "; did you mean " + strconv.Quote(nearest) + "?"
 		}
 	}
-	d.finalFault("must be ", spell.OneOf(values, true), "; got ", spell.Quote(d.token), hint)
+	d.finalFault("must be ", spell.OneOf(values, true), "; got ", spell.Quote(d.token()), hint)
 	return false
 }
 

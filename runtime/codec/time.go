@@ -16,7 +16,7 @@ var belowNanoseconds = pattern.New(`\.\d{9}0*[1-9]`)
 // Time reads an RFC 3339 date and time.
 func (d *Decoder) Time() time.Time {
 	value := readParsed(d, format.DateTime.Description, format.ParseDateTime)
-	if len(d.token) >= len("2006-01-02T15:04:05.1234567891Z") && belowNanoseconds.Matches(d.token) {
+	if d.tokenSize >= len("2006-01-02T15:04:05.1234567891Z") && belowNanoseconds.Matches(d.token()) {
 		d.wrongString("a time in whole nanoseconds")
 	}
 	return value
@@ -46,9 +46,9 @@ func readParsed[T any](d *Decoder, want string, parse func(string) (T, bool)) (v
 	if !d.readToken(want) {
 		return value
 	}
-	value, ok := parse(d.token)
+	value, ok := parse(d.token())
 	if ok {
-		d.observeString(d.token)
+		d.observeString(d.token())
 	} else {
 		d.wrongString(want)
 	}

@@ -8,18 +8,16 @@ import (
 
 // Bool reads true or false.
 func (d *Decoder) Bool() bool {
-	switch {
-	case d.readLiteral("true"):
-		d.setToken("true")
-	case d.readLiteral("false"):
-		d.setToken("false")
+	switch start := d.pos; {
+	case d.readLiteral("true") || d.readLiteral("false"):
+		d.markToken(start, d.pos)
 	case (d.peek() == 'T' || d.peek() == 'F') && d.repairSyntax():
 		return d.Bool()
 	case !d.unquoteScalar("true or false", isBool):
 		return false
 	}
-	d.observeLiteral(d.token)
-	return d.token == "true"
+	d.observeLiteral(d.token())
+	return d.token() == "true"
 }
 
 func isBool(text string) bool { return text == "true" || text == "false" }
@@ -29,7 +27,7 @@ func isBool(text string) bool { return text == "true" || text == "false" }
 func (d *Decoder) unquoteScalar(want string, isWanted func(string) bool) bool {
 	if start := d.pos; d.peekValue() == '"' {
 		d.setToken(d.readString())
-		if isWanted(d.token) {
+		if isWanted(d.token()) {
 			d.repair("must be ", want, ", not a string that holds one")
 			return true
 		}
