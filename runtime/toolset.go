@@ -22,6 +22,8 @@ type Definition struct {
 	ReadOnly    bool          // The tool changes nothing.
 	Idempotent  bool          // A repeated call has no further effect.
 	Destructive bool          // The tool may overwrite or delete.
+	Additive    bool          // The tool never overwrites or deletes; the option is destructive=false.
+	ClosedWorld bool          // The tool stays within one system; the option is openWorld=false.
 	Approve     bool          // Each call needs an explicit yes.
 	Parallel    bool          // Calls may run beside those of other parallel tools.
 	Deferred    bool          // A loop offers the tool only after a search has found it; see [Toolset.Defer].

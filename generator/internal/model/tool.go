@@ -154,7 +154,7 @@ func (t *Tool) Flags() []string {
 		isSet bool
 	}{
 		{"ReadOnly", t.ReadOnly}, {"Idempotent", t.Idempotent}, {"Destructive", t.Destructive},
-		{"Approve", t.Approve}, {"Parallel", t.Parallel},
+		{"Additive", t.Additive}, {"ClosedWorld", t.ClosedWorld}, {"Approve", t.Approve}, {"Parallel", t.Parallel},
 	} {
 		if flag.isSet {
 			flags = append(flags, flag.name)
