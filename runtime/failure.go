@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 
 	"github.com/toolgen/toolgen/runtime/internal/redact"
+	"github.com/toolgen/toolgen/runtime/internal/rpcstatus"
 )
 
 // The reasons why the loop itself keeps a call from its result.
@@ -62,7 +63,7 @@ func textForModel(err error) string {
 	if _, ok := errors.AsType[*fillError](err); ok {
 		return fillFailed
 	}
-	return redact.Text(err)
+	return redact.Text(rpcstatus.WithFieldFaults(err))
 }
 
 func isSuspension(err error) bool {
