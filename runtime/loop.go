@@ -32,7 +32,7 @@ type Loop struct {
 	Claims Claimer
 
 	// Logger gets each step's usage and each call's name, outcome and duration at Info, arguments and results at Debug,
-	// and panics at Error. Nil logs nothing.
+	// a refused request that an adapter sends again at Warn, and panics at Error. Nil logs nothing.
 	Logger *slog.Logger
 
 	// Stream and Answer set these on their own copies of the loop.
@@ -137,6 +137,7 @@ func (l Loop) request(ctx context.Context, run *Run, step NextStep) (Message, Us
 		Tools:    step.Tools.offered(run.Messages),
 		Deferred: step.Tools.orEmpty().deferred,
 		Emit:     l.emit,
+		Logger:   l.Logger,
 	}
 	for attempts := 1; ; attempts++ {
 		message, usage, err := step.Model.Respond(ctx, request)

@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 	"strings"
 )
@@ -24,6 +25,8 @@ type Request struct {
 	// Emit, if not nil, asks for a stream. The model calls it with each delta,
 	// on the goroutine that called Respond.
 	Emit func(Event)
+	// Logger, if not nil, is told when the model changes a request that its service refused, and asks again.
+	Logger *slog.Logger
 }
 
 // Role says who a message is from.
