@@ -4,11 +4,12 @@ import "strings"
 
 // This file reads JSON's syntax, without regard to any type.
 
+var isSpace = [256]bool{' ': true, '\t': true, '\n': true, '\r': true}
+
 // skipSpace returns the position of the first byte from pos that is not JSON
 // white space.
 func skipSpace(text string, pos int) int {
-	const spaces = 1<<' ' | 1<<'\t' | 1<<'\n' | 1<<'\r'
-	for uint(pos) < uint(len(text)) && text[pos] <= ' ' && uint64(spaces)>>(text[pos]&63)&1 != 0 {
+	for uint(pos) < uint(len(text)) && isSpace[text[pos]] {
 		pos++
 	}
 	return pos
