@@ -1,16 +1,26 @@
 package codec
 
+import (
+	"context"
+	"time"
+)
+
 // Collected is the first items of an iterator that a tool has returned.
 type Collected[T any] struct {
 	Items     []T
-	Truncated bool // The iterator had more.
+	Truncated bool // The iterator may have more.
 }
 
-// Collect returns at most limit items of an iterator, which may have no end.
+// Collect returns at most limit items of an iterator, which may have no end. It does not look for one more, since
+// taking an item may use it up, as with a queue.
 func Collect[T any](items func(yield func(T) bool), limit int) Collected[T] {
 	var collected Collected[T]
 	if items != nil {
-		items(func(item T) bool { return collected.add(item, limit) })
+		for item := range items {
+			if collected.add(item, limit); collected.Truncated {
+				break
+			}
+		}
 	}
 	return collected
 }
@@ -18,25 +28,30 @@ func Collect[T any](items func(yield func(T) bool), limit int) Collected[T] {
 // CollectOrError is [Collect] for an iterator that can fail. It stops at the first error.
 func CollectOrError[T any](items func(yield func(T, error) bool), limit int) (Collected[T], error) {
 	var collected Collected[T]
-	if items == nil {
-		return collected, nil
-	}
-	for item, err := range items {
-		if err != nil && len(collected.Items) < limit {
-			return Collected[T]{}, err
-		}
-		// An error past the limit only shows that this was not the end.
-		if !collected.add(item, limit) {
-			break
+	if items != nil {
+		for item, err := range items {
+			if err != nil {
+				return Collected[T]{}, err
+			}
+			if collected.add(item, limit); collected.Truncated {
+				break
+			}
 		}
 	}
 	return collected, nil
 }
 
-// add adds an item, and reports whether there was room for it.
-func (c *Collected[T]) add(item T, limit int) bool {
-	if c.Truncated = len(c.Items) == limit; !c.Truncated {
-		c.Items = append(c.Items, item)
+func (c *Collected[T]) add(item T, limit int) {
+	c.Items = append(c.Items, item)
+	c.Truncated = len(c.Items) >= limit
+}
+
+// TruncateIfEnded marks the items as truncated if the tool's context has ended, since that may be why the iterator
+// stopped.
+func (c *Collected[T]) TruncateIfEnded(ctx context.Context) {
+	// A connection that was given the deadline can notice it before the context does.
+	deadline, hasDeadline := ctx.Deadline()
+	if ctx.Err() != nil || hasDeadline && !time.Now().Before(deadline) {
+		c.Truncated = true
 	}
-	return !c.Truncated
 }

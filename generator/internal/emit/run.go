@@ -177,5 +177,8 @@ func (e *emitter) collect(t *tool) []jen.Code {
 			jen.If(e.id("err").Op("!=").Nil()).Block(jen.Return(e.id("err"))),
 		}
 	}
+	if t.TakesContext {
+		code = append(code, e.id("collected").Dot("TruncateIfEnded").Call(e.id("ctx")))
+	}
 	return append(code, e.encode(t.Result, place{code: e.id("collected")}, e.id("e"))...)
 }
