@@ -2,10 +2,10 @@
 // comments.
 //
 // The go command runs twice, however many packages there are. The first run finds
-// their files. The second gives export data for the imports of those that mention
-// toolgen. Asking for both at once would compile every package, with the generated
-// code that is to be replaced. It runs once more for each package that a directive
-// names and no file imports.
+// their files. The second compiles the imports of the packages that have a directive
+// or a generated file. Asking for both at once would compile every package, with the
+// generated code that is to be replaced. The go command runs once more for each
+// package that a directive names and no file imports.
 //
 // Export data is quick to read, but has no comments and leaves out what is
 // unexported, so a package is read from source when a tool reaches one of its
@@ -32,9 +32,10 @@ import (
 // Program is the packages that some patterns match, and all that they import.
 type Program struct {
 	Fset  *token.FileSet
-	Roots []*Package // The matched packages that mention toolgen, sorted by path.
+	Roots []*Package // The matched packages that toolgen must read, sorted by path.
 
 	config     packages.Config
+	sizes      types.Sizes
 	requested  map[string]bool // The paths that have been listed with their imports.
 	byPath     map[string]*Package
 	byFile     map[*token.File]*Package // It has the files parsed so far.
@@ -44,7 +45,7 @@ type Program struct {
 
 // Load lists the packages that patterns match, seen from dir with the build tags.
 func Load(ctx context.Context, dir string, patterns, tags []string) (*Program, error) {
-	mode := packages.NeedName | packages.NeedFiles | packages.NeedModule | packages.NeedTypesSizes
+	mode := packages.NeedName | packages.NeedFiles | packages.NeedModule
 	config := packages.Config{Context: ctx, Dir: dir, Mode: mode}
 	if len(tags) > 0 {
 		config.BuildFlags = []string{"-tags=" + strings.Join(tags, ",")}
@@ -64,7 +65,7 @@ func Load(ctx context.Context, dir string, patterns, tags []string) (*Program, e
 	for _, listed := range matched {
 		pkg := &Package{program: program, listed: listed, isMatched: true}
 		program.byPath[listed.PkgPath] = pkg
-		if len(listed.GoFiles) > 0 && pkg.mentionsToolgen() {
+		if len(listed.GoFiles) > 0 && pkg.isRoot() {
 			program.Roots = append(program.Roots, pkg)
 		}
 		unusable = append(unusable, pkg.unusable())
@@ -92,6 +93,7 @@ func list(config packages.Config, patterns []string) ([]*packages.Package, error
 func (p *Program) importsOfRoots() []string {
 	paths := map[string]bool{}
 	for _, root := range p.Roots {
+		paths["unsafe"] = true // Listing any package gives the sizes of types.
 		for _, file := range root.parsed().Files {
 			for _, spec := range file.Imports {
 				if path, _ := strconv.Unquote(spec.Path.Value); path != "C" && path != "" {
@@ -114,7 +116,8 @@ func (p *Program) listWithImports(paths []string) error {
 		patterns = append(patterns, "pattern="+path)
 	}
 	config := p.config
-	config.Mode |= packages.NeedImports | packages.NeedDeps | packages.NeedExportFile
+	// Sizes are asked for only here, since they make the go command run cgo on each package that it lists.
+	config.Mode |= packages.NeedImports | packages.NeedDeps | packages.NeedExportFile | packages.NeedTypesSizes
 	imported, err := list(config, patterns)
 	for listed := range packages.Postorder(imported) {
 		if pkg := p.byPath[listed.PkgPath]; pkg != nil {
@@ -122,7 +125,7 @@ func (p *Program) listWithImports(paths []string) error {
 		} else {
 			p.byPath[listed.PkgPath] = &Package{program: p, listed: listed}
 		}
-		p.requested[listed.PkgPath] = true
+		p.requested[listed.PkgPath], p.sizes = true, listed.TypesSizes
 	}
 	for _, path := range paths {
 		p.requested[path] = true // Even if it was not found.

@@ -1,23 +1,17 @@
 package load
 
 import (
-	"bytes"
 	"errors"
 	"go/ast"
-	"go/parser"
 	"go/scanner"
 	"go/token"
 	"go/types"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/types/objectpath"
-
-	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
 // Package is one package of a [Program].
@@ -37,7 +31,7 @@ type Source struct {
 	Files        []*ast.File // Sorted by name.
 	Types        *types.Package
 	Info         *types.Info
-	SyntaxErrors scanner.ErrorList
+	SyntaxErrors scanner.ErrorList // They include the files that cannot be read at all.
 
 	sites map[token.Pos]Site
 	scope scope
@@ -70,30 +64,12 @@ func (p *Package) unusable() error {
 	return nil
 }
 
-// header matches the line that marks a generated file. It may follow a byte order mark,
-// a licence or a conflict marker.
-var header = regexp.MustCompile(`(?m)^\x{FEFF}?` + regexp.QuoteMeta(model.Header) + `\r?$`)
-
-// IsGenerated reports whether toolgen may replace an output file with this content.
-func IsGenerated(content []byte) bool {
-	top, _, _ := bytes.Cut(content, []byte("\npackage "))
-	return header.Match(top) && !bytes.HasPrefix(top, []byte("package ")) || len(bytes.TrimSpace(content)) == 0
-}
-
-// mentionsToolgen reports whether a file of the package could hold a directive.
-// It spares the others from being parsed.
-func (p *Package) mentionsToolgen() bool {
-	return slices.ContainsFunc(append(p.otherPaths(), p.listed.GoFiles...), func(path string) bool {
-		content, err := os.ReadFile(path)
-		return err != nil || bytes.Contains(bytes.ToLower(content), []byte("toolgen"))
-	})
-}
-
 // parsed returns the package's source, which may not have its types yet.
 func (p *Package) parsed() *Source {
 	if p.source == nil {
 		p.source = new(Source)
 		p.source.Files, p.source.SyntaxErrors = p.parse(p.listed.GoFiles)
+		p.source.SyntaxErrors = slices.Concat(p.source.SyntaxErrors, p.rejectedFiles(), p.strayFiles(p.source.Files))
 	}
 	return p.source
 }
@@ -110,7 +86,7 @@ func (p *Package) Source() *Source {
 		Importer:         p,
 		IgnoreFuncBodies: true,
 		FakeImportC:      true,
-		Sizes:            p.listed.TypesSizes,
+		Sizes:            p.program.sizes,
 		Error: func(err error) {
 			if typeError, ok := errors.AsType[types.Error](err); ok {
 				p.program.typeErrors = append(p.program.typeErrors, typeError)
@@ -140,38 +116,4 @@ func (p *Package) OtherFiles() []*ast.File {
 	return slices.DeleteFunc(files, func(file *ast.File) bool {
 		return name != "" && strings.TrimSuffix(file.Name.Name, "_test") != name
 	})
-}
-
-func (p *Package) otherPaths() []string {
-	entries, _ := os.ReadDir(p.Dir()) // The go command has just read it.
-	var paths []string
-	for _, entry := range entries {
-		name := entry.Name()
-		path := filepath.Join(p.Dir(), name)
-		if strings.HasSuffix(name, ".go") && name[0] != '.' && name[0] != '_' && !slices.Contains(p.listed.GoFiles, path) {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
-func (p *Package) parse(paths []string) (files []*ast.File, problems scanner.ErrorList) {
-	for _, path := range slices.Sorted(slices.Values(paths)) {
-		content, err := os.ReadFile(path)
-		if err != nil {
-			problems.Add(token.Position{Filename: path}, err.Error())
-			continue
-		}
-		if filepath.Base(path) == model.OutputFile && IsGenerated(content) {
-			continue // It may be stale, or full of conflict markers.
-		}
-		file, err := parser.ParseFile(p.program.Fset, path, content, parser.ParseComments|parser.SkipObjectResolution)
-		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
-			problems = append(problems, list...)
-		}
-		if file.Name.Name != "" {
-			files, p.program.byFile[p.program.Fset.File(file.FileStart)] = append(files, file), p
-		}
-	}
-	return files, problems
 }
