@@ -9,7 +9,10 @@
 //
 // The model finds its place in the script from the history that it is sent, so
 // one model serves many runs at once, and a run that resumes in another process
-// goes on where it stopped. [Reply] is a model whose turns depend on the request.
+// goes on where it stopped. [Reply] is a model whose turns depend on the request, and [Replay] plays a saved
+// run again.
+//
+// [Eval] tests the other side: whether a real model makes the calls that you expect.
 //
 // The package uses only the standard library.
 package tooltest
@@ -35,6 +38,8 @@ type Turn struct {
 	// Err fails the request. A stream first gets the turn's deltas, as from a
 	// connection that broke.
 	Err error
+
+	media []runtime.Media // The images of a turn that is replayed.
 }
 
 // Say returns a turn that answers with text.
@@ -129,6 +134,7 @@ func (reply Reply) Respond(ctx context.Context, request runtime.Request) (runtim
 	message := runtime.Message{
 		Role:       runtime.RoleAssistant,
 		Text:       turn.Text,
+		Media:      turn.media,
 		Calls:      turn.Calls,
 		Unfinished: turn.Unfinished,
 	}
