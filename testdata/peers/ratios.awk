@@ -4,12 +4,21 @@
 /^Benchmark.*\/input=.*\/with=.* ns\/op/ {
   name = substr($1, length("Benchmark") + 1)
   sub(/-[0-9]+$/, "", name)
-  if (!(name in count)) names[++total] = name
+  if (!(name in count)) list(name)
   for (i = 3; i < NF; i += 2) {
     if ($(i + 1) == "ns/op") insert(name, $i + 0)
     if ($(i + 1) == "B/op") bytes[name] = $i
     if ($(i + 1) == "allocs/op") allocations[name] = $i
   }
+}
+
+# list puts a name after the last one that has its input, or else at the end.
+function list(name,    input, at, n) {
+  input = substr(name, 1, index(name, "/with="))
+  for (at = total; at > 0 && index(names[at], input) != 1; at--) continue
+  if (at == 0) at = total
+  for (n = total++; n > at; n--) names[n + 1] = names[n]
+  names[at + 1] = name
 }
 
 # insert keeps each benchmark's times in order.
