@@ -1,3 +1,5 @@
+//go:build install
+
 package installtest_test
 
 import (

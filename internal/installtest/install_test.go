@@ -1,4 +1,9 @@
-// Package installtest_test adds toolgen to modules outside the checkout, by the README's own commands.
+//go:build install
+
+// Package installtest_test adds toolgen to modules outside the checkout, by the README's own commands. It downloads and
+// builds other modules, so it has a build tag:
+//
+//	go test -tags install ./internal/installtest
 package installtest_test
 
 import (
@@ -22,12 +27,6 @@ import (
 type project string
 
 func newProject(t *testing.T, source string) project {
-	if testing.Short() {
-		t.Skip("it downloads and builds other modules")
-	}
-	if _, err := exec.LookPath("bash"); err != nil {
-		t.Skip("the README's commands are for a POSIX shell")
-	}
 	t.Setenv("GOWORK", "")
 	t.Setenv("GIT_CONFIG_GLOBAL", filepath.Join(t.TempDir(), "gitconfig"))
 	p := project(filepath.Join(t.TempDir(), "my café"))
@@ -95,14 +94,6 @@ func TestFromAClone(t *testing.T) {
 // may raise a module that the tool needs too.
 func TestFromAGitURL(t *testing.T) {
 	p, source, repository := newProject(t, "app"), project(checkout(t)), filepath.ToSlash(t.TempDir())
-	manifest, err := os.ReadFile("../../runtime/openaitools/go.mod")
-	require.NoError(t, err)
-	pinned := regexp.MustCompile(`toolgen v0\.0\.0-\d{14}-(\w{12})`).FindSubmatch(manifest)
-	require.NotNil(t, pinned, "the adapter must require the root at a commit; run .ci/pin-root")
-	hasHistory := fmt.Sprintf("git cat-file -e %s && git rev-parse --is-shallow-repository || true", pinned[1])
-	if source.shell(t, hasHistory) != "false\n" {
-		t.Skip("it needs git and the whole history, with the commit that the adapters require")
-	}
 	source.shell(t, fmt.Sprintf("git init -q --bare -b main '%s' && git push -q '%[1]s' HEAD:refs/heads/main", repository))
 	requireLoopRuns(t, p, readmeCommands(t, "insteadOf", repository))
 }

@@ -91,11 +91,9 @@ func FuzzPattern(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, expression, text string) {
 		want, err := regexp.Compile(expression)
-		if err != nil || len(expression) > 200 {
-			t.Skip()
-		}
-		if strings.ContainsFunc(text, isWiderSpace) {
-			t.Skip("a schema's pattern and package regexp differ here")
+		// On the wider spaces, a schema's pattern is meant to differ from package regexp.
+		if err != nil || len(expression) > 200 || strings.ContainsFunc(text, isWiderSpace) {
+			return
 		}
 		compiled := pattern.New(expression)
 		for _, text := range slices.Concat(someSubjects, []string{strings.ToValidUTF8(text, "?")}) {

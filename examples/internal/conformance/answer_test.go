@@ -79,13 +79,10 @@ func TestAnInvalidAnswerGoesBack(t *testing.T) {
 }
 
 func TestAnAnswerUnderAStrictProfile(t *testing.T) {
-	everywhere(t, func(t *testing.T, s *scene) {
+	everywhereBut(t, "gemini", func(t *testing.T, s *scene) {
 		strict, arguments := profile.OpenAIStrict, `{"upheld":false,"reason":"It came.","cents":null}`
-		switch s.name {
-		case "anthropic":
+		if s.name == "anthropic" {
 			strict, arguments = profile.AnthropicStrict, `{"upheld":false,"reason":"It came."}`
-		case "gemini":
-			t.Skip("Gemini has no strict tools")
 		}
 		s.loop.Model = s.model(t, s.url, provider.WithProfile(strict))
 		s.script(answering(arguments))

@@ -202,8 +202,14 @@ func newScene(t *testing.T, api api, stream bool) *scene {
 }
 
 // everywhere runs a scenario on each API, plain and streamed.
-func everywhere(t *testing.T, scenario func(*testing.T, *scene)) {
+func everywhere(t *testing.T, scenario func(*testing.T, *scene)) { everywhereBut(t, "", scenario) }
+
+// everywhereBut leaves out an API that lacks what the scenario is about.
+func everywhereBut(t *testing.T, lacking string, scenario func(*testing.T, *scene)) {
 	for _, api := range apis {
+		if api.name == lacking {
+			continue
+		}
 		t.Run(api.name+"/plain", func(t *testing.T) { scenario(t, newScene(t, api, false)) })
 		t.Run(api.name+"/streamed", func(t *testing.T) { scenario(t, newScene(t, api, true)) })
 	}
