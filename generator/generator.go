@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/generator/internal/annotation"
 	"github.com/toolgen/toolgen/generator/internal/emit"
 	"github.com/toolgen/toolgen/generator/internal/load"
 	"github.com/toolgen/toolgen/generator/internal/model"
@@ -91,7 +92,7 @@ func (d Diagnostic) String() string {
 }
 
 // Reference returns the directives, options and keywords, as text for a terminal.
-func Reference() string { return parse.Reference() }
+func Reference() string { return annotation.Reference() }
 
 // Generate reads the packages. Mistakes in them are diagnostics; an error means
 // that they could not be read at all. The same input gives the same bytes. Once ctx

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/contract"
+	"github.com/toolgen/toolgen/generator/internal/library"
 	"github.com/toolgen/toolgen/generator/internal/model"
-	"github.com/toolgen/toolgen/generator/internal/parse"
 	"github.com/toolgen/toolgen/internal/pattern"
 )
 
@@ -121,7 +121,7 @@ func (w *walker) compareKeywords(path string, before, after []model.Constraint, 
 			w.report(Compatible, path, "%s", message)
 		case w.isResult:
 			w.report(Breaking, path, "%s", message)
-		case from.JSON == "" && isFirstRelease && old.calls.has("UnmarshalText") && parse.IsLibraryForm(to):
+		case from.JSON == "" && isFirstRelease && old.calls.has("UnmarshalText") && library.IsOwnConstraint(to):
 			w.report(Wording, path, "%s, since toolgen now states the usual form of its type", message)
 		case k.Takes == model.PatternValue:
 			w.comparePatterns(path, from.Text(), to.Text(), message)

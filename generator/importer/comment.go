@@ -11,7 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/toolgen/toolgen/generator/internal/parse"
+	"github.com/toolgen/toolgen/generator/internal/annotation"
 )
 
 // commentWidth is the column at which a comment's text is wrapped.
@@ -66,7 +66,7 @@ func readsBack(lines []string, description, name string) bool {
 	if slices.ContainsFunc(lines, constraint.IsPlusBuild) || strings.ContainsFunc(description, isUnseen) {
 		return false
 	}
-	text, isText := parse.ReadComment(lines, name)
+	text, isText := annotation.ReadComment(lines, name)
 	return isText && oneLine(text) == oneLine(description)
 }
 

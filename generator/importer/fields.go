@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/toolgen/toolgen/generator/internal/annotation"
 	"github.com/toolgen/toolgen/generator/internal/contract"
-	"github.com/toolgen/toolgen/generator/internal/parse"
 	"github.com/toolgen/toolgen/internal/spell"
 )
 
@@ -18,7 +18,7 @@ func (b *builder) addFields(d *decl, s *contract.Schema, tag string, u use) {
 		case tag != "" && property.Name == tag:
 		case tag != "" && spell.SameName(property.Name, tag):
 			b.lose(property.Schema, "the property is left out, since its name is too like the union's tag")
-		case !parse.IsJSONName(property.Name):
+		case !annotation.IsJSONName(property.Name):
 			b.lose(property.Schema, "the property is left out, since a struct tag cannot hold its name")
 		default:
 			u.word = goName(property.Name)

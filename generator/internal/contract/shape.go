@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/generator/internal/constraint"
 	"github.com/toolgen/toolgen/generator/internal/model"
-	"github.com/toolgen/toolgen/generator/internal/parse"
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
 
@@ -163,7 +163,7 @@ func (r *reader) readLimits(s *Schema, o *jsontree.Object) {
 			continue // Such as uniqueItems or deprecated, for which false is the default.
 		}
 		t := s.shallowType()
-		if err := parse.Constrain(t, keyword, model.Literal{JSON: literal(value)}.Text()); err != nil {
+		if err := constraint.Try(t, keyword, model.Literal{JSON: literal(value)}.Text()); err != nil {
 			r.lose(s, keyword, value, "%q is left out: %v", keyword, err)
 		}
 		s.Limits = t.Constraints

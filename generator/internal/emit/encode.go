@@ -108,13 +108,13 @@ func (e *emitter) entries(key *model.Type, at place, to jen.Code) jen.Code {
 // reflected returns the call that writes a value by reflection. It goes through the
 // package's list of hidden fields, if there is one.
 func (e *emitter) reflected(method string, to jen.Code, arguments ...jen.Code) *jen.Statement {
-	if len(e.pkg.HiddenFields) == 0 {
+	if len(e.pkg.HiddenFromReflection) == 0 {
 		return jen.Add(to).Dot(method).Call(arguments...)
 	}
 	if e.hidden == "" {
 		e.hidden = e.global("hiddenFields", "hiddenResultFields")
 		var fields []jen.Code
-		for _, field := range e.pkg.HiddenFields {
+		for _, field := range e.pkg.HiddenFromReflection {
 			fields = append(fields, text(field))
 		}
 		e.enqueue(func() {

@@ -61,8 +61,8 @@ func (e *emitter) validator() string {
 		fields = append(fields, jen.Id("Tag").Op(":").Add(text(v.Tag)))
 	}
 	fields = append(fields, jen.Id("Names").Op(":").Index().String().Values(texts(v.NameTags)...))
-	if len(v.Hidden) > 0 {
-		fields = append(fields, jen.Id("Hidden").Op(":").Index().String().Add(onePerLine("{", "}", texts(v.Hidden)...)))
+	if len(v.UnseenFields) > 0 {
+		fields = append(fields, jen.Id("Hidden").Op(":").Index().String().Add(onePerLine("{", "}", texts(v.UnseenFields)...)))
 	}
 	e.declare().Var().Id(e.validatorName).Op("=").Op("&").Add(e.codec("Validator"), onePerLine("{", "}", fields...))
 	return e.validatorName

@@ -10,8 +10,8 @@ import (
 // cannot show what they leave out. Reviewers read the list, and so does toolgen diff, in
 // files of any age. This file writes and reads it.
 
-// Hidden is a field or a parameter that the model does not see.
-type Hidden struct {
+// HiddenField is a field or a parameter that the model does not see.
+type HiddenField struct {
 	Name   string // The name that it would have on the wire.
 	Reason string // The keyword or the tag, such as skip or from=auth.UserID.
 }

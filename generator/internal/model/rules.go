@@ -47,7 +47,7 @@ type Validator struct {
 	Object  types.Object
 	Members []string // The selectors that lead from Object to the function.
 	// Tag is the tag that it must read. It is empty if that need not or cannot be tested.
-	Tag      string
-	NameTags []string // The tags that give a field's wire name.
-	Hidden   []string // The fields that a model does not know of, each as Type.Field.
+	Tag          string
+	NameTags     []string // The tags that give a field's wire name.
+	UnseenFields []string // The fields that a model does not know of, each as Type.Field.
 }

@@ -32,10 +32,10 @@ type Package struct {
 	Imported   map[string]bool      // The names that some file's imports take.
 	// Aliases maps the text of a type that generated code cannot name to an alias that it can.
 	Aliases map[string]*types.Alias
-	// HiddenFields lists the fields that directives hide from the results that are
+	// HiddenFromReflection lists the fields that directives hide from the results that are
 	// written by reflection, as codec.NewHidden takes them.
-	HiddenFields []string
-	Validator    *Validator // Nil unless validator= names one.
+	HiddenFromReflection []string
+	Validator            *Validator // Nil unless validator= names one.
 	// HasOtherTools means that files outside this build have tools.
 	HasOtherTools bool
 }

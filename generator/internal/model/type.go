@@ -125,9 +125,9 @@ type Decl struct {
 
 // Object holds the members of a Struct.
 type Object struct {
-	Fields []*Field // Those that the model sees.
-	Hidden []Hidden // Those that it does not, for the list in the generated file.
-	Filled []Filled // Those that the host sets.
+	Fields []*Field      // Those that the model sees.
+	Hidden []HiddenField // Those that it does not, for the list in the generated file.
+	Filled []Filled      // Those that the host sets.
 	// Validators select the embedded values that have a Validate method,
 	// innermost first.
 	Validators []Selector

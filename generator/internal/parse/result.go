@@ -2,46 +2,28 @@ package parse
 
 import (
 	"cmp"
-	"fmt"
 	"go/token"
 	"go/types"
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/generator/internal/annotation"
+	"github.com/toolgen/toolgen/generator/internal/gotype"
+	"github.com/toolgen/toolgen/generator/internal/library"
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/resolve"
 )
-
-func setResults(tool *model.Tool, value string) error {
-	tool.ResultNames = strings.Split(value, ",")
-	for i, name := range tool.ResultNames {
-		if name == "" || strings.TrimSpace(name) != name {
-			return fmt.Errorf("results=%s is not a list of names; write them with commas between, and - to drop one", value)
-		}
-		if name != model.Dropped && slices.Contains(tool.ResultNames[:i], name) {
-			return fmt.Errorf("results=%s has %s twice; rename one", value, name)
-		}
-	}
-	return nil
-}
-
-var errorType = types.Universe.Lookup("error").Type()
-
-func isError(t types.Type) bool { return types.Identical(t, errorType) }
-
-func implementsError(t types.Type) bool {
-	return t.Underlying() != types.Typ[types.Invalid] && types.AssignableTo(t, errorType)
-}
 
 const dropResult = "to do without the result, drop it with - in results="
 
 // results reads what a tool returns. The option results= is at namesPos, if it is given.
 func (p *parser) results(tool *model.Tool, source toolSource, namesPos token.Pos) {
 	results := slices.Collect(source.obj.Signature().Results().Variables())
-	if n := len(results); n > 0 && isError(results[n-1].Type()) {
+	if n := len(results); n > 0 && gotype.IsError(results[n-1].Type()) {
 		tool.ReturnsError, results = true, results[:n-1]
-	} else if n > 0 && implementsError(results[n-1].Type()) {
-		p.warnf(source.posOf(results[n-1]), "%s is a result, so the model takes it for a success; "+
-			"return error to report a failure", p.typeString(results[n-1].Type()))
+	} else if n > 0 && gotype.ImplementsError(results[n-1].Type()) {
+		p.Warnf(source.posOf(results[n-1]), "%s is a result, so the model takes it for a success; "+
+			"return error to report a failure", p.TypeString(results[n-1].Type()))
 	}
 	if !p.nameResults(tool, results, cmp.Or(namesPos, source.pos)) {
 		return
@@ -54,25 +36,25 @@ func (p *parser) results(tool *model.Tool, source toolSource, namesPos token.Pos
 		}
 	}
 	switch {
-	case slices.ContainsFunc(kept, func(v *types.Var) bool { return isError(v.Type()) }):
-		p.errorf(source.pos, "%s has an error that is not its last result; return it last, or drop it with - in results=",
+	case slices.ContainsFunc(kept, func(v *types.Var) bool { return gotype.IsError(v.Type()) }):
+		p.Errorf(source.pos, "%s has an error that is not its last result; return it last, or drop it with - in results=",
 			tool.GoName())
 	case len(kept) == 1:
-		u := useSite{pos: source.posOf(kept[0]), chain: "the result of " + tool.GoName(), result: true}
+		u := resolve.Site{Pos: source.posOf(kept[0]), Chain: "the result of " + tool.GoName()}
 		if tool.IsUsed {
-			u.leaveOut = dropResult
+			u.LeaveOut = dropResult
 		}
 		p.singleResult(tool, kept[0].Type(), u)
 	case len(kept) > 1:
 		object := new(model.Object)
 		for i, result := range kept {
-			u := useSite{pos: source.posOf(result), chain: "the result " + names[i] + " of " + tool.GoName(), result: true}
-			u.name, u.leaveOut = names[i], dropResult
-			if isMedia(result.Type()) || isEnvelope(result.Type()) {
-				p.unsupported(result.Type(), u, "cannot be part of an object", "return it alone")
+			u := resolve.Site{Pos: source.posOf(result), Chain: "the result " + names[i] + " of " + tool.GoName()}
+			u.Name, u.LeaveOut = names[i], dropResult
+			if isMedia(result.Type()) || library.IsEnvelope(result.Type()) {
+				p.resolver.Unsupported(result.Type(), u, "cannot be part of an object", "return it alone")
 				continue
 			}
-			object.Fields = append(object.Fields, p.field(result.Type(), nil, "", u, jsonTag{}))
+			object.Fields = append(object.Fields, p.resolver.Results.Field(result.Type(), nil, "", u, annotation.JSONTag{}))
 		}
 		tool.Returns, tool.Result = model.JSON, &model.Type{Kind: model.Struct, Object: object}
 	}
@@ -83,7 +65,7 @@ func (p *parser) results(tool *model.Tool, source toolSource, namesPos token.Pos
 func (p *parser) nameResults(tool *model.Tool, results []*types.Var, pos token.Pos) bool {
 	if given := tool.ResultNames; given != nil {
 		if len(given) != len(results) {
-			p.errorf(pos, "results= names %d, but %s returns %s; name each but a final error, with - to drop one",
+			p.Errorf(pos, "results= names %d, but %s returns %s; name each but a final error, with - to drop one",
 				len(given), tool.GoName(), p.listResults(results, tool.ReturnsError))
 		}
 		return len(given) == len(results)
@@ -91,7 +73,7 @@ func (p *parser) nameResults(tool *model.Tool, results []*types.Var, pos token.P
 	for _, result := range results {
 		name := model.Snake(result.Name())
 		if len(results) > 1 && (name == "" || slices.Contains(tool.ResultNames, name)) {
-			p.errorf(pos, "%s returns %s, so its results need names; name each but a final error, as in results=value%s, "+
+			p.Errorf(pos, "%s returns %s, so its results need names; name each but a final error, as in results=value%s, "+
 				"where - drops one", tool.GoName(), p.listResults(results, tool.ReturnsError), strings.Repeat(",-", len(results)-1))
 			return false
 		}
@@ -104,7 +86,7 @@ func (p *parser) nameResults(tool *model.Tool, results []*types.Var, pos token.P
 func (p *parser) listResults(results []*types.Var, withError bool) string {
 	var spelled []string
 	for _, result := range results {
-		spelled = append(spelled, p.typeString(result.Type()))
+		spelled = append(spelled, p.TypeString(result.Type()))
 	}
 	if withError {
 		spelled = append(spelled, "error")
@@ -113,19 +95,19 @@ func (p *parser) listResults(results []*types.Var, withError bool) string {
 }
 
 // singleResult reads the one result that the model gets.
-func (p *parser) singleResult(tool *model.Tool, t types.Type, u useSite) {
+func (p *parser) singleResult(tool *model.Tool, t types.Type, u resolve.Site) {
 	if isMedia(t) {
 		tool.Returns, tool.Result = model.Dynamic, &model.Type{Kind: model.Any, Go: t}
 		return
 	}
-	if item, yieldsErrors := iteratorItem(t); item != nil {
+	if item, yieldsErrors := gotype.IteratorItem(t); item != nil {
 		p.iteratorResult(tool, item, yieldsErrors, u)
 		return
 	}
 	if p.unwrapResult(tool, t, u) {
 		return
 	}
-	tool.Result = p.resolve(t, u)
+	tool.Result = p.resolver.Results.Type(t, u)
 	switch tool.Result.Kind {
 	case model.String:
 		tool.Returns = model.PlainText
@@ -140,8 +122,26 @@ func (p *parser) singleResult(tool *model.Tool, t types.Type, u useSite) {
 // either, or a slice of Media.
 func isMedia(t types.Type) bool {
 	if slice, ok := types.Unalias(t).(*types.Slice); ok {
-		return qualifiedName(slice.Elem()) == model.RuntimePath+".Media"
+		return gotype.QualifiedName(slice.Elem()) == model.RuntimePath+".Media"
 	}
-	t, _ = deref(t)
-	return qualifiedName(t) == model.RuntimePath+".Media" || qualifiedName(t) == model.RuntimePath+".Output"
+	t, _ = gotype.Deref(t)
+	return gotype.QualifiedName(t) == model.RuntimePath+".Media" || gotype.QualifiedName(t) == model.RuntimePath+".Output"
+}
+
+// unwrapResult reads a result that is a library's envelope, and reports whether t is one.
+func (p *parser) unwrapResult(tool *model.Tool, t types.Type, u resolve.Site) bool {
+	if library.IsMCPResult(t) {
+		tool.Returns, tool.Result = model.MCPContent, &model.Type{Kind: model.Any, Go: t}
+		return true
+	}
+	if library.IsStream(t) {
+		tool.Result = p.resolver.Unsupported(t, u, "is a stream, which a model cannot read",
+			"annotate a function that collects it")
+		return true
+	}
+	message, _ := library.ConnectMessage(t, "Response")
+	if message != nil {
+		tool.Returns, tool.Result, tool.InResponse = model.JSON, p.resolver.Results.Type(types.NewPointer(message), u), true
+	}
+	return message != nil
 }

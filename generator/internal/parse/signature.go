@@ -6,16 +6,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/generator/internal/annotation"
+	"github.com/toolgen/toolgen/generator/internal/gotype"
+	"github.com/toolgen/toolgen/generator/internal/library"
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/prose"
+	"github.com/toolgen/toolgen/generator/internal/report"
+	"github.com/toolgen/toolgen/generator/internal/resolve"
 )
 
 // parameter is one of a function's parameters, with what comments say of it.
 type parameter struct {
 	*types.Var
-	annotations annotations
+	annotations annotation.List
 	comments    []*ast.CommentGroup
 	isVariadic  bool
-	site        useSite
+	site        resolve.Site
 	// connect is the package of the request that the function takes the value in, if any.
 	connect *types.Package
 }
@@ -37,9 +43,9 @@ func (p *parser) parameters(tool *model.Tool, source toolSource) {
 			argument.Field += "_"
 		}
 		taken[argument.Field] = true
-		if param.annotations.has("from") || param.annotations.has("skip") {
+		if param.annotations.Has("from") || param.annotations.Has("skip") {
 			p.addHiddenParameter(object, param, &argument)
-		} else if field := p.parameterField(param, argument); addField(object, field) {
+		} else if field := p.parameterField(param, argument); resolve.AddField(object, field) {
 			argument.Member, shown = field, append(shown, param)
 		}
 		tool.Arguments = append(tool.Arguments, argument)
@@ -48,7 +54,7 @@ func (p *parser) parameters(tool *model.Tool, source toolSource) {
 	// Where one struct is all that is left for the model, its fields are the arguments.
 	// Beside skip alone, //toolgen:tool keeps it under its name, which callers rely on.
 	mayFlatten := len(object.Filled) > 0 || source.useComment != nil
-	if mayFlatten && len(shown) == 1 && isArgumentStruct(object.Fields[0].Type) && len(object.Hidden) > 0 {
+	if mayFlatten && len(shown) == 1 && resolve.IsArgumentStruct(object.Fields[0].Type) && len(object.Hidden) > 0 {
 		p.checkNoKeywords(shown[0])
 		field := object.Fields[0]
 		tool.Wrapper, tool.Args, field.Name = tool.Args, field.Type.Unwrapped(), ""
@@ -56,15 +62,15 @@ func (p *parser) parameters(tool *model.Tool, source toolSource) {
 		return
 	}
 	for i, param := range shown {
-		p.deferred = append(p.deferred, func() { p.defaultToFilled(object.Fields[i], param.site.pos) })
-		if name := param.site.name; name == "" {
+		p.resolver.Later(func() { p.resolver.DefaultToFilled(object.Fields[i], param.site.Pos) })
+		if name := param.site.Name; name == "" {
 			remedy := "name it, since the model needs one"
-			if !p.isUserCode(source.obj) {
+			if !p.IsUserCode(source.obj) {
 				remedy = "annotate a function of your own that names it and calls this one"
 			}
-			p.errorf(param.site.pos, "a parameter of %s has no name; %s", tool.GoName(), remedy)
-		} else if slices.ContainsFunc(shown[:i], func(other parameter) bool { return other.site.name == name }) {
-			p.errorf(param.site.pos, "two parameters of %s are named %q in snake_case; rename one", tool.GoName(), name)
+			p.Errorf(param.site.Pos, "a parameter of %s has no name; %s", tool.GoName(), remedy)
+		} else if slices.ContainsFunc(shown[:i], func(other parameter) bool { return other.site.Name == name }) {
+			p.Errorf(param.site.Pos, "two parameters of %s are named %q in snake_case; rename one", tool.GoName(), name)
 		}
 	}
 }
@@ -72,26 +78,31 @@ func (p *parser) parameters(tool *model.Tool, source toolSource) {
 // readParameters returns the parameters after any context, less any call options.
 func (p *parser) readParameters(tool *model.Tool, source toolSource) []parameter {
 	signature := source.obj.Signature()
-	comments := p.parameterComments(source.declaration)
+	var comments map[string][]*ast.CommentGroup
+	if declared := source.declaration; declared.Syntax != nil {
+		comments = prose.ParameterComments(p.Program.Fset, declared.File, declared.Syntax.Params)
+	}
 	var params []parameter
 	for i, v := range slices.Collect(signature.Params().Variables()) {
 		if i == 0 && tool.TakesContext {
 			continue
 		}
+		chain := tool.GoName() + "(" + v.Name() + ")"
 		params = append(params, parameter{
 			Var:        v,
 			comments:   comments[v.Name()],
 			isVariadic: signature.Variadic() && i == signature.Params().Len()-1,
-			site:       useSite{pos: source.posOf(v), chain: tool.GoName() + "(" + v.Name() + ")", name: model.Snake(v.Name())},
+			site:       resolve.Site{Pos: source.posOf(v), Chain: chain, Name: model.Snake(v.Name())},
 		})
 	}
-	own := p.parameterSettings(source, params, source.declaration.comments...)
+	own := p.parameterSettings(source, params, source.declaration.Comments...)
 	given := p.parameterSettings(source, params, source.useComment)
 	for i := range params {
-		params[i].annotations = p.override(p.checkKeywords(own[i], model.OnParam), given[i], model.OnParam)
+		declared := annotation.CheckKeywords(p.Log, own[i], model.OnParam)
+		params[i].annotations = annotation.Override(p.Log, declared, given[i], model.OnParam)
 		params[i].unwrapRequest()
 		if name := params[i].Name(); source.useComment != nil && model.Snake(name) != "" {
-			params[i].site.leaveOut = "to do without the parameter, write //toolgen:param " + name + " skip"
+			params[i].site.LeaveOut = "to do without the parameter, write //toolgen:param " + name + " skip"
 		}
 	}
 	return slices.DeleteFunc(params, isCallOptions)
@@ -101,15 +112,15 @@ func (p *parser) readParameters(tool *model.Tool, source toolSource) []parameter
 // or else it is always zero.
 func (p *parser) addHiddenParameter(object *model.Object, param parameter, argument *model.Argument) {
 	// Options such as ...func(*Config) can be skipped although generated code cannot write their type.
-	argument.IsNil = !param.annotations.has("from") && !p.canName(param.Type()) &&
+	argument.IsNil = !param.annotations.Has("from") && !p.CanName(param.Type()) &&
 		types.AssignableTo(types.Typ[types.UntypedNil], param.Type())
 	if !argument.IsNil {
-		p.requireNameable(&model.Type{Kind: model.Any, Go: param.Type()}, param.site)
+		p.resolver.Arguments.RequireNameable(&model.Type{Kind: model.Any, Go: param.Type()}, param.site)
 	}
-	hidden := model.Hidden{Name: param.site.name, Reason: "skip"}
-	if from, ok := param.annotations.find("from"); ok {
-		hidden.Reason = "from=" + from.value
-		if function := p.hostFunc(from, param.Type()); function != nil {
+	hidden := model.HiddenField{Name: param.site.Name, Reason: "skip"}
+	if from, ok := param.annotations.Find("from"); ok {
+		hidden.Reason = "from=" + from.Value
+		if function := p.resolver.HostFunc(from, param.Type()); function != nil {
 			object.Filled = append(object.Filled, model.Filled{Selector: argument.Selector(), From: function})
 		}
 	}
@@ -119,12 +130,13 @@ func (p *parser) addHiddenParameter(object *model.Object, param parameter, argum
 // parameterField resolves a parameter that the model gives.
 func (p *parser) parameterField(param parameter, argument model.Argument) *model.Field {
 	u := param.site
-	if u.name == "" {
-		u.name = "_" // It needs a name only if it turns out not to be the struct of the arguments.
+	if u.Name == "" {
+		u.Name = "_" // It needs a name only if it turns out not to be the struct of the arguments.
 	}
-	description := Description(param.Name(), u.name, param.comments...)
-	field := p.field(param.Type(), param.annotations, description, u, jsonTag{omitEmpty: param.isVariadic})
-	field.Type, field.Selector = p.requireNameable(field.Type, u), argument.Selector()
+	description := prose.Description(param.Name(), u.Name, param.comments...)
+	tag := annotation.JSONTag{OmitEmpty: param.isVariadic}
+	field := p.resolver.Arguments.Field(param.Type(), param.annotations, description, u, tag)
+	field.Type, field.Selector = p.resolver.Arguments.RequireNameable(field.Type, u), argument.Selector()
 	field.Required = field.Required || param.connect != nil // A request always has a message.
 	return field
 }
@@ -132,16 +144,16 @@ func (p *parser) parameterField(param parameter, argument model.Argument) *model
 // takesStruct makes the one parameter the tool's arguments, if it is a struct
 // that is an object on the wire, or a pointer to one.
 func (p *parser) takesStruct(tool *model.Tool, param parameter) bool {
-	t, isPointer := deref(param.Type())
+	t, isPointer := gotype.Deref(param.Type())
 	_, isStruct := t.Underlying().(*types.Struct)
-	if !isStruct || wellKnown[qualifiedName(t)] != model.Invalid ||
-		hasAnyOf(param.annotations, []string{"as", "from", "skip"}) {
+	if !isStruct || gotype.WellKnown[gotype.QualifiedName(t)] != model.Invalid ||
+		annotation.HasAnyOf(param.annotations, []string{"as", "from", "skip"}) {
 		return false
 	}
 	u := param.site
-	u.name = ""
-	args := p.requireNameable(p.resolve(t, u), u)
-	if args.Underlying().Kind != model.Invalid && !isArgumentStruct(args) {
+	u.Name = ""
+	args := p.resolver.Arguments.RequireNameable(p.resolver.Arguments.Type(t, u), u)
+	if args.Underlying().Kind != model.Invalid && !resolve.IsArgumentStruct(args) {
 		return false
 	}
 	p.checkNoKeywords(param)
@@ -157,53 +169,59 @@ func (p *parser) takesStruct(tool *model.Tool, param parameter) bool {
 	return true
 }
 
-// isArgumentStruct reports whether t is a plain struct or message, or a pointer to one.
-func isArgumentStruct(t *model.Type) bool {
-	if t.Kind == model.Pointer {
-		t = t.Elem
-	}
-	if t.Kind == model.Message {
-		t = t.Elem
-	}
-	return t == t.Unwrapped() && t.Underlying().Kind == model.Struct
-}
-
 // checkNoKeywords reports a keyword on the struct whose fields are the arguments.
 func (p *parser) checkNoKeywords(param parameter) {
 	if len(param.annotations) > 0 {
-		p.errorf(param.annotations[0].pos, "the arguments are the fields of the struct %s, so this has no effect; "+
+		p.Errorf(param.annotations[0].Pos, "the arguments are the fields of the struct %s, so this has no effect; "+
 			"use //toolgen:schema on a field, or //toolgen:field", param.Name())
 	}
 }
 
 // parameterSettings returns what the //toolgen:param directives in comments say of each
 // parameter, by its index.
-func (p *parser) parameterSettings(source toolSource, params []parameter, comments ...*ast.CommentGroup) [][]setting {
-	found := make([][]setting, len(params))
+func (p *parser) parameterSettings(
+	source toolSource, params []parameter, comments ...*ast.CommentGroup,
+) [][]annotation.Setting {
+	found := make([][]annotation.Setting, len(params))
 	var names []string
 	for _, param := range params {
 		names = append(names, param.Name())
 	}
-	for _, d := range directives("param", comments...) {
-		settings, whole := p.settings(d)
+	for _, d := range annotation.Directives("param", comments...) {
+		settings, whole := d.Settings(p.Log)
 		if !whole && len(settings) < 2 {
 			continue
 		}
-		if len(settings) == 0 || settings[0].hasValue {
-			p.errorf(d.pos, "//toolgen:param does not name a parameter; write //toolgen:param NAME KEYWORDS")
+		if len(settings) == 0 || settings[0].HasValue {
+			p.Errorf(d.Pos, "//toolgen:param does not name a parameter; write //toolgen:param NAME KEYWORDS")
 			continue
 		}
-		name := settings[0].key
+		name := settings[0].Key
 		i := slices.IndexFunc(names, func(param string) bool { return param == name || model.Snake(param) == name })
 		switch {
 		case i < 0:
 			fallback := "name one of (" + strings.Join(names, ", ") + "), or use //toolgen:schema for a field of a struct"
-			p.errorf(settings[0].pos, "%s has no parameter %q; %s", source.obj.Name(), name, suggest(name, names, fallback))
+			p.Errorf(settings[0].Pos, "%s has no parameter %q; %s",
+				source.obj.Name(), name, report.Suggest(name, names, fallback))
 		case len(settings) == 1:
-			p.errorf(d.pos, "//toolgen:param %s has no keywords; add some, or remove it", name)
+			p.Errorf(d.Pos, "//toolgen:param %s has no keywords; add some, or remove it", name)
 		default:
 			found[i] = append(found[i], settings[1:]...)
 		}
 	}
 	return found
+}
+
+// isCallOptions reports whether a parameter is the call options of an RPC client. With
+// keywords, such as from=, it is a parameter like any other.
+func isCallOptions(param parameter) bool {
+	return param.isVariadic && len(param.annotations) == 0 && library.AreCallOptions(param.Type())
+}
+
+// unwrapRequest makes a connect request that the model gives a pointer to its message.
+func (param *parameter) unwrapRequest() {
+	message, pkg := library.ConnectMessage(param.Type(), "Request")
+	if message != nil && !annotation.HasAnyOf(param.annotations, []string{"from", "skip"}) {
+		param.Var, param.connect = types.NewParam(param.Pos(), param.Pkg(), param.Name(), types.NewPointer(message)), pkg
+	}
 }

@@ -1,0 +1,227 @@
+package resolve
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/annotation"
+	"github.com/toolgen/toolgen/generator/internal/gotype"
+	"github.com/toolgen/toolgen/generator/internal/load"
+	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/rules"
+)
+
+// This file reads from=, by which the host fills a field or a parameter.
+
+// HostFunc resolves the function of a from= that fills a value of type t. It returns
+// nil after a mistake.
+func (r *Resolver) HostFunc(from annotation.Setting, t types.Type) *model.HostFunc {
+	want := r.TypeString(t)
+	shapes := fmt.Sprintf("name a func(context.Context) that returns %s, (%[1]s, error) or (%[1]s, bool)", want)
+	obj, members, err := r.Pkg.Lookup(from.Value, from.Pos)
+	if err != nil {
+		r.Errorf(from.Pos, "from=%s matches nothing: %v", from.Value, err)
+		return nil
+	}
+	if !r.CheckTyped(obj, "from="+from.Value, from.Pos) {
+		return nil
+	}
+	signature, isFunc := obj.Type().Underlying().(*types.Signature)
+	if _, isType := obj.(*types.TypeName); !isFunc || isType || len(members) > 0 {
+		r.Errorf(from.Pos, "from=%s is not a top-level function; %s", from.Value, shapes)
+		return nil
+	}
+	failure, ok := failureOf(signature)
+	switch {
+	case !ok:
+		r.Errorf(from.Pos, "from=%s is a %s; %s", from.Value, r.TypeString(signature), shapes)
+	case !isAssignable(signature.Results().At(0).Type(), t):
+		r.Errorf(from.Pos, "from=%s returns %s, which cannot be assigned to %s; %s",
+			from.Value, r.TypeString(signature.Results().At(0).Type()), want, shapes)
+	case r.CheckReferable(obj, from.Pos):
+		r.NeedDeclaration(obj.Name(), r.Program.SourcePos(obj))
+		return &model.HostFunc{Object: obj, Name: r.hostFuncName(obj), Failure: failure}
+	}
+	return nil
+}
+
+// failureOf reports whether a function has one of the shapes that from= takes.
+func failureOf(signature *types.Signature) (model.Failure, bool) {
+	params, results := signature.Params(), signature.Results()
+	switch {
+	case signature.TypeParams().Len() > 0 || params.Len() != 1 || !gotype.IsContext(params.At(0).Type()):
+		return 0, false
+	case results.Len() == 1:
+		return model.NeverFails, true
+	case results.Len() != 2:
+		return 0, false
+	case gotype.IsError(results.At(1).Type()):
+		return model.FailsWithError, true
+	}
+	return model.FailsWithFalse, types.Identical(results.At(1).Type(), types.Typ[types.Bool])
+}
+
+func isAssignable(value, target types.Type) bool {
+	return types.AssignableTo(value, target) || load.SameType(value, target)
+}
+
+// hostFuncName returns the shortest name of a from= function that no other has.
+func (r *Resolver) hostFuncName(obj types.Object) string {
+	short, full := obj.Pkg().Name()+"."+obj.Name(), obj.Pkg().Path()+"."+obj.Name()
+	if obj.Pkg().Path() == r.Pkg.Path() {
+		short = obj.Name()
+	}
+	if owner, ok := r.hostFuncs[short]; ok && owner != full {
+		return full
+	}
+	r.hostFuncs[short] = full
+	return short
+}
+
+func (r *Resolver) isFromHost(field gotype.Field) bool {
+	return annotation.List(r.fieldSettings(field)).Has("from")
+}
+
+// holdsFilled reports whether a field with from= is anywhere inside a Go type.
+func (r *Resolver) holdsFilled(t types.Type) bool {
+	_, found := r.searches.fromHost.Find(t)
+	return found
+}
+
+// partsFromHost matches a field that has from=, whether or not it is in the JSON.
+func (r *Resolver) partsFromHost(t types.Type) []gotype.Part {
+	parts := gotype.Elements(t)
+	for _, field := range gotype.Fields(t) {
+		part := field.Part()
+		part.IsMatch = r.isFromHost(field)
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+// addFilled adds the from= fields of the struct t to its object. They may also be in a
+// struct that t embeds, or that it holds by value out of the model's sight. Those
+// inside the visible members are found when their types are resolved.
+func (w arguments) addFilled(object *model.Object, t types.Type, visible []rules.Member, u Site) {
+	var search func(outer rules.Member, holder types.Type, enclosing []types.Type)
+	search = func(outer rules.Member, holder types.Type, enclosing []types.Type) {
+		if !w.holdsFilled(holder) || slices.Contains(enclosing, holder) {
+			return
+		}
+		for i, field := range gotype.Fields(holder) {
+			m := outer.Into(i, field)
+			pointee, isPointer := gotype.Deref(field.Type())
+			switch {
+			case w.isFromHost(field):
+				w.addFilledField(object, t, m, u)
+			case isPointer && !field.Embedded():
+			case !slices.ContainsFunc(visible, m.IsSame):
+				search(m, pointee, append(slices.Clip(enclosing), holder))
+			}
+		}
+	}
+	search(rules.Member{Skipped: u.skipped}, t, nil)
+}
+
+func (w arguments) addFilledField(object *model.Object, t types.Type, m rules.Member, u Site) {
+	field := m.Field()
+	from, ok := w.fieldAnnotations(field).Find("from")
+	if !ok {
+		return // Its mistake has been reported.
+	}
+	if function := w.HostFunc(from, field.Type()); function != nil {
+		selector := w.selector(t, m, field.Var, w.enter(u, "."+field.Name(), field.Var))
+		filled := model.Filled{Selector: selector, From: function}
+		w.rules.ApplyFilled(object, &filled, m, u.Pos)
+		object.Filled = append(object.Filled, filled)
+	}
+}
+
+// AddField adds a field to an object. If it is a struct or a message, or a pointer to one,
+// that the host fills whole, the model has nothing to say of it and does not see it.
+// addField reports whether the model does.
+func AddField(object *model.Object, field *model.Field) bool {
+	selector, inner := slices.Clone(field.Selector), field.Type
+	if inner.Kind == model.Pointer && len(selector) > 0 {
+		inner = inner.Elem
+		selector[len(selector)-1].Pointee = inner.Go
+	}
+	if inner.Kind == model.Message && !inner.Validates {
+		inner = inner.Elem
+	}
+	body := inner.Underlying()
+	if inner != inner.Unwrapped() || body.Object == nil || len(body.Fields) > 0 || len(body.Filled) == 0 {
+		object.Fields = append(object.Fields, field)
+		return true
+	}
+	for _, filled := range body.Filled {
+		filled.Selector = slices.Concat(selector, filled.Selector)
+		object.Filled = append(object.Filled, filled)
+	}
+	for _, validator := range body.Validators {
+		object.Validators = append(object.Validators, slices.Concat(selector, validator))
+	}
+	if body.Validates {
+		object.Validators = append(object.Validators, selector)
+	} else {
+		object.Leftovers = append(object.Leftovers, body.Leftovers...)
+	}
+	object.Hidden = append(object.Hidden, model.HiddenField{Name: field.Name, Reason: "from=" + body.Filled[0].From.Name})
+	return false
+}
+
+// DefaultToFilled gives the default {} to a parameter such as opts *ListOptions, if the host
+// fills something in it. Otherwise the model could escape that value by leaving it out.
+func (r *Resolver) DefaultToFilled(param *model.Field, pos token.Pos) {
+	t := param.Type
+	if param.Required || t.Kind != model.Pointer || !IsArgumentStruct(t) || !t.HasFilled() {
+		return
+	}
+	inner := t.Unwrapped()
+	body := inner.Underlying()
+	needsMembers := inner.Constraint("minProperties") != nil || body.Constraint("minProperties") != nil ||
+		slices.ContainsFunc(body.Fields, func(f *model.Field) bool { return f.Required })
+	if inner.Default == nil && !needsMembers {
+		r.apply(t, annotation.List{{Pos: pos, Key: "default", Value: "{}", HasValue: true}})
+	}
+}
+
+// checkFillable reports a from= field inside a value that generated code does not take
+// apart, because an unmarshaler or encoding/json reads it.
+func (w arguments) checkFillable(t *model.Type, u Site) {
+	field, found := w.searches.fromHost.Find(t.Go)
+	if !found && t.Kind == model.As && t.Elem.Go != nil {
+		field, found = w.searches.fromHost.Find(t.Elem.Go)
+	}
+	if found {
+		w.Unsupported(t.Go, u, "is unmarshaled as a whole, so the host cannot fill "+strings.TrimPrefix(field.Path, "."),
+			"move that field to the struct around it, or to a parameter")
+	}
+}
+
+// markFilled sets HasFilled on the declarations. A recursive one may need the answer
+// of another that needs its own, so this repeats until nothing changes.
+func (r *Resolver) markFilled() {
+	for changed := len(r.hostFuncs) > 0; changed; {
+		changed = false
+		for _, decl := range r.Arguments.decls {
+			if !decl.HasFilled && decl.Body.HasFilled() {
+				decl.HasFilled, changed = true, true
+			}
+		}
+	}
+}
+
+// IsArgumentStruct reports whether t is a plain struct or message, or a pointer to one.
+func IsArgumentStruct(t *model.Type) bool {
+	if t.Kind == model.Pointer {
+		t = t.Elem
+	}
+	if t.Kind == model.Message {
+		t = t.Elem
+	}
+	return t == t.Unwrapped() && t.Underlying().Kind == model.Struct
+}

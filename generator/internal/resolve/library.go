@@ -1,0 +1,61 @@
+package resolve
+
+import (
+	"go/types"
+	"slices"
+
+	"github.com/toolgen/toolgen/generator/internal/annotation"
+	"github.com/toolgen/toolgen/generator/internal/gotype"
+	"github.com/toolgen/toolgen/generator/internal/library"
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// familyOf returns the family of another library's type, or nil.
+func (r *Resolver) familyOf(t types.Type) *library.Family {
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok {
+		return nil
+	}
+	return library.Find(named, func(field gotype.Field) bool {
+		hiding := slices.Concat(annotation.HidesFromResults, annotation.HidesFromArguments)
+		return annotation.HasAnyOf(r.fieldSettings(field), hiding)
+	})
+}
+
+// insideLibrary resolves the parts of a library's type at one use.
+type insideLibrary struct {
+	walker *Walker
+	site   Site
+}
+
+func (l insideLibrary) Value(t types.Type) *model.Type {
+	l.site.depth++
+	return l.walker.Type(t, l.site)
+}
+
+func (l insideLibrary) Message(t *types.Named) *model.Type { return l.walker.messageJSON(t, l.site) }
+
+func (l insideLibrary) Enum(t *types.Named) *model.Type {
+	return l.walker.RequireNameable(l.walker.resolveProtoEnum(t, l.site), l.site)
+}
+
+// partsWithOwnForm matches the types that reflection would write differently from
+// generated code. Another module's type that holds one gets generated code too.
+func (r *Resolver) partsWithOwnForm(t types.Type) []gotype.Part {
+	if family := r.familyOf(t); family != nil && family.HasOwnForm || r.hasByName(t) {
+		return []gotype.Part{{IsMatch: true}}
+	}
+	if gotype.MarshalerOf(t) != "" {
+		return nil
+	}
+	parts := gotype.Elements(t)
+	for _, field := range gotype.Fields(t) {
+		settings := r.fieldSettings(field)
+		if field.IsInJSON() && !annotation.HasAnyOf(settings, annotation.HidesFromResults) {
+			part, key := field.Part(), r.options.NamingKey(field.Tag)
+			part.IsMatch = annotation.HasAnyOf(settings, []string{"byName"}) || key != "" && key != "json"
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}

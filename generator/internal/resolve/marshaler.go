@@ -1,0 +1,140 @@
+package resolve
+
+import (
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/annotation"
+	"github.com/toolgen/toolgen/generator/internal/gotype"
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// resolveUnmarshaled resolves an argument's type that reads itself. It returns
+// nil for any other type.
+func (w arguments) resolveUnmarshaled(t types.Type, u Site) *model.Type {
+	if types.IsInterface(t) {
+		return nil
+	}
+	switch name := gotype.UnmarshalerOf(t); {
+	case name == "" && gotype.HasMethod(t, "JSONSchema"):
+		return w.needsAs(t, u, "has a JSONSchema method, which toolgen cannot run")
+	case name == "":
+		return nil
+	case !w.checkPromotion(t, name, u):
+	case name != "UnmarshalText":
+		return w.needsAs(t, u, "has an "+name+" method, so its schema is not known")
+	case w.checkMethodHides(t, name, u):
+		return &model.Type{Kind: model.Text, Go: t, Validates: gotype.HasMethod(t, "Validate")}
+	}
+	return &model.Type{Go: t}
+}
+
+// needsAs reports a type that can be an argument only once as= says what its JSON is.
+func (w arguments) needsAs(t types.Type, u Site, problem string) *model.Type {
+	directive := "//toolgen:schema"
+	if named, ok := t.(*types.Named); ok && !w.IsUserCode(named.Obj()) {
+		// This remedy is better than the usual one for another module's type.
+		directive, u.isForeign = "//toolgen:type "+named.Obj().Pkg().Name()+"."+named.Obj().Name(), false
+	}
+	return w.Unsupported(t, u, problem, "say which Go type its JSON has, as in "+directive+" as=string")
+}
+
+// checkPromotion reports whether an unmarshaler that t may get from an embedded field
+// can stand for all of t. If it cannot, that is an error.
+func (w arguments) checkPromotion(t types.Type, name string, u Site) bool {
+	path, _ := gotype.Method(t, name)
+	holder := t
+	for _, index := range path {
+		fields := gotype.Fields(holder)
+		embedded := fields[index]
+		origin := "gets " + name + " from the embedded " + embedded.Name()
+		isLost := func(other gotype.Field) bool {
+			return other != embedded && (other.Exported() || other.Embedded()) && other.Tag.Get("json") != "-"
+		}
+		if slices.ContainsFunc(fields, isLost) {
+			w.Unsupported(t, u, origin+", which would hide its other fields", "give that field a name")
+			return false
+		}
+		holder = embedded.Type()
+		if _, isPointer := gotype.Deref(holder); isPointer || types.IsInterface(holder) {
+			w.Unsupported(t, u, origin+", which would be nil", "embed a value, or declare the method")
+			return false
+		}
+	}
+	return true
+}
+
+// resolveMarshaled resolves a result's type that generated code does not write itself:
+// one with a marshaler, or another module's. It returns nil for any other type.
+func (w results) resolveMarshaled(t types.Type, u Site) *model.Type {
+	named, _ := t.(*types.Named)
+	switch name := gotype.MarshalerOf(t); {
+	case gotype.IsUnion(t.Underlying()) && named != nil && w.IsUserCode(named.Obj()):
+		return nil // Each variant's own marshaler is honoured.
+	case name != "" && !w.checkMethodHides(t, name, u):
+		return &model.Type{Go: t}
+	case name == "MarshalText" && !types.IsInterface(t):
+		return &model.Type{Kind: model.Text, Go: t}
+	case name != "":
+		return &model.Type{Kind: model.Raw, Go: t}
+	case named == nil || w.holdsUsersType(named):
+		return nil
+	}
+	if _, found := w.searches.ownForm.Find(t); found {
+		return nil
+	}
+	kind := model.Raw
+	switch underlying := t.Underlying().(type) {
+	case *types.Struct:
+		kind = model.Opaque
+	case *types.Slice, *types.Array, *types.Map:
+	default:
+		if !gotype.IsUnion(underlying) {
+			return nil
+		}
+	}
+	if part, found := w.searches.unencodable.Find(t); found {
+		problem := "holds " + w.TypeString(part.Type) + " in " + strings.TrimPrefix(part.Path, ".")
+		return w.Unsupported(t, u, problem+", which has no form in JSON", "return a type of your own without it")
+	}
+	return &model.Type{Kind: kind, Go: t}
+}
+
+// unencodableParts matches the parts of a type that encoding/json always fails on.
+// It passes over a field that is left out when it is nil, which may be always.
+func (r *Resolver) unencodableParts(t types.Type) []gotype.Part {
+	if gotype.MarshalerOf(t) != "" {
+		return nil
+	}
+	parts := gotype.Elements(t)
+	for _, field := range gotype.Fields(t) {
+		options := strings.Split(field.Tag.Get("json"), ",")[1:]
+		_, isPointer := gotype.Deref(field.Type())
+		mayBeLeftOut := slices.Contains(options, "omitzero") || isPointer && slices.Contains(options, "omitempty")
+		if field.IsInJSON() && !mayBeLeftOut && !annotation.HasAnyOf(r.fieldSettings(field), annotation.HidesFromResults) {
+			parts = append(parts, field.Part())
+		}
+	}
+	for i, part := range parts {
+		parts[i].IsMatch = gotype.HasNoJSON(part.Type) && gotype.MarshalerOf(part.Type) == ""
+		if part.Path == "[key]" {
+			parts[i].IsMatch = !gotype.IsResultKey(part.Type)
+		}
+	}
+	return slices.DeleteFunc(parts, func(part gotype.Part) bool { return part.Path == "[key]" && !part.IsMatch })
+}
+
+// holdsUsersType reports whether t is the user's, or has such a type argument, which
+// is to be written as it is everywhere else.
+func (r *Resolver) holdsUsersType(t types.Type) bool {
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		return r.IsUserCode(t.Obj()) || slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), r.holdsUsersType)
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return r.IsUserCode(f) })
+	case interface{ Elem() types.Type }:
+		return r.holdsUsersType(t.Elem())
+	}
+	return false
+}

@@ -1,0 +1,161 @@
+package resolve
+
+import (
+	"cmp"
+	"go/token"
+	"go/types"
+	"reflect"
+	"slices"
+
+	"github.com/toolgen/toolgen/generator/internal/annotation"
+	"github.com/toolgen/toolgen/generator/internal/gotype"
+	"github.com/toolgen/toolgen/generator/internal/load"
+	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/rules"
+)
+
+// member is a struct's field, with what its tags and comments say.
+type member struct {
+	rules.Member
+	site        load.Site
+	json        annotation.JSONTag
+	annotations annotation.List
+	hiddenBy    string // The keyword or tag, on it or on an embedded field around it, that hides it.
+}
+
+func (m member) name() string { return cmp.Or(m.json.Name, m.Field().Name()) }
+
+// members returns the fields that encoding/json sees in a struct, in its order,
+// and the embedded structs that they come through, innermost first. It also returns
+// the exported fields that are hidden.
+func (w *Walker) members(fields *types.Struct, u Site) (visible, embedded []member, hidden []model.HiddenField) {
+	var all []member
+	depths := embeddingDepths{}
+	var collect func(fields *types.Struct, outer member)
+	collect = func(fields *types.Struct, outer member) {
+		for i := range fields.NumFields() {
+			m, ok := w.member(fields, i, outer)
+			if !ok && m.hiddenBy != "" || m.json.Ignored && m.Field().Exported() {
+				hidden = append(hidden, model.HiddenField{Name: m.Field().Name(), Reason: cmp.Or(m.hiddenBy, `json:"-"`)})
+			}
+			if !ok {
+				continue
+			}
+			pointee, _ := gotype.Deref(m.Field().Type())
+			inner, isStruct := pointee.Underlying().(*types.Struct)
+			if !m.Field().Embedded() || !isStruct || m.json.Name != "" {
+				all = append(all, m)
+			} else if depths.add(inner, len(m.Path)) {
+				collect(inner, m)
+				embedded = append(embedded, m)
+			}
+		}
+	}
+	depths.add(fields, 0)
+	collect(fields, member{Member: rules.Member{Skipped: u.skipped}})
+	byName := map[string][]member{}
+	for _, m := range all {
+		byName[m.name()] = append(byName[m.name()], m)
+	}
+	for _, m := range all {
+		switch {
+		case !w.dominates(m, byName[m.name()]):
+		case m.hiddenBy == "":
+			visible = append(visible, m)
+		default:
+			hidden = append(hidden, model.HiddenField{Name: m.name(), Reason: m.hiddenBy})
+		}
+	}
+	return visible, slices.DeleteFunc(embedded, func(m member) bool { return m.hiddenBy != "" }), hidden
+}
+
+// embeddingDepths has the depths at which each struct has been found embedded.
+type embeddingDepths map[*types.Struct][]int
+
+// add records one more depth, and reports whether the struct's fields can matter
+// there. They cannot if it is also less deeply embedded, or is already ambiguous at
+// this depth, so a struct that is embedded by many ways is read only a few times.
+func (d embeddingDepths) add(fields *types.Struct, depth int) bool {
+	asNear := 0
+	for _, earlier := range d[fields] {
+		if earlier < depth {
+			return false
+		} else if earlier == depth {
+			asNear++
+		}
+	}
+	if asNear < 2 {
+		d[fields] = append(d[fields], depth)
+	}
+	return asNear < 2
+}
+
+// member reads one field. It reports whether encoding/json would look at it.
+func (w *Walker) member(fields *types.Struct, i int, outer member) (member, bool) {
+	field := fields.Field(i)
+	m := member{Member: outer.Into(i, gotype.Field{Var: field, Tag: reflect.StructTag(fields.Tag(i))})}
+	m.site = w.Program.Site(field)
+	if !w.CheckSyntax(w.Program.Package(field)) {
+		return m, false
+	}
+	m.json = w.options.NameTag(w.Log, m.Tag, cmp.Or(m.site.Tag, m.site.Pos))
+	if m.json.Ignored || !field.Exported() && !m.Field().EmbedsStruct() {
+		settings := annotation.List(slices.Concat(annotation.SchemaSettings(w.Log, m.site.Comments), w.fieldOverrides(field)))
+		if from, ok := settings.Find("from"); ok {
+			m.hiddenBy = "from=" + from.Value
+		} else if len(settings) > 0 && !settings.Has("skip") {
+			w.Errorf(settings[0].Pos, `%s is not in the JSON, so this has no effect; `+
+				`export the field and remove any json:"-", or remove the directive`, field.Name())
+		}
+		return m, false
+	}
+	m.annotations = w.fieldAnnotations(m.Field())
+	m.hiddenBy = cmp.Or(w.hiding.reason(m.annotations), outer.hiddenBy)
+	w.direction.finishMember(&m)
+	return m, true
+}
+
+// fieldAnnotations returns the keywords on a field: those of its tags and its comments,
+// and those that //toolgen:field gives it.
+func (w *Walker) fieldAnnotations(field gotype.Field) annotation.List {
+	given := w.fieldOverrides(field.Var)
+	if annotation.HasAnyOf(given, []string{"from"}) ||
+		annotation.HasAnyOf(given, []string{"skip"}) && !w.isFromHost(field) {
+		// Its own keywords no longer matter, and the user could not fix a mistake in them.
+		return annotation.CheckKeywords(w.Log, given, model.OnField)
+	}
+	site := w.Program.Site(field.Var)
+	fromTag := annotation.TagSettings(w.Log, field.Tag, cmp.Or(site.Tag, site.Pos))
+	fromTag = slices.DeleteFunc(fromTag, w.direction.ignoresInTag)
+	fromComments := annotation.SchemaSettings(w.Log, site.Comments)
+	own := annotation.CheckKeywords(w.Log, append(fromTag, fromComments...), model.OnField)
+	own = annotation.Override(w.Log, own, given, model.OnField)
+	if w.options.IgnoresLibraryTags {
+		return own
+	}
+	keyPos := func(key string) token.Pos { return w.TagPos(field, key) }
+	tagged := annotation.TaggedField{Tag: field.Tag, KeyPos: keyPos, IsList: field.IsList()}
+	others := w.direction.libraryKeywords(tagged, own)
+	return append(own, annotation.CheckKeywords(w.Log, others, model.OnField)...)
+}
+
+// dominates reports whether m wins over the other fields of its name, as in encoding/json:
+// by being the least deeply embedded or, at one depth, the only one that a tag names.
+func (r *Resolver) dominates(m member, sameName []member) bool {
+	rank := func(m member) int {
+		if m.json.Name != "" {
+			return 2 * len(m.Path)
+		}
+		return 2*len(m.Path) + 1
+	}
+	if slices.ContainsFunc(sameName, func(other member) bool { return rank(other) < rank(m) }) {
+		return false
+	}
+	ties := func(other member) bool { return rank(other) == rank(m) && !m.IsSame(other.Member) }
+	if slices.ContainsFunc(sameName, ties) {
+		r.Warnf(m.site.Pos, "two fields at one depth are named %q, so both are left out, as encoding/json does; rename one",
+			m.name())
+		return false
+	}
+	return true
+}

@@ -1,0 +1,114 @@
+package resolve
+
+import (
+	"go/types"
+	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/annotation"
+	"github.com/toolgen/toolgen/generator/internal/gotype"
+	"github.com/toolgen/toolgen/generator/internal/library"
+	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/generator/internal/plan"
+)
+
+// messageDirection is the part of a [direction] that is about protobuf messages.
+type messageDirection interface {
+	// wholeMessage describes a message that is not described by its fields. It returns nil for any other.
+	wholeMessage(t *types.Named, u Site) *model.Type
+	// annotateInMessage applies the keywords of t, an enum or a message that a field of a message has.
+	annotateInMessage(resolved *model.Type, t *types.Named, u Site) *model.Type
+	// protoKey describes the key of a map.
+	protoKey(t types.Type) *model.Type
+	// finishProtoScalar gives a number the other forms that protojson has for it.
+	finishProtoScalar(scalar *model.Type)
+	// finishMessageField adds what the message itself says of a visible field.
+	finishMessageField(field *model.Field, f library.MessageField, a annotation.List)
+	// fillInMessage honours from= on a hidden field.
+	fillInMessage(object *model.Object, t *types.Named, f library.MessageField, a annotation.List)
+}
+
+func (w arguments) wholeMessage(t *types.Named, u Site) *model.Type {
+	if gotype.QualifiedName(t) == library.KnownTypesPath+"anypb.Any" {
+		return w.Unsupported(t, u, "can hold any message, so its schema is not known", "mark the field skip")
+	}
+	text, ok := library.ProtoTexts[gotype.QualifiedName(t)]
+	if !ok {
+		return nil
+	}
+	resolved := &model.Type{Kind: model.String, Go: t, Reader: text.Reader}
+	resolved.Description = text.Description
+	resolved.Constraints = []model.Constraint{library.TextConstraint("pattern", text.Pattern)}
+	return resolved
+}
+
+func (w arguments) annotateInMessage(resolved *model.Type, t *types.Named, u Site) *model.Type {
+	a := w.declaration(t, u).annotations
+	w.checkNoAs(a)
+	w.apply(resolved, a)
+	if resolved.Kind == model.Ref {
+		// Like any pointer, a message that is absent gets none of the defaults inside it.
+		return &model.Type{Kind: model.Pointer, Go: types.NewPointer(t), Elem: resolved}
+	}
+	return resolved
+}
+
+func (arguments) protoKey(t types.Type) *model.Type {
+	key := stringKey()
+	switch basic, _ := t.(*types.Basic); {
+	case basic == nil:
+	case basic.Kind() == types.Bool:
+		key.Enum = []model.EnumValue{{JSON: `"false"`}, {JSON: `"true"`}}
+	case basic.Kind() != types.String:
+		key = &model.Type{Kind: gotype.BasicKind(basic), Go: basic, Quoted: true}
+	}
+	return key
+}
+
+// finishProtoScalar lets a large integer come in a string, as results have it. A schema cannot limit the value in a
+// string, so where keywords do, that form is only repaired.
+func (w arguments) finishProtoScalar(scalar *model.Type) {
+	if !isLargeInteger(scalar) {
+		return
+	}
+	w.Later(func() {
+		if method, _ := plan.Method(scalar); len(scalar.Constraints) == 0 && len(scalar.Enum) == 0 {
+			scalar.Reader, scalar.OtherJSONType = method+"OrString", "string"
+		}
+	})
+}
+
+func (arguments) finishMessageField(field *model.Field, f library.MessageField, a annotation.List) {
+	field.Required = field.Required || strings.Contains(f.Tag.Get("protobuf"), ",req,") && !a.Has("optional")
+	field.Oneof = f.Oneof()
+}
+
+func (w results) wholeMessage(t *types.Named, _ Site) *model.Type {
+	if text, ok := library.ProtoTexts[gotype.QualifiedName(t)]; ok {
+		return &model.Type{Kind: model.String, Go: t, Reader: text.Reader}
+	}
+	if !w.IsUserCode(t.Obj()) {
+		return &model.Type{Kind: model.Opaque, Go: t} // As for any struct of another module.
+	}
+	return nil
+}
+
+func (results) annotateInMessage(resolved *model.Type, _ *types.Named, _ Site) *model.Type {
+	return resolved
+}
+
+func (results) protoKey(types.Type) *model.Type { return stringKey() }
+
+func (results) finishProtoScalar(scalar *model.Type) {
+	if scalar.Kind == model.Float {
+		scalar.OtherJSONType = "string" // For "NaN" and "Infinity".
+	}
+	scalar.Quoted = isLargeInteger(scalar)
+}
+
+func (results) finishMessageField(*model.Field, library.MessageField, annotation.List) {}
+
+func (results) fillInMessage(*model.Object, *types.Named, library.MessageField, annotation.List) {}
+
+func stringKey() *model.Type { return &model.Type{Kind: model.String, Go: types.Typ[types.String]} }
+
+func isLargeInteger(t *model.Type) bool { return t.IsInteger() && t.Bits() == 64 }

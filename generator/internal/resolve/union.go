@@ -1,0 +1,73 @@
+package resolve
+
+import (
+	"cmp"
+	"fmt"
+	"go/types"
+	"slices"
+
+	"github.com/toolgen/toolgen/generator/internal/gotype"
+	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/spell"
+)
+
+func (w *Walker) resolveUnion(t *types.Named, u Site) *model.Type {
+	choice := &model.Choice{Tag: "type"}
+	if given, ok := w.declaration(t, u).annotations.Find("discriminator"); ok {
+		choice.Tag = given.Value
+	}
+	union := w.Program.FromSource(t).Underlying().(*types.Interface)
+	var candidates []*types.Named
+	for _, marker := range gotype.Markers(union) {
+		candidates = append(candidates, w.Program.Receivers(marker)...)
+	}
+	slices.SortFunc(candidates, func(a, b *types.Named) int { return cmp.Compare(a.Obj().Pos(), b.Obj().Pos()) })
+	for _, named := range slices.Compact(candidates) {
+		at := w.enter(u, ".("+named.Obj().Name()+")", named.Obj())
+		if named.TypeParams().Len() > 0 {
+			w.Unsupported(named, at, "is a generic variant, so its types are not known", "declare the method on a concrete type")
+		} else if types.Implements(types.NewPointer(named), union) {
+			w.NeedDeclaration(named.Obj().Name(), named.Obj().Pos())
+			w.addVariant(choice, named, !types.Implements(named, union), at)
+		}
+	}
+	if len(choice.Variants) == 0 {
+		return w.Unsupported(t, u, "is a union with no variants", "declare its unexported method on one or more structs")
+	}
+	return &model.Type{Kind: model.Union, Go: t, Choice: choice}
+}
+
+func (w *Walker) addVariant(choice *model.Choice, t *types.Named, byPointer bool, u Site) {
+	variant := model.Variant{Name: model.Snake(t.Obj().Name()), ByPointer: byPointer}
+	if given, ok := w.declaration(t, u).annotations.Find("variant"); ok {
+		variant.Name = given.Value
+	}
+	u.Name = variant.Name
+	if !w.CanName(t) {
+		variant.Type = w.Unsupported(t, u, "is a variant that cannot be named from package "+w.Pkg.Name(), "export it")
+	} else {
+		variant.Type = w.Type(t, u)
+	}
+	if slices.ContainsFunc(choice.Variants, func(other model.Variant) bool { return other.Name == variant.Name }) {
+		w.errorIn(u, fmt.Sprintf("two variants are named %q", variant.Name), "rename one with //toolgen:schema variant=")
+	}
+	choice.Variants = append(choice.Variants, variant)
+	// The variant may be in the middle of being resolved.
+	w.Later(func() { w.checkVariant(choice.Tag, variant.Type, u) })
+}
+
+func (r *Resolver) checkVariant(tag string, t *model.Type, u Site) {
+	shape := t.Underlying()
+	switch {
+	case shape.Kind == model.Invalid, t.Kind == model.Raw, t.Kind == model.Opaque: // A result's variant may write itself.
+	case shape.Kind != model.Struct || t.Kind != model.Ref:
+		r.Unsupported(t.Go, u, "is a variant but not a plain struct, so it has no place for the tag", "wrap it in a struct")
+	default:
+		for _, field := range shape.Fields {
+			if spell.SameName(field.Name, tag) {
+				r.errorIn(u, fmt.Sprintf("its field %q clashes with the union's tag",
+					field.Name), "rename it, or choose another tag with //toolgen:schema discriminator= on the interface")
+			}
+		}
+	}
+}
