@@ -57,7 +57,7 @@ func TestAsk(t *testing.T) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "test"}, &mcp.ClientOptions{
 		ElicitationHandler: func(_ context.Context, request *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 			asked <- request.Params.Message
-			return &mcp.ElicitResult{Action: "accept"}, nil
+			return &mcp.ElicitResult{Action: "accept", Content: map[string]any{"approve": true}}, nil
 		},
 	})
 	session, err := client.Connect(t.Context(), &mcp.CommandTransport{Command: command(t.Context(), "-ask")}, nil)

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -26,6 +27,8 @@ type Encoder struct {
 	isText  bool
 	failure error
 	tag     unionTag // tag belongs to the object that is written next.
+
+	mcpResult []byte // The JSON of the CallToolResult that the tool returned, if it did.
 }
 
 // A result is taken to contain itself if it is this deep, or if it is a tenth as
@@ -40,7 +43,7 @@ var encoders = sync.Pool{New: func() any { return new(Encoder) }}
 func newEncoder() *Encoder { return encoders.Get().(*Encoder) }
 
 // finish, when deferred, stores what was written and returns the encoder to the pool.
-func (e *Encoder) finish(text *string, media *[]runtime.Media, err *error) {
+func (e *Encoder) finish(ctx context.Context, text *string, media *[]runtime.Media, err *error) {
 	switch {
 	case e.failure != nil && recover() != nil: // Any other panic is the tool's, and goes on up.
 		*err = fmt.Errorf("the tool ran, but its result cannot be written as JSON: %w", e.failure)
@@ -55,6 +58,9 @@ func (e *Encoder) finish(text *string, media *[]runtime.Media, err *error) {
 		*text = e.output.Text
 	default:
 		*text = "OK"
+	}
+	if e.mcpResult != nil {
+		e.offerMCPResult(ctx, runtime.Output{Text: *text, Media: *media}, *err)
 	}
 	if cap(e.buffer) <= maxPooledBytes {
 		*e = Encoder{buffer: e.buffer[:0]}

@@ -3,38 +3,15 @@ package codec
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"path"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/codec/internal/mcpcontent"
 )
-
-// mcpResult is a CallToolResult as the Model Context Protocol has it. Every library's
-// type marshals to this, so none of them needs to be imported.
-type mcpResult struct {
-	Content           []mcpContent
-	StructuredContent json.RawMessage
-	IsError           bool
-	InputRequests     map[string]json.RawMessage
-}
-
-// mcpContent is a part of a result, of any kind.
-type mcpContent struct {
-	Type, Text             string
-	MIMEType               string
-	Data                   []byte
-	Name, URI, Description string
-	Resource               struct {
-		URI, MIMEType, Text string
-		Blob                []byte
-	}
-	Annotations struct{ Audience []string }
-}
 
 // MCPResult is [Hidden.MCPResult] for a package in which no directive hides a field.
 func (e *Encoder) MCPResult(result any) error { return unreadable.MCPResult(e, result) }
@@ -42,69 +19,116 @@ func (e *Encoder) MCPResult(result any) error { return unreadable.MCPResult(e, r
 // MCPResult makes the content of an MCP library's CallToolResult the result. If that
 // reports a failure, it returns the content's text as an error.
 func (h *Hidden) MCPResult(e *Encoder, result any) error {
-	h.Any(e, result)
-	var parsed mcpResult
-	if err := json.Unmarshal(e.buffer[:len(e.buffer)-1], &parsed); err != nil {
+	value := reflect.Indirect(reflect.ValueOf(result))
+	if !value.IsValid() {
+		return nil
+	}
+	whole := h.encoded(e, newMCPCopier(h, e, value).copy(value).Addr().Interface())
+	var parsed mcpcontent.Result
+	if err := json.Unmarshal(whole, &parsed); err != nil {
 		e.fail(err)
 	}
-	e.buffer = e.buffer[:0]
-	parsed.replaceCopies(result)
-	output := parsed.output()
-	switch {
-	case parsed.IsError:
-		return errors.New(cmp.Or(output.Text, "the tool failed"))
-	case len(parsed.InputRequests) > 0:
+	if len(parsed.InputRequests) > 0 {
 		return errors.New("the tool asks for input that only an MCP client can give")
-	case output.Text != "" || len(output.Media) > 0:
+	}
+	output, err := parsed.ForModel()
+	if err != nil {
+		e.fail(err)
+	}
+	e.mcpResult = whole
+	if parsed.IsError {
+		// Dispatch adds the prefix again.
+		return errors.New(cmp.Or(strings.TrimPrefix(output.Text, "Error: "), "the tool failed and gave no reason"))
+	}
+	if output.Text != "" || len(output.Media) > 0 {
 		h.Result(e, output)
 	}
 	return nil
 }
 
-// replaceCopies replaces each text that is the JSON of the original's structured
-// content. Libraries make such a copy with encoding/json, hidden fields included.
-func (r mcpResult) replaceCopies(original any) {
-	if len(r.StructuredContent) == 0 {
-		return
-	}
-	structured := reflect.Indirect(reflect.ValueOf(original)).FieldByName("StructuredContent")
-	whole, err := json.Marshal(structured.Interface())
-	for i, c := range r.Content {
-		var compact bytes.Buffer
-		if err == nil && json.Compact(&compact, []byte(c.Text)) == nil && bytes.Equal(compact.Bytes(), whole) {
-			r.Content[i].Text = string(r.StructuredContent)
-		}
+// encoded returns the JSON of v without its hidden fields, and leaves e empty, as it was.
+func (h *Hidden) encoded(e *Encoder, v any) json.RawMessage {
+	h.Any(e, v)
+	written := bytes.Clone(e.buffer[:len(e.buffer)-1])
+	e.buffer = e.buffer[:0]
+	return written
+}
+
+// mcpServer is what package mcptools puts in the context of a call that it serves, under
+// a nil pointer to this type. Both packages declare the type as an alias, which makes
+// the key the same in both, with no name in either's API.
+type mcpServer = interface {
+	// KeepMCPResult gets the JSON of a CallToolResult, and what a model gets of it.
+	KeepMCPResult(ctx context.Context, whole json.RawMessage, forModel runtime.Output, failure error)
+}
+
+// offerMCPResult gives the whole result to the MCP server that made the call, if one did.
+func (e *Encoder) offerMCPResult(ctx context.Context, forModel runtime.Output, failure error) {
+	if server, ok := ctx.Value((*mcpServer)(nil)).(mcpServer); ok {
+		server.KeepMCPResult(ctx, e.mcpResult, forModel, failure)
 	}
 }
 
-// output returns what is meant for the model. The structured content stands in for
-// text where there is none; otherwise the text says the same.
-func (r mcpResult) output() runtime.Output {
-	var texts []string
-	var media []runtime.Media
-	hasText := false
-	for _, c := range r.Content {
-		hasText = hasText || c.Type == "text"
-		switch audience := c.Annotations.Audience; {
-		case len(audience) > 0 && !slices.Contains(audience, "assistant"):
-		case c.Type == "text":
-			texts = append(texts, c.Text)
-		case c.Type == "image" || c.Type == "audio":
-			media = append(media, runtime.Media{MIMEType: c.MIMEType, Data: c.Data})
-		case c.Type == "resource_link":
-			texts = append(texts, strings.TrimSpace(fmt.Sprintf("Resource %s <%s> %s", c.Name, c.URI, c.Description)))
-		case c.Type == "resource" && c.Resource.Blob == nil:
-			texts = append(texts, fmt.Sprintf("Resource <%s>:\n%s", c.Resource.URI, c.Resource.Text))
-		case c.Type == "resource":
-			mimeType := cmp.Or(c.Resource.MIMEType, "application/octet-stream")
-			address, _, _ := strings.Cut(c.Resource.URI, "?")
-			media = append(media, runtime.Media{MIMEType: mimeType, Name: path.Base(address), Data: c.Resource.Blob})
-		default:
-			texts = append(texts, "[The result has a part of a kind that cannot be shown.]")
+// mcpCopier copies a CallToolResult for the library's marshalers, which know nothing of
+// hidden fields. In the copy, each value of the tool's own, such as the structured content
+// and the members of _meta, is JSON that is already written.
+type mcpCopier struct {
+	hidden  *Hidden
+	encoder *Encoder
+	library string // The import path of the result's type.
+
+	// Libraries repeat the structured content as a text, which they make with encoding/json.
+	// If that text has hidden fields, exposed is its value and visible is what replaces it.
+	exposed any
+	visible string
+}
+
+func newMCPCopier(h *Hidden, e *Encoder, result reflect.Value) *mcpCopier {
+	c := &mcpCopier{hidden: h, encoder: e, library: result.Type().PkgPath()}
+	structured := result.FieldByName("StructuredContent").Interface()
+	c.visible = string(h.encoded(e, structured))
+	if text, err := json.Marshal(structured); err == nil && string(text) != c.visible {
+		if value := mcpcontent.Decode(string(text)); !reflect.DeepEqual(value, mcpcontent.Decode(c.visible)) {
+			c.exposed = value
 		}
 	}
-	if !hasText && len(r.StructuredContent) > 0 {
-		texts = append(texts, string(r.StructuredContent))
+	return c
+}
+
+// copy returns a copy of v that has an address. It goes no deeper than the library's own types.
+func (c *mcpCopier) copy(v reflect.Value) reflect.Value {
+	t := v.Type()
+	copied := reflect.New(t).Elem()
+	switch kind := t.Kind(); {
+	case v.IsZero():
+	case t.PkgPath() != "" && t.PkgPath() != c.library:
+		copied.Set(v)
+	case kind == reflect.Interface && t.NumMethod() == 0:
+		copied.Set(reflect.ValueOf(c.hidden.encoded(c.encoder, v.Interface())))
+	case kind == reflect.Interface:
+		copied.Set(c.copy(v.Elem()))
+	case kind == reflect.Pointer:
+		copied.Set(c.copy(v.Elem()).Addr())
+	case kind == reflect.Struct:
+		for field, value := range v.Fields() {
+			if field.IsExported() {
+				copied.FieldByIndex(field.Index).Set(c.copy(value))
+			}
+		}
+	case kind == reflect.Map:
+		copied.Set(reflect.MakeMap(t))
+		for key, value := range v.Seq2() {
+			copied.SetMapIndex(key, c.copy(value))
+		}
+	case kind == reflect.Slice && t.Elem().Kind() != reflect.Uint8:
+		copied.Set(reflect.MakeSlice(t, v.Len(), v.Len()))
+		for i := range v.Len() {
+			copied.Index(i).Set(c.copy(v.Index(i)))
+		}
+	case kind == reflect.String && c.exposed != nil && reflect.DeepEqual(mcpcontent.Decode(v.String()), c.exposed):
+		copied.SetString(c.visible)
+	default:
+		copied.Set(v)
 	}
-	return runtime.Output{Text: strings.Join(texts, "\n"), Media: media}
+	return copied
 }

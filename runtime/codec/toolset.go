@@ -70,7 +70,7 @@ type functionCall[A any] struct {
 
 func (c *functionCall[A]) Run(ctx context.Context) (text string, media []runtime.Media, err error) {
 	e := newEncoder()
-	defer e.finish(&text, &media, &err)
+	defer e.finish(ctx, &text, &media, &err)
 	return "", nil, c.run(ctx, e, &c.args)
 }
 
@@ -82,6 +82,6 @@ type methodCall[R, A any] struct {
 
 func (c *methodCall[R, A]) Run(ctx context.Context) (text string, media []runtime.Media, err error) {
 	e := newEncoder()
-	defer e.finish(&text, &media, &err)
+	defer e.finish(ctx, &text, &media, &err)
 	return "", nil, c.run(ctx, e, c.receiver, &c.args)
 }

@@ -21,6 +21,11 @@ import (
 const (
 	// questionKey names our question among a result's input requests.
 	questionKey = "approval"
+	// approvalForm has one box that the user must tick. A client may accept a form without fields by itself, and
+	// would fill in a default by itself too.
+	approvalForm = `{"type":"object","properties":{"` + approvalField + `":{"type":"boolean","title":"Allow this call"}},` +
+		`"required":["` + approvalField + `"]}`
+	approvalField = "approve"
 	// answerTime is how long a person has to answer.
 	answerTime = time.Hour
 )
@@ -68,29 +73,24 @@ func parseTicket(text string) (t ticket, ok bool) {
 	return t, err == nil
 }
 
-// ask returns the question for the client's user, or a refusal if the client
-// has no way to put it.
+// ask returns the question for the client's user, or the reason why it cannot be put.
 func (a *approver) ask(
 	ctx context.Context, request *mcp.CallToolRequest, call runtime.Call, needed *runtime.ApprovalError,
-) *mcp.CallToolResult {
+) (*mcp.CallToolResult, error) {
 	if !showsForms(request.ClientCapabilities()) {
-		return refusal(fmt.Errorf("%w, because this client cannot ask its user (it has no form elicitation)", needed))
+		return nil, errors.New("this client cannot ask its user (it has no form elicitation)")
 	}
 	t := ticket{callID: call.ID, expiry: time.Now().Add(answerTime).Unix(), shown: a.fingerprint(needed.Call)}
 	var err error
 	if t.signature, err = a.signature(ctx, request, call, t); err != nil {
-		return refusal(err)
+		return nil, err
 	}
-	form := &mcp.ElicitParams{
-		Mode:            "form",
-		Message:         question(needed),
-		RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`),
-	}
+	form := &mcp.ElicitParams{Mode: "form", Message: question(needed), RequestedSchema: json.RawMessage(approvalForm)}
 	reply := &mcp.CallToolResult{InputRequests: mcp.InputRequestMap{questionKey: form}, RequestState: t.String()}
 	if wireSize(reply) > maxPayload { // Escapes can make the question far longer than the call was.
-		return refusal(fmt.Errorf("%w, and its arguments are too long to show to the user", needed))
+		return nil, errors.New("its arguments are too long to show to the user")
 	}
-	return reply
+	return reply, nil
 }
 
 func showsForms(client *mcp.ClientCapabilities) bool {
@@ -125,8 +125,8 @@ func (a *approver) redeem(
 		return ticket{}, &maskedError{"this request for approval was already answered, and an answer counts once", err}
 	case err != nil:
 		return ticket{}, &maskedError{"the approval could not be recorded", err}
-	case answer.Action != "accept":
-		return ticket{}, fmt.Errorf("%w: the user did not approve it", runtime.ErrDeclined)
+	case answer.Action != "accept" || answer.Content[approvalField] != true:
+		return ticket{}, errors.New("the user did not approve it")
 	}
 	return t, nil
 }

@@ -3,6 +3,7 @@ package mcptools_test
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"os"
 	"strings"
 	"sync"
@@ -32,9 +33,14 @@ func (u *user) options() *mcp.ClientOptions {
 	return &mcp.ClientOptions{
 		ElicitationHandler: func(_ context.Context, r *mcp.ElicitRequest) (*mcp.ElicitResult, error) {
 			u.asked <- r.Params.Message
-			return &mcp.ElicitResult{Action: u.action}, nil
+			return answer(u.action), nil
 		},
 	}
+}
+
+// answer ticks the form's box, whatever the action is.
+func answer(action string) *mcp.ElicitResult {
+	return &mcp.ElicitResult{Action: action, Content: map[string]any{"approve": true}}
 }
 
 // byHand connects a client that leaves questions for the test to answer.
@@ -52,9 +58,7 @@ func ticketFor(t *testing.T, session *mcp.ClientSession, arguments string) strin
 
 func answered(name, arguments, ticket, action string) *mcp.CallToolParams {
 	request := params(name, arguments)
-	request.RequestState, request.InputResponses = ticket, mcp.InputResponseMap{
-		"approval": &mcp.ElicitResult{Action: action},
-	}
+	request.RequestState, request.InputResponses = ticket, mcp.InputResponseMap{"approval": answer(action)}
 	return request
 }
 
@@ -74,6 +78,56 @@ func TestEachCallIsAskedAbout(t *testing.T) {
 			if refunds > 0 {
 				assert.NotEqual(t, d.Refunds()[0], d.Refunds()[1])
 			}
+		}
+	})
+}
+
+func TestOnlyATickedBoxIsAYes(t *testing.T) {
+	d := new(desk.Desk)
+	session := byHand(t, serve(t, desk.NewTools(d), nil))
+	form := call(t, session, params("refund", `{"id":1}`)).InputRequests["approval"].(*mcp.ElicitParams)
+	schema, err := json.Marshal(form.RequestedSchema)
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"type":"object","properties":{"approve":{"type":"boolean","title":"Allow this call"}},
+		"required":["approve"]}`, string(schema))
+
+	for _, content := range []map[string]any{nil, {}, {"approve": false}, {"approve": "true"}, {"approve": []bool{true}}} {
+		request := answered("refund", `{"id":1}`, ticketFor(t, session, `{"id":1}`), "accept")
+		request.InputResponses["approval"] = &mcp.ElicitResult{Action: "accept", Content: content}
+		assert.Contains(t, textOf(call(t, session, request)), "the user did not approve it")
+	}
+	assert.Empty(t, d.Refunds())
+}
+
+func TestMiddlewareSeesEachCallOnce(t *testing.T) {
+	onEveryLink(t, func(t *testing.T, l link) {
+		for _, c := range []struct {
+			client          *mcp.ClientOptions
+			arguments, want string
+			consulted       int // How often a policy sees the call.
+		}{
+			{newUser("accept").options(), `{"id":1}`, "refunded", 2},
+			{newUser("decline").options(), `{"id":1}`, "the user did not approve it", 2},
+			{nil, `{"id":1}`, "needs approval", 1},
+			{newUser("accept").options(), `{"id":13}`, "unlucky", 1},
+			{newUser("accept").options(), `{}`, "id: is required", 0},
+		} {
+			seen, consulted := make(chan string, 3), make(chan bool, 3)
+			tools := desk.NewTools(new(desk.Desk)).WithPolicy(func(_ context.Context, call runtime.BoundCall) runtime.Decision {
+				if consulted <- true; string(call.JSON()) == `{"id":13}` {
+					return runtime.Decline("unlucky")
+				}
+				return runtime.Allow()
+			}).WithMiddleware(func(ctx context.Context, _ runtime.BoundCall, next runtime.Next) runtime.Result {
+				result := next(ctx)
+				seen <- result.Content
+				return result
+			})
+			result := call(t, l.connect(t, serve(t, tools, nil), c.client), params("refund", c.arguments))
+			assert.Contains(t, textOf(result), c.want)
+			require.Len(t, seen, 1, c.want)
+			assert.Contains(t, <-seen, c.want)
+			assert.Len(t, consulted, c.consulted, c.want)
 		}
 	})
 }

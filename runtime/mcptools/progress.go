@@ -4,47 +4,18 @@ import (
 	"context"
 	"crypto/rand"
 	"math"
-	"reflect"
-	goruntime "runtime"
 	"sync"
-	"weak"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// listenForProgress adds [forwardProgress] to a session's client, once for each client.
-func listenForProgress(session *mcp.ClientSession) {
-	client := clientOf(session)
-	if client == nil {
-		return
-	}
-	key := weak.Make(client)
-	if _, isListening := listeningClients.LoadOrStore(key, nil); !isListening {
-		client.AddReceivingMiddleware(forwardProgress)
-		goruntime.AddCleanup(client, listeningClients.Delete, any(key))
-	}
-}
-
-// listeningClients has a weak pointer to each client that has [forwardProgress].
-var listeningClients sync.Map
-
-// clientOf returns the client that made a session. Notifications reach only the
-// client, and the SDK has no accessor for it, so this reads the session's field. If
-// a later SDK has no such field, it returns nil and calls go without progress.
-func clientOf(session *mcp.ClientSession) *mcp.Client {
-	for field, value := range reflect.ValueOf(session).Elem().Fields() {
-		if field.Type == reflect.TypeFor[*mcp.Client]() {
-			return (*mcp.Client)(value.UnsafePointer())
-		}
-	}
-	return nil
-}
-
-// forwardProgress is middleware that passes a server's progress notifications on to
-// whoever called the remote tool. The client's own handler still gets them too.
-func forwardProgress(next mcp.MethodHandler) mcp.MethodHandler {
+// ForwardProgress is receiving middleware for a client. It reports a remote tool's progress to whoever called the tool,
+// as if the tool had called [runtime.ReportProgress]. The client's own handler still gets each notification.
+//
+//	client.AddReceivingMiddleware(mcptools.ForwardProgress)
+func ForwardProgress(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		if report, _ := request.GetParams().(*mcp.ProgressNotificationParams); report != nil {
 			token, _ := report.ProgressToken.(string)
@@ -61,7 +32,7 @@ func forwardProgress(next mcp.MethodHandler) mcp.MethodHandler {
 var remoteCalls sync.Map
 
 // receiveProgress returns the token for a remote call. Until stop is called,
-// [forwardProgress] reports that call's progress to ctx.
+// [ForwardProgress] reports that call's progress to ctx.
 func receiveProgress(ctx context.Context) (token string, stop func()) {
 	token = rand.Text()
 	relay := newProgressRelay(func(progress runtime.Progress) { runtime.ReportProgress(ctx, progress) })

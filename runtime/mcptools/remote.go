@@ -25,9 +25,9 @@ const (
 type RemoteOptions struct {
 	// Keep chooses among the tools as the server lists them. Nil keeps all.
 	Keep func(*mcp.Tool) bool
-	// TrustHints takes ReadOnly, Idempotent and Destructive from the server's
-	// annotations. Without it every tool counts as destructive, so that a server
-	// cannot talk its way past a policy.
+	// TrustHints takes ReadOnly, Idempotent, Destructive, Additive and ClosedWorld from
+	// the server's annotations. Without it every tool counts as destructive, so that a
+	// server cannot talk its way past a policy.
 	TrustHints bool
 }
 
@@ -35,9 +35,8 @@ type RemoteOptions struct {
 // them through session. Options may be nil.
 //
 // A tool that the server marks as visible only to its own user interface is left
-// out, and so is any part of a result whose audience is only the user. The
-// server's progress reaches the caller as if the tool had called
-// [runtime.ReportProgress], through middleware that is added to the session's client.
+// out, and so is any part of a result whose audience is only the user. To hear
+// of the tools' progress, add [ForwardProgress] to the session's client.
 //
 // Schemas are rewritten by [profile.Portable]. A tool or parameter name that a
 // model service would refuse is respelt, so that files.read becomes files_read.
@@ -69,7 +68,6 @@ func RemoteTools(ctx context.Context, session *mcp.ClientSession, options *Remot
 		}
 		definitions[i].Name, byName[names[i]] = names[i], remote
 	}
-	listenForProgress(session)
 	bind := func(name, arguments string) (_ runtime.Binding, repairs, faults []runtime.Remark) {
 		return byName[name].bind(arguments)
 	}
@@ -132,6 +130,8 @@ func define(tool *mcp.Tool, trustHints bool) (runtime.Definition, error) {
 	if trustHints {
 		definition.ReadOnly, definition.Idempotent = hints.ReadOnlyHint, hints.IdempotentHint
 		definition.Destructive = !hints.ReadOnlyHint && (hints.DestructiveHint == nil || *hints.DestructiveHint)
+		definition.Additive = !definition.ReadOnly && !definition.Destructive
+		definition.ClosedWorld = hints.OpenWorldHint != nil && !*hints.OpenWorldHint
 	}
 	var err error
 	if definition.Parameters, err = json.Marshal(withoutRoundedKeywords(tool.InputSchema)); err != nil {

@@ -43,7 +43,7 @@ func (t *remoteTool) bind(arguments string) (_ runtime.Binding, repairs, faults 
 	}
 	// A second spelling of a parameter would get past Toolset.Narrow, which knows only one.
 	for _, name := range slices.Sorted(maps.Keys(t.localNames)) {
-		if _, sent := call.args[name]; sent {
+		if _, sent := (*call.Args().(*map[string]any))[name]; sent {
 			return nil, nil, []runtime.Remark{{Path: name, Message: fmt.Sprintf("must be named %q", t.localNames[name])}}
 		}
 	}
@@ -58,12 +58,13 @@ func (t *remoteTool) bind(arguments string) (_ runtime.Binding, repairs, faults 
 
 // decode reads the text as strictly as generated code reads a map.
 func (c *remoteCall) decode() (faults []runtime.Remark) {
-	c.args = nil
-	return codec.Check(c.text, func(d *codec.Decoder) {
-		for value := range codec.Map(d, &c.args, codec.StringKey) {
-			*value = d.Any()
-		}
-	})
+	return codec.Check(c.text, func(d *codec.Decoder) { c.decoded = codec.Bind(d, decodeObject, c.call) })
+}
+
+func decodeObject(d *codec.Decoder, object *map[string]any) {
+	for value := range codec.Map(d, object, codec.StringKey) {
+		*value = d.Any()
+	}
 }
 
 // shape is the structure of a portable schema.

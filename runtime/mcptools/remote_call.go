@@ -1,48 +1,52 @@
 package mcptools
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/codec"
 )
 
-// remoteCall is a [runtime.Binding]. It sends the text, not the decoded map, so
-// that keys keep their order and numbers their digits.
+// remoteCall is a [runtime.Binding].
 type remoteCall struct {
 	tool *remoteTool
-	text string
-	args map[string]any
+	text string // The arguments are sent as text, so that keys keep their order and numbers their digits.
+	// decoded is bound as a generated tool that returns a CallToolResult is, so a model reads the two alike.
+	decoded runtime.Binding
 }
 
 // Args returns the arguments as the server will get them.
-func (c *remoteCall) Args() any { return &c.args }
+func (c *remoteCall) Args() any { return c.decoded.Args() }
 
 // Run calls the server's tool.
 func (c *remoteCall) Run(ctx context.Context) (string, []runtime.Media, error) {
+	return c.decoded.Run(ctx)
+}
+
+func (c *remoteCall) call(ctx context.Context, e *codec.Encoder, _ *map[string]any) error {
 	params := &mcp.CallToolParams{Name: c.tool.name, Arguments: json.RawMessage(c.text)}
 	token, stop := receiveProgress(ctx)
 	defer stop()
 	params.SetProgressToken(token)
 	result, err := c.tool.session.CallTool(ctx, params)
 	if err != nil {
-		return "", nil, callError(err)
+		return callError(err)
 	}
 	if result.NeedsInput() {
-		return "", nil, errors.New("the MCP server asked for input, which this client does not give")
+		return errors.New("the MCP server asked for input, which this client does not give")
 	}
-	output, err := outputOf(result)
-	if err == nil && result.IsError {
-		// Dispatch adds the prefix again.
-		err = errors.New(cmp.Or(strings.TrimPrefix(output.Text, "Error: "), "the tool failed and gave no reason"))
+	// The result's _meta is about this connection, so it must not reach the client of a server that relays the tool.
+	result = &mcp.CallToolResult{Content: result.Content, StructuredContent: exactStructured(result), IsError: result.IsError}
+	// The SDK bounds a message on every transport but HTTP with a plain JSON response.
+	if size := wireSize(result); size > maxPayload {
+		return tooLarge(size)
 	}
-	return output.Text, output.Media, err
+	return e.MCPResult(result)
 }
 
 // callError words a failed request for the model. The SDK's own text is kept

@@ -3,13 +3,18 @@ package mcptools_test
 import (
 	"context"
 	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/mcptools"
 )
 
 // answerOf returns the result of a remote tool whose server answers like this.
@@ -52,6 +57,30 @@ func TestLargeRemoteNumberIsExactOrSaysThatItIsNot(t *testing.T) {
 	const exact = `[9007199254740991,9007199254740993]`
 	const marked = `[9007199254740991,"about 9.0072e+15; too large to read exactly"]`
 	assert.Contains(t, []string{exact, marked}, answerOf(t, resultOf(exact), nil).Content)
+}
+
+func TestLargeRemoteNumberThatATextRepeatsIsExact(t *testing.T) {
+	const list = `[9007199254740993]`
+	assert.Equal(t, list, answerOf(t, resultOf(`{"result":`+list+`}`, text(list)), nil).Content)
+}
+
+// The SDK limits the messages of every other transport itself.
+func TestRemoteResultOverTheLimit(t *testing.T) {
+	server := newServer()
+	server.AddTool(&mcp.Tool{Name: "huge", InputSchema: anyObject},
+		func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return resultOf("", text(strings.Repeat("a", 16<<20))), nil
+		})
+	web := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server },
+		&mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true}))
+	defer web.Close()
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "client"}, nil).
+		Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: web.URL}, nil)
+	require.NoError(t, err)
+	defer func() { _ = session.Close() }()
+	tools, err := mcptools.RemoteTools(t.Context(), session, nil)
+	require.NoError(t, err)
+	assert.ErrorContains(t, dispatch(t, tools, "huge", `{}`).Err, "the tool ran, but its result has")
 }
 
 func TestRemoteMediaIsSentOnce(t *testing.T) {

@@ -189,6 +189,8 @@ func TestRemoteHintsNeedTrust(t *testing.T) {
 		echo,
 	)
 	server.AddTool(&mcp.Tool{Name: "unmarked", InputSchema: anyObject}, echo)
+	closed := &mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
+	server.AddTool(&mcp.Tool{Name: "write_note", InputSchema: anyObject, Annotations: closed}, echo)
 	want := runtime.Definition{
 		Name:        "look",
 		Title:       "Look",
@@ -202,6 +204,9 @@ func TestRemoteHintsNeedTrust(t *testing.T) {
 	want.ReadOnly, want.Idempotent, want.Destructive = true, true, false
 	assert.Equal(t, want, trusted[0])
 	assert.True(t, trusted[1].Destructive)
+	assert.True(t, trusted[2].Additive && trusted[2].ClosedWorld && !trusted[2].Destructive)
+	untrusted := remote(t, server, nil).Definitions()[2]
+	assert.False(t, untrusted.Additive || untrusted.ClosedWorld)
 }
 
 func TestRemoteSchemaShowsNoRoundedNumber(t *testing.T) {

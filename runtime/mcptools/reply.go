@@ -11,22 +11,42 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// reply turns a result into the protocol's form.
-func (t *servedTool) reply(ctx context.Context, result runtime.Result) *mcp.CallToolResult {
+// reply returns what the client gets of a result. The CallToolResult that the tool returned, and the output schema,
+// are nil if there is none.
+func (t *servedTool) reply(
+	ctx context.Context, result runtime.Result, whole *mcp.CallToolResult, schema *jsonschema.Resolved,
+) *mcp.CallToolResult {
 	if panicked, ok := errors.AsType[*runtime.PanicError](result.Err); ok {
 		slog.ErrorContext(ctx, "tool call panicked", "tool", t.Name, "error", panicked, "stack", string(panicked.Stack))
 	}
-	reply, text := &mcp.CallToolResult{IsError: result.Outcome != runtime.Succeeded}, result.Content
-	if reply.IsError && result.Err != nil {
-		reply.SetError(result.Err)
-		reply.Content = nil // SetError puts the host's view of the error there.
+	reply := whole
+	if reply == nil {
+		reply = t.convert(result)
 	}
+	switch {
+	case reply.IsError && result.Err != nil:
+		setCause(reply, result.Err)
+	case !reply.IsError && schema != nil:
+		keepToSchema(reply, schema)
+	}
+	if whole != nil || mayBeTooLarge(result) {
+		if size := wireSize(reply); size > maxPayload {
+			return errorReply(tooLarge(size))
+		}
+	}
+	return reply
+}
+
+// convert turns a result into the protocol's form.
+func (t *servedTool) convert(result runtime.Result) *mcp.CallToolResult {
+	reply, text := &mcp.CallToolResult{IsError: result.Outcome != runtime.Succeeded}, result.Content
 	// Middleware may have reworded the result into something that is not JSON.
 	if !reply.IsError && t.OutputSchema != nil && gjson.Valid(text) {
 		if t.wrapsOutput {
@@ -39,12 +59,6 @@ func (t *servedTool) reply(ctx context.Context, result runtime.Result) *mcp.Call
 	}
 	for i, media := range result.Media {
 		reply.Content = append(reply.Content, mediaContent(media, i))
-	}
-	// Only a large result is worth measuring. It may be sent twice, with six bytes for each one that is escaped.
-	if 2*6*outputSize(runtime.Output{Text: text, Media: result.Media}) > maxPayload {
-		if size := wireSize(reply); size > maxPayload {
-			return errorReply(tooLarge(size), "")
-		}
 	}
 	return reply
 }
@@ -73,14 +87,17 @@ func mediaContent(media runtime.Media, position int) mcp.Content {
 	return &mcp.EmbeddedResource{Resource: resource}
 }
 
-// refusal is the reply to a call that did not get its approval.
-func refusal(err error) *mcp.CallToolResult { return errorReply(err, "\nThe tool did not run.") }
+// setCause marks a reply as an error, and records the cause for the server's middleware alone.
+func setCause(reply *mcp.CallToolResult, cause error) {
+	content := reply.Content
+	reply.SetError(cause) // This would fill an empty Content with the cause's text.
+	reply.Content = content
+}
 
 // errorReply words an error of this package as Dispatch words a tool's.
-func errorReply(err error, ending string) *mcp.CallToolResult {
-	reply := new(mcp.CallToolResult)
-	reply.SetError(err)
-	reply.Content = []mcp.Content{&mcp.TextContent{Text: "Error: " + err.Error() + ending}}
+func errorReply(err error) *mcp.CallToolResult {
+	reply := &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "Error: " + err.Error()}}}
+	setCause(reply, err)
 	return reply
 }
 

@@ -1,10 +1,13 @@
 package mcptools
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // The SDK's client reads schemas into float64, and before v1.9 structured content
@@ -21,6 +24,36 @@ func mayBeRounded(v any) bool {
 		return slices.ContainsFunc(slices.Collect(maps.Values(v)), mayBeRounded)
 	}
 	return false
+}
+
+// exactStructured returns a result's structured content with no rounded number in it. A text block that repeats the
+// content, or one member of it, has the exact digits. Any other such number is put in words.
+func exactStructured(result *mcp.CallToolResult) any {
+	if !mayBeRounded(result.StructuredContent) {
+		return result.StructuredContent
+	}
+	exact := map[string]json.RawMessage{} // The texts that are JSON, by what they are once rounded.
+	for _, block := range result.Content {
+		var rounded any
+		if block, ok := block.(*mcp.TextContent); ok && json.Unmarshal([]byte(block.Text), &rounded) == nil {
+			exact[encode(rounded)] = json.RawMessage(block.Text)
+		}
+	}
+	if text, ok := exact[encode(result.StructuredContent)]; ok {
+		return text
+	}
+	return withRoundingMarked(mapMembers(result.StructuredContent, func(member any) any {
+		if text, ok := exact[encode(member)]; ok {
+			return text
+		}
+		return member
+	}))
+}
+
+// encode returns the JSON of a value that was decoded from JSON, which cannot fail.
+func encode(decoded any) string {
+	encoded, _ := json.Marshal(decoded)
+	return string(encoded)
 }
 
 // withRoundingMarked returns v with words in place of each number that may have

@@ -3,16 +3,15 @@ package mcptools
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/profile"
@@ -33,6 +32,10 @@ type ServerOptions struct {
 	// Claims records the answers that have been used. It must keep each claim
 	// for an hour.
 	Claims runtime.Claimer
+
+	// Edit may change what the server is about to list for each tool, such as its Meta
+	// and Icons. Results must fit the OutputSchema that it leaves.
+	Edit func(runtime.Definition, *mcp.Tool)
 }
 
 // geminiCLIKey is a parameter that gemini-cli adds to the schema of every tool.
@@ -47,19 +50,28 @@ const geminiCLIKey = "wait_for_previous"
 //
 // A JSON result is sent both as text and as structured content. Unless it is
 // always an object, it goes under the key "result", since clients before
-// revision 2026-07-28 accept only objects.
+// revision 2026-07-28 accept only objects. A result that does not fit the output
+// schema, as after middleware has reworded it, is sent as an isError result.
+//
+// A [mcp.CallToolResult] that a tool returns is sent whole, less its hidden fields,
+// unless middleware has changed the result.
 func AddTools(server *mcp.Server, tools *runtime.Toolset, options *ServerOptions) error {
 	options = cmp.Or(options, new(ServerOptions))
 	approvals, err := newApprover(options)
 	if err != nil {
 		return err
 	}
+	tools = withQuestions(tools)
 	var served []*servedTool
 	for _, definition := range tools.Definitions() {
-		tool := &servedTool{tools: tools, approvals: approvals}
+		tool := &servedTool{name: definition.Name, tools: tools, approvals: approvals}
 		if err := tool.describe(definition); err != nil {
 			return err
 		}
+		if options.Edit != nil {
+			options.Edit(definition, &tool.Tool)
+		}
+		tool.outputSchema = sync.OnceValues(func() (*jsonschema.Resolved, error) { return resolve(tool.OutputSchema) })
 		tool.ignoredKeys = undeclared(append([]string{geminiCLIKey}, options.IgnoredKeys...), definition.Parameters)
 		served = append(served, tool)
 	}
@@ -72,10 +84,13 @@ func AddTools(server *mcp.Server, tools *runtime.Toolset, options *ServerOptions
 // servedTool is one tool of a set, as a server lists and calls it.
 type servedTool struct {
 	mcp.Tool
-	wrapsOutput bool // The structured result goes under the key "result".
-	ignoredKeys []string
-	tools       *runtime.Toolset
-	approvals   *approver
+	name        string // The tool's name in the set, which Edit cannot change.
+	wrapsOutput bool   // The structured result goes under the key "result".
+	// outputSchema waits for the first call, because a server is often built anew for each request.
+	outputSchema func() (*jsonschema.Resolved, error)
+	ignoredKeys  []string
+	tools        *runtime.Toolset
+	approvals    *approver
 }
 
 // describe fills in what the server lists for the tool.
@@ -96,11 +111,10 @@ func (t *servedTool) describe(definition runtime.Definition) error {
 			Title:          definition.Title,
 			ReadOnlyHint:   definition.ReadOnly,
 			IdempotentHint: definition.Idempotent,
+			// Directories of servers want every hint stated. Where the tool promises nothing, these two are true.
+			DestructiveHint: new(definition.Destructive || !definition.ReadOnly && !definition.Additive),
+			OpenWorldHint:   new(!definition.ClosedWorld),
 		},
-	}
-	// A tool with neither flag promises nothing, so it keeps the cautious default.
-	if definition.Destructive || definition.ReadOnly {
-		t.Annotations.DestructiveHint = new(definition.Destructive)
 	}
 	switch output := definition.Output; {
 	case output == nil:
@@ -114,22 +128,6 @@ func (t *servedTool) describe(definition runtime.Definition) error {
 		return err
 	}
 	return nil
-}
-
-func describesObject(schema json.RawMessage) bool {
-	return json.Valid(schema) && gjson.GetBytes(schema, "type").Str == "object"
-}
-
-// wrapSchema returns the schema of {"result": value}. Definitions move to the
-// new root, where references look for them.
-func wrapSchema(schema json.RawMessage) (wrapped json.RawMessage, err error) {
-	hoisted := ""
-	if defs := gjson.GetBytes(schema, "$defs"); defs.Exists() {
-		hoisted = `,"$defs":` + defs.Raw
-		schema, err = sjson.DeleteBytes(schema, "$defs")
-	}
-	const layout = `{"type":"object","properties":{"result":%s},"required":["result"],"additionalProperties":false%s}`
-	return fmt.Appendf(nil, layout, schema, hoisted), err
 }
 
 // undeclared returns the keys that are not properties of the schema.
@@ -154,29 +152,23 @@ func withoutKeys(arguments string, keys []string) string {
 	return "{" + strings.Join(kept, ",") + "}"
 }
 
-// handle answers a tools/call request. A call that needs approval comes here twice:
-// first to be asked about, and then with the user's answer.
+// handle answers a tools/call request.
 func (t *servedTool) handle(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	schema, err := t.outputSchema()
+	if err != nil {
+		return nil, fmt.Errorf("the output schema of tool %q cannot be used, so the tool did not run: %w", t.Name, err)
+	}
 	call := runtime.Call{
-		ID:        rand.Text(), // JSON-RPC ids repeat from one client to the next.
-		Name:      t.Name,
+		ID:        callID(request),
+		Name:      t.name,
 		Arguments: withoutKeys(cmp.Or(string(request.Params.Arguments), "{}"), t.ignoredKeys),
 	}
 	ctx, stop := sendProgress(ctx, request)
 	defer stop()
-
-	if answer, ok := answerIn(request); ok {
-		approved, err := t.approvals.redeem(ctx, request, call, answer)
-		if err != nil {
-			return refusal(err), nil
-		}
-		call.ID = approved.callID
-		return t.reply(ctx, t.tools.WithPolicy(t.approvals.onlyAsShown(approved)).DispatchApproved(ctx, call)), nil
+	ctx, returned := keepReturnedResults(ctx, call)
+	result, question := t.approvals.dispatch(ctx, t.tools, request, call)
+	if question != nil {
+		return question, nil
 	}
-	result := t.tools.Dispatch(ctx, call)
-	// A tool that ran may itself return the ApprovalError of some other call.
-	if needed, ok := errors.AsType[*runtime.ApprovalError](result.Err); ok && result.Outcome == runtime.NotRun {
-		return t.approvals.ask(ctx, request, call, needed), nil
-	}
-	return t.reply(ctx, result), nil
+	return t.reply(ctx, result, returned.whole(result), schema), nil
 }

@@ -60,6 +60,7 @@ func (l link) connect(t testing.TB, server *mcp.Server, options *mcp.ClientOptio
 		transport = &mcp.StreamableClientTransport{Endpoint: web.URL}
 	}
 	client := mcp.NewClient(&mcp.Implementation{Name: "client"}, options)
+	client.AddReceivingMiddleware(mcptools.ForwardProgress)
 	session, err := client.Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: l.revision})
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = session.Close() })
@@ -103,17 +104,14 @@ func listed(t *testing.T, session *mcp.ClientSession) map[string]*mcp.Tool {
 func TestTitlesAndHints(t *testing.T) {
 	tools := listed(t, inMemory.connect(t, serveDesk(t), nil))
 	assert.Equal(t, "Price an order", tools["price"].Title)
-	assert.Equal(
-		t,
-		&mcp.ToolAnnotations{Title: "Price an order", ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: new(false)},
-		tools["price"].Annotations,
-	)
-	assert.Equal(
-		t,
-		&mcp.ToolAnnotations{Title: "Refund an order", DestructiveHint: new(true)},
-		tools["refund"].Annotations,
-	)
-	assert.Equal(t, new(mcp.ToolAnnotations), tools["export"].Annotations)
+	yes, no := new(true), new(false)
+	for name, want := range map[string]*mcp.ToolAnnotations{
+		"price":  {Title: "Price an order", ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: no, OpenWorldHint: yes},
+		"refund": {Title: "Refund an order", DestructiveHint: yes, OpenWorldHint: yes},
+		"export": {DestructiveHint: yes, OpenWorldHint: yes},
+	} {
+		assert.Equal(t, want, tools[name].Annotations, name)
+	}
 	assert.Nil(t, tools["export"].OutputSchema)
 }
 
@@ -194,13 +192,51 @@ func TestFailures(t *testing.T) {
 	assert.Contains(t, logged.String(), "desk.Fail")
 }
 
-func TestRewordedResultIsTextAlone(t *testing.T) {
-	tools := desk.NewTools(nil).WithMiddleware(func(context.Context, runtime.BoundCall, runtime.Next) runtime.Result {
-		return runtime.Result{Content: "[redacted]"}
-	})
-	result := call(t, inMemory.connect(t, serve(t, tools, nil), nil), params("categories", `{}`))
-	assert.Equal(t, "[redacted]", textOf(result))
-	assert.Nil(t, result.StructuredContent)
+// rewording returns middleware that changes the text of each result.
+func rewording(change func(string) string) runtime.Middleware {
+	return func(ctx context.Context, _ runtime.BoundCall, next runtime.Next) runtime.Result {
+		result := next(ctx)
+		result.Content = change(result.Content)
+		return result
+	}
+}
+
+func TestRewordedResultKeepsToTheOutputSchema(t *testing.T) {
+	for text, fits := range map[string]bool{
+		`{"id":0,"total":0}`: true, `{"id":"hidden","total":0}`: false, `{"id":1}`: false, `[]`: false,
+		`null`: false, `[redacted]`: false, ``: false,
+	} {
+		tools := desk.NewTools(nil).WithMiddleware(rewording(func(string) string { return text }))
+		result := call(t, inMemory.connect(t, serve(t, tools, nil), nil), params("price", `{"id":7,"items":[]}`))
+		assert.Equal(t, text, textOf(result))
+		assert.Equal(t, !fits, result.IsError, text)
+		assert.Equal(t, fits, result.StructuredContent != nil, text)
+		if !fits {
+			assert.Contains(t, result.Content[1].(*mcp.TextContent).Text, "The tool ran and succeeded.")
+		}
+	}
+}
+
+func TestEdit(t *testing.T) {
+	tools := desk.NewTools(nil).WithMiddleware(rewording(func(text string) string { return "<data>" + text + "</data>" }))
+	session := inMemory.connect(t, serve(t, tools, &mcptools.ServerOptions{
+		Edit: func(definition runtime.Definition, tool *mcp.Tool) {
+			switch definition.Name {
+			case "categories":
+				tool.Name, tool.Meta, tool.OutputSchema = "shop.shelves", mcp.Meta{"ui": "tree"}, nil
+			case "export":
+				tool.OutputSchema = json.RawMessage(`{"type":"object","$ref":"#/$defs/Missing"}`)
+			}
+		},
+	}), nil)
+	assert.Equal(t, mcp.Meta{"ui": "tree"}, listed(t, session)["shop.shelves"].Meta)
+	assert.Nil(t, listed(t, session)["price"].Meta)
+	result := call(t, session, params("shop.shelves", `{}`))
+	assert.False(t, result.IsError)
+	assert.Contains(t, textOf(result), `<data>[{"name":"Books"`)
+
+	_, err := session.CallTool(t.Context(), params("export", `{"steps":[]}`))
+	assert.ErrorContains(t, err, `the output schema of tool "export" cannot be used, so the tool did not run`)
 }
 
 func TestMedia(t *testing.T) {

@@ -19,13 +19,14 @@ func tooLarge(size int) error {
 	return fmt.Errorf("the tool ran, but its result has %d bytes and the limit is %d", size, maxPayload)
 }
 
-// outputSize returns the bytes of a result's text and files, before any encoding.
-func outputSize(output runtime.Output) int {
-	size := len(output.Text)
-	for _, file := range output.Media {
+// mayBeTooLarge reports whether a result is large enough to be worth measuring. It may be sent twice, with six bytes
+// for each one that is escaped.
+func mayBeTooLarge(result runtime.Result) bool {
+	size := len(result.Content)
+	for _, file := range result.Media {
 		size += len(file.Data)
 	}
-	return size
+	return 2*6*size > maxPayload
 }
 
 // wireSize returns the length of a message as JSON.

@@ -35,7 +35,7 @@ func TestTheModelReadsTheContent(t *testing.T) {
 		{official(), "OK", nil},
 		{Source{}, "OK", nil},
 
-		{Source{OfMark3labs: mark3labs.NewToolResultStructured(account, "It is Ada.")}, "It is Ada.", nil},
+		{Source{OfMark3labs: mark3labs.NewToolResultStructured(account, "Ada.")}, "Ada.\n" + `{"name":"ada"}`, nil},
 		{Source{OfMark3labs: mark3labs.NewToolResultStructuredOnly(account)}, `{"name":"ada"}`, nil},
 		{Source{OfMark3labs: &mark3labs.CallToolResult{StructuredContent: &account}}, `{"name":"ada"}`, nil},
 		{Source{OfMark3labs: chart}, "A chart.", []runtime.Media{png}},

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -16,6 +18,8 @@ import (
 type Desk struct {
 	Started chan struct{} // Wait sends here when it starts.
 	Stopped chan error    // Wait sends here why it stopped.
+	// Make makes the result of Report.
+	Make func(context.Context) *mcp.CallToolResult
 
 	mu   sync.Mutex
 	keys []string
@@ -161,3 +165,14 @@ type Letter struct {
 func Send(sender string, codes []int, letters []Letter) string {
 	return fmt.Sprint(len(letters), " sent by ", sender, " under ", codes)
 }
+
+// Customer has a hidden field.
+type Customer struct {
+	ID  int64  `json:"id"`
+	PIN string `json:"pin" jsonschema:"skip"`
+}
+
+// Report returns a result in the protocol's own form.
+//
+//toolgen:tool
+func (d *Desk) Report(ctx context.Context) *mcp.CallToolResult { return d.Make(ctx) }

@@ -41,6 +41,8 @@ func NewTools(desk *Desk) *runtime.Toolset {
 				return codec.Bind(d, codec.NoArguments, runQuiz)
 			case ToolSend:
 				return codec.WithFill(codec.Bind(d, decodeSendArgs, runSend), fillSendArgs)
+			case ToolReport:
+				return codec.BindMethod(d, desk, codec.NoArguments, runReport)
 			}
 			return nil
 		},
@@ -54,6 +56,7 @@ func NewTools(desk *Desk) *runtime.Toolset {
 		sessionTool,
 		quizTool,
 		sendTool,
+		reportTool,
 	)
 }
 
@@ -438,4 +441,18 @@ func decodeLetter(d *codec.Decoder, v *Letter) {
 			v.Urgent = d.Bool()
 		}
 	}
+}
+
+// ToolReport is the name of the tool that calls [Desk.Report].
+const ToolReport = "report"
+
+var reportTool = runtime.Definition{
+	Name:        ToolReport,
+	Description: "Returns a result in the protocol's own form.",
+	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+func runReport(ctx context.Context, e *codec.Encoder, desk *Desk, _ *struct{}) error {
+	result := desk.Report(ctx)
+	return e.MCPResult(result)
 }

@@ -1,0 +1,96 @@
+package mcptools
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
+
+	"github.com/toolgen/toolgen/runtime"
+)
+
+// mcpServer is what package codec looks for in a call's context, under a nil pointer to this type, when the tool has
+// returned a CallToolResult. Both packages declare the type as an alias, which makes the key the same in both.
+type mcpServer = interface {
+	KeepMCPResult(ctx context.Context, whole json.RawMessage, forModel runtime.Output, failure error)
+}
+
+// returnedResults has the CallToolResult that a served tool returned. A [runtime.Result] has only the part that is
+// meant for a model, and the client is to get all of it.
+type returnedResults struct {
+	callID string
+	latest atomic.Pointer[returnedResult] // Middleware may run the tool again, or on another goroutine.
+}
+
+type returnedResult struct {
+	whole    json.RawMessage
+	forModel [sha256.Size]byte // The digest of the result that middleware gets.
+}
+
+func keepReturnedResults(ctx context.Context, call runtime.Call) (context.Context, *returnedResults) {
+	returned := &returnedResults{callID: call.ID}
+	return context.WithValue(ctx, (*mcpServer)(nil), mcpServer(returned)), returned
+}
+
+// KeepMCPResult records a result, unless it is that of a call which the served tool dispatched itself.
+func (r *returnedResults) KeepMCPResult(
+	ctx context.Context, whole json.RawMessage, forModel runtime.Output, failure error,
+) {
+	if runtime.CallID(ctx) != r.callID {
+		return
+	}
+	result := runtime.Result{Outcome: runtime.Succeeded, Content: forModel.Text, Media: forModel.Media}
+	if failure != nil {
+		result = runtime.Result{Outcome: runtime.Failed, Content: "Error: " + failure.Error()}
+	}
+	r.latest.Store(&returnedResult{whole: whole, forModel: digestOf(result)})
+}
+
+// whole returns what the tool returned, if that was a CallToolResult and result is still what a model gets of it.
+// Otherwise middleware has changed the result, or an error has lost its credentials, and the whole would undo that.
+func (r *returnedResults) whole(result runtime.Result) *mcp.CallToolResult {
+	latest, reply := r.latest.Load(), new(mcp.CallToolResult)
+	if latest == nil || latest.forModel != digestOf(result) || json.Unmarshal(latest.whole, reply) != nil {
+		return nil
+	}
+	// The SDK has read the numbers as float64, so the parts that can have any are put back as they were written.
+	written := gjson.ParseBytes(latest.whole)
+	if reply.StructuredContent != nil {
+		reply.StructuredContent = json.RawMessage(written.Get("structuredContent").Raw)
+	}
+	for key, value := range written.Get("_meta").Map() {
+		if mayBeRounded(reply.Meta[key]) {
+			reply.Meta[key] = json.RawMessage(value.Raw)
+		}
+	}
+	for i, block := range written.Get("content").Array() {
+		if mayBeRounded(block.Get("_meta").Value()) || mayBeRounded(block.Get("resource._meta").Value()) {
+			reply.Content[i] = writtenContent{Content: reply.Content[i], written: block.Raw}
+		}
+	}
+	return &mcp.CallToolResult{
+		Meta: reply.Meta, Content: reply.Content, StructuredContent: reply.StructuredContent, IsError: reply.IsError,
+	}
+}
+
+// writtenContent is a content block that is sent as it was written.
+type writtenContent struct {
+	mcp.Content
+	written string
+}
+
+// MarshalJSON returns the block as it was written.
+func (c writtenContent) MarshalJSON() ([]byte, error) { return []byte(c.written), nil }
+
+func digestOf(result runtime.Result) [sha256.Size]byte {
+	digest := sha256.New()
+	fmt.Fprintf(digest, "%s %d %s", result.Outcome, len(result.Content), result.Content)
+	for _, file := range result.Media {
+		fmt.Fprintf(digest, "%q %q %d %s", file.MIMEType, file.Name, len(file.Data), file.Data)
+	}
+	return [sha256.Size]byte(digest.Sum(nil))
+}
