@@ -78,7 +78,7 @@ func format(name, method string) definition {
 		keyword = &model.Keyword{Name: keyword.Name, Fits: keyword.Fits, Check: method}
 	}
 	apply := func(v *value, _ string) error {
-		c := model.Constraint{Keyword: keyword, Literal: model.Literal{JSON: model.Quote(name), Pos: v.pos}}
+		c := model.Constraint{Keyword: keyword, Literal: model.Literal{JSON: model.Quote(name), Pos: v.tag.Pos}}
 		isSame := func(other model.Constraint) bool { return other.Keyword == keyword && other.JSON == c.JSON }
 		switch {
 		case slices.ContainsFunc(v.Constraints, isSame): // A UUID type has its format already.

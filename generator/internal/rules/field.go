@@ -12,10 +12,9 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// This file gives the validate and binding tags of a struct's fields to package rules,
-// and works out which fields they make required.
+// This file applies the validate and binding tags of a struct's fields, and works out which fields they make required.
 
-// Skipped has a bit for each of rules.Tags that is turned off around a type.
+// Skipped has a bit for each of [Tags] that is turned off around a type.
 type Skipped uint8
 
 // with returns the tags that are turned off inside a field.
@@ -45,7 +44,7 @@ func (c *Checker) ruleTags(field gotype.Field, skipped Skipped, usePos token.Pos
 		if text == "" {
 			c.Errorf(pos, "the %s tag is malformed, so Go ignores it; quote its value, and put a space between tags", key)
 		} else {
-			tags = append(tags, Tag{Key: key, Text: text, Pos: c.Position(pos)})
+			tags = append(tags, Tag{Key: key, Text: text, Pos: c.Position(pos), HasValidator: c.validator != nil})
 		}
 	}
 	return tags
@@ -65,7 +64,7 @@ func (c *Checker) ApplyVisible(
 	all, tags := c.fieldRules[field], c.ruleTags(m.Field(), m.Skipped, pos)
 	for _, tag := range tags {
 		effect := Apply(field.Type, tag)
-		c.addLeftovers(object, m, effect.Leftovers)
+		addLeftovers(object, m, effect.Leftovers)
 		all.RefusesZero = all.RefusesZero || effect.RefusesZero
 		all.SkipsZero = all.SkipsZero || effect.SkipsZero
 		if effect.IsOptional && !isRequired {
@@ -82,15 +81,8 @@ func (c *Checker) NoteArgument(field *model.Field, a annotation.List) {
 	c.fieldRules[field] = fieldRules{optional: optional.Pos}
 }
 
-// addLeftovers keeps the rules of a member that the decoder does not enforce, unless it
-// comes through an embedded struct whose Validate method answers for them.
-func (c *Checker) addLeftovers(object *model.Object, m Member, leftovers []model.Leftover) {
-	if slices.ContainsFunc(m.Path[:len(m.Path)-1], func(embedded *types.Var) bool {
-		pointee, _ := gotype.Deref(embedded.Type())
-		return gotype.DeclaresMethod(pointee, "Validate")
-	}) {
-		return
-	}
+// addLeftovers keeps the rules of a member that the decoder does not enforce.
+func addLeftovers(object *model.Object, m Member, leftovers []model.Leftover) {
 	for _, leftover := range leftovers {
 		leftover.Subject += " in the " + leftover.Tag + " tag of " + m.Field().Name()
 		object.Leftovers = append(object.Leftovers, leftover)
@@ -109,12 +101,12 @@ func (c *Checker) ApplyOthers(object *model.Object, s Struct) {
 			m := holder.Into(i, field)
 			switch tags := c.ruleTags(field, holder.Skipped, s.Pos); {
 			case slices.ContainsFunc(s.Embedded, m.IsSame):
-				c.addLeftovers(object, m, embeddedLeftovers(field, tags))
+				addLeftovers(object, m, embeddedLeftovers(field, tags))
 			case field.Exported() && !slices.ContainsFunc(s.Visible, m.IsSame):
 				c.hideFromValidator(holderType, field)
 				for _, tag := range tags {
 					if !s.IsFromHost(field) {
-						c.addLeftovers(object, m, OnZero(field.Type(), tag))
+						addLeftovers(object, m, OnZero(field.Type(), tag))
 					}
 				}
 			}
@@ -147,7 +139,7 @@ func (c *Checker) ApplyFilled(object *model.Object, filled *model.Filled, m Memb
 			}
 		}
 		filled.Required = filled.Required || isRequired
-		c.addLeftovers(object, m, leftovers)
+		addLeftovers(object, m, leftovers)
 	}
 }
 

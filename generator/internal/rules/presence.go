@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/generator/internal/gotype"
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
@@ -25,11 +26,22 @@ const (
 	nilList                    // A nil slice or map. Limits see its length.
 	text                       // The empty string.
 	nilPointer                 // A nil pointer or interface. It fails whichever rule is first, unless that is omitempty.
-	null                       // The null of a nullable type, which only required refuses.
+	null                       // The null of a nullable type where no validator runs. Only required refuses it.
 )
 
-// zeroKindOf returns the kind of zero value of a Go type that is not a nullable one.
-func zeroKindOf(t types.Type) zeroKind {
+// nullKind returns what the null of a nullable type is to the rules of a tag. The validator sees a nil pointer in it.
+func (tag Tag) nullKind() zeroKind {
+	if tag.HasValidator {
+		return nilPointer
+	}
+	return null
+}
+
+// zeroKindOf returns the kind of zero value that a Go type has under a tag.
+func zeroKindOf(t types.Type, tag Tag) zeroKind {
+	if gotype.WellKnown[gotype.QualifiedName(t)] == model.Nullable {
+		return tag.nullKind()
+	}
 	switch t := t.Underlying().(type) {
 	case *types.Pointer, *types.Interface:
 		return nilPointer
@@ -46,33 +58,62 @@ func zeroKindOf(t types.Type) zeroKind {
 // presenceOf works out what the validator would do with a zero value under these rules.
 func presenceOf(rules []rule, zero zeroKind) Presence {
 	var p Presence
-	for i, r := range rules {
-		definition, known := table[r.name]
+	for _, r := range rules {
 		switch {
 		case r.name == "omitempty", r.name == "omitzero", r.name == "omitnil" && zero != plain && zero != text:
 			p.SkipsZero, p.IsOptional = true, true
 			return p
-		case r.name == "dive":
-			p.RefusesZero = p.RefusesZero || zero == nilPointer && i == 0
+		case r.name == "dive", r.name == "structonly", r.name == "nostructlevel":
+			p.RefusesZero = p.RefusesZero || zero == nilPointer && r == rules[0]
 			return p
-		case !known:
-			// These decide by other fields whether this one is needed.
-			p.IsOptional = p.IsOptional || strings.HasPrefix(r.name, "required_") || strings.HasPrefix(r.name, "excluded_")
+		case strings.HasPrefix(r.name, "required_"), strings.HasPrefix(r.name, "excluded_"):
+			p.IsOptional = true // Other fields decide whether this one is needed.
 		case r.name == "required":
 			p.RefusesZero, p.isRequired = true, true
-		case zero == nilPointer, zero == text && !definition.passesZero(r.parameter, ""),
-			(zero == plain || zero == nilList) && !definition.passesZero(r.parameter, "0"):
+		case r.name == "omitnil", r.name == "skip_unless", r.name == "isdefault", zero == null:
+		case zero == nilPointer || !passesZero(r, zero):
 			p.RefusesZero = true
 		}
 	}
 	return p
 }
 
+// passesZero reports whether a rule accepts a zero value that is not nil, or may do so for some values of other
+// fields. A rule that is not known is taken to refuse zero, since an optional field has omitempty by convention.
+func passesZero(r rule, zero zeroKind) bool {
+	if strings.Contains(r.text, "|") {
+		alternatives := parse(strings.ReplaceAll(r.text, "|", ","))
+		return slices.ContainsFunc(alternatives, func(r rule) bool { return passesZero(r, zero) })
+	}
+	printed := "0"
+	if zero == text {
+		printed = ""
+	}
+	if definition, known := table[r.name]; known {
+		return definition.passesZero(r.parameter, printed)
+	}
+	namesZero := r.parameter == printed || zero != text && (r.parameter == "false" || sign(r.parameter) == 0)
+	switch r.name {
+	case "eq", "eq_ignore_case":
+		return namesZero
+	case "ne", "ne_ignore_case":
+		return !namesZero
+	case "noneof", "noneofci":
+		return !isChoice(r.parameter, printed)
+	case "boolean", "number", "numeric", "latitude", "longitude":
+		return zero != text
+	case "isdefault", "ascii", "printascii", "multibyte", "url_encoded", "unix_addr",
+		"excludes", "excludesall", "excludesrune", "startsnotwith", "endsnotwith":
+		return true
+	}
+	return strings.HasSuffix(r.name, "field") || strings.HasPrefix(r.name, "field")
+}
+
 // OnZero returns the rules that a field does not meet, or may not, if nothing ever sets it.
 func OnZero(t types.Type, tag Tag) []model.Leftover {
 	a := &applier{tag: tag}
 	rules := parse(tag.Text)
-	if presenceOf(rules, zeroKindOf(t)).RefusesZero {
+	if presenceOf(rules, zeroKindOf(t, tag)).RefusesZero {
 		return []model.Leftover{{
 			Pos: tag.Pos, Tag: tag.Key, Subject: "a rule",
 			Problem: "refuses the zero value, and the model cannot set this field; have the host fill it with from=",

@@ -84,6 +84,8 @@ func cut(rules []rule, name string) (before, after []rule, found bool) {
 type Tag struct {
 	Key, Text string
 	Pos       token.Position
+	// HasValidator means that the package names a validator, which checks the value again in its own way.
+	HasValidator bool
 }
 
 // Effect is what a tag means for its field, besides the constraints on its type.
@@ -118,7 +120,7 @@ func (a *applier) leave(r rule, err error) {
 
 // apply adds the rules for a value, and then those for its elements.
 func (a *applier) apply(t *model.Type, rules []rule) Presence {
-	v := newValue(t, a.tag.Pos)
+	v := newValue(t, a.tag)
 	if v.Kind == model.Invalid {
 		return Presence{} // Its mistake has been reported.
 	}

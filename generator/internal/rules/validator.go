@@ -91,7 +91,7 @@ func (c *Checker) checkLeftovers(tools []*model.Tool) {
 	visited := map[*model.Type]bool{}
 	var collect func(t *model.Type, tool *model.Tool)
 	collect = func(t *model.Type, tool *model.Tool) {
-		if t.Validates || visited[t] { // A Validate method is where one may call a validator oneself.
+		if visited[t] {
 			return
 		}
 		visited[t] = true
@@ -159,7 +159,7 @@ func (c *Checker) unreadRules(t *model.Type, tool *model.Tool) (leftovers []mode
 				", which is unmarshaled as part of a whole,"
 			leftover := model.Leftover{Pos: tool.Pos, Tag: key, Subject: subject}
 			if !holdsStruct(t) {
-				leftover.Problem = "is out of a validator's reach; check it in a Validate method"
+				leftover.Problem = "is out of a validator's reach; check it in a Validate method and remove the tag"
 			}
 			leftovers = append(leftovers, leftover)
 		}

@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"errors"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -15,11 +14,11 @@ import (
 type value struct {
 	*model.Type
 	outer     *model.Type // The type as it was declared, with any of those.
-	pos       token.Position
+	tag       Tag
 	skipsZero bool // The rules so far include an omitempty that exempts this value's own zero.
 }
 
-func newValue(outer *model.Type, pos token.Position) *value {
+func newValue(outer *model.Type, tag Tag) *value {
 	t := outer
 	for t.Kind == model.Pointer || t.Kind == model.Nullable {
 		if t.HasValid { // A database's type may unmarshal its value itself.
@@ -28,7 +27,7 @@ func newValue(outer *model.Type, pos token.Position) *value {
 		}
 		t = t.Elem
 	}
-	return &value{Type: t, outer: outer, pos: pos}
+	return &value{Type: t, outer: outer, tag: tag}
 }
 
 // isIndirect reports whether the field is nil or null, and not zero, when it is left out.
@@ -42,9 +41,9 @@ func (v *value) hasValidatorValue() bool {
 
 func (v *value) zeroKind() zeroKind {
 	if v.outer.Kind == model.Nullable {
-		return null
+		return v.tag.nullKind()
 	}
-	return zeroKindOf(v.outer.Go)
+	return zeroKindOf(v.outer.Go, v.tag)
 }
 
 // zeroJSON has the zero value of each kind that omitempty can exempt from a constraint.
@@ -74,7 +73,7 @@ func (v *value) decideZero(presence Presence, acceptedZero bool) {
 	if presence.RefusesZero {
 		v.OrZero = false
 		for t := v.outer; t != v.Type; t = t.Elem {
-			t.OrNull = false
+			t.OrNull, t.NotNull = false, t.Kind == model.Nullable
 		}
 		v.OrNull = false
 	} else if v.skipsZero && acceptedZero && !acceptsZero(*v.Type) {
@@ -88,10 +87,8 @@ var mayBeZero = []model.Kind{model.Int, model.Float, model.Time, model.Text, mod
 // require refuses the zero value.
 func (v *value) require(string) error {
 	switch {
-	case v.isIndirect():
-		for t := v.outer; t != v.Type; t = t.Elem {
-			t.NotNull = t.Kind == model.Nullable
-		}
+	case v.isIndirect() && !(v.outer.HasValid && v.tag.HasValidator):
+		// Any value will do, and decideZero refuses null. But the validator gets a database's value without a pointer.
 	case v.Kind == model.Bool:
 		return v.keepValues(func(value string) bool { return value == "true" }, "true")
 	case v.Kind == model.Name:
@@ -129,7 +126,7 @@ func (v *value) check(note, method string, arguments ...string) {
 
 // tighten adds a constraint, unless the type has a tighter one of that keyword.
 func (v *value) tighten(keyword, json string) {
-	c := model.Constraint{Keyword: model.FindKeyword(keyword), Literal: model.Literal{JSON: json, Pos: v.pos}}
+	c := model.Constraint{Keyword: model.FindKeyword(keyword), Literal: model.Literal{JSON: json, Pos: v.tag.Pos}}
 	switch earlier := v.Constraint(keyword); {
 	case earlier == nil:
 		v.Constraints = append(v.Constraints, c)

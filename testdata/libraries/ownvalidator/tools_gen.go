@@ -18,17 +18,232 @@ const _ = codec.IsAtLeastVersion3
 
 // NewTools returns the package's tools.
 func NewTools() *runtime.Toolset {
-	return codec.NewToolset(func(d *codec.Decoder, name string) runtime.Binding {
-		switch name {
-		case ToolGetQuote:
-			return codec.Bind(d, decodeGetQuoteArgs, runGetQuote)
-		case ToolCompare:
-			return codec.Bind(d, decodeCompareArgs, runCompare)
-		case ToolMoveData:
-			return codec.WithFill(codec.Bind(d, decodeMove, runMoveData), fillMoveDataArgs)
+	return codec.NewToolset(
+		func(d *codec.Decoder, name string) runtime.Binding {
+			switch name {
+			case ToolPatch:
+				return codec.Bind(d, decodePatchArgs, runPatch)
+			case ToolGetQuote:
+				return codec.Bind(d, decodeGetQuoteArgs, runGetQuote)
+			case ToolCompare:
+				return codec.Bind(d, decodeCompareArgs, runCompare)
+			case ToolMoveData:
+				return codec.WithFill(codec.Bind(d, decodeMove, runMoveData), fillMoveDataArgs)
+			}
+			return nil
+		},
+		patchTool,
+		getQuoteTool,
+		compareTool,
+		moveDataTool,
+	)
+}
+
+// ToolPatch is the name of the tool that calls [Patch].
+const ToolPatch = "patch"
+
+var patchTool = runtime.Definition{
+	Name:        ToolPatch,
+	Description: "Takes fields that may seem optional.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"code": {"type": "string"},
+		"omitted": {"type": "string"},
+		"plain": {"type": "string"},
+		"equal": {"type": "string"},
+		"digits": {"type": "string"},
+		"either": {"type": "string"},
+		"neither": {"type": "string"},
+		"same": {"type": "string"},
+		"phone": {"type": "string"},
+		"latitude": {"type": "number"},
+		"step": {"type": "integer"},
+		"agreed": {"type": "boolean"},
+		"blocked": {"type": "boolean"},
+		"pair": {"type": "array", "items": {"type": "string"}},
+		"codes": {"type": "array", "items": {"type": "string"}},
+		"pointer": {"type": "string"},
+		"omit_nil": {"type": "string"},
+		"needed": {"type": "string"},
+		"default": {"type": "string"},
+		"price": {"type": "object", "description": "An amount in a currency.", "properties": {
+			"currency": {"type": "string"}
+		}, "required": ["currency"], "additionalProperties": false},
+		"omit_price": {"type": "object", "description": "An amount in a currency.", "properties": {
+			"currency": {"type": "string"}
+		}, "required": ["currency"], "additionalProperties": false},
+		"price_ptr": {"type": "object", "description": "An amount in a currency.", "properties": {
+			"currency": {"type": "string"}
+		}, "required": ["currency"], "additionalProperties": false},
+		"only_pointer": {"type": "object", "description": "An amount in a currency.", "properties": {
+			"currency": {"type": "string"}
+		}, "required": ["currency"], "additionalProperties": false},
+		"nickname": {"type": "string", "maxLength": 3},
+		"motto": {"anyOf": [{"type": "string", "maxLength": 3}, {"type": "null"}]},
+		"title": {"type": "string"},
+		"tip": {"description": "An amount in a currency.", "anyOf": [{"type": "object", "properties": {
+			"currency": {"type": "string"}
+		}, "required": ["currency"], "additionalProperties": false}, {"type": "null"}]},
+		"column": {"type": "string", "maxLength": 3},
+		"spare": {"anyOf": [{"type": "string", "maxLength": 3}, {"type": "null"}]},
+		"key": {"type": "string", "minLength": 1}
+	}, "required": ["code", "equal", "digits", "neither", "phone", "step", "agreed", "pair", "pointer", "price", "only_pointer", "nickname", "title", "column", "key"], "additionalProperties": false}`),
+}
+
+func runPatch(_ context.Context, _ *codec.Encoder, args *Sparse) error {
+	Patch(*args)
+	return nil
+}
+
+var toolValidator = &codec.Validator{
+	Check: func(v any) error {
+		return validate.Struct(v)
+	},
+	Tag:   "validate",
+	Names: []string{"json", "form"},
+	Hidden: []string{
+		"Move.SourceTenant",
+	},
+}
+
+func decodePatchArgs(d *codec.Decoder, v *Sparse) {
+	decodeSparse(d, v)
+	d.RunValidator(toolValidator, v)
+}
+
+var sparseFields = codec.NewFields([]codec.Field{
+	{Name: "code", Required: true},
+	{Name: "omitted"},
+	{Name: "plain"},
+	{Name: "equal", Required: true},
+	{Name: "digits", Required: true},
+	{Name: "either"},
+	{Name: "neither", Required: true},
+	{Name: "same"},
+	{Name: "phone", Required: true},
+	{Name: "latitude"},
+	{Name: "step", Required: true},
+	{Name: "agreed", Required: true},
+	{Name: "blocked"},
+	{Name: "pair", Required: true},
+	{Name: "codes"},
+	{Name: "pointer", Required: true},
+	{Name: "omit_nil"},
+	{Name: "needed"},
+	{Name: "default"},
+	{Name: "price", Required: true},
+	{Name: "omit_price"},
+	{Name: "price_ptr"},
+	{Name: "only_pointer", Required: true},
+	{Name: "nickname", Required: true},
+	{Name: "motto", Nullable: true},
+	{Name: "title", Required: true},
+	{Name: "tip", Nullable: true},
+	{Name: "column", Required: true},
+	{Name: "spare", Nullable: true},
+	{Name: "key", Required: true},
+})
+
+func decodeSparse(d *codec.Decoder, v *Sparse) {
+	for obj := d.Object(sparseFields); obj.Next(); {
+		switch obj.Name {
+		case "code":
+			v.Code = d.String()
+		case "omitted":
+			v.Omitted = d.String()
+		case "plain":
+			v.Plain = d.String()
+		case "equal":
+			v.Equal = d.String()
+		case "digits":
+			v.Digits = d.String()
+		case "either":
+			v.Either = d.String()
+		case "neither":
+			v.Neither = d.String()
+		case "same":
+			v.Same = d.String()
+		case "phone":
+			v.Phone = d.String()
+		case "latitude":
+			v.Latitude = d.Float64()
+		case "step":
+			v.Step = int(d.Int(math.MinInt, math.MaxInt))
+		case "agreed":
+			v.Agreed = d.Bool()
+		case "blocked":
+			v.Blocked = d.Bool()
+		case "pair":
+			for item := range codec.List(d, &v.Pair) {
+				*item = d.String()
+			}
+		case "codes":
+			for item := range codec.List(d, &v.Codes) {
+				*item = d.String()
+			}
+		case "pointer":
+			v.Pointer = new(d.String())
+		case "omit_nil":
+			v.OmitNil = new(d.String())
+		case "needed":
+			v.Needed = new(d.String())
+		case "default":
+			v.Default = new(d.String())
+		case "price":
+			decodePrice(d, &v.Price)
+		case "omit_price":
+			decodePrice(d, &v.OmitPrice)
+		case "price_ptr":
+			v.PricePtr = codec.New[Price](d)
+			decodePrice(d, v.PricePtr)
+		case "only_pointer":
+			v.OnlyPointer = codec.New[Price](d)
+			decodePrice(d, v.OnlyPointer)
+		case "nickname":
+			v.Nickname.Value = d.String()
+			d.MaxLength(3)
+			v.Nickname.Present = true
+		case "motto":
+			if codec.HasValue(d, &v.Motto) {
+				v.Motto.Value = d.String()
+				d.MaxLength(3)
+			}
+		case "title":
+			v.Title.Value = d.String()
+			v.Title.Present = true
+		case "tip":
+			if codec.HasValue(d, &v.Tip) {
+				decodePrice(d, &v.Tip.Value)
+			}
+		case "column":
+			v.Column.String = d.String()
+			d.MaxLength(3)
+			v.Column.Valid = true
+		case "spare":
+			if !d.Null() {
+				v.Spare.String = d.String()
+				d.MaxLength(3)
+				v.Spare.Valid = true
+			}
+		case "key":
+			v.Key.String = d.String()
+			d.MinLength(1)
+			v.Key.Valid = true
 		}
-		return nil
-	}, getQuoteTool, compareTool, moveDataTool)
+	}
+	d.Validate(v.Validate)
+}
+
+var priceFields = codec.NewFields([]codec.Field{
+	{Name: "currency", Required: true},
+})
+
+func decodePrice(d *codec.Decoder, v *Price) {
+	for obj := d.Object(priceFields); obj.Next(); {
+		switch obj.Name {
+		case "currency":
+			v.CurrencyCode = d.String()
+		}
+	}
 }
 
 // ToolGetQuote is the name of the tool that calls [GetQuote].
@@ -70,17 +285,6 @@ var getQuoteTool = runtime.Definition{
 func runGetQuote(_ context.Context, _ *codec.Encoder, args *Quote) error {
 	GetQuote(*args)
 	return nil
-}
-
-var toolValidator = &codec.Validator{
-	Check: func(v any) error {
-		return validate.Struct(v)
-	},
-	Tag:   "validate",
-	Names: []string{"json", "form"},
-	Hidden: []string{
-		"Move.SourceTenant",
-	},
 }
 
 func decodeGetQuoteArgs(d *codec.Decoder, v *Quote) {
@@ -143,19 +347,6 @@ func decodeQuote(d *codec.Decoder, v *Quote) {
 			}
 		case "payment":
 			decodePayment(d, &v.Payment)
-		}
-	}
-}
-
-var priceFields = codec.NewFields([]codec.Field{
-	{Name: "currency", Required: true},
-})
-
-func decodePrice(d *codec.Decoder, v *Price) {
-	for obj := d.Object(priceFields); obj.Next(); {
-		switch obj.Name {
-		case "currency":
-			v.CurrencyCode = d.String()
 		}
 	}
 }

@@ -1,5 +1,8 @@
 // Package validation has tools whose validate and binding tags the decoder enforces by
-// itself, for comparison with go-playground/validator.
+// itself, for comparison with go-playground/validator. The decoder is stricter in three places:
+//   - It checks the rules inside a struct that is given as {} under omitempty.
+//   - It takes only printable characters in the quoted part of an address.
+//   - Under unique, it refuses two items with the same JSON even if they hold different pointers.
 package validation
 
 import (
