@@ -3,7 +3,6 @@ package runtime_test
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -166,87 +165,6 @@ func TestRewordedToolResumes(t *testing.T) {
 	loop.Tools = later.Toolset
 	require.NoError(t, loop.Continue(t.Context(), load(t, save(t, run))))
 	assert.Equal(t, []string{"refund 1"}, later.ran())
-}
-
-type userKey struct{}
-
-// owned is a binding whose one argument is the signed-in user, as from= would fill it.
-type owned struct {
-	user string
-	ran  *[]string
-}
-
-func (o *owned) Args() any { return &o.user }
-
-func (o *owned) Fill(ctx context.Context) (string, []runtime.Remark, error) {
-	var ok bool
-	if o.user, ok = ctx.Value(userKey{}).(string); !ok {
-		return "", nil, errors.New("the session has expired")
-	}
-	return o.user, nil, nil
-}
-
-func (o *owned) Run(context.Context) (string, []runtime.Media, error) {
-	*o.ran = append(*o.ran, o.user)
-	return "ok", nil, nil
-}
-
-func ownedTools(t *testing.T, ran *[]string) *runtime.Toolset {
-	definitions := []runtime.Definition{named("erase").approve().Definition, named("list").Definition}
-	tools, err := runtime.NewToolset(definitions, func(_, _ string) (runtime.Binding, []runtime.Remark, []runtime.Remark) {
-		return &owned{ran: ran}, nil, nil
-	})
-	require.NoError(t, err)
-	return tools
-}
-
-func TestYesIsForTheUserThatItWasAskedAbout(t *testing.T) {
-	as := func(user string) context.Context { return context.WithValue(t.Context(), userKey{}, user) }
-	var ran []string
-	loop := looping(ownedTools(t, &ran), calls("erase", "list"))
-	run, err := loop.Run(as("first user"), hello)
-	require.ErrorIs(t, err, runtime.ErrPaused)
-	assert.NotContains(t, string(save(t, run)), "first user")
-	erase := pendingKeys(t, loop, run)[0]
-
-	other := load(t, save(t, run))
-	require.ErrorIs(t, loop.Continue(as("second user"), other), runtime.ErrPaused)
-	require.NoError(t, other.Approve(erase))
-	require.ErrorIs(t, loop.Continue(as("second user"), other), runtime.ErrPaused)
-	pending := loop.Pending(other)
-	require.Len(t, pending, 2, "the call that needed no yes was made for the first user too")
-	assert.Contains(t, pending[0].Reason, "has changed")
-	assert.Empty(t, ran)
-
-	require.NoError(t, run.Approve(erase))
-	require.NoError(t, loop.Continue(as("first user"), run))
-	assert.Equal(t, []string{"first user", "first user"}, ran)
-}
-
-func TestOnlyTheHostLearnsWhyFillingFailed(t *testing.T) {
-	var ran []string
-	result := ownedTools(t, &ran).Dispatch(t.Context(), call("list", ""))
-	assert.Equal(t, notRun, result.Outcome)
-	assert.False(t, result.Invalid)
-	assert.NotContains(t, result.Content, "session")
-	require.ErrorContains(t, result.Err, "the session has expired")
-	assert.Empty(t, ran)
-}
-
-func TestCallDeclinedForOneUserDoesNotRunForAnother(t *testing.T) {
-	var ran []string
-	tools := ownedTools(t, &ran).WithPolicy(func(_ context.Context, call runtime.BoundCall) runtime.Decision {
-		if call.Tool.Name == "list" && *call.Args.(*string) != "admin" {
-			return runtime.Decline("admins only")
-		}
-		return runtime.Allow()
-	})
-	loop := looping(tools, calls("erase", "list"))
-	run, err := loop.Run(context.WithValue(t.Context(), userKey{}, "guest"), hello)
-	require.ErrorIs(t, err, runtime.ErrPaused)
-	require.NoError(t, run.Decline(pendingKeys(t, loop, run)[0], ""))
-	require.ErrorIs(t, loop.Continue(context.WithValue(t.Context(), userKey{}, "admin"), run), runtime.ErrPaused)
-	assert.Empty(t, ran)
 }
 
 func TestCarriageReturnCannotCoverPartOfACall(t *testing.T) {

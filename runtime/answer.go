@@ -68,9 +68,10 @@ func (a *Answer[T]) Stream(ctx context.Context, loop Loop, run *Run, messages ..
 func (a *Answer[T]) Schema() json.RawMessage { return a.tool.Parameters }
 
 // Decode validates and decodes an answer, with the repairs that a tool's arguments get. The error for an invalid one
-// is an [ArgumentsError].
+// is an [ArgumentsError]. A <think> block at the start of the text is skipped.
 func (a *Answer[T]) Decode(text string) (T, error) {
 	var none T
+	text = withoutThoughts(text)
 	// A tool's arguments may be left out when all are optional, but a model that says nothing has not answered.
 	if !strings.Contains(text, "{") {
 		return none, &ArgumentsError{Tool: AnswerTool, Faults: []Remark{{Message: "the answer must be a JSON object"}}}
@@ -84,13 +85,22 @@ func (a *Answer[T]) Decode(text string) (T, error) {
 
 // Partial returns as much of an answer as the start of its JSON gives, to show while the rest streams in. The value is
 // not validated, and its last string may be incomplete, so never act on it.
-func (a *Answer[T]) Partial(prefix string) T { return a.partial(prefix) }
+func (a *Answer[T]) Partial(prefix string) T { return a.partial(withoutThoughts(prefix)) }
+
+// withoutThoughts returns what follows the <think> block with which some hosts start every reply of a reasoning model.
+// Nothing follows a block that is not closed.
+func withoutThoughts(reply string) string {
+	if strings.HasPrefix(strings.TrimSpace(reply), "<think>") {
+		_, reply, _ = strings.Cut(reply, "</think>")
+	}
+	return reply
+}
 
 // correction returns the message that asks again for an answer, after a reply in text that was none.
 func correction(reply string, faults []Remark) Message {
 	var text strings.Builder
 	text.WriteString("That is not a valid answer. Give your answer by calling " + AnswerTool + ".")
-	if strings.Contains(reply, "{") { // The faults of plain prose would say nothing more.
+	if strings.Contains(withoutThoughts(reply), "{") { // The faults of plain prose would say nothing more.
 		for _, fault := range faults {
 			text.WriteString("\n- " + fault.String())
 		}
@@ -99,7 +109,8 @@ func correction(reply string, faults []Remark) Message {
 }
 
 // acceptAnswer marks the result of a turn's valid answer as final. The model wrote that answer before it had the
-// results of the turn's other calls, so it is asked again if one of them went wrong, or if it gave different answers.
+// results of the turn's other calls, so it is asked again if one of them went wrong or got its result from elsewhere,
+// or if it gave different answers.
 func acceptAnswer(t *turn, results []Result) {
 	var answers []int
 	var objection error
@@ -113,6 +124,8 @@ func acceptAnswer(t *turn, results []Result) {
 			}
 		case !isAnswer && (result.Outcome != Succeeded || t.Calls[i].Amended != nil):
 			objection = errors.New("another call of this turn did not go as planned; read its result and answer again")
+		case !isAnswer && (t.Round > 0 || t.Calls[i].Status == statusSupplied):
+			objection = errors.New("another call of this turn got its result later; read that result and answer again")
 		}
 	}
 	for _, i := range answers {

@@ -90,7 +90,8 @@ func TestNoAnswerIsAnErrorWithinTheLimits(t *testing.T) {
 
 func TestAnswerAcrossAPauseAndAgainLater(t *testing.T) {
 	b := withAsk(t)
-	loop := scripted(b.Toolset, answering(urgentJSON).AndCall("refund", "{}").AndCall("ask", "{}"), answering("{}"))
+	early := answering(`{"summary":"Too early"}`).AndCall("refund", "{}").AndCall("ask", "{}")
+	loop := scripted(b.Toolset, early, answering(urgentJSON), answering("{}"))
 	_, run, err := tracker.TriageAnswer.Run(t.Context(), loop, hello)
 	require.ErrorIs(t, err, runtime.ErrPaused)
 	keys := pendingKeys(t, loop, run)
@@ -103,7 +104,7 @@ func TestAnswerAcrossAPauseAndAgainLater(t *testing.T) {
 
 	triage, err := tracker.TriageAnswer.Continue(t.Context(), loop, run)
 	require.NoError(t, err)
-	assert.Equal(t, urgent, triage)
+	assert.Equal(t, urgent, triage, "the answer that was given beside the question is not final")
 	triage, err = tracker.TriageAnswer.Continue(t.Context(), loop, run, runtime.User("And now?"))
 	require.NoError(t, err)
 	assert.Equal(t, tracker.Triage{Priority: tracker.Low}, triage)
@@ -144,4 +145,17 @@ func TestStreamedAnswerCanBeShownAsItComes(t *testing.T) {
 	}
 	assert.Equal(t, ",,,Si,Site is do,Site is down", strings.Join(summaries, ","))
 	assert.JSONEq(t, urgentJSON, run.Text())
+}
+
+func TestAnswerFollowsAThinkBlock(t *testing.T) {
+	const thoughts = "\n<think>Perhaps {\"priority\":\"low\"}?"
+	triage, err := tracker.TriageAnswer.Decode(thoughts + "</think>\n```json\n" + urgentJSON + "\n```")
+	require.NoError(t, err)
+	assert.Equal(t, urgent, triage)
+	assert.Equal(t, "Si", tracker.TriageAnswer.Partial(thoughts+`</think>{"summary":"Si`).Summary)
+	for _, reply := range []string{thoughts, thoughts + "</think>"} {
+		_, err := tracker.TriageAnswer.Decode(reply)
+		require.ErrorAs(t, err, new(*runtime.ArgumentsError))
+		assert.Zero(t, tracker.TriageAnswer.Partial(reply))
+	}
 }

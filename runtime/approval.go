@@ -33,18 +33,22 @@ func (l Loop) Pending(run *Run) []Pending {
 	}
 	var pending []Pending
 	t, tools := run.turn, l.toolsOfTurn(run)
+	misfit := run.checkTurnFits()
 	for i := range t.Calls {
 		state, changed := &t.Calls[i], t.toolChanged(i, tools)
 		if !changed && !state.Status.waits() {
 			continue
 		}
 		j := t.newJob(i, tools)
-		if changed {
+		switch {
+		case misfit != nil:
+			j.refusal = misfit
+		case changed:
 			j.refusal = toolChangedError(j.call)
-		} else {
+		default:
 			j.refusal = j.decode()
 		}
-		call := Pending{BoundCall: j.boundCall(), Reason: state.Reason}
+		call := Pending{BoundCall: j.boundCall(), Reason: state.Reason, Err: misfit}
 		if state.Status == statusSuspended {
 			call.Suspended = true // It can be given its result whatever has become of its tool.
 		} else {
@@ -118,7 +122,7 @@ func (l Loop) Amend(run *Run, key, arguments string) error {
 		return err
 	}
 	if !utf8.ValidString(arguments) { // Saving the run would change them.
-		return j.refuse([]Remark{{Message: "the arguments are not UTF-8"}})
+		return j.argumentsError([]Remark{{Message: "the arguments are not UTF-8"}})
 	}
 	effective, _ := effectiveArguments(j.binding, arguments)
 	state.Amended = &effective
@@ -177,6 +181,9 @@ func (r *Run) unsettled(key string) (*callState, int, error) {
 	if position < 0 {
 		return nil, 0, fmt.Errorf("no pending call of this run has the key %q", key)
 	}
+	if err := r.checkTurnFits(); err != nil {
+		return nil, 0, err
+	}
 	state := &r.turn.Calls[position]
 	if !state.Status.mayRun() && state.Status != statusSuspended {
 		return nil, 0, fmt.Errorf("the call with the key %q is already %s", key, state.Status)
@@ -198,23 +205,26 @@ func notHeldError(state *callState) error {
 
 // Abandon closes an open turn without running it or claiming it, and records the outcome of each call that has no
 // result as unknown. It is for a run whose claim was taken by a process that then died, which nothing else can
-// continue.
+// continue. If the message that the turn replies to has been edited, the turn leaves nothing in the history.
 func (r *Run) Abandon() {
 	t := r.turn
 	if t == nil {
 		return
 	}
-	results := make([]Result, len(t.Calls))
-	for i, state := range t.Calls {
-		results[i] = notFinished
-		if state.Status == statusFinished {
-			results[i] = *state.Result
+	var closed []Message
+	if r.checkTurnFits() == nil {
+		results := make([]Result, len(t.Calls))
+		for i, state := range t.Calls {
+			result := notFinished
+			if state.Status == statusFinished {
+				result = *state.Result
+			}
+			results[i] = state.withAmendment(result)
 		}
+		Loop{}.cutTurn(results, results)
+		closed = []Message{t.Message, {Role: RoleTool, Results: results}}
 	}
-	t.noteAmendments(results)
-	Loop{}.cutTurn(results, results)
-	r.Messages = slices.Concat(r.Messages, []Message{t.Message, {Role: RoleTool, Results: results}}, t.Queued)
-	r.turn = nil
+	r.Messages, r.turn = slices.Concat(r.Messages, closed, t.Queued), nil
 }
 
 var errEditedArgs = errors.New("the Args of a pending call were modified, which does not change what runs; " +

@@ -3,6 +3,8 @@ package runtime
 import (
 	"context"
 	"encoding/json"
+
+	"github.com/toolgen/toolgen/runtime/internal/host"
 )
 
 // BindFunc decodes and validates the arguments of the named tool, with no side effects. It returns the repairs that it
@@ -31,11 +33,14 @@ type envelopeBinding interface {
 	EnvelopeName() string
 }
 
-// hostFilledBinding has arguments that the host supplies through from= functions.
-type hostFilledBinding interface {
-	// Fill sets those arguments, and then runs the validation that may depend on them. It returns a text that is
-	// the same whenever the values are.
-	Fill(ctx context.Context) (values string, faults []Remark, err error)
+// hostBinding has arguments that the host supplies through from= functions, or vouches for through check= functions.
+type hostBinding interface {
+	// Fill calls those functions, and runs the validation that waits for them.
+	Fill(ctx context.Context) (faults []Remark, err error)
+	// Filled returns the values that Fill has used.
+	Filled() []host.Value
+	// Identity returns the values that say whom the call is for, also if its arguments are not valid.
+	Identity(ctx context.Context) []host.Value
 }
 
 // searchBinding is a search for tools. It is given the tools to search each time that it runs, because its toolset may

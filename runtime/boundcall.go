@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"unicode"
@@ -8,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
-	"github.com/toolgen/toolgen/runtime/internal/digest"
+	"github.com/toolgen/toolgen/runtime/internal/host"
 )
 
 // BoundCall is a call together with its tool and its decoded arguments.
@@ -21,8 +22,8 @@ type BoundCall struct {
 	// parameters. Middleware gets nil for a call that is refused. Do not modify it.
 	Args any
 
-	binding    Binding // Nil whenever Args is.
-	hostValues string
+	binding  Binding         // Nil whenever Args is.
+	filledIn context.Context // The context that the from= functions got, or nil.
 }
 
 // JSON returns the arguments as the tool will get them, with defaults and repairs applied and without the values that
@@ -52,14 +53,16 @@ func (c BoundCall) JSON() json.RawMessage {
 	return escaped
 }
 
-// HostHash returns a salted hash of the values that the host has filled in through from= functions, or "" if there are
-// none. Keep it with a question to an approver, to make sure that the yes is later used for the same user. A [Loop]
-// does that by itself.
+// HostHash returns a salted hash of the tool's from= values that are not marked varies, or "" if there are none. Keep
+// it with a question to an approver, to make sure that the yes is later used for the same user. A [Loop] does that by
+// itself.
 func (c BoundCall) HostHash(salt string) string {
-	if c.hostValues == "" {
-		return ""
+	if binding, ok := c.binding.(hostBinding); ok && c.filledIn != nil {
+		if identity := binding.Identity(c.filledIn); len(identity) > 0 {
+			return host.Hash(salt, identity...)
+		}
 	}
-	return digest.Of(salt, c.hostValues)
+	return ""
 }
 
 // isInvisible reports whether a character of valid JSON could go unnoticed on a screen. Such a character can only

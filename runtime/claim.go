@@ -39,26 +39,29 @@ var (
 	processClaims sync.Map
 )
 
-// memoryStore is the Store of a turn that a loop without a Claimer paused.
-const memoryStore = "memory"
+// The values of a turn's Store that are not the hash of an id.
+const (
+	memoryStore  = "memory"  // The loop had no Claimer.
+	unnamedStore = "unnamed" // Its Claimer had no StoreID method.
+)
 
-// recordStore notes in a pausing turn where its claim is to be made.
-func (l Loop) recordStore(ctx context.Context, t *turn) (err error) {
-	if t.Store == "" {
+// markPaused notes that a turn must be claimed before it goes on, and in which store.
+func (l Loop) markPaused(ctx context.Context, t *turn) (err error) {
+	t.markPaused()
+	if t.Store == "" && (l.Claims != nil || t.PausedBy == thisProcess) {
 		// The pause stands even if the run was cancelled, so it needs its store then too.
 		t.Store, err = l.storeID(context.WithoutCancel(ctx))
 	}
 	return err
 }
 
-// storeID returns "" for a Claimer that cannot identify its store.
 func (l Loop) storeID(ctx context.Context) (string, error) {
 	if l.Claims == nil {
 		return memoryStore, nil
 	}
 	store, ok := l.Claims.(identifiedClaimer)
 	if !ok {
-		return "", nil
+		return unnamedStore, nil
 	}
 	id, err := store.StoreID(ctx)
 	if err != nil {
@@ -76,29 +79,51 @@ func (l Loop) claim(ctx context.Context, t *turn) error {
 		return err // The run stays paused, and its one claim is not spent.
 	}
 	store, err := l.storeID(ctx)
-	switch {
-	case err != nil:
+	if err != nil {
 		return fmt.Errorf("claiming the run: %w", err)
-	case l.Claims == nil && t.PausedBy != thisProcess:
-		return errors.New("another process paused this run; " +
-			"set Loop.Claims to a store that both share, such as a DirClaimer")
+	}
+	if err := t.checkStore(store); err != nil {
+		return err
+	}
+	if l.Claims != nil {
+		err = l.Claims.Claim(ctx, t.claimID())
+	}
+	if err == nil && t.needsProcessClaim(store) {
+		if _, taken := processClaims.LoadOrStore(t.claimID(), struct{}{}); taken {
+			err = ErrClaimed
+		}
+	}
+	if err != nil {
+		t.lostClaim = t.lostClaim || errors.Is(err, ErrClaimed)
+		return fmt.Errorf("claiming the run: %w", err)
+	}
+	t.lostClaim = false // An earlier winner's transaction may have been rolled back.
+	return nil
+}
+
+// checkStore returns an error if a store cannot know whether the turn has been resumed.
+func (t *turn) checkStore(store string) error {
+	switch {
 	case t.Store != "" && t.Store != memoryStore && t.Store != store:
 		return errors.New("the run was paused with another claim store, or the store was emptied since, so it may " +
 			"have been resumed already; give Loop.Claims the same store, or close the turn with Run.Abandon")
-	}
-	id := t.claimID()
-	if l.Claims != nil {
-		if err := l.Claims.Claim(ctx, id); err != nil {
-			return fmt.Errorf("claiming the run: %w", err)
-		}
-	}
-	// A run that was paused without a Claimer may have been resumed without one, so that claim is needed as well.
-	if store == memoryStore || store != "" && t.Store == memoryStore {
-		if _, taken := processClaims.LoadOrStore(id, struct{}{}); taken {
-			return ErrClaimed
-		}
+	case t.PausedBy == thisProcess:
+		return nil
+	case t.Store == memoryStore:
+		return errors.New("another process paused this run without Loop.Claims, so only that process can resume it; " +
+			"close the turn with Run.Abandon, and give the loop that pauses a shared store, such as a DirClaimer")
+	case store == memoryStore:
+		return errors.New("another process paused this run; " +
+			"set Loop.Claims to a store that both share, such as a DirClaimer")
 	}
 	return nil
+}
+
+// needsProcessClaim reports whether the turn is tied to no store, so that this process could have resumed it against
+// another. A Claimer without an id may allow retries on purpose, so it has the last word unless the turn paused on the
+// default claims.
+func (t *turn) needsProcessClaim(store string) bool {
+	return t.Store == memoryStore || t.Store == "" && t.PausedBy == thisProcess && store != unnamedStore
 }
 
 func (t *turn) claimID() string {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/sjson"
 
 	"github.com/toolgen/toolgen/runtime"
 )
@@ -275,4 +276,37 @@ func resumeFromFiveProcesses(t *testing.T, tool string) {
 		reports = append(reports, report)
 	}
 	assert.ElementsMatch(t, []string{"1 9", "0 10", "0 10", "0 10", "0 10"}, reports, "refunds and refused claims")
+}
+
+func TestRunResumesOnceWhateverTheClaimsWere(t *testing.T) {
+	stores := map[string]func() runtime.Claimer{
+		"memory":    func() runtime.Claimer { return nil },
+		"directory": func() runtime.Claimer { return runtime.DirClaimer(t.TempDir()) },
+		"unnamed":   func() runtime.Claimer { return &trial{claims: map[string]bool{}} },
+	}
+	for name, store := range stores {
+		b := withRefund(t)
+		loop := looping(b.Toolset, calls("refund"))
+		loop.Claims = store()
+		run, keys := pause(t, loop)
+		require.NoError(t, run.Approve(keys[0]))
+		data := save(t, run)
+		require.NoError(t, loop.Continue(t.Context(), run))
+		for otherName, other := range stores {
+			if name != "unnamed" || otherName != "unnamed" { // Nothing tells two stores without an id apart.
+				loop.Claims = other()
+				require.Error(t, loop.Continue(t.Context(), load(t, data)), "%s, then %s", name, otherName)
+			}
+		}
+		assert.Len(t, b.ran(), 1)
+	}
+}
+
+func TestRunPausedInMemoryResumesInNoOtherProcess(t *testing.T) {
+	data, err := sjson.SetBytes(pauseOn(t, "refund", nil), "turn.paused_by", "ANOTHER")
+	require.NoError(t, err)
+	run, loop := load(t, data), looping(withRefund(t).Toolset, calls("refund"))
+	loop.Claims = runtime.DirClaimer(t.TempDir())
+	require.NoError(t, run.Approve(pendingKeys(t, loop, run)[0]))
+	require.ErrorContains(t, loop.Continue(t.Context(), run), "only that process can resume it")
 }

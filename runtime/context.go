@@ -64,25 +64,3 @@ func (c *callContext) Value(key any) any {
 
 // String keeps the arguments out of a log that prints the context.
 func (c *callContext) String() string { return fmt.Sprintf("%v.WithCall(%q)", c.Context, c.call.ID) }
-
-// Progress is how far a tool has got.
-type Progress struct {
-	Done    float64 // Rises with each report.
-	Total   float64 // Zero if unknown.
-	Message string
-}
-
-type progressKey struct{}
-
-// WithProgress returns a context in which [ReportProgress] calls listen.
-func WithProgress(ctx context.Context, listen func(Progress)) context.Context {
-	return context.WithValue(ctx, progressKey{}, listen)
-}
-
-// ReportProgress tells the caller of a tool, such as [Loop.Stream] or an MCP client, how far the tool has got. It does
-// nothing if nobody listens.
-func ReportProgress(ctx context.Context, progress Progress) {
-	if listen, ok := ctx.Value(progressKey{}).(func(Progress)); ok {
-		listen(progress)
-	}
-}

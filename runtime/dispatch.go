@@ -27,6 +27,21 @@ func (s *Toolset) DispatchApproved(ctx context.Context, call Call) (result Resul
 	return result
 }
 
+// Check does all that [Toolset.Dispatch] does before the policies: it finds the tool, decodes, repairs and validates
+// the arguments, and calls the from= and check= functions. No policy, middleware or tool runs. The error is the one
+// that Dispatch would put in [Result.Err].
+func (s *Toolset) Check(ctx context.Context, call Call) (BoundCall, error) {
+	j := job{set: s, call: call}
+	err := j.decode()
+	if err == nil {
+		err = j.fill(ctx)
+	}
+	if err != nil {
+		return BoundCall{}, err
+	}
+	return j.boundCall(), nil
+}
+
 // job is one call on its way to a result. It is first checked, which runs no tool, and then finished.
 type job struct {
 	set      *Toolset
@@ -35,22 +50,22 @@ type job struct {
 	supplied *Result // A result from elsewhere, which takes the place of running the tool.
 
 	// Checking sets these.
-	tool       *tool
-	binding    Binding // Nil if the name or the arguments are not valid.
-	repairs    []Remark
-	rewritten  bool   // The tool runs on other arguments than the model sent.
-	hostValues string // Stands for the arguments that the host filled in, if there are any.
-	refusal    error  // Why the tool will not run.
+	tool      *tool
+	binding   Binding
+	repairs   []Remark
+	rewritten bool            // The tool runs on other arguments than the model sent.
+	filledIn  context.Context // The context that the from= and check= functions got, once they have been called.
+	refusal   error           // Why the tool will not run.
 }
 
-// check binds the call, fills in the host's arguments and consults the policies.
+// check binds the call, lets the host fill and check its arguments, and consults the policies.
 func (j *job) check(ctx context.Context) {
 	defer catch(&j.refusal)
 	j.refusal = j.bind()
-	if j.refusal == nil {
+	if j.refusal == nil && j.needsHost() {
 		j.refusal = j.fill(ctx)
 	}
-	if j.refusal == nil && (j.tool.Approve || len(j.tool.policies) > 0) {
+	if j.refusal == nil && j.tool.isGuarded() {
 		j.refusal = j.consultPolicies(ctx)
 	}
 }
@@ -84,7 +99,7 @@ func (j *job) bind() error {
 	if len(faults) == 0 && len(j.tool.restrictions) > 0 {
 		faults = j.checkRestrictions()
 	}
-	return j.refuse(faults)
+	return j.argumentsError(faults)
 }
 
 // checkEnvelope returns a fault if the arguments came in an envelope that names another tool.
@@ -101,32 +116,42 @@ func joinRemarks(a, b []Remark) []Remark {
 	return all[:min(len(all), spell.MaxRemarks)]
 }
 
-// fill sets the arguments that come from the host, if the tool has any.
-func (j *job) fill(ctx context.Context) error {
-	binding, ok := j.binding.(hostFilledBinding)
+// needsHost reports whether the call's tool has from= or check= functions.
+func (j *job) needsHost() bool {
+	_, ok := j.binding.(hostBinding)
+	return ok
+}
+
+// fill has the host set and check its part of the arguments, if it has one.
+func (j *job) fill(ctx context.Context) (err error) {
+	binding, ok := j.binding.(hostBinding)
 	if !ok {
 		return nil
 	}
-	values, faults, err := binding.Fill(ctx)
+	defer catch(&err)
+	inCall := withCall(ctx, &j.call)
+	j.filledIn = inCall
+	faults, err := binding.Fill(inCall)
+	if key := inCall.madeKey.Load(); key != nil {
+		j.call.Key = *key // The tool must get the idempotency key that a from= function got.
+	}
 	if err != nil {
 		return &fillError{err}
 	}
-	j.hostValues = values
-	return j.refuse(faults)
+	return j.argumentsError(faults)
 }
 
-// refuse discards the binding and returns an error if the arguments have any faults.
-func (j *job) refuse(faults []Remark) error {
+// argumentsError returns an error if the arguments have any faults.
+func (j *job) argumentsError(faults []Remark) error {
 	if len(faults) == 0 {
 		return nil
 	}
-	j.binding = nil
 	return &ArgumentsError{Tool: j.tool.Name, Faults: faults}
 }
 
 // boundCall returns the call as policies, middleware and approvers see it.
 func (j *job) boundCall() BoundCall {
-	call := BoundCall{Call: j.call, hostValues: j.hostValues}.withTool(j.tool.Definition)
+	call := BoundCall{Call: j.call, filledIn: j.filledIn}.withTool(j.tool.Definition)
 	if j.refusal == nil && j.binding != nil {
 		call.Args, call.binding = j.binding.Args(), j.binding
 	}

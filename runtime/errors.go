@@ -27,6 +27,7 @@ var (
 	ErrClaimed     = errors.New("the run was already resumed")
 	ErrDamagedRun  = errors.New("the saved run is damaged")
 	ErrToolChanged = errors.New("a tool has changed or gone since it was called")
+	ErrHostChanged = errors.New("a value from the application has changed since the run paused")
 )
 
 // Causes of a [TurnError], for [errors.Is].
@@ -99,7 +100,7 @@ func (e *ApprovalError) Error() string {
 	return e.Call.Tool.Name + " needs approval, which was not given"
 }
 
-// PanicError is a panic in a tool, a policy, middleware or a Validate method.
+// PanicError is a panic in a tool, a policy, middleware, a Validate method, or a from= or check= function.
 // The model sees none of it.
 type PanicError struct {
 	Value any

@@ -24,7 +24,8 @@ const (
 	CallHeld EventKind = "call_held"
 	// CallStarted has the Position and the Call. It is also sent for a call that is refused.
 	CallStarted EventKind = "call_started"
-	// CallProgress has the Position, the Call, and the Progress that the tool gave to [ReportProgress].
+	// CallProgress has the Position, the Call, and the Progress that the tool gave to [ReportProgress]. A tool
+	// never waits for the reader, so a slow reader misses some reports, but never the latest.
 	CallProgress EventKind = "call_progress"
 	// CallFinished has the Position, the Call, and the Result before any cut.
 	CallFinished EventKind = "call_finished"

@@ -153,3 +153,25 @@ func TestProgressIsAnEventOfItsCall(t *testing.T) {
 	assert.Equal(t, []string{"a1 a2 end", "b1 b2 end"}, seen)
 	assert.EqualValues(t, 4, heard.Load())
 }
+
+func TestToolNeverWaitsForTheReader(t *testing.T) {
+	const reports = 1000
+	returned := make(chan struct{})
+	b := newBench(t, named("work").does(func(ctx context.Context, _ string) (string, error) {
+		defer close(returned)
+		for i := range reports {
+			runtime.ReportProgress(ctx, runtime.Progress{Done: float64(i + 1)})
+		}
+		return "", nil
+	}))
+	var seen []float64
+	for event := range looping(b.Toolset, calls("work")).Stream(t.Context(), new(runtime.Run), hello) {
+		if event.Kind == runtime.CallProgress {
+			<-returned
+			seen = append(seen, event.Progress.Done)
+		}
+	}
+	assert.IsIncreasing(t, seen)
+	assert.Less(t, len(seen), reports)
+	assert.Contains(t, seen, float64(reports))
+}

@@ -134,13 +134,13 @@ func resume(ctx context.Context, loop runtime.Loop, saved []byte) (string, error
 
 func ExampleToolset_Dispatch() {
 	tools := shop.NewTools()
-	for _, name := range []string{"order_status", "order_state"} {
+	for _, name := range []string{"order_status", "order_stats"} {
 		result := tools.Dispatch(context.Background(), runtime.Call{ID: "call_1", Name: name, Arguments: `{"order":12}`})
 		fmt.Printf("%s: %s\n", result.Outcome, result.Content)
 	}
 	// Output:
 	// succeeded: delivered
-	// not_run: Error: unknown tool "order_state"; did you mean "order_status"?
+	// not_run: Error: unknown tool "order_stats"; did you mean "order_status"?
 	// The tool did not run.
 }
 

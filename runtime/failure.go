@@ -63,6 +63,9 @@ func textForModel(err error) string {
 	if _, ok := errors.AsType[*fillError](err); ok {
 		return fillFailed
 	}
+	if _, ok := errors.AsType[*hostChange](err); ok {
+		return ErrHostChanged.Error()
+	}
 	return redact.Text(rpcstatus.WithFieldFaults(err))
 }
 

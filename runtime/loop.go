@@ -119,7 +119,7 @@ func (l Loop) ask(ctx context.Context, run *Run) (*Toolset, error) {
 	if len(message.Calls) == 0 {
 		run.Messages = append(run.Messages, message)
 	} else {
-		run.turn = newTurn(message, step.Tools, l.answerTool)
+		run.turn = newTurn(message, run.Messages[len(run.Messages)-1], step.Tools, l.answerTool)
 	}
 	logStep(ctx, l.Logger, len(run.Steps), len(message.Calls), usage)
 	l.send(Event{Kind: StepFinished, Text: message.Text, Usage: usage})

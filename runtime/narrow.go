@@ -9,8 +9,9 @@ import (
 )
 
 // Narrow returns the tools with one string argument limited to values, such as the projects of the signed-in user.
-// The model sees them in the schema, and a call is refused if the tool would get any other, even through a default. An
-// optional argument can still be left out.
+// The model sees them in the schema, and a call is refused if the tool would get any other, even through a default. The
+// argument becomes required, unless it has a default that is allowed, and so do the objects around it. None of them
+// can be null.
 //
 // The path is the argument's wire name, with dots for nested fields, and passes through lists: "items.project". If the
 // argument already has an enum, only the values that are in both remain. When none remains, the tool is left out.

@@ -29,7 +29,7 @@ func TestNarrowHoldsInTheSchemaAndOnWhatTheToolGets(t *testing.T) {
 		},
 		{
 			"links.parent.project", "properties.links.items.properties.parent.properties.project",
-			`"links":[{"project":"ops"}]`, `"links":[{"project":"ops","parent":{"project":""}}]`, "links[0].parent.project",
+			`"links":[]`, `"links":[{"project":"ops","parent":{"project":""}}]`, "links[0].parent.project",
 		},
 		{
 			"assignee.name", "properties.assignee.anyOf.0.properties.name",
@@ -66,11 +66,33 @@ func TestNarrowKeepsOnlyADefaultThatIsAllowed(t *testing.T) {
 	assert.Equal(t, `["title","project"]`, dropped.Get("required").Raw)
 }
 
-func TestNarrowLetsNullThroughWhereItWasAllowed(t *testing.T) {
-	tools := narrow(t, tracker.NewTools(), "file", "sprint", "one")
-	for sprint, want := range map[string]runtime.Outcome{`null`: succeeded, `"one"`: succeeded, `"two"`: notRun} {
-		call := runtime.Call{Name: "file", Arguments: `{"title":"a","sprint":` + sprint + `}`}
-		assert.Equal(t, want, tools.Dispatch(t.Context(), call).Outcome, sprint)
+func TestNarrowIsNotEscapedByLeavingOut(t *testing.T) {
+	for _, c := range []struct {
+		path, required   string
+		allowed, refused []string
+	}{
+		{"sprint", `["title","sprint"]`, []string{`,"sprint":"one"`}, []string{``, `,"sprint":null`}},
+		{"labels", `["title","labels"]`, []string{`,"labels":["one"]`}, []string{``, `,"labels":[]`, `,"labels":null`}},
+		{
+			"assignee.name", `["title","assignee"]`, []string{`,"assignee":{"type":"nobody"}`},
+			[]string{``, `,"assignee":null`, `,"assignee":{"type":"team"}`},
+		},
+		{
+			"links.parent.project", `["title"]`,
+			[]string{``, `,"links":[]`, `,"links":[{"project":"x","parent":{"project":"one"}}]`},
+			[]string{`,"links":[{"project":"x"}]`, `,"links":[{"project":"x","parent":null}]`},
+		},
+	} {
+		tools := narrow(t, tracker.NewTools(), "file", c.path, "one")
+		schema := gjson.ParseBytes(tools.Definitions()[0].Parameters)
+		assert.Equal(t, c.required, schema.Get("required").Raw, c.path)
+		assert.NotContains(t, schema.Get("properties."+c.path).Raw, "null")
+		for outcome, cases := range map[runtime.Outcome][]string{succeeded: c.allowed, notRun: c.refused} {
+			for _, members := range cases {
+				result := tools.Dispatch(t.Context(), runtime.Call{Name: "file", Arguments: `{"title":"a"` + members + `}`})
+				assert.Equal(t, outcome, result.Outcome, "%s with %s: %s", c.path, members, result.Content)
+			}
+		}
 	}
 }
 
@@ -117,7 +139,8 @@ func TestNarrowHoldsAgainstTheDefaultOfAnotherDecoder(t *testing.T) {
 		call := runtime.Call{Name: "echo", Arguments: arguments}
 		assert.Contains(t, narrow(t, b.Toolset, "echo", "text", "mine").Dispatch(t.Context(), call).Content,
 			`must be "mine"`, arguments)
-		assert.NoError(t, narrow(t, b.Toolset, "echo", "text", "mine", "all").Dispatch(t.Context(), call).Err)
+		err := narrow(t, b.Toolset, "echo", "text", "mine", "all").Dispatch(t.Context(), call).Err
+		assert.Equal(t, arguments == `{"text":null}`, err != nil, "%s: %v", arguments, err)
 	}
 	assert.NoError(t, narrow(t, b.Toolset, "echo", "text", "mine").Dispatch(t.Context(), call("echo", "mine")).Err)
 }

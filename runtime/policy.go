@@ -6,7 +6,7 @@ import (
 )
 
 // Policy decides whether a valid call may run. A [Loop] asks about all of a turn's calls before it runs any, and again
-// after a pause, so a policy should have no side effects.
+// after a pause or when it calls from= or check= functions again. So a policy should have no side effects.
 type Policy func(ctx context.Context, call BoundCall) Decision
 
 // Decision is a policy's answer. Of several, the strongest holds: [Decline], then [Hold], then [Approve], then [Allow].
@@ -39,7 +39,8 @@ func Hold(reason string) Decision { return Decision{verdict: verdictHold, reason
 func Decline(reason string) Decision { return Decision{verdict: verdictDecline, reason: reason} }
 
 // consultPolicies returns an error if a valid call is declined, or lacks the approval that it needs.
-func (j *job) consultPolicies(ctx context.Context) error {
+func (j *job) consultPolicies(ctx context.Context) (err error) {
+	defer catch(&err)
 	call := j.boundCall()
 	var strongest Decision
 	for _, policy := range j.tool.policies {

@@ -28,11 +28,7 @@ func resuming(t testing.TB) (runtime.Loop, *bench) {
 }
 
 func TestVersion1OpensWholeAndResumes(t *testing.T) {
-	data := version1(t)
-	run := load(t, data)
-	again, err := sjson.SetBytes(save(t, run), "version", 1)
-	require.NoError(t, err)
-	assert.JSONEq(t, string(data), string(again))
+	run := openWhole(t, "../testdata/runs/v1.json")
 	assert.Equal(t, "{\"text\":\"\xff", run.Messages[3].Calls[3].Arguments)
 	assert.Equal(t, runtime.Usage{Input: 420, Output: 95, Cached: 100, Reasoning: 10}, run.Usage())
 
@@ -52,7 +48,7 @@ func TestVersion1OpensWholeAndResumes(t *testing.T) {
 	assert.Equal(t, "done", run.Text())
 	assert.Equal(t, []string{"echo open", "key approved", "refund held"}, b.ran())
 	got := run.Messages[6].Results
-	assert.Equal(t, gjson.GetBytes(data, "turn.calls.1.key").Str, got[1].Content, "the idempotency key")
+	assert.Equal(t, gjson.GetBytes(version1(t), "turn.calls.1.key").Str, got[1].Content, "the idempotency key")
 	assert.Contains(t, got[2].Content, "too late")
 	assert.Equal(t, "paid in cash", got[3].Content)
 	assert.FileExists(t, dir+"/5c6dca9b2c9844c4770a7e1b4d760db5", "a later release must make the same claim")
@@ -96,8 +92,8 @@ func TestDamagedRunIsRefused(t *testing.T) {
 }
 
 func TestRunOfALaterReleaseIsNotCalledDamaged(t *testing.T) {
-	err := json.Unmarshal([]byte(`{"messages":[{"calls":[7]}],"version":3}`), new(runtime.Run))
-	require.ErrorContains(t, err, "format version 3, and this release reads up to 2")
+	err := json.Unmarshal([]byte(`{"messages":[{"calls":[7]}],"version":4}`), new(runtime.Run))
+	require.ErrorContains(t, err, "format version 4, and this release reads up to 3")
 	require.NotErrorIs(t, err, runtime.ErrDamagedRun)
 }
 

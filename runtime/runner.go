@@ -20,34 +20,35 @@ func RunCalls(ctx context.Context, calls []Call, dispatch func(context.Context, 
 	for i, call := range calls {
 		jobs[i] = job{call: call, tool: &emptyToolset.unknown}
 	}
-	r := newRunner(defaults, jobs, func(ctx context.Context, j *job, result *Result) {
-		defer catchResult(result)
-		if j.refusal != nil || ctx.Err() != nil {
-			j.finish(ctx, result) // It only words the refusal.
-		} else {
-			*result = dispatch(ctx, j.call)
+	r := newRunner(defaults, jobs, func(ctx context.Context, _ int, j job) (result Result) {
+		defer catchResult(&result)
+		if j.refusal == nil && ctx.Err() == nil {
+			return dispatch(ctx, j.call)
 		}
+		j.finish(ctx, &result) // It only words the refusal.
+		return result
 	})
 	err := r.runAll(ctx)
-	defaults.cutTurn(r.results, r.whole)
+	defaults.cutTurn(r.results, r.results)
 	return r.results, err
 }
 
 // runner runs the calls of one turn in order, with neighbouring calls to parallel tools side by side. Each call has a
 // goroutine of its own. Everything else, events included, happens on the goroutine that calls runAll.
 type runner struct {
-	loop   Loop
-	jobs   []job
-	finish func(context.Context, *job, *Result)
+	loop    Loop
+	jobs    []job
+	finish  func(ctx context.Context, position int, j job) Result
+	changed func(position int) // Is called when a result has changed, before the event that says so.
 
-	// results is what the model would get. It is true at every event, so a run can be saved at any of them.
-	results []Result
-	whole   []Result // The results before any cut. A call that has not finished has no Outcome here.
-	aborted error
+	results   []Result // What is true of each call now, before any cut.
+	concluded []bool   // The result is the call's last.
+	left      int      // How many calls are not concluded.
+	aborted   error
 
 	running  int
 	finished chan finishedCall
-	progress chan Event // Nil unless the loop is streaming.
+	progress *progressQueue // Nil unless the loop is streaming.
 }
 
 type finishedCall struct {
@@ -62,43 +63,38 @@ var (
 	notFinished = errorResult(Interrupted, errStopped)
 )
 
-func newRunner(loop Loop, jobs []job, finish func(context.Context, *job, *Result)) *runner {
+func newRunner(loop Loop, jobs []job, finish func(context.Context, int, job) Result) *runner {
 	r := &runner{
-		loop:     loop,
-		jobs:     jobs,
-		finish:   finish,
-		results:  make([]Result, len(jobs)),
-		whole:    make([]Result, len(jobs)),
-		finished: make(chan finishedCall, len(jobs)),
+		loop:      loop,
+		jobs:      jobs,
+		finish:    finish,
+		changed:   func(int) {},
+		results:   make([]Result, len(jobs)),
+		concluded: make([]bool, len(jobs)),
+		left:      len(jobs),
+		finished:  make(chan finishedCall, len(jobs)),
 	}
 	if loop.emit != nil {
-		r.progress = make(chan Event)
+		r.progress = newProgressQueue(len(jobs))
 	}
 	for i := range jobs {
 		switch j := &jobs[i]; {
-		case j.supplied != nil && len(j.tool.middleware) == 0:
-			r.show(i, *j.supplied)
 		case j.supplied != nil:
-			r.show(i, notFinished) // The model must not read the result before middleware has.
+			r.results[i] = *j.supplied
 		case j.refusal != nil:
-			r.show(i, errorResult(NotRun, j.refusal))
+			r.results[i] = errorResult(NotRun, j.refusal)
 		default:
-			r.show(i, notStarted)
+			r.results[i] = notStarted
 		}
 	}
 	return r
 }
 
-// show sets what the model would get for a call if the run stopped now.
-func (r *runner) show(position int, result Result) {
-	perResult, _, binary := r.loop.resultLimits()
-	r.results[position] = cutResult(result, perResult, &binary)
-}
-
-// record gives a call its result. A call that has one before runAll does not run.
-func (r *runner) record(position int, result Result) {
-	r.whole[position] = result
-	r.show(position, result)
+// conclude gives a call its last result. A call that has one before runAll does not run.
+func (r *runner) conclude(position int, result Result) {
+	r.results[position], r.concluded[position] = result, true
+	r.left--
+	r.changed(position)
 }
 
 // runAll returns once every call has its result, with an error if a tool aborted or ctx ended. No tool outlives it: if
@@ -113,7 +109,7 @@ func (r *runner) runAll(ctx context.Context) error {
 	}()
 	width := limit(r.loop.MaxParallel, defaultMaxParallel)
 	for i := range r.jobs {
-		if r.whole[i].Outcome != "" {
+		if r.concluded[i] {
 			continue
 		}
 		if i > 0 && r.jobs[i-1].tool.Parallel && r.jobs[i].tool.Parallel {
@@ -133,14 +129,15 @@ func (r *runner) start(ctx context.Context, position int) {
 		if r.aborted != nil {
 			j.refusal = errAfterAbort
 		} else {
-			r.show(position, notFinished)
+			r.results[position] = notFinished
+			r.changed(position)
 		}
 	}
 	r.loop.send(Event{Kind: CallStarted, Position: position, Call: j.call})
 	if r.progress != nil {
 		ctx = r.withProgressEvents(ctx, position)
 	}
-	// If the tool ends its goroutine, as runtime.Goexit does, the result that is shown now stands.
+	// If the tool ends its goroutine, as runtime.Goexit does, its present result stands.
 	call := finishedCall{position: position, result: r.results[position]}
 	r.running++
 	go func() {
@@ -149,9 +146,7 @@ func (r *runner) start(ctx context.Context, position int) {
 			call.took = time.Since(start)
 			r.finished <- call
 		}()
-		var result Result
-		r.finish(ctx, j, &result)
-		call.result = result
+		call.result = r.finish(ctx, position, *j)
 	}()
 }
 
@@ -159,30 +154,44 @@ func (r *runner) start(ctx context.Context, position int) {
 func (r *runner) withProgressEvents(ctx context.Context, position int) context.Context {
 	return WithProgress(ctx, func(progress Progress) {
 		ReportProgress(ctx, progress)
-		select {
-		case r.progress <- Event{Kind: CallProgress, Position: position, Call: r.jobs[position].call, Progress: progress}:
-		case <-ctx.Done():
-		}
+		r.progress.add(position, progress)
 	})
 }
 
 // waitForAllBut handles what the running calls report, until at most n of them are left.
 func (r *runner) waitForAllBut(ctx context.Context, n int) {
+	var reported <-chan struct{}
+	if r.progress != nil {
+		reported = r.progress.arrived
+	}
 	for r.running > n || len(r.finished) > 0 {
 		select {
-		case event := <-r.progress:
-			if r.whole[event.Position].Outcome == "" { // A goroutine of the tool may report after the tool has returned.
-				r.loop.send(event)
+		case <-reported:
+			for position := range r.jobs {
+				if !r.concluded[position] { // A goroutine of the tool may report after the tool has returned.
+					r.sendProgress(position)
+				}
 			}
 		case done := <-r.finished:
 			r.running--
-			r.record(done.position, done.result)
+			r.conclude(done.position, done.result)
 			if r.aborted == nil && errors.Is(done.result.Err, ErrAborted) {
 				r.aborted = done.result.Err
 			}
 			call := r.jobs[done.position].call
 			logCall(ctx, r.loop.Logger, call, done.result, done.took)
+			r.sendProgress(done.position)
 			r.loop.send(Event{Kind: CallFinished, Position: done.position, Call: call, Result: done.result})
 		}
+	}
+}
+
+// sendProgress sends the unread reports of a call.
+func (r *runner) sendProgress(position int) {
+	if r.progress == nil {
+		return
+	}
+	for _, progress := range r.progress.take(position) {
+		r.loop.send(Event{Kind: CallProgress, Position: position, Call: r.jobs[position].call, Progress: progress})
 	}
 }

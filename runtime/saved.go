@@ -6,12 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
-// formatVersion is the format of the runs that this release saves. Format 2 only added fields and statuses to format
-// 1, so one reader opens both.
-const formatVersion = 2
+// formatVersion is the format of the runs that this release saves. Each format has only added fields and statuses to
+// the one before, so one reader opens all, and [savedRun.migrate] supplies what an earlier one lacks.
+const formatVersion = 3
 
 type savedRun struct {
 	Version  int       `json:"version"`
@@ -20,15 +21,22 @@ type savedRun struct {
 	Turn     *turn     `json:"turn,omitempty"`
 }
 
-// MarshalJSON writes the run with its format version.
+// MarshalJSON writes the run with its format version. For a copy that has lost its claim, it returns an error that
+// matches [ErrClaimed] until [Run.Abandon], so that the copy cannot overwrite the one that went on.
 func (r Run) MarshalJSON() ([]byte, error) {
 	saved := savedRun{Version: formatVersion, Messages: r.Messages, Steps: r.Steps}
 	if r.turn != nil {
+		if r.turn.lostClaim {
+			return nil, fmt.Errorf("%w, so this copy is out of date; load the run again", ErrClaimed)
+		}
 		saved.Turn = new(*r.turn)
-		saved.Turn.Calls = slices.Clone(r.turn.Calls)
+		saved.Turn.Calls, saved.Turn.After = slices.Clone(r.turn.Calls), r.turn.afterHash()
 		for i := range saved.Turn.Calls {
 			state := &saved.Turn.Calls[i]
 			state.Contract, state.Edited = state.contract(), state.edited()
+			if state.Status == statusSupplied || state.Status == statusRefused {
+				state.Error = newSavedError(state.Result.Err)
+			}
 		}
 	}
 	return json.Marshal(saved)
@@ -55,8 +63,42 @@ func (r *Run) UnmarshalJSON(data []byte) error {
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrDamagedRun, err)
 	}
+	if saved.Turn != nil {
+		saved.migrate()
+		saved.Turn.restoreErrors()
+	}
 	*r = Run{Messages: saved.Messages, Steps: saved.Steps, turn: saved.Turn}
 	return nil
+}
+
+// migrate brings the open turn of an earlier format up to date.
+func (r *savedRun) migrate() {
+	if r.Version >= 3 {
+		return
+	}
+	if len(r.Messages) > 0 {
+		r.Turn.After = r.Messages[len(r.Messages)-1].hash()
+	}
+	for i, state := range r.Turn.Calls {
+		if state.Status == statusSupplied && state.Result.Outcome != Succeeded {
+			// These formats kept only what the model was to read.
+			text := strings.TrimPrefix(state.Result.Content, "Error: ")
+			err := errors.New(text)
+			if text == ErrAborted.Error() {
+				err = ErrAborted
+			}
+			r.Turn.Calls[i].Error = newSavedError(err)
+		}
+	}
+}
+
+// restoreErrors moves each saved error back into its result.
+func (t *turn) restoreErrors() {
+	for i := range t.Calls {
+		if state := &t.Calls[i]; state.Error != nil {
+			state.Result.Err, state.Error = state.Error, nil
+		}
+	}
 }
 
 // check returns an error for a run that no release could have written.
@@ -72,7 +114,7 @@ func (r *savedRun) check() error {
 		return fmt.Errorf("the open turn has %d calls and the state of %d", len(t.Message.Calls), len(t.Calls))
 	}
 	for i, state := range t.Calls {
-		hasResult := state.Status == statusSupplied || state.Status == statusFinished
+		hasResult := state.Status == statusSupplied || state.Status == statusRefused || state.Status == statusFinished
 		switch key := t.key(i); {
 		case state.Key != key || t.Message.Calls[i].Key != key:
 			return fmt.Errorf("call %d of the open turn does not match its key", i)
@@ -80,6 +122,8 @@ func (r *savedRun) check() error {
 			return fmt.Errorf("call %d of the open turn has the unknown status %q", i, state.Status)
 		case hasResult != (state.Result != nil && state.Result.Outcome != ""):
 			return fmt.Errorf("call %d of the open turn has a status that does not match its result", i)
+		case state.Error != nil && !hasResult, state.Error == nil && state.Status == statusRefused:
+			return fmt.Errorf("call %d of the open turn has a status that does not match its error", i)
 		case state.Status != statusOpen && !t.paused():
 			return errors.New("the open turn was paused, but does not say by which process")
 		}

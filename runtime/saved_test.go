@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/tooltest"
@@ -34,7 +36,14 @@ func openWhole(t testing.TB, path string) *runtime.Run {
 	data, err := os.ReadFile(path)
 	require.NoError(t, err)
 	run := load(t, data)
-	require.JSONEq(t, string(data), string(save(t, run)))
+	again := save(t, run)
+	if version := gjson.GetBytes(data, "version").Int(); version < 3 {
+		again, err = sjson.SetBytes(again, "version", version)
+		require.NoError(t, err)
+		again, err = sjson.DeleteBytes(again, "turn.after") // The migration adds it.
+		require.NoError(t, err)
+	}
+	require.JSONEq(t, string(data), string(again))
 	return run
 }
 
@@ -42,20 +51,15 @@ func TestVersion2OpensWholeAndResumesAfterApproval(t *testing.T) {
 	run := openWhole(t, version2Held)
 	assert.Equal(t, runtime.Usage{Input: 90, Output: 7, CacheWrite: 60}, run.Usage())
 
-	var users []string
-	b, store := withAsk(t), new(namedStore)
-	tools, err := runtime.Merge(b.Toolset, ownedTools(t, &users))
-	require.NoError(t, err)
-	loop := runtime.Loop{Tools: tools, Claims: store}
+	b, store := newBench(t, named("echo"), asking(), named("refund").approve(), named("erase").approve()), new(namedStore)
+	loop := runtime.Loop{Tools: b.Toolset, Claims: store}
 	keys := pendingKeys(t, loop, run)
 	require.Len(t, keys, 1)
 	require.ErrorContains(t, run.Approve(keys[0]), "were modified")
 	require.NoError(t, run.Decline(keys[0], "too late"))
 
-	ctx := context.WithValue(t.Context(), userKey{}, "first user")
-	require.ErrorIs(t, loop.Answer(ctx, run), runtime.ErrPaused)
-	assert.Equal(t, []string{"echo open", "refund amended", "ask size?", "ask colour?"}, b.ran())
-	assert.Equal(t, []string{"first user"}, users, "the hash of the user must stay the same")
+	require.ErrorIs(t, loop.Answer(t.Context(), run), runtime.ErrPaused)
+	assert.Equal(t, []string{"echo open", "refund amended", "erase", "ask size?", "ask colour?"}, b.ran())
 	assert.Equal(t, []string{"b7acac5b4a6e5dcb37d73389313e1146"}, store.claims, "a later release must make the same claim")
 }
 

@@ -66,6 +66,9 @@ func newTool(definition Definition, bind BindFunc) *tool {
 // exists reports whether t is a real tool, and not the stand-in for unknown names.
 func (t *tool) exists() bool { return t.Name != "" }
 
+// isGuarded reports whether a valid call of the tool can be held or declined.
+func (t *tool) isGuarded() bool { return t.Approve || len(t.policies) > 0 }
+
 // NewToolset makes a set of tools that were not generated, such as those of another service. Names must be unique and
 // match ^[A-Za-z_][A-Za-z0-9_-]{0,63}$.
 func NewToolset(definitions []Definition, bind BindFunc) (*Toolset, error) {

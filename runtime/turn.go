@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"crypto/rand"
+	"errors"
 	"slices"
 	"strconv"
 
@@ -22,6 +23,12 @@ type turn struct {
 
 	// Queued has the messages that were to follow the turn when a call of it was suspended.
 	Queued []Message `json:"queued,omitempty"`
+
+	// After is a hash of the message that the turn replies to. Until the run is saved, after has the message itself.
+	After string `json:"after,omitempty"`
+	after *Message
+
+	lostClaim bool // Another copy of the run has resumed this turn.
 }
 
 // callState is what has been decided about one call.
@@ -29,14 +36,15 @@ type callState struct {
 	Key    string     `json:"key"`
 	Status callStatus `json:"status"`
 	Reason string     `json:"reason,omitempty"` // Why the call is held, suspended or declined.
-	Result *Result    `json:"result,omitempty"` // Set if the call is supplied or finished.
+	Result *Result    `json:"result,omitempty"` // Set if the call is supplied, refused or finished.
+	// Error stands for the Err of a result that middleware has yet to see. It is set only for saving.
+	Error *savedError `json:"error,omitempty"`
 
 	// Contract is a hash of what the tool's parameters allowed when the call was made, or one of the constants below.
 	Contract string `json:"contract,omitempty"`
 	// Schema takes the place of Contract in a turn from format 1. It is a hash of the exact bytes of the parameters.
 	Schema string `json:"schema,omitempty"`
-	// HostValues is a salted hash of the arguments that the host filled in.
-	HostValues string `json:"host_values,omitempty"`
+	hostRecord
 	// Amended has the arguments that an approver gave in place of the model's.
 	Amended *string `json:"amended,omitempty"`
 	// Edited says that the application had modified the call's Pending.Args when it saved the run.
@@ -70,6 +78,7 @@ const (
 	statusHeld      callStatus = "held"      // The call waits for approval.
 	statusApproved  callStatus = "approved"  // The call has its yes.
 	statusDeclined  callStatus = "declined"  // The call has a no.
+	statusRefused   callStatus = "refused"   // The call was invalid, or a policy declined it, when the turn paused.
 	statusSuspended callStatus = "suspended" // The tool ran, and the call waits for its result.
 	statusSupplied  callStatus = "supplied"  // The application gave the result, which has yet to pass middleware.
 	statusFinished  callStatus = "finished"  // The call got its result in a round that left another suspended.
@@ -82,9 +91,9 @@ func (s callStatus) mayRun() bool { return s == statusOpen || s == statusHeld ||
 func (s callStatus) waits() bool { return s == statusHeld || s == statusSuspended }
 
 // newTurn gives each of a message's calls its key, and notes which tool it was meant for.
-func newTurn(message Message, tools *Toolset, answerTool *tool) *turn {
+func newTurn(message, after Message, tools *Toolset, answerTool *tool) *turn {
 	message.Calls = slices.Clone(message.Calls)
-	t := &turn{Message: message, ID: rand.Text(), Calls: make([]callState, len(message.Calls))}
+	t := &turn{Message: message, ID: rand.Text(), Calls: make([]callState, len(message.Calls)), after: new(after.clone())}
 	for i, call := range message.Calls {
 		state := callState{Key: t.key(i), Status: statusOpen}
 		switch called := tools.find(call.Name); {
@@ -103,8 +112,42 @@ func newTurn(message Message, tools *Toolset, answerTool *tool) *turn {
 // key ties a call's key to its turn, its position and what it says.
 func (t *turn) key(position int) string {
 	call := t.Message.Calls[position]
-	// The name is hashed as it reads back from JSON, which replaces invalid UTF-8.
-	return digest.Of(t.ID, strconv.Itoa(position), string([]rune(call.Name)), call.Arguments)
+	return digest.Of(t.ID, strconv.Itoa(position), asSaved(call.Name), call.Arguments)
+}
+
+// asSaved returns a text as it reads back from JSON, which replaces invalid UTF-8.
+func asSaved(text string) string { return string([]rune(text)) }
+
+// afterHash returns the value that After has when it is saved.
+func (t *turn) afterHash() string {
+	if t.after != nil {
+		return t.after.hash()
+	}
+	return t.After
+}
+
+// hash stands for what a model reads of the message. Saved runs hold these hashes, so the way in which they are made
+// must never change.
+func (m Message) hash() string {
+	parts, media := []string{string(m.Role), asSaved(m.Text)}, slices.Clip(m.Media)
+	for _, result := range m.Results {
+		parts, media = append(parts, asSaved(result.Content)), append(media, result.Media...)
+	}
+	for _, file := range media {
+		parts = append(parts, string(file.Data))
+	}
+	return digest.Of(parts...)
+}
+
+var errEditedHistory = errors.New("the history no longer ends with the message that the open turn replies to; " +
+	"restore that message, or drop the turn with Run.Abandon")
+
+// checkTurnFits returns an error if the history was edited under the open turn.
+func (r *Run) checkTurnFits() error {
+	if len(r.Messages) == 0 || r.Messages[len(r.Messages)-1].hash() != r.turn.afterHash() {
+		return errEditedHistory
+	}
+	return nil
 }
 
 // newJob returns the job of a call, on the arguments that an approver gave if there are any.

@@ -4,8 +4,6 @@ package toolname
 import (
 	"fmt"
 	"strings"
-
-	"github.com/toolgen/toolgen/internal/spell"
 )
 
 // MaxLength is the most characters that every provider takes in a name.
@@ -50,15 +48,4 @@ func Respell(name string) string {
 func Bare(called string) string {
 	name, _, _ := strings.Cut(strings.TrimPrefix(called, "functions."), "<|")
 	return name
-}
-
-// Hint tells a model that called an unknown tool what to call instead.
-func Hint(called string, names []string) string {
-	if nearest := spell.Nearest(Bare(called), names); nearest != "" {
-		return fmt.Sprintf("did you mean %q?", nearest)
-	}
-	if len(names) > 0 && len(names) <= 20 {
-		return "the tools are " + strings.Join(names, ", ")
-	}
-	return "call only the tools that you were given"
 }

@@ -3,53 +3,21 @@ package codec
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/spell"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/host"
 )
 
-// WithFill adds the step that sets a call's from= fields to a binding from [Bind] or
-// [BindMethod]. The runtime takes that step after decoding, with the call's context.
-func WithFill[A any](binding runtime.Binding, fill func(Filler, *A)) runtime.Binding {
-	return &filledCall[A]{binding.(generatedBinding), fill}
-}
-
-// generatedBinding has the methods that the runtime looks for on a generated binding.
-type generatedBinding interface {
-	runtime.Binding
-	EffectiveArguments(arguments string) json.RawMessage
-	EnvelopeName() string
-}
-
-type filledCall[A any] struct {
-	generatedBinding
-	fill func(Filler, *A)
-}
-
-// Fill sets the from= fields, and runs the validation that waits for them. It returns
-// a text that is the same whenever the values are.
-func (c *filledCall[A]) Fill(ctx context.Context) (values string, faults []runtime.Remark, err error) {
-	state := &fillState{ctx: ctx}
-	c.fill(Filler{state: state}, c.Args().(*A))
-	if state.err != nil {
-		return "", nil, state.err
-	}
-	text := []byte("from") // A call may have no value to fill, as when a list is empty.
-	for _, filled := range state.values {
-		text = appendFingerprint(append(text, " "+filled.function+"="...), filled.value)
-	}
-	return string(text), state.faults, nil
-}
-
-// Filler stands for one place in a call's arguments while the host fills them.
+// Filler stands for one place in a call's arguments while the host fills or checks them.
 type Filler struct {
 	state *fillState
 	path  string // As in a fault, such as items[1].owner.
@@ -57,15 +25,11 @@ type Filler struct {
 
 type fillState struct {
 	ctx    context.Context
-	values []hostValue
+	values []host.Value // What each from= function has returned.
 	faults []runtime.Remark
 	err    error
-}
 
-// hostValue is what a from= function has returned.
-type hostValue struct {
-	function string
-	value    any
+	identity *[]host.Value // Collects the values while [Host.Identify] runs, and is nil otherwise.
 }
 
 // Field returns the place of an object's member.
@@ -147,20 +111,49 @@ func FromIfOK[T any](f Filler, name string, function func(context.Context) (T, b
 }
 
 // FromOrError returns the value of a from= function that fails by returning an error.
-// The function of each name runs at most once for a call, however many fields it fills.
+// The function of each name runs at most once, however many fields it fills.
 func FromOrError[T any](f Filler, name string, function func(context.Context) (T, error)) (value T) {
 	state := f.state
 	if state.err != nil {
 		return value
 	}
-	if i := slices.IndexFunc(state.values, func(v hostValue) bool { return v.function == name }); i >= 0 {
-		value, _ = state.values[i].value.(T) // A nil interface stays nil.
-		return value
+	i := slices.IndexFunc(state.values, func(v host.Value) bool { return v.Function == name })
+	if i < 0 {
+		i, state.values = len(state.values), append(state.values, askHost(state.ctx, name, function))
 	}
-	value, err := function(state.ctx)
-	if err != nil {
-		state.err = fmt.Errorf("%s: %w", name, err)
+	answer := state.values[i]
+	if state.identity != nil {
+		answer.Field = f.path
+		*state.identity = append(*state.identity, answer)
+	} else if answer.Err != nil {
+		state.err = fmt.Errorf("%s: %w", name, answer.Err)
 	}
-	state.values = append(state.values, hostValue{name, value})
+	value, _ = answer.Value.(T) // A nil interface stays nil.
 	return value
+}
+
+// askHost calls a from= function. A panic counts as its failure, since such a function
+// often asserts the type of a value that the context lacks.
+func askHost[T any](ctx context.Context, name string, function func(context.Context) (T, error)) (answer host.Value) {
+	answer.Function = name
+	defer func() {
+		if value := recover(); value != nil {
+			answer.Err = &runtime.PanicError{Value: value, Stack: debug.Stack()}
+		}
+	}()
+	answer.Value, answer.Err = function(ctx)
+	return answer
+}
+
+// Vouch has a check= function vouch for a value that the model chose, and reports its
+// error under the value's path.
+func Vouch[T any](f Filler, check func(context.Context, T) error, value T) {
+	if !f.isValid() {
+		return
+	}
+	if err := check(f.state.ctx, value); errors.Is(err, runtime.ErrAborted) {
+		f.state.err = err // The model is not told why a run was aborted.
+	} else if err != nil {
+		f.state.faults = append(f.state.faults, runtime.Remark{Path: f.path, Message: errorMessage(err)})
+	}
 }

@@ -316,7 +316,7 @@ func TestToolNames(t *testing.T) {
 			name,
 		)
 	}
-	for _, name := range []string{"Ping", "pnig", "ping ", "functions.pin"} {
+	for _, name := range []string{"Ping", "pnig", "ping ", "functions.pnig"} {
 		result := dispatch(name, "{}")
 		assert.ErrorIs(t, result.Err, runtime.ErrUnknownTool, name)
 		assert.Contains(t, result.Content, `did you mean "ping"?`, name)

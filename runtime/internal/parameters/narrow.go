@@ -19,8 +19,8 @@ func (s *Schema) Narrow(earlier []Restriction, path string, values []string) (js
 	schema := declared
 	var n *narrower
 	for _, restriction := range append(slices.Clip(earlier), Restriction{Path: path, Values: values}) {
-		n = &narrower{root: declared, wanted: restriction.Values, allowed: map[string]bool{}}
-		schema = n.narrow(schema, restriction.Path, 0)
+		n = &narrower{root: declared, wanted: restriction.Values, allowed: map[string]bool{}, demands: map[string]*demand{}}
+		schema, _ = n.narrow(schema, restriction.Path, 0)
 	}
 	switch {
 	case n.foundOther:
@@ -28,7 +28,7 @@ func (s *Schema) Narrow(earlier []Restriction, path string, values []string) (js
 	case !n.foundString || path == "":
 		return nil, Restriction{}, fmt.Errorf("it has no argument %q", path)
 	}
-	restriction := Restriction{Path: path, Values: n.values, allowed: n.allowed, required: n.required}
+	restriction := Restriction{Path: path, Values: n.values, allowed: n.allowed, demands: n.demands}
 	return json.RawMessage(jsontree.Text(schema)), restriction, nil
 }
 
@@ -39,7 +39,7 @@ type narrower struct {
 
 	values      []string // The wanted values that the schema allows, in order and without repeats.
 	allowed     map[string]bool
-	required    string // The argument's name, if its default is not allowed.
+	demands     map[string]*demand
 	foundString bool
 	foundOther  bool
 }
@@ -47,40 +47,89 @@ type narrower struct {
 // maxReferences bounds the references that are followed for one step of a path, since they may form a cycle.
 const maxReferences = 8
 
-// narrow returns a copy of schema with the strings at the rest of the path limited.
-func (n *narrower) narrow(schema *jsontree.Object, rest string, references int) *jsontree.Object {
+// narrow returns a copy of schema with the strings at the rest of the path limited. It also reports whether the value
+// is needed: whether leaving it out would leave the tool without an allowed string where it expects one.
+func (n *narrower) narrow(schema *jsontree.Object, rest string, references int) (_ *jsontree.Object, isNeeded bool) {
 	if inlined := inline(schema, n.root); inlined != nil && references < maxReferences {
 		// Other arguments may refer to the same definition, so this one gets a copy of its own.
 		return n.narrow(inlined, rest, references+1)
 	}
 	schema = schema.Clone()
-	isLeaf := true
+	hasBranches, isNeeded := n.narrowBranches(schema, rest, references)
+	switch items := jsontree.Get[*jsontree.Object](schema, "items"); {
+	case items != nil:
+		items, _ = n.narrow(items, rest, references)
+		schema.Set("items", items)
+		// To a tool, an empty list of the strings themselves is one that was left out. A list of objects may be empty.
+		if rest == "" {
+			isNeeded = true
+			if least, ok := schema.Lookup("minItems"); !ok || jsontree.Text(least) == "0" {
+				schema.Set("minItems", json.Number("1"))
+			}
+		}
+	case rest != "":
+		isNeeded = n.narrowProperties(schema, rest) || isNeeded
+	case hasType(schema, "string"):
+		n.narrowString(schema)
+		isNeeded = true
+	case !hasBranches && !hasType(schema, "null"):
+		n.foundOther = true
+	}
+	if isNeeded {
+		refuseNull(schema)
+	}
+	return schema, isNeeded
+}
+
+// narrowBranches narrows each branch of a union, and reports whether there are any and whether any is needed.
+func (n *narrower) narrowBranches(schema *jsontree.Object, rest string, references int) (found, isNeeded bool) {
 	for _, keyword := range []string{"anyOf", "oneOf", "allOf"} {
 		branches := slices.Clone(jsontree.Get[[]jsontree.Value](schema, keyword))
 		for i, branch := range branches {
-			if branch, ok := branch.(*jsontree.Object); ok {
-				branches[i] = n.narrow(branch, rest, references)
+			branch, isObject := branch.(*jsontree.Object)
+			if !isObject {
+				continue
 			}
+			branch, branchIsNeeded := n.narrow(branch, rest, references)
+			if d := n.demandAt(rest); branchIsNeeded {
+				d.bound = append(d.bound, tagsOf(branch)...)
+			} else if keyword != "allOf" {
+				d.exempt = append(d.exempt, tagsOf(branch)...)
+			}
+			branches[i], isNeeded = branch, isNeeded || branchIsNeeded
 		}
 		if len(branches) > 0 {
 			schema.Set(keyword, branches)
-			isLeaf = false
+			found = true
 		}
 	}
-	switch items := jsontree.Get[*jsontree.Object](schema, "items"); {
-	case items != nil:
-		schema.Set("items", n.narrow(items, rest, references))
-	case rest != "":
-		n.narrowProperties(schema, rest)
-	case hasType(schema, "string"):
-		n.narrowString(schema)
-	case isLeaf && !hasType(schema, "null"):
-		n.foundOther = true
-	}
-	return schema
+	return found, isNeeded
 }
 
-func (n *narrower) narrowProperties(schema *jsontree.Object, path string) {
+// tagsOf returns the members of a union's variant that have only one value.
+func tagsOf(variant *jsontree.Object) (tags []tag) {
+	for name, property := range jsontree.Get[*jsontree.Object](variant, "properties").All() {
+		property, _ := property.(*jsontree.Object)
+		values := jsontree.Get[[]jsontree.Value](property, "enum")
+		if constant, ok := property.Lookup("const"); ok {
+			values = []jsontree.Value{constant}
+		}
+		if len(values) == 1 {
+			tags = append(tags, tag{name, jsontree.Text(values[0])})
+		}
+	}
+	return tags
+}
+
+func (n *narrower) demandAt(path string) *demand {
+	if n.demands[path] == nil {
+		n.demands[path] = new(demand)
+	}
+	return n.demands[path]
+}
+
+// narrowProperties narrows the member of an object that the path leads to, and reports whether the object is needed.
+func (n *narrower) narrowProperties(schema *jsontree.Object, path string) (isNeeded bool) {
 	properties := jsontree.Get[*jsontree.Object](schema, "properties").Clone()
 	for name, property := range properties.All() {
 		rest, onPath := below(path, name)
@@ -88,19 +137,38 @@ func (n *narrower) narrowProperties(schema *jsontree.Object, path string) {
 		if !onPath || !isObject {
 			continue
 		}
-		property = n.narrow(property, rest, 0)
-		if rest == "" {
-			property.Delete("examples")
-			// A call that leaves out this argument would be refused for its default, so the model must give it.
-			if standard, ok := property.Lookup("default"); ok && !n.allows(standard) {
-				property.Delete("default")
-				n.required = name
-				if required := jsontree.Get[[]jsontree.Value](schema, "required"); !slices.Contains(required, any(name)) {
-					schema.Set("required", append(slices.Clip(required), name))
-				}
+		property, memberIsNeeded := n.narrow(property, rest, 0)
+		property.Delete("examples")
+		schema.Set("properties", properties.Set(name, property))
+		standard, hasDefault := property.Lookup("default")
+		if !memberIsNeeded && !hasDefault {
+			continue
+		}
+		isNeeded, n.demandAt(path).member = true, name
+		if isAllowed := rest == "" && n.allows(standard); !isAllowed {
+			n.demandAt(path).isRequired = true
+			property.Delete("default")
+			if required := jsontree.Get[[]jsontree.Value](schema, "required"); !slices.Contains(required, any(name)) {
+				schema.Set("required", append(slices.Clip(required), name))
 			}
 		}
-		schema.Set("properties", properties.Set(name, property))
+	}
+	return isNeeded
+}
+
+// refuseNull takes null out of the types and the branches of a schema.
+func refuseNull(schema *jsontree.Object) {
+	isNull := func(value jsontree.Value) bool {
+		branch, _ := value.(*jsontree.Object)
+		return value == "null" || jsontree.Get[string](branch, "type") == "null"
+	}
+	for _, keyword := range []string{"type", "anyOf", "oneOf"} {
+		choices := slices.DeleteFunc(slices.Clone(jsontree.Get[[]jsontree.Value](schema, keyword)), isNull)
+		if len(choices) == 1 && keyword == "type" {
+			schema.Set(keyword, choices[0])
+		} else if len(choices) > 0 {
+			schema.Set(keyword, choices)
+		}
 	}
 }
 
@@ -128,21 +196,18 @@ func (n *narrower) narrowString(schema *jsontree.Object) {
 			n.values = append(n.values, value)
 		}
 	}
-	if hasType(schema, "null") {
-		enum = append(enum, nil)
-	}
 	schema.Set("enum", enum)
 }
 
-// allows reports whether a default, which may be a list, has only allowed strings.
+// allows reports whether a default, which may be a list, has allowed strings and nothing else.
 func (n *narrower) allows(value jsontree.Value) bool {
 	switch value := value.(type) {
 	case string:
 		return n.allowed[value]
 	case []jsontree.Value:
-		return !slices.ContainsFunc(value, func(item jsontree.Value) bool { return !n.allows(item) })
+		return len(value) > 0 && !slices.ContainsFunc(value, func(item jsontree.Value) bool { return !n.allows(item) })
 	}
-	return true
+	return false
 }
 
 func hasType(schema *jsontree.Object, name string) bool {
