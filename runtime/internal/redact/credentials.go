@@ -34,8 +34,8 @@ var secretPaths = []*regexp.Regexp{
 	regexp.MustCompile(`(/api/webhooks/\d+/)[\w-]{32,}`), // Discord.
 }
 
-// String returns text without the credentials of the URLs and connection strings in it. The rest of an address stays,
-// since it may be a link for the model to follow.
+// String returns text without the credentials of the URLs and connection strings in it, and without the values whose
+// names say that they are secrets. The rest of an address stays, since it may be a link for the model to follow.
 //
 // An error may hold a whole response, and regular expressions are slow. So most of them see only the words that have
 // an "@" or an "=".
@@ -44,7 +44,7 @@ func String(text string) string {
 	for _, path := range secretPaths {
 		text = path.ReplaceAllString(text, "${1}"+hidden)
 	}
-	return withoutSecretSettings(text)
+	return withoutSecretSettings(withoutSecretMembers(text))
 }
 
 // withoutUser removes the user and the password from the addresses in a word.

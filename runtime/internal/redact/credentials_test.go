@@ -76,6 +76,8 @@ func BenchmarkHugeError(b *testing.B) {
 	for name, piece := range map[string]string{
 		"page":     `<a href="https://a.test/%d?q=1" class="mail">ann@a.test</a> is the one to ask. `,
 		"unclosed": "password={%d ",
+		"members":  `{"token":"%d","page":{Token: is wrong, Secret:[a]}}`,
+		"chain":    "token:token: 'token':%d:",
 		"oneWord":  "app:%d@",
 		"requests": `Get "https://a.test/?key=%d": EOF` + "\n",
 	} {

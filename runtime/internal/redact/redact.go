@@ -26,8 +26,8 @@ var (
 	badPart = regexp.MustCompile(`(invalid port|invalid URL escape) "` + inQuotes + `"`)
 )
 
-// Text returns the text of err without the credentials of its URLs and connection strings. Call it before the text is
-// shortened, since half of a URL cannot be recognised.
+// Text returns the text of err without its credentials. Call it before the text is shortened, since half of a URL
+// cannot be recognised.
 func Text(err error) string { return String(withoutQueries(err)) }
 
 // withoutQueries returns the text of err. If err is about a [url.Error], every URL in the text loses its credentials,

@@ -9,7 +9,8 @@ import (
 // The endings of the names of settings, in lower case and without "_" or "-".
 var (
 	secretNames = strings.Fields(`password passwd pwd passphrase secret token signature credential credentials
-		apikey accesskey accountkey secretkey privatekey subscriptionkey authkey apikeyid accesskeyid privatekeyid`)
+		apikey accesskey accountkey secretkey privatekey subscriptionkey authkey apikeyid accesskeyid privatekeyid
+		authorization cookie`)
 	// cursorNames end in "token", but only say where a list goes on.
 	cursorNames = strings.Fields("pagetoken nexttoken continuationtoken synctoken")
 )
@@ -26,8 +27,9 @@ var (
 	queryValue     = regexp.MustCompile(`^([^\s&#"]+)`)
 	semicolonValue = regexp.MustCompile(`^ ?(?:(` + quotedValue + `)|([^;"\n]+);|([^\s;"]+))`)
 	valueInQuotes  = regexp.MustCompile(`^ ?(` + quotedValue + `)`)
-	// plainValue has a space only if it is the first of a list with semicolons.
-	plainValue = regexp.MustCompile(`^ ?(?:(` + quotedValue + `)|([^;"\n= ]+ [^;"\n=]+);\w[\w ]*=|([^\s"]+))`)
+	// plainValue has a space only after a header's scheme, or if it is the first of a list with semicolons.
+	plainValue = regexp.MustCompile(`^ ?(?:(` + quotedValue + `)|([^;"\n= ]+ [^;"\n=]+);\w[\w ]*=|` +
+		`((?:Bearer |Basic )?[^\s"]+))`)
 	// noSecret matches the rest of a comparison, a flag's value and a placeholder of SQL.
 	noSecret = regexp.MustCompile(`^(?:=|true|false|null|NULL|<nil>|\?|\$\d\d?)[,;:)]?$`)
 )
@@ -55,7 +57,7 @@ func withoutSecretSettings(text string) string {
 func secretValue(before string) *regexp.Regexp {
 	before, spaced := strings.CutSuffix(before, " ")
 	separator := strings.TrimRightFunc(before, isInName)
-	name := strings.ToLower(withoutDashes.Replace(before[len(separator):]))
+	name := plainName(before[len(separator):])
 	if rest, escaped := strings.CutPrefix(name, "u0026"); escaped { // This is how encoding/json writes "&".
 		name, separator = rest, "&"
 	}
@@ -63,7 +65,7 @@ func secretValue(before string) *regexp.Regexp {
 	switch {
 	case inQuery && slices.Contains(queryNames, name):
 		return queryValue
-	case !endsInAny(name, secretNames...) || endsInAny(name, cursorNames...):
+	case !isSecretName(name):
 		return nil
 	case inQuery:
 		return queryValue
@@ -73,6 +75,13 @@ func secretValue(before string) *regexp.Regexp {
 		return valueInQuotes // Without them it is more likely a parser's "token = EOF".
 	}
 	return plainValue
+}
+
+// plainName returns a name in the form that the lists of names have.
+func plainName(name string) string { return strings.ToLower(withoutDashes.Replace(name)) }
+
+func isSecretName(plain string) bool {
+	return endsInAny(plain, secretNames...) && !endsInAny(plain, cursorNames...)
 }
 
 var withoutDashes = strings.NewReplacer("_", "", "-", "")
