@@ -3,10 +3,10 @@ package runtime
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/toolgen/toolgen/internal/media"
 	"github.com/toolgen/toolgen/internal/spell"
+	"github.com/toolgen/toolgen/runtime/internal/abridge"
 )
 
 const (
@@ -44,14 +44,7 @@ func fairShare(results []Result, total int) int {
 	for _, result := range results {
 		sizes = append(sizes, textSize(result))
 	}
-	slices.Sort(sizes)
-	for i, size := range sizes {
-		if share := total / (len(sizes) - i); size > share {
-			return share
-		}
-		total -= size
-	}
-	return unlimited
+	return abridge.FairShare(sizes, total)
 }
 
 func textSize(result Result) int {
@@ -72,8 +65,8 @@ func cutResult(whole Result, textLeft int, binaryLeft *int) Result {
 	}
 	result, notes := whole, ""
 	if len(whole.Content) > textLeft {
-		result.Content = spell.Cut(whole.Content, textLeft)
-		notes += fmt.Sprintf("[Result cut: these are the first %d of %d bytes.]\n", len(result.Content), len(whole.Content))
+		short, missing := abridge.Text(whole.Content, textLeft)
+		result.Content, notes = short, fmt.Sprintf("[Result cut: %s.]\n", missing)
 	}
 	textLeft -= len(result.Content)
 
@@ -89,10 +82,10 @@ func cutResult(whole Result, textLeft int, binaryLeft *int) Result {
 		if textLeft -= fileHeading + len(file.Name); textLeft < 0 {
 			continue
 		}
-		if size := len(file.Data); size > textLeft {
-			file.Data = []byte(spell.Cut(string(file.Data[:textLeft+1]), textLeft))
-			notes += fmt.Sprintf("[File %s cut: it has the first %d of %d bytes.]\n",
-				spell.Quote(file.Name), len(file.Data), size)
+		if len(file.Data) > textLeft {
+			short, missing := abridge.Text(string(file.Data), textLeft)
+			file.Data = []byte(short)
+			notes += fmt.Sprintf("[File %s cut: %s.]\n", spell.Quote(file.Name), missing)
 		}
 		textLeft -= len(file.Data)
 		result.Media = append(result.Media, file)

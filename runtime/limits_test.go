@@ -46,12 +46,20 @@ func TestLongResultsShareWhatATurnMayHave(t *testing.T) {
 	long := runtime.Result{Content: strings.Repeat("ž", 50_000)}
 	cut := returning(t, append(slices.Repeat([]runtime.Result{long}, 16), runtime.Result{Content: "paid"})...)
 	assert.Equal(t, "paid", cut[16].Content)
-	assert.Equal(t, "[Result cut: these are the first 32766 of 100000 bytes.]\n"+long.Content[:32766], cut[0].Content)
+	half := long.Content[:16380]
+	assert.Equal(t, "[Result cut: 67240 of its 100000 bytes are missing, at the mark […].]\n"+half+"[…]"+half,
+		cut[0].Content)
 	whole, ok := errors.AsType[*runtime.CutError](cut[15].Err)
 	require.True(t, ok)
 	assert.Equal(t, long.Content, whole.Whole)
 
 	assert.Equal(t, long.Content, returning(t, long, long, long, long, long)[4].Content)
+}
+
+func TestLongJSONResultKeepsItsCursor(t *testing.T) {
+	cut := returning(t, runtime.Result{Content: `{"ids":[` + strings.Repeat("1234567,", 20_000) + `0],"next":"c"}`})
+	assert.Equal(t, "[Result cut: \"ids\" has the first 16381 of its 20001 items.]\n"+
+		`{"ids":[`+strings.Repeat("1234567,", 16380)+`1234567],"next":"c"}`, cut[0].Content)
 }
 
 func TestTurnLimitFollowsARaisedResultLimit(t *testing.T) {
@@ -74,9 +82,9 @@ func TestFilesCountTowardsTheLimits(t *testing.T) {
 		runtime.Result{Media: []runtime.Media{image, image}},
 		runtime.Result{Media: slices.Repeat([]runtime.Media{empty}, 100_000)},
 	)
-	assert.Equal(t, "[File \"app.log\" cut: it has the first 130996 of 2097152 bytes.]\n"+
+	assert.Equal(t, "[File \"app.log\" cut: 1966162 of its 2097152 bytes are missing, at the mark […].]\n"+
 		"[Result cut: 1 of its 3 files did not fit.]\nLogs:", cut[0].Content)
-	assert.Len(t, cut[0].Media[0].Data, 130996)
+	assert.Len(t, cut[0].Media[0].Data, 130995)
 	assert.Len(t, cut[1].Media, 1)
 	assert.Len(t, cut[2].Media, 2048)
 }

@@ -209,24 +209,24 @@ func TestLimits(t *testing.T) {
 
 func TestLongResultIsCutForTheModelAlone(t *testing.T) {
 	b := newBench(t, named("echo"), named("fail").fails(fmt.Errorf("%w and more", io.EOF)))
-	loop := looping(b.Toolset, calls("echo Иркутск", "fail", "echo 12345"))
-	loop.MaxResultBytes = 5
+	loop := looping(b.Toolset, calls("echo Иркутск", "fail", "echo 1234567890"))
+	loop.MaxResultBytes = 10
 	run, err := loop.Run(t.Context(), hello)
 	require.NoError(t, err)
 	got := results(run)
-	assert.Equal(t, "[Result cut: these are the first 4 of 14 bytes.]\nИр", got[0].Content)
+	assert.Equal(t, "[Result cut: 10 of its 14 bytes are missing, at the mark […].]\nИ[…]к", got[0].Content)
 	assert.Equal(t, []runtime.Outcome{succeeded, failed, succeeded}, outcomes(run))
 	var cut *runtime.CutError
 	require.ErrorAs(t, got[0].Err, &cut)
 	assert.Equal(t, "Иркутск", cut.Whole)
 	require.ErrorIs(t, got[1].Err, runtime.ErrResultLimit)
 	require.ErrorIs(t, got[1].Err, io.EOF)
-	assert.Equal(t, runtime.Result{Content: "12345", Outcome: succeeded}, got[2])
+	assert.Equal(t, runtime.Result{Content: "1234567890", Outcome: succeeded}, got[2])
 
 	long := strings.Repeat("a", 128<<10+1)
 	run, err = looping(b.Toolset, calls("echo "+long)).Run(t.Context(), hello)
 	require.NoError(t, err)
-	assert.Contains(t, results(run)[0].Content, "the first 131072 of 131073 bytes")
+	assert.Contains(t, results(run)[0].Content, "6 of its 131073 bytes are missing")
 	assert.Len(t, b.Dispatch(t.Context(), call("echo", long)).Content, len(long))
 }
 
