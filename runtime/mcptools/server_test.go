@@ -1,3 +1,5 @@
+// These tests use the Go SDK's client, on three revisions of the protocol, in memory and over HTTP on loopback.
+
 package mcptools_test
 
 import (
@@ -106,9 +108,12 @@ func TestTitlesAndHints(t *testing.T) {
 	assert.Equal(t, "Price an order", tools["price"].Title)
 	yes, no := new(true), new(false)
 	for name, want := range map[string]*mcp.ToolAnnotations{
-		"price":  {Title: "Price an order", ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: no, OpenWorldHint: yes},
-		"refund": {Title: "Refund an order", DestructiveHint: yes, OpenWorldHint: yes},
-		"export": {DestructiveHint: yes, OpenWorldHint: yes},
+		"price": {
+			Title: "Price an order", ReadOnlyHint: true, IdempotentHint: true, DestructiveHint: no, OpenWorldHint: yes,
+		},
+		"refund":      {Title: "Refund an order", DestructiveHint: yes, OpenWorldHint: yes},
+		"attachments": {DestructiveHint: no, OpenWorldHint: no},
+		"export":      {DestructiveHint: yes, OpenWorldHint: yes},
 	} {
 		assert.Equal(t, want, tools[name].Annotations, name)
 	}

@@ -45,5 +45,8 @@ func printOptions[T any](table io.Writer, heading string, options []option[T]) {
 }
 
 func usage(name, takes string) string {
+	if takes == deniable {
+		return name + takes
+	}
 	return strings.TrimSuffix(name+"="+takes, "=")
 }

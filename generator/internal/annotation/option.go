@@ -1,6 +1,7 @@
 package annotation
 
 import (
+	"fmt"
 	"go/token"
 	"slices"
 
@@ -11,10 +12,13 @@ import (
 // option is a row in the table of what a directive takes. T is what it configures.
 type option[T any] struct {
 	name  string
-	takes string // What stands for its value in the help, or "" for a flag.
+	takes string // What stands for its value in the help, or "" for a flag, or deniable.
 	set   func(target *T, value string) error
 	help  string
 }
+
+// deniable is what a flag takes whose absence says nothing. It stands alone, or has the value true or false.
+const deniable = "[=false]"
 
 // SetOptions applies settings to target by the table, and reports those that are
 // wrong. It returns the position of each option that was given.
@@ -43,8 +47,13 @@ func SetOptions[T any](log *report.Log, table []option[T], target *T, settings [
 }
 
 func (o option[T]) check(s Setting) string {
-	if o.takes == "" {
+	switch {
+	case o.takes == "":
 		return CheckValue(s, model.NoValue, "")
+	case o.takes == deniable && s.HasValue && s.Value != "true" && s.Value != "false":
+		return fmt.Sprintf("%s=%s is neither true nor false; write %[1]s alone, or %[1]s=false", s.Key, s.Value)
+	case o.takes == deniable:
+		return ""
 	}
 	return CheckValue(s, model.TextValue, o.takes)
 }

@@ -23,8 +23,8 @@ var ToolOptions = []option[model.Tool]{
 	{"readonly", "", setFlag(func(t *model.Tool) *bool { return &t.ReadOnly }), "The tool changes nothing."},
 	{"idempotent", "", setFlag(func(t *model.Tool) *bool { return &t.Idempotent }),
 		"A repeated call has no further effect."},
-	{"destructive", "", setFlag(func(t *model.Tool) *bool { return &t.Destructive }),
-		"The tool may overwrite or delete."},
+	{"destructive", deniable, setDestructive, "The tool may overwrite or delete; with false, it only adds."},
+	{"openWorld", deniable, setOpenWorld, "The tool may reach other systems, as is assumed; with false, it stays in one."},
 	{"approve", "", setFlag(func(t *model.Tool) *bool { return &t.Approve }), "Each call needs an explicit yes."},
 	{"parallel", "", setFlag(func(t *model.Tool) *bool { return &t.Parallel }),
 		"Calls may run beside those of other parallel tools."},
@@ -43,6 +43,16 @@ func setFlag(field func(*model.Tool) *bool) func(*model.Tool, string) error {
 		*field(tool) = true
 		return nil
 	}
+}
+
+func setDestructive(tool *model.Tool, value string) error {
+	tool.Destructive, tool.Additive = value != "false", value == "false"
+	return nil
+}
+
+func setOpenWorld(tool *model.Tool, value string) error {
+	tool.ClosedWorld = value == "false"
+	return nil
 }
 
 func setNoLint(tool *model.Tool, rules string) error {

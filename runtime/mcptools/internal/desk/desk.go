@@ -102,7 +102,7 @@ func Categories() []Category {
 
 // Attachments returns a caption, a photo, a recording and an invoice.
 //
-//toolgen:tool
+//toolgen:tool destructive=false openWorld=false
 func Attachments() runtime.Output {
 	return runtime.Output{Text: "Three files.", Media: []runtime.Media{
 		{MIMEType: "image/png", Data: []byte("\x89PNG")},

@@ -233,6 +233,8 @@ const ToolAttachments = "attachments"
 var attachmentsTool = runtime.Definition{
 	Name:        ToolAttachments,
 	Description: "Returns a caption, a photo, a recording and an invoice.",
+	Additive:    true,
+	ClosedWorld: true,
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
