@@ -3,6 +3,7 @@ package rpc
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/http/httptest"
 	"testing"
@@ -10,12 +11,14 @@ import (
 	"connectrpc.com/connect"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/health"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/testdata/libraries/internal/check"
@@ -81,6 +84,29 @@ func TestConnectClient(t *testing.T) {
 
 	silent := userFunc(func(context.Context, *request) (*response, error) { return nil, nil })
 	assert.Equal(t, "null", check.Runs(t, NewUserTools(silent), ToolCreateUser, `{"name":"ada"}`))
+}
+
+func TestTheModelReadsEachFieldsFault(t *testing.T) {
+	faults := &errdetails.BadRequest{FieldViolations: []*errdetails.BadRequest_FieldViolation{
+		{Field: "name", Description: "is taken", Reason: "TAKEN"},
+		{Field: "friends[0].name", Description: "is not in postgres://app:hunter2@db"},
+	}}
+	internals := &errdetails.DebugInfo{Detail: "users.go:41"}
+	grpcStatus, err := status.New(codes.InvalidArgument, "bad user").WithDetails(internals, faults)
+	require.NoError(t, err)
+	connectErr := connect.NewError(connect.CodeInvalidArgument, errors.New("bad user"))
+	for _, message := range []proto.Message{internals, faults} {
+		detail, err := connect.NewErrorDetail(message)
+		require.NoError(t, err)
+		connectErr.AddDetail(detail)
+	}
+	for _, refusal := range []error{grpcStatus.Err(), fmt.Errorf("creating: %w", grpcStatus.Err()), connectErr} {
+		tools := NewUserTools(userFunc(func(context.Context, *request) (*response, error) { return nil, refusal }))
+		result := tools.Dispatch(t.Context(), runtime.Call{Name: ToolCreateUser, Arguments: `{"name":"ada"}`})
+		assert.Equal(t, "Error: "+refusal.Error()+"\n- name: is taken\n- friends[0].name: is not in postgres://db",
+			result.Content)
+		assert.Equal(t, refusal, result.Err)
+	}
 }
 
 func TestRequestBesideOtherParameters(t *testing.T) {
