@@ -51,7 +51,7 @@ func (a *approver) dispatchAnswered(
 	approved, err := a.redeem(ctx, request, call, answer)
 	if err != nil {
 		decline := func(context.Context, runtime.BoundCall) runtime.Decision { return runtime.Decline(err.Error()) }
-		call.ID = rand.Text() // The client may have made the ticket up, and middleware logs the id.
+		call.ID, call.Key = rand.Text(), "" // The client may have made the ticket up, and middleware logs the id.
 		result := tools.WithPolicy(decline).Dispatch(ctx, call)
 		result.Err = errors.Join(result.Err, errors.Unwrap(err)) // The host also gets a claim store's own error.
 		return result

@@ -29,6 +29,7 @@ func Example() {
 
 	local := desk.NewTools(new(desk.Desk))
 	client := mcp.NewClient(&mcp.Implementation{Name: "assistant", Version: "1.0.0"}, nil)
+	client.AddReceivingMiddleware(mcptools.ForwardProgress)
 	session, err := client.Connect(ctx, transport, nil)
 	if err != nil {
 		log.Fatal(err)

@@ -158,8 +158,10 @@ func (t *servedTool) handle(ctx context.Context, request *mcp.CallToolRequest) (
 	if err != nil {
 		return nil, fmt.Errorf("the output schema of tool %q cannot be used, so the tool did not run: %w", t.Name, err)
 	}
+	id := callID(request)
 	call := runtime.Call{
-		ID:        callID(request),
+		ID:        id,
+		Key:       id, // An argument that comes from the key must be the same after the answer as it was in the question.
 		Name:      t.name,
 		Arguments: withoutKeys(cmp.Or(string(request.Params.Arguments), "{}"), t.ignoredKeys),
 	}
