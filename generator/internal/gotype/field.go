@@ -57,14 +57,14 @@ func (f Field) IsList() bool {
 }
 
 // HasOnlyUnexportedFields reports whether a struct has state, and none of it is exported,
-// not even through an unexported struct that it embeds.
+// not even through a struct that it embeds.
 func HasOnlyUnexportedFields(t types.Type) bool {
 	hasState := false
 	visited := map[types.Type]bool{t: true}
 	for queue := Fields(t); len(queue) > 0; queue = queue[1:] {
 		field := queue[0]
 		switch pointee, _ := Deref(field.Type()); {
-		case field.Exported():
+		case field.Exported() && (!field.EmbedsStruct() || field.Tag.Get("json") != ""):
 			return false
 		case !field.EmbedsStruct():
 			hasState = hasState || field.Name() != "_"

@@ -3,7 +3,6 @@ package library
 import (
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/gotype"
 )
@@ -49,20 +48,13 @@ func IsMCPResult(t types.Type) bool {
 	return slices.Contains(mcpResults, gotype.QualifiedName(t))
 }
 
-// IsStream reports whether t is the client's end of a stream of gRPC or connect.
-func IsStream(t types.Type) bool {
-	t, _ = gotype.Deref(t)
-	if receive, _, _ := types.LookupFieldOrMethod(t, true, nil, "RecvMsg"); receive != nil {
-		return receive.Pkg().Path() == "google.golang.org/grpc"
-	}
-	return slices.ContainsFunc(connectPaths, func(path string) bool {
-		name, ok := strings.CutPrefix(gotype.QualifiedName(t), path+".")
-		return ok && strings.Contains(name, "Stream")
-	})
-}
-
-// AreCallOptions reports whether t is a slice of the call options of an RPC client.
+// AreCallOptions reports whether t is a slice of a client's options for one call: those of an RPC library, or
+// functions, which edit the request or the client's settings.
 func AreCallOptions(t types.Type) bool {
 	options, ok := t.(*types.Slice)
-	return ok && slices.Contains(callOptions, gotype.QualifiedName(options.Elem()))
+	if !ok {
+		return false
+	}
+	_, areFunctions := options.Elem().Underlying().(*types.Signature)
+	return areFunctions || slices.Contains(callOptions, gotype.QualifiedName(options.Elem()))
 }

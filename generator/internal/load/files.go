@@ -36,13 +36,25 @@ var likeDirective = regexp.MustCompile(`(?i)(//|/\*)[\s\p{Zs}]*(go:|[+@])?toolge
 func (p *Package) isRoot() bool {
 	concernsToolgen := func(path string) bool {
 		content, err := os.ReadFile(path)
-		if err != nil || isOutput(path, content) || bytes.Contains(content, []byte{0}) { // UTF-16 has NULs.
-			return true
-		}
-		// The search for the name is far quicker than the pattern.
-		return bytes.Contains(bytes.ToLower(content), []byte("toolgen")) && likeDirective.Match(content)
+		hasNUL := bytes.Contains(content, []byte{0}) // As text in UTF-16 has.
+		return err != nil || hasNUL || isOutput(path, content) || mayHoldDirective(content)
 	}
 	return len(p.rejectedFiles()) > 0 || slices.ContainsFunc(append(p.otherPaths(), p.listed.GoFiles...), concernsToolgen)
+}
+
+func mayHoldDirective(text []byte) bool {
+	// The search for the name is far quicker than the pattern.
+	return bytes.Contains(bytes.ToLower(text), []byte("toolgen")) && likeDirective.Match(text)
+}
+
+// FilesWithDirectives returns the files that have a directive, or a comment like one.
+func (p *Package) FilesWithDirectives() []*ast.File {
+	holdsDirective := func(group *ast.CommentGroup) bool {
+		return slices.ContainsFunc(group.List, func(c *ast.Comment) bool { return mayHoldDirective([]byte(c.Text)) })
+	}
+	return slices.DeleteFunc(slices.Clone(p.Files()), func(file *ast.File) bool {
+		return !slices.ContainsFunc(file.Comments, holdsDirective)
+	})
 }
 
 func isOutput(path string, content []byte) bool {

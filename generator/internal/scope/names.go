@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/annotation"
+	"github.com/toolgen/toolgen/generator/internal/gotype"
 	"github.com/toolgen/toolgen/generator/internal/load"
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
@@ -105,12 +106,41 @@ func (s *Scope) publicAlias(t model.Declared) *types.Alias {
 		for _, name := range imported.Scope().Names() {
 			obj := imported.Scope().Lookup(name)
 			alias, ok := obj.Type().(*types.Alias)
-			if ok && alias.Obj() == obj && alias.TypeParams().Len() == 0 && s.CanRefer(obj) && load.SameType(alias, t) {
+			if !ok || alias.Obj() != obj || !s.CanRefer(obj) {
+				continue
+			}
+			if alias = instanceLike(alias, t); alias != nil && load.SameType(alias, t) &&
+				s.canNameAll(slices.Collect(alias.TypeArgs().Types())) {
 				return alias
 			}
 		}
 	}
 	return nil
+}
+
+// instanceLike gives a generic alias the type arguments that t has in the places of the alias's parameters. It returns
+// nil if a parameter has no such place, and any other alias as it is.
+func instanceLike(alias *types.Alias, t types.Type) *types.Alias {
+	if alias.TypeParams().Len() == 0 {
+		return alias
+	}
+	generic, isGeneric := types.Unalias(alias).(*types.Named)
+	instance, isInstance := types.Unalias(t).(*types.Named)
+	if !isGeneric || !isInstance || gotype.QualifiedName(generic) != gotype.QualifiedName(instance) {
+		return nil
+	}
+	var arguments []types.Type
+	for parameter := range alias.TypeParams().TypeParams() {
+		place := slices.Index(slices.Collect(generic.TypeArgs().Types()), types.Type(parameter))
+		if place < 0 {
+			return nil
+		}
+		arguments = append(arguments, instance.TypeArgs().At(place))
+	}
+	// An alias may have narrower constraints than its type.
+	instantiated, _ := types.Instantiate(nil, alias, arguments, true)
+	alias, _ = instantiated.(*types.Alias)
+	return alias
 }
 
 // CheckReferable reports whether generated code can refer to a top-level declaration

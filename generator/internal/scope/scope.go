@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/generator/internal/annotation"
 	"github.com/toolgen/toolgen/generator/internal/gotype"
 	"github.com/toolgen/toolgen/generator/internal/load"
 	"github.com/toolgen/toolgen/generator/internal/report"
@@ -22,6 +23,7 @@ type Scope struct {
 	Aliases map[string]*types.Alias
 
 	importers   map[*load.Package]bool // Whether each package that a directive names imports this one.
+	placed      map[*load.Package]bool // The packages in which the places of directives have been checked.
 	constraints constraints            // Those that the generated file needs.
 	otherBuilds map[*load.Package]*OtherBuilds
 }
@@ -36,6 +38,7 @@ func New(program *load.Program, pkg *load.Package) *Scope {
 		Log: report.New(program.Fset, isEditable), Program: program, Pkg: pkg,
 		Aliases:     map[string]*types.Alias{},
 		importers:   map[*load.Package]bool{},
+		placed:      map[*load.Package]bool{},
 		otherBuilds: map[*load.Package]*OtherBuilds{},
 	}
 }
@@ -47,7 +50,8 @@ func (s *Scope) IsUserCode(obj types.Object) bool {
 }
 
 // CheckSyntax reports a package's syntax errors, and returns true if it has none. Otherwise
-// its types cannot be trusted, since they might have lost some of their fields.
+// its types cannot be trusted, since they might have lost some of their fields. It also reports
+// the misplaced directives of an imported package, any of which may be meant to hide a field.
 func (s *Scope) CheckSyntax(pkg *load.Package) bool {
 	if pkg == nil || pkg.IsStandard() {
 		return true
@@ -55,7 +59,16 @@ func (s *Scope) CheckSyntax(pkg *load.Package) bool {
 	for _, problem := range pkg.Source().SyntaxErrors {
 		s.ErrorAt(problem.Pos, "%s; fix the syntax first", problem.Msg)
 	}
-	return len(pkg.Source().SyntaxErrors) == 0
+	if len(pkg.Source().SyntaxErrors) > 0 {
+		return false
+	}
+	if pkg != s.Pkg && !s.placed[pkg] {
+		s.placed[pkg] = true
+		for _, file := range pkg.FilesWithDirectives() {
+			annotation.AnnotatedFunctions(s.Log, file)
+		}
+	}
+	return true
 }
 
 // TypeString spells a type as the user would in the package.
