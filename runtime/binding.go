@@ -43,6 +43,11 @@ type hostBinding interface {
 	Identity(ctx context.Context) []host.Value
 }
 
+// valueBinding can pass on the Go value that its tool returns.
+type valueBinding interface {
+	OnReturn(listen func(any))
+}
+
 // searchBinding is a search for tools. It is given the tools to search each time that it runs, because its toolset may
 // have been merged, renamed or filtered since it was made.
 type searchBinding interface {

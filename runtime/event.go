@@ -27,7 +27,7 @@ const (
 	// CallProgress has the Position, the Call, and the Progress that the tool gave to [ReportProgress]. A tool
 	// never waits for the reader, so a slow reader misses some reports, but never the latest.
 	CallProgress EventKind = "call_progress"
-	// CallFinished has the Position, the Call, and the Result before any cut.
+	// CallFinished has the Position, the Call, the Result before any cut, and the tool's Value.
 	CallFinished EventKind = "call_finished"
 )
 
@@ -40,6 +40,11 @@ type Event struct {
 	Result   Result
 	Usage    Usage
 	Progress Progress
+
+	// Value is the Go value that a generated tool returned, hidden fields included, for a user interface to draw. It is
+	// nil unless the tool ran and the call succeeded, and for several results or an iterator. It is never saved, and
+	// never sent to a model.
+	Value any
 }
 
 // Stream is [Loop.Continue] with the model's turns streamed. It yields events,

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"github.com/toolgen/toolgen/internal/spell"
 )
@@ -61,17 +62,24 @@ func (l Loop) runRound(ctx context.Context, run *Run, jobs []job, next []Message
 	return err
 }
 
-// finish gives a call its result, on the call's own goroutine.
-func (r *round) finish(ctx context.Context, position int, j job) (result Result) {
+// finish gives a call its result and its tool's Go value, on the call's own goroutine.
+func (r *round) finish(ctx context.Context, position int, j job) (result Result, value any) {
 	if j.supplied != nil {
-		return *j.supplied
+		return *j.supplied, nil
 	}
 	// An earlier call of the turn may have changed what the host's functions give.
 	if j.refusal == nil && j.needsHost() && (j.filledIn == nil || position > 0) && ctx.Err() == nil {
 		j.refusal = j.admitAtStart(ctx, r.records[position])
 	}
+	var returned atomic.Pointer[any] // Middleware may run the tool on another goroutine.
+	if binding, ok := j.binding.(valueBinding); ok && r.loop.emit != nil {
+		binding.OnReturn(func(value any) { returned.Store(&value) })
+	}
 	j.finish(ctx, &result)
-	return result
+	if latest := returned.Load(); latest != nil && result.Outcome == Succeeded {
+		value = *latest
+	}
+	return result, value
 }
 
 // admitAtStart has the host fill and check a call that is about to run. A call that was filled earlier is decoded

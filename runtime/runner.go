@@ -20,13 +20,13 @@ func RunCalls(ctx context.Context, calls []Call, dispatch func(context.Context, 
 	for i, call := range calls {
 		jobs[i] = job{call: call, tool: &emptyToolset.unknown}
 	}
-	r := newRunner(defaults, jobs, func(ctx context.Context, _ int, j job) (result Result) {
+	r := newRunner(defaults, jobs, func(ctx context.Context, _ int, j job) (result Result, _ any) {
 		defer catchResult(&result)
 		if j.refusal == nil && ctx.Err() == nil {
-			return dispatch(ctx, j.call)
+			return dispatch(ctx, j.call), nil
 		}
 		j.finish(ctx, &result) // It only words the refusal.
-		return result
+		return result, nil
 	})
 	err := r.runAll(ctx)
 	defaults.cutTurn(r.results, r.results)
@@ -38,7 +38,7 @@ func RunCalls(ctx context.Context, calls []Call, dispatch func(context.Context, 
 type runner struct {
 	loop    Loop
 	jobs    []job
-	finish  func(ctx context.Context, position int, j job) Result
+	finish  finishFunc
 	changed func(position int) // Is called when a result has changed, before the event that says so.
 
 	results   []Result // What is true of each call now, before any cut.
@@ -51,9 +51,13 @@ type runner struct {
 	progress *progressQueue // Nil unless the loop is streaming.
 }
 
+// finishFunc takes a call to its result. It also returns the tool's Go value, if anyone wants that.
+type finishFunc func(ctx context.Context, position int, j job) (Result, any)
+
 type finishedCall struct {
 	position int
 	result   Result
+	value    any
 	took     time.Duration
 }
 
@@ -63,7 +67,7 @@ var (
 	notFinished = errorResult(Interrupted, errStopped)
 )
 
-func newRunner(loop Loop, jobs []job, finish func(context.Context, int, job) Result) *runner {
+func newRunner(loop Loop, jobs []job, finish finishFunc) *runner {
 	r := &runner{
 		loop:      loop,
 		jobs:      jobs,
@@ -146,7 +150,7 @@ func (r *runner) start(ctx context.Context, position int) {
 			call.took = time.Since(start)
 			r.finished <- call
 		}()
-		call.result = r.finish(ctx, position, *j)
+		call.result, call.value = r.finish(ctx, position, *j)
 	}()
 }
 
@@ -181,7 +185,7 @@ func (r *runner) waitForAllBut(ctx context.Context, n int) {
 			call := r.jobs[done.position].call
 			logCall(ctx, r.loop.Logger, call, done.result, done.took)
 			r.sendProgress(done.position)
-			r.loop.send(Event{Kind: CallFinished, Position: done.position, Call: call, Result: done.result})
+			r.loop.send(Event{Kind: CallFinished, Position: done.position, Call: call, Result: done.result, Value: done.value})
 		}
 	}
 }

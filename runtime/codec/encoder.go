@@ -28,6 +28,8 @@ type Encoder struct {
 	failure error
 	tag     unionTag // tag belongs to the object that is written next.
 
+	onReturn func(any) // Is given the tool's Go value, if anyone wants that.
+
 	mcpResult []byte // The JSON of the CallToolResult that the tool returned, if it did.
 }
 

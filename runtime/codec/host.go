@@ -36,6 +36,7 @@ type generatedBinding interface {
 	runtime.Binding
 	EffectiveArguments(arguments string) json.RawMessage
 	EnvelopeName() string
+	OnReturn(listen func(any))
 }
 
 type hostedCall[A any] struct {
