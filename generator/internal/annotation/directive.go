@@ -109,7 +109,7 @@ func splitDirective(text string, pos token.Pos) (settings []Setting, offset int,
 		case s.Key == "enum" && strings.ContainsAny(s.Value, ",|"):
 			return settings, offset, fmt.Errorf(`%s is one value; `+
 				`repeat the keyword, as in enum=a enum=b, or put the value in quotes`, word)
-		case s.Key == "results" || s.Key == "names": // Their lists may hold any word.
+		case s.Key == "results" || s.Key == "names" || s.Key == "keep": // Their lists may hold any word.
 		case strings.HasSuffix(word, ",") || slices.ContainsFunc(strings.Split(word, ",")[1:], isSetting):
 			return settings, offset, fmt.Errorf(`a comma does not end %s in a directive; `+
 				`separate keywords with spaces, or put the value in quotes`, strings.Split(word, ",")[0])

@@ -130,10 +130,19 @@ func CheckValue(s Setting, takes model.ValueKind, placeholder string) string {
 	case !utf8.ValidString(s.Value):
 		return fmt.Sprintf("the value of %s is not UTF-8; remove the byte escapes", s.Key)
 	}
+	if s.Key == "name" && takes == model.NameValue && !isTagName(s.Value) {
+		return fmt.Sprintf("name=%q cannot name a member; use letters, digits and plain punctuation", s.Value)
+	}
 	switch takes {
 	case model.NameValue, model.FuncValue:
 		if s.Value == "" {
 			return fmt.Sprintf("%s is empty; give a name", s.Key)
+		}
+	case model.PathsValue:
+		if slices.Contains(strings.Split(s.Value, ","), "") {
+			return fmt.Sprintf("%s=%s is not a list of names; write them with commas between and no spaces, "+
+				"as in %[1]s=id,title",
+				s.Key, s.Value)
 		}
 	case model.CountValue:
 		if _, ok := ParseCount(s.Value); !ok {
@@ -243,7 +252,8 @@ func checkHostKeywords(log *report.Log, a List) {
 	}
 	for _, s := range a {
 		k := model.FindKeyword(s.Key)
-		if !s.FromTag && (k.Fits != nil || k.Takes == model.OwnValue || k.Takes == model.TypeValue) {
+		isChoice := slices.Contains([]string{"keep", "inline", "text"}, s.Key)
+		if !s.FromTag && (isChoice || k.Fits != nil || k.Takes == model.OwnValue || k.Takes == model.TypeValue) {
 			log.Errorf(s.Pos, "%s has no effect beside from=, since the model does not give the value; "+
 				"remove it, or check the value in the function", s.Key)
 		}

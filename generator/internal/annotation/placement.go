@@ -22,7 +22,7 @@ func AnnotatedFunctions(log *report.Log, file *ast.File) []Function {
 	for _, function := range Functions(file) {
 		if found := Directives("tool", function.Comments...); len(found) > 0 {
 			tools = append(tools, function)
-			for _, d := range append(found, Directives("param", function.Comments...)...) {
+			for _, d := range append(found, besideTool(function.Comments...)...) {
 				placed[d.Pos] = true
 			}
 		}
@@ -37,7 +37,7 @@ func AnnotatedFunctions(log *report.Log, file *ast.File) []Function {
 	}
 	for _, group := range TopLevelComments(file) {
 		if len(Directives("use", group)) > 0 {
-			for _, d := range Directives("param", group) {
+			for _, d := range besideTool(group) {
 				placed[d.Pos] = true
 			}
 		}
@@ -83,16 +83,25 @@ func AnnotatedFunctions(log *report.Log, file *ast.File) []Function {
 	return tools
 }
 
+// besideTool returns the directives that belong to a //toolgen:tool or a //toolgen:use in the same comment.
+func besideTool(comments ...*ast.CommentGroup) []Directive {
+	return append(Directives("param", comments...), Directives("result", comments...)...)
+}
+
 // directiveSpec describes a directive.
 type directiveSpec struct {
 	name, takes, place string
 }
 
-const atTopLevel = "in a comment of its own, at the top level of a file"
+const (
+	atTopLevel = "in a comment of its own, at the top level of a file"
+	atTool     = "in the doc comment of a function that has //toolgen:tool, or beside //toolgen:use"
+)
 
 var directiveSpecs = []directiveSpec{
 	{"tool", "OPTIONS", "in the doc comment of a function, a method or an interface method"},
-	{"param", "NAME KEYWORDS", "in the doc comment of a function that has //toolgen:tool, or beside //toolgen:use"},
+	{"param", "NAME KEYWORDS", atTool},
+	{"result", "[NAME] KEYWORDS", atTool},
 	{"schema", "KEYWORDS", "in the comment of a struct field or of a top-level type"},
 	{"answer", "", "in the comment of a top-level struct type"},
 	{"package", "OPTIONS", atTopLevel},
@@ -107,7 +116,7 @@ var nearDirective = regexp.MustCompile(`(?i)^(?:/{2,3}\p{Zs}?|/\*\s*)(?:go:|[+@]
 
 var (
 	// colonless matches a directive that has lost its colon.
-	colonless = regexp.MustCompile(`^//toolgen[ ._-](tool|param|schema|answer|package|use|type|field)\b`)
+	colonless = regexp.MustCompile(`^//toolgen[ ._-](tool|param|result|schema|answer|package|use|type|field)\b`)
 	// trailing matches a directive that follows other text on its line.
 	trailing = regexp.MustCompile(`\s//\s?toolgen:schema\s`)
 )

@@ -76,7 +76,7 @@ func isProse(text string) bool {
 	if strings.ContainsFunc(key, notWord) {
 		return true
 	}
-	if k := model.FindKeyword(key); hasValue || k != nil && k.Takes == model.NoValue {
+	if k := model.FindKeyword(key); hasValue || k != nil && k.Takes == model.NoValue && !k.IsPlainWord {
 		return false
 	}
 	return strings.ContainsFunc(text, notWord) && !slices.ContainsFunc(strings.Split(text, ","), isSetting)
@@ -86,7 +86,7 @@ func isProse(text string) bool {
 func isSetting(part string) bool {
 	key, _, hasValue := strings.Cut(strings.TrimSpace(part), "=")
 	k := model.FindKeyword(key)
-	return k != nil && (hasValue || k.Takes == model.NoValue)
+	return k != nil && (hasValue || k.Takes == model.NoValue && !k.IsPlainWord)
 }
 
 // continues reports whether the comma before part belongs to the previous value.
@@ -99,6 +99,8 @@ func continues(previous Setting, part string) bool {
 		return true
 	case isSetting(part):
 		return false
+	case previous.Key == "keep":
+		return true
 	case previous.Key == "description" || previous.Key == "title":
 		return strings.HasPrefix(part, " ")
 	}

@@ -20,7 +20,7 @@ func (e *emitter) nameTable(names plan.Names) *jen.Statement {
 			values = append(values, jen.Values(
 				jen.Id("Text").Op(":").Add(text(name.Text)), jen.Id("Number").Op(":").Add(number)))
 		}
-		e.lists[key] = e.global(model.Unexported(camel(names.Label)) + "Names")
+		e.lists[key] = e.global(model.Unexported(model.Camel(names.Label)) + "Names")
 		e.declare().Var().Id(e.lists[key]).Op("=").
 			Add(e.codec("NewNames")).Call(jen.Index().Add(e.codec("Name"), onePerLine("{", "}", values...)))
 	}

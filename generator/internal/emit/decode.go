@@ -96,7 +96,7 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 	case model.Union:
 		code = append(code, e.decodeUnion(t, at))
 	default:
-		code = append(code, e.decodeStruct(t, at)...)
+		code = slices.Concat(code, e.allocateInlined(t, at), e.decodeStruct(t, at))
 	}
 	return append(code, e.checks(t, at)...)
 }
@@ -175,6 +175,16 @@ func (e *emitter) decodeUnion(t *model.Type, at place) jen.Code {
 	return jen.Switch(e.d("Variant", arguments...)).Block(cases...)
 }
 
+// allocateInlined returns the statements that keep the pointers among a tool's inline parameters from being nil.
+func (e *emitter) allocateInlined(t *model.Type, at place) (code []jen.Code) {
+	for _, inlined := range t.Inlined {
+		if end, _ := at.follow(inlined.Selector); inlined.ByPointer {
+			code = append(code, end.value().Op("=").Add(e.allocate(inlined.Type.Go)))
+		}
+	}
+	return code
+}
+
 func (e *emitter) decodeStruct(t *model.Type, at place) []jen.Code {
 	if len(t.Fields) == 0 {
 		return []jen.Code{e.d("EmptyObject")}
@@ -187,7 +197,7 @@ func (e *emitter) decodeStruct(t *model.Type, at place) []jen.Code {
 	var cases []jen.Code
 	for _, field := range t.Fields {
 		end, pointers := at.follow(field.Selector)
-		end.label += camel(field.Name)
+		end.label += model.Camel(field.Name)
 		var body []jen.Code
 		for _, pointer := range pointers {
 			body = append(body, pointer.setIfNil(e.allocate(pointer.Pointee)))

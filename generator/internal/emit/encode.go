@@ -35,8 +35,14 @@ func (e *emitter) encode(t *model.Type, at place, to jen.Code) []jen.Code {
 		inner.Quoted = false
 		return write("Quoted", jen.Func().Params().Block(e.encode(&inner, at, e.id("e"))...))
 	}
+	if t.IsText {
+		return write("String", e.utf8(at))
+	}
 	switch t.Kind {
 	case model.Time:
+		if t.ValueField != "" {
+			return write("Time", at.field(t.ValueField).value())
+		}
 		return write("Time", e.convert(baseType(t), t.Go, at.value()))
 	case model.Duration:
 		if t.Base != nil {
@@ -82,6 +88,9 @@ func (e *emitter) encode(t *model.Type, at place, to jen.Code) []jen.Code {
 		return write(method, e.convert(goType, t.Go, at.value()))
 	}
 }
+
+// utf8 returns the bytes in a place as a string.
+func (e *emitter) utf8(at place) jen.Code { return e.id("e").Dot("UTF8").Call(at.value()) }
 
 func (e *emitter) encodeText(t *model.Type, at place, to jen.Code) jen.Code {
 	switch {

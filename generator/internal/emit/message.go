@@ -137,13 +137,13 @@ func (e *emitter) checkFields(t *model.Type, label string) []jen.Code {
 	for _, field := range t.Fields {
 		var body []jen.Code
 		if field.Oneof != "" {
-			oneof := e.local(model.Unexported(camel(field.Oneof)) + "Oneof")
+			oneof := e.local(model.Unexported(model.Camel(field.Oneof)) + "Oneof")
 			if !slices.Contains(oneofs, oneof) {
 				oneofs, code = append(oneofs, oneof), append(code, jen.Var().Id(oneof).Add(e.codec("Oneof")))
 			}
 			body = append(body, jen.Id(oneof).Dot("Add").Call(e.id("d"), e.id("obj").Dot("Name")))
 		}
-		body = append(body, e.check(field.Type, label+camel(field.Name))...)
+		body = append(body, e.check(field.Type, label+model.Camel(field.Name))...)
 		cases = append(cases, jen.Case(text(field.Name)).Block(body...))
 	}
 	size := jen.Lit(int(types.SizesFor("gc", "amd64").Sizeof(t.Go))).Comment("/* bytes of memory */")

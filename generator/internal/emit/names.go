@@ -107,16 +107,6 @@ func letters(text string) string {
 	}, strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }))
 }
 
-// camel returns a wire name as part of a Go name.
-func camel(wire string) string {
-	name := ""
-	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	for _, word := range strings.FieldsFunc(wire, isSeparator) {
-		name += model.Capital(word)
-	}
-	return name
-}
-
 func (n *names) std(path, name string) *jen.Statement { return n.qualified(path, path, name) }
 
 func (n *names) codec(name string) *jen.Statement {

@@ -106,6 +106,14 @@ func (e *emitter) validations(t *model.Type, at place, reporter jen.Code) []jen.
 			end, pointers := at.follow(selector)
 			code = append(code, ifAll(notNil(pointers), validate(end))...)
 		}
+		for _, inlined := range t.Inlined {
+			end, _ := at.follow(inlined.Selector)
+			end.indirect = inlined.ByPointer
+			if inlined.Type.Kind == model.Ref {
+				code = append(code, e.validations(inlined.Type.Decl.Body, end, reporter)...)
+			}
+			code = append(code, e.validations(inlined.Type, end, reporter)...)
+		}
 	}
 	if t.Validates {
 		code = append(code, validate(at))

@@ -73,7 +73,7 @@ func (e *emitter) resultVariables(t *tool) []string {
 	for _, name := range t.ResultNames {
 		variable, value := "result", t.Result
 		if name != model.Dropped && hasSeveralResults(t) {
-			variable, value = model.Unexported(camel(name)+"Result"), resultField(t, name).Type
+			variable, value = model.Unexported(model.Camel(name)+"Result"), resultField(t, name).Type
 		}
 		if name == model.Dropped || t.Returns == model.JSON && ignoresValue(value, true) {
 			variables = append(variables, "_")
@@ -159,6 +159,9 @@ func (e *emitter) result(t *tool, variables []string) []jen.Code {
 	case model.Nothing:
 		return nil
 	case model.PlainText:
+		if t.Result.IsText {
+			return []jen.Code{e.id("e").Dot("Text").Call(e.utf8(place{code: e.id("result")}))}
+		}
 		return []jen.Code{e.id("e").Dot("Text").Call(e.convert(types.Typ[types.String], t.Result.Go, e.id("result")))}
 	case model.Dynamic:
 		return []jen.Code{e.reflected("Result", e.id("e"), e.id("result"))}

@@ -35,15 +35,15 @@ type receiver struct {
 // only if it would otherwise collide.
 func (e *emitter) nameTool(t *model.Tool) *tool {
 	plain := model.Capital(t.Func)
-	sharesName := func(other *model.Tool) bool { return other != t && other.Func == t.Func }
-	if t.IsUsed && slices.ContainsFunc(e.pkg.Tools, sharesName) {
-		// Libraries have a List on every type. If the first took ToolList, a new
-		// directive above it would silently change the tool that a policy means.
-		plain = model.Exported(camel(t.Name))
+	if t.IsUsed {
+		// Libraries have a List on every type, so a second one must not change what ToolList means.
+		plain = model.Exported(model.Camel(t.Name))
 	}
 	qualified := plain
-	if t.Receiver != nil {
-		qualified = model.Capital(t.Receiver.Name()) + model.Capital(t.Func)
+	if t.IsUsed && t.Set != "" {
+		qualified = t.Set + plain
+	} else if t.Receiver != nil {
+		qualified = model.Capital(t.Receiver.Name()) + plain
 	}
 	lowerPlain, lowerQualified := model.Unexported(plain), model.Unexported(qualified)
 	named := &tool{

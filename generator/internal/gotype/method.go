@@ -18,6 +18,7 @@ var methodSignatures = map[string][]string{
 	"UnmarshalJSONFrom": {"*encoding/json/jsontext.Decoder", "->", "error"},
 	"MarshalJSONTo":     {"*encoding/json/jsontext.Encoder", "->", "error"},
 	"Validate":          {"->", "error"},
+	"IsZero":            {"->", "bool"},
 	"Scan":              {"any", "->", "error"},
 	"ProtoReflect":      {"->", protoreflectPath + ".Message"},
 	"Descriptor":        {"->", protoreflectPath + ".EnumDescriptor"},

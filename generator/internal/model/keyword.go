@@ -16,6 +16,8 @@ type Keyword struct {
 	Fits        *TypeClass // Nil means every type.
 	Contradicts string     // A keyword that cannot stand beside this one.
 	Help        string
+	// IsPlainWord marks a keyword that a description in a tag may well have between commas.
+	IsPlainWord bool
 
 	// Check names the method of codec.Decoder that enforces the keyword, which makes
 	// it a [Constraint]. The method's one parameter, if any, gets the keyword's value.
@@ -75,6 +77,13 @@ var Keywords = []*Keyword{
 	{Name: "writeOnly", Where: OnField, Help: "The model sets it, but cannot read it in a result."},
 	{Name: "from", Takes: FuncValue, Where: OnField | OnParam,
 		Help: "The host fills it from this function of a context; the model neither sees nor sets it."},
+	{Name: "keep", Synonym: "only", Takes: PathsValue, Repeats: true,
+		Help: "Only these fields travel, in either direction. A dot leads to a field inside one."},
+	{Name: "inline", Where: OnParam, IsPlainWord: true, Help: "A struct's fields stand beside the other arguments."},
+	{Name: "name", Takes: NameValue, Where: OnField | OnParam, Help: "The name that the model sees."},
+	{Name: "text", Contradicts: "as", IsPlainWord: true, Help: "A []byte travels as UTF-8 text, and not as base64."},
+	{Name: "byFields", Where: OnType, Contradicts: "as",
+		Help: "A struct travels by its fields and tags, and its own JSON methods are not called."},
 	{Name: "as", Takes: TypeValue, Help: "Describe and check it as this Go type, then unmarshal it."},
 	{Name: "type", Takes: TextValue, Where: OnField, Help: "The JSON type, which must be the one that the Go type has."},
 	{Name: "discriminator", Takes: NameValue, Where: OnType, Fits: unions,
@@ -113,6 +122,7 @@ const (
 	OwnValue                      // A value of the type that the keyword is on.
 	TypeValue                     // A Go type.
 	FuncValue                     // The name of a Go function.
+	PathsValue                    // Names of fields with commas between, each of which may go on after a dot.
 )
 
 // String returns the placeholder that stands for such a value in help and messages.
@@ -120,6 +130,7 @@ func (v ValueKind) String() string {
 	return map[ValueKind]string{
 		TextValue: "TEXT", NameValue: "TEXT", PatternValue: "TEXT", FormatValue: "TEXT", CountValue: "COUNT",
 		BoundValue: "NUMBER", DivisorValue: "NUMBER", OwnValue: "VALUE", TypeValue: "TYPE", FuncValue: "FUNC",
+		PathsValue: "NAME,NAME.NAME",
 	}[v]
 }
 

@@ -95,3 +95,13 @@ func Identifier(t types.Type) string {
 	}
 	return "Value"
 }
+
+// Camel returns a name that a model sees as part of a Go name.
+func Camel(wire string) string {
+	name := ""
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for _, word := range strings.FieldsFunc(wire, isSeparator) {
+		name += Capital(word)
+	}
+	return name
+}

@@ -22,7 +22,7 @@ const (
 	Number // json.Number.
 
 	String
-	Bytes // Base64.
+	Bytes // Base64, or text.
 	Time
 	Duration
 	URL
@@ -61,10 +61,11 @@ type Type struct {
 
 	Quoted    bool // The scalar is written inside a JSON string.
 	OrNull    bool // Null is accepted, as the zero value.
+	IsText    bool // A Bytes is UTF-8 text, and not base64.
 	Validates bool // It has a Validate method.
 
 	// HasValid marks a Nullable that has a field Valid. Its value is in ValueField or,
-	// without one, is what the whole struct marshals to.
+	// without one, is what the whole struct marshals to. A Time with a ValueField is embedded in a struct.
 	HasValid   bool
 	ValueField string
 
@@ -133,8 +134,19 @@ type Object struct {
 	Validators []Selector
 	// Leftovers has the rules of its fields that only a validator can enforce.
 	Leftovers []Leftover
+	// IsKept means that keep= chose the Fields. Those that it left out are not among the Hidden.
+	IsKept bool
+	// Inlined has the parameters with the keyword inline, whose members are among this object's own.
+	Inlined []Inlined
 
 	hasDefaults *bool // Nil until it has been asked for.
+}
+
+// Inlined is a struct parameter whose fields stand beside a tool's other arguments.
+type Inlined struct {
+	Selector  Selector
+	Type      *Type // The struct, or a Ref to it.
+	ByPointer bool  // The parameter points to it, and is never nil.
 }
 
 // HasDefaults reports whether a field has a default, or is a struct with one inside.

@@ -35,6 +35,7 @@ func (p *parser) results(tool *model.Tool, source toolSource, namesPos token.Pos
 			kept, names = append(kept, results[i]), append(names, name)
 		}
 	}
+	annotations := p.resultAnnotations(tool, source, names)
 	switch {
 	case slices.ContainsFunc(kept, func(v *types.Var) bool { return gotype.IsError(v.Type()) }):
 		p.Errorf(source.pos, "%s has an error that is not its last result; return it last, or drop it with - in results=",
@@ -44,12 +45,17 @@ func (p *parser) results(tool *model.Tool, source toolSource, namesPos token.Pos
 		if tool.IsUsed {
 			u.LeaveOut = dropResult
 		}
-		p.singleResult(tool, kept[0].Type(), u)
+		p.singleResult(tool, kept[0].Type(), u.Choosing(annotations[0], tool.Name))
+		if len(annotations[0]) > 0 && (tool.Returns == model.Dynamic || tool.Returns == model.MCPContent) {
+			p.Errorf(annotations[0][0].Pos, "the form of this result is only known at run time, so %s has no effect; remove it",
+				annotations[0][0].Key)
+		}
 	case len(kept) > 1:
 		object := new(model.Object)
 		for i, result := range kept {
 			u := resolve.Site{Pos: source.posOf(result), Chain: "the result " + names[i] + " of " + tool.GoName()}
 			u.Name, u.LeaveOut = names[i], dropResult
+			u = u.Choosing(annotations[i], tool.Name)
 			if isMedia(result.Type()) || library.IsEnvelope(result.Type()) {
 				p.resolver.Unsupported(result.Type(), u, "cannot be part of an object", "return it alone")
 				continue
@@ -108,10 +114,10 @@ func (p *parser) singleResult(tool *model.Tool, t types.Type, u resolve.Site) {
 		return
 	}
 	tool.Result = p.resolver.Results.Type(t, u)
-	switch tool.Result.Kind {
-	case model.String:
+	switch {
+	case tool.Result.Kind == model.String || tool.Result.IsText:
 		tool.Returns = model.PlainText
-	case model.Any:
+	case tool.Result.Kind == model.Any:
 		tool.Returns = model.Dynamic
 	default:
 		tool.Returns = model.JSON

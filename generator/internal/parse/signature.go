@@ -51,28 +51,40 @@ func (p *parser) parameters(tool *model.Tool, source toolSource) {
 		tool.Arguments = append(tool.Arguments, argument)
 	}
 	tool.Args = &model.Type{Kind: model.Struct, Object: object}
-	// Where one struct is all that is left for the model, its fields are the arguments.
-	// Beside skip alone, //toolgen:tool keeps it under its name, which callers rely on.
-	mayFlatten := len(object.Filled) > 0 || source.useComment != nil
-	if mayFlatten && len(shown) == 1 && resolve.IsArgumentStruct(object.Fields[0].Type) && len(object.Hidden) > 0 {
+	if len(shown) == 1 && standsAlone(shown[0], object, source) {
 		p.checkNoKeywords(shown[0])
 		field := object.Fields[0]
 		tool.Wrapper, tool.Args, field.Name = tool.Args, field.Type.Unwrapped(), ""
 		field.Type.OrNull, tool.Args.OrNull = false, false
 		return
 	}
+	var named []parameter
 	for i, param := range shown {
-		p.resolver.Later(func() { p.resolver.DefaultToFilled(object.Fields[i], param.site.Pos) })
+		field := object.Fields[i]
+		if param.annotations.Has("inline") {
+			p.inline(object, field, param)
+			continue
+		}
+		p.resolver.Later(func() { p.resolver.DefaultToFilled(field, param.site.Pos) })
 		if name := param.site.Name; name == "" {
 			remedy := "name it, since the model needs one"
 			if !p.IsUserCode(source.obj) {
 				remedy = "annotate a function of your own that names it and calls this one"
 			}
 			p.Errorf(param.site.Pos, "a parameter of %s has no name; %s", tool.GoName(), remedy)
-		} else if slices.ContainsFunc(shown[:i], func(other parameter) bool { return other.site.Name == name }) {
+		} else if slices.ContainsFunc(named, func(other parameter) bool { return other.site.Name == name }) {
 			p.Errorf(param.site.Pos, "two parameters of %s are named %q in snake_case; rename one", tool.GoName(), name)
 		}
+		named = append(named, param)
 	}
+}
+
+// standsAlone reports whether the one parameter that the model gives is a struct whose fields are the arguments.
+func standsAlone(param parameter, object *model.Object, source toolSource) bool {
+	// Beside skip alone, //toolgen:tool keeps the struct under its name, which callers rely on.
+	isUsual := len(object.Hidden) > 0 && (len(object.Filled) > 0 || source.useComment != nil)
+	return (isUsual || param.annotations.Has("inline")) && !param.annotations.Has("name") &&
+		resolve.IsArgumentStruct(object.Fields[0].Type)
 }
 
 // readParameters returns the parameters after any context, less any call options.
@@ -101,6 +113,10 @@ func (p *parser) readParameters(tool *model.Tool, source toolSource) []parameter
 		declared := annotation.CheckKeywords(p.Log, own[i], model.OnParam)
 		params[i].annotations = annotation.Override(p.Log, declared, given[i], model.OnParam)
 		params[i].unwrapRequest()
+		params[i].site = params[i].site.Choosing(params[i].annotations, tool.Name)
+		if name, ok := params[i].annotations.Find("name"); ok {
+			params[i].site.Name = name.Value
+		}
 		if name := params[i].Name(); source.useComment != nil && model.Snake(name) != "" {
 			params[i].site.LeaveOut = "to do without the parameter, write //toolgen:param " + name + " skip"
 		}
@@ -147,7 +163,7 @@ func (p *parser) takesStruct(tool *model.Tool, param parameter) bool {
 	t, isPointer := gotype.Deref(param.Type())
 	_, isStruct := t.Underlying().(*types.Struct)
 	if !isStruct || gotype.WellKnown[gotype.QualifiedName(t)] != model.Invalid ||
-		annotation.HasAnyOf(param.annotations, []string{"as", "from", "skip"}) {
+		annotation.HasAnyOf(param.annotations, []string{"as", "from", "name", "skip"}) {
 		return false
 	}
 	u := param.site
@@ -169,11 +185,14 @@ func (p *parser) takesStruct(tool *model.Tool, param parameter) bool {
 	return true
 }
 
-// checkNoKeywords reports a keyword on the struct whose fields are the arguments.
+// checkNoKeywords reports a keyword that has no effect on a struct whose fields are arguments.
 func (p *parser) checkNoKeywords(param parameter) {
-	if len(param.annotations) > 0 {
-		p.Errorf(param.annotations[0].Pos, "the arguments are the fields of the struct %s, so this has no effect; "+
-			"use //toolgen:schema on a field, or //toolgen:field", param.Name())
+	for _, s := range param.annotations {
+		if s.Key != "keep" && s.Key != "inline" {
+			p.Errorf(s.Pos, "the arguments are the fields of the struct %s, so this has no effect; "+
+				"use //toolgen:schema on a field, or //toolgen:field", param.Name())
+			return
+		}
 	}
 }
 

@@ -145,7 +145,9 @@ func (p *parser) applyOptions(tool *model.Tool, source toolSource) map[string]to
 		switch {
 		case s.Key == "description":
 			p.Errorf(s.Pos, "a tool's description is its doc comment; move the text there")
-		case model.FindKeyword(s.Key) != nil && s.Key != "title" && s.Key != "readOnly":
+		case s.Key == "keep":
+			p.Errorf(s.Pos, "keep is not an option of a tool; put it in //toolgen:result, or in //toolgen:param NAME")
+		case model.FindKeyword(s.Key) != nil && s.Key != "name" && s.Key != "title" && s.Key != "readOnly":
 			p.Errorf(s.Pos, "%s is a keyword for a value, not an option of a tool; put it in //toolgen:param NAME", s.Key)
 		default:
 			settings = append(settings, s)

@@ -75,6 +75,9 @@ func Method(t *model.Type) (string, types.Type) {
 	case model.String, model.Text:
 		return "String", types.Typ[types.String]
 	case model.Bytes:
+		if t.IsText {
+			return "String", types.Typ[types.String]
+		}
 		return "Bytes", types.NewSlice(types.Typ[types.Byte])
 	case model.Time:
 		return "Time", cmp.Or(t.Base, t.Go)

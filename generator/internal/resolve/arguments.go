@@ -70,8 +70,7 @@ func (w arguments) object(t types.Type, fields *types.Struct, u Site) *model.Typ
 		return w.Unsupported(t, u, "has no exported fields, so a model could not fill it",
 			"export them, give it an UnmarshalText method, or mark the field skip")
 	}
-	visible, embedded, hidden := w.members(fields, u)
-	object := &model.Object{Hidden: hidden}
+	visible, embedded, object := w.keptMembers(t, fields, u)
 	ruled := rules.Struct{Type: t, Pos: u.Pos, Skipped: u.skipped, IsFromHost: w.isFromHost}
 	for _, m := range visible {
 		AddField(object, w.argumentField(object, t, m, u))
@@ -139,6 +138,8 @@ func (w arguments) substitute(t types.Type, a annotation.List, u Site) *model.Ty
 	}
 	return nil
 }
+
+func (arguments) jsonMethod(t types.Type) string { return gotype.UnmarshalerOf(t) }
 
 // canMake needs the whole name, to allocate or convert a value.
 func (w arguments) canMake(t types.Type) bool { return w.CanName(t) }

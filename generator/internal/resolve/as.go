@@ -12,6 +12,9 @@ import (
 // resolveAs resolves a type whose JSON is described and checked as that of another, which as= names.
 func (w arguments) resolveAs(t types.Type, as annotation.Setting, u Site) *model.Type {
 	u.depth++
+	if u = w.withChoicesOf(t, u); !w.checkKeepReaches(t, u) {
+		return &model.Type{Go: t}
+	}
 	if pointee, ok := gotype.Deref(t); ok {
 		return &model.Type{Kind: model.Pointer, Go: t, Elem: w.RequireNameable(w.resolveAs(pointee, as, u), u)}
 	}

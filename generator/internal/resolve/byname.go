@@ -161,9 +161,5 @@ func (r *Resolver) hasByName(t types.Type) bool {
 	if !ok || basic.Info()&types.IsInteger == 0 {
 		return false
 	}
-	// Reading a declaration takes its package's source, which most have no need of.
-	pkg := r.Program.Package(named.Obj())
-	isOverridden := pkg != nil && r.typeOverrides(named.Obj()) != nil
-	mayHave := pkg != nil && (r.IsUserCode(named.Obj()) || pkg.HasSchemaDirectives() || isOverridden)
-	return mayHave && r.declaration(named, Site{}).annotations.Has("byName")
+	return r.keywordsOf(named).Has("byName")
 }

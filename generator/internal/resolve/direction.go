@@ -33,6 +33,8 @@ type direction interface {
 	delegated(t types.Type, u Site) *model.Type
 	// substitute resolves t as the type that as= names. It returns nil if t stands for itself.
 	substitute(t types.Type, a annotation.List, u Site) *model.Type
+	// jsonMethod returns the name of the method by which t reads or writes itself, or "".
+	jsonMethod(t types.Type) string
 	// canMake reports whether generated code can write as much of t's name as it needs to.
 	canMake(t types.Type) bool
 

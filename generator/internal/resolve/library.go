@@ -42,10 +42,16 @@ func (l insideLibrary) Enum(t *types.Named) *model.Type {
 // partsWithOwnForm matches the types that reflection would write differently from
 // generated code. Another module's type that holds one gets generated code too.
 func (r *Resolver) partsWithOwnForm(t types.Type) []gotype.Part {
-	if family := r.familyOf(t); family != nil && family.HasOwnForm || r.hasByName(t) {
+	if family := r.familyOf(t); family != nil && family.HasOwnForm || r.hasByName(t) ||
+		r.hasKeyword(t, choiceKeywords...) {
 		return []gotype.Part{{IsMatch: true}}
 	}
-	if gotype.MarshalerOf(t) != "" {
+	if method := gotype.MarshalerOf(t); method != "" {
+		// Generated code is what honours byFields, and what finds a keep= that the method would ignore.
+		_, reachesKeep := r.searches.keep.Find(t)
+		if reachesKeep || r.goesByFields(t, method, Site{}) {
+			return []gotype.Part{{IsMatch: true}}
+		}
 		return nil
 	}
 	parts := gotype.Elements(t)
@@ -53,9 +59,13 @@ func (r *Resolver) partsWithOwnForm(t types.Type) []gotype.Part {
 		settings := r.fieldSettings(field)
 		if field.IsInJSON() && !annotation.HasAnyOf(settings, annotation.HidesFromResults) {
 			part, key := field.Part(), r.options.NamingKey(field.Tag)
-			part.IsMatch = annotation.HasAnyOf(settings, []string{"byName"}) || key != "" && key != "json"
+			part.IsMatch = annotation.HasAnyOf(settings, []string{"byName"}) || annotation.HasAnyOf(settings, choiceKeywords) ||
+				key != "" && key != "json"
 			parts = append(parts, part)
 		}
+	}
+	for i, part := range parts { // The search itself sees no aliases.
+		parts[i].IsMatch = part.IsMatch || r.hasKeyword(part.Type, choiceKeywords...)
 	}
 	return parts
 }

@@ -13,7 +13,7 @@ import (
 // resolveUnmarshaled resolves an argument's type that reads itself. It returns
 // nil for any other type.
 func (w arguments) resolveUnmarshaled(t types.Type, u Site) *model.Type {
-	if types.IsInterface(t) {
+	if types.IsInterface(t) || w.goesByFields(t, gotype.UnmarshalerOf(t), u) {
 		return nil
 	}
 	switch name := gotype.UnmarshalerOf(t); {
@@ -72,13 +72,19 @@ func (w results) resolveMarshaled(t types.Type, u Site) *model.Type {
 	switch name := gotype.MarshalerOf(t); {
 	case gotype.IsUnion(t.Underlying()) && named != nil && w.IsUserCode(named.Obj()):
 		return nil // Each variant's own marshaler is honoured.
-	case name != "" && !w.checkMethodHides(t, name, u):
+	case w.goesByFields(t, name, u):
+		return nil
+	case name != "" && (!w.checkMethodHides(t, name, u) || !w.checkMarshalerKeeps(t, name, u)):
 		return &model.Type{Go: t}
+	case u.isInKept && embeddedTime(t) != "":
+		return &model.Type{Kind: model.Time, Go: t, ValueField: embeddedTime(t)}
 	case name == "MarshalText" && !types.IsInterface(t):
 		return &model.Type{Kind: model.Text, Go: t}
 	case name != "":
 		return &model.Type{Kind: model.Raw, Go: t}
 	case named == nil || w.holdsUsersType(named):
+		return nil
+	case (u.choices != choices{} || u.isInKept) && !types.IsInterface(t):
 		return nil
 	}
 	if _, found := w.searches.ownForm.Find(t); found {

@@ -20,7 +20,9 @@ type member struct {
 	site        load.Site
 	json        annotation.JSONTag
 	annotations annotation.List
-	hiddenBy    string // The keyword or tag, on it or on an embedded field around it, that hides it.
+	hiddenBy    string     // The keyword or tag, on it or on an embedded field around it, that hides it.
+	isKept      bool       // A keep= names it.
+	keep        *selection // What that keep= names inside it, if anything.
 }
 
 func (m member) name() string { return cmp.Or(m.json.Name, m.Field().Name()) }
@@ -58,6 +60,7 @@ func (w *Walker) members(fields *types.Struct, u Site) (visible, embedded []memb
 		byName[m.name()] = append(byName[m.name()], m)
 	}
 	for _, m := range all {
+		w.checkRenamed(m, byName[m.name()])
 		switch {
 		case !w.dominates(m, byName[m.name()]):
 		case m.hiddenBy == "":
@@ -67,6 +70,16 @@ func (w *Walker) members(fields *types.Struct, u Site) (visible, embedded []memb
 		}
 	}
 	return visible, slices.DeleteFunc(embedded, func(m member) bool { return m.hiddenBy != "" }), hidden
+}
+
+// checkRenamed reports a name= that gives m the name of another field.
+func (r *Resolver) checkRenamed(m member, sameName []member) {
+	name, isRenamed := m.annotations.Find("name")
+	for _, other := range sameName {
+		if isRenamed && m.hiddenBy == "" && other.hiddenBy == "" && other.Field().Var != m.Field().Var {
+			r.Errorf(name.Pos, "name=%s is also the name of the field %s; choose another", name.Value, other.Field().Name())
+		}
+	}
 }
 
 // embeddingDepths has the depths at which each struct has been found embedded.
@@ -110,6 +123,9 @@ func (w *Walker) member(fields *types.Struct, i int, outer member) (member, bool
 		return m, false
 	}
 	m.annotations = w.fieldAnnotations(m.Field())
+	if name, ok := m.annotations.Find("name"); ok {
+		m.json.Name = name.Value
+	}
 	m.hiddenBy = cmp.Or(w.hiding.reason(m.annotations), outer.hiddenBy)
 	w.direction.finishMember(&m)
 	return m, true

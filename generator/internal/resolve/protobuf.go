@@ -45,6 +45,7 @@ func (w *Walker) resolveInMessage(t types.Type, u Site) *model.Type {
 
 func (w *Walker) resolveNamedInMessage(t *types.Named, u Site) *model.Type {
 	var resolved *model.Type
+	u = w.withChoicesOf(t, u)
 	switch {
 	case !w.CheckSyntax(w.Program.Package(t.Obj())):
 		return &model.Type{Go: t}
@@ -105,6 +106,9 @@ func (w *Walker) resolveProtoEnum(t *types.Named, u Site) *model.Type {
 
 // messageJSON describes the JSON of a message.
 func (w *Walker) messageJSON(t *types.Named, u Site) *model.Type {
+	if u.keep != nil {
+		return w.Unsupported(t, u, "is a protobuf message, whose fields keep= cannot choose among", "use skip")
+	}
 	if known := w.wellKnownMessage(t, u); known != nil {
 		return known
 	}

@@ -25,6 +25,9 @@ func (w *Walker) addMessageFields(object *model.Object, t *types.Named, u Site) 
 		if !w.checkNoAs(a) {
 			continue
 		}
+		if name, ok := a.Find("name"); ok {
+			w.Errorf(name.Pos, "name= has no effect inside a protobuf message, whose names protojson decides; remove it")
+		}
 		description := prose.Description(f.GoName(), at.Name, w.Program.Site(f.Declared.Var).Comments...)
 		field := w.Field(f.Type(), a, description, at, annotation.JSONTag{OmitEmpty: true})
 		field.Selector = model.Selector{f.Step()} // It leads to any from= further in.

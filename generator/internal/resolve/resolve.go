@@ -25,6 +25,8 @@ type Resolver struct {
 	overrides overrides
 	rules     *rules.Checker
 	searches  searches
+	// typeKeywords has the keywords of the declarations that have been read.
+	typeKeywords map[*types.TypeName]annotation.List
 	// deferred has the checks that need every type to be complete.
 	deferred  []func()
 	hostFuncs map[string]string // The full names of from= functions, by their short ones.
@@ -44,6 +46,7 @@ func New(s *scope.Scope, comments []*ast.CommentGroup) *Resolver {
 	r := &Resolver{
 		Scope:           s,
 		options:         annotation.ReadPackageOptions(s.Log, comments),
+		typeKeywords:    map[*types.TypeName]annotation.List{},
 		hostFuncs:       map[string]string{},
 		unknownEnums:    map[*model.Type]bool{},
 		reportedForeign: map[token.Pos]bool{},
@@ -75,7 +78,7 @@ func (r *Resolver) Finish(pkg *model.Package) {
 
 // searches has one search of each kind, so that none goes through a type twice.
 type searches struct {
-	mayHide, unencodable, fromHost, ownForm *gotype.Search
+	mayHide, unencodable, fromHost, ownForm, keep, reflected *gotype.Search
 }
 
 func (r *Resolver) newSearches() searches {
@@ -84,5 +87,7 @@ func (r *Resolver) newSearches() searches {
 		mayHide:     &gotype.Search{PartsOf: r.partsThatMayHide},
 		unencodable: &gotype.Search{PartsOf: r.unencodableParts},
 		ownForm:     &gotype.Search{PartsOf: r.partsWithOwnForm},
+		keep:        &gotype.Search{PartsOf: r.partsWithKeep},
+		reflected:   &gotype.Search{PartsOf: r.partsLeftToReflection},
 	}
 }

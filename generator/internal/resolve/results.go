@@ -36,10 +36,15 @@ func (w results) object(t types.Type, fields *types.Struct, u Site) *model.Type 
 			return marshaled
 		}
 	}
-	visible, embedded, hidden := w.members(fields, u)
-	object := &model.Object{Hidden: hidden}
+	visible, embedded, object := w.keptMembers(t, fields, u)
 	for _, m := range visible {
-		object.Fields = append(object.Fields, w.structField(t, m, u))
+		at := u
+		at.isInKept = u.isInKept || m.isKept || u.keep != nil
+		field := w.structField(t, m, at)
+		if m.isKept {
+			alwaysWrite(field, m.Field().Type())
+		}
+		object.Fields = append(object.Fields, field)
 	}
 	for _, m := range embedded {
 		w.checkEmbedded(m)
@@ -80,12 +85,15 @@ func (w results) delegated(t types.Type, u Site) *model.Type {
 // substitute returns nil, since as= only says how to read a value.
 func (results) substitute(types.Type, annotation.List, Site) *model.Type { return nil }
 
+func (results) jsonMethod(t types.Type) string { return gotype.MarshalerOf(t) }
+
 // canMake is true, since generated code only reads a result.
 func (results) canMake(types.Type) bool { return true }
 
 // ignoresInTag passes over limits, so a result's tags may say what toolgen does not know.
 func (results) ignoresInTag(s annotation.Setting) bool {
-	return s.Key != "description" && s.Key != "byName" && !slices.Contains(annotation.HidesFromResults, s.Key)
+	return s.Key != "description" && s.Key != "byName" && !slices.Contains(choiceKeywords, s.Key) &&
+		!slices.Contains(annotation.HidesFromResults, s.Key)
 }
 
 func (results) libraryKeywords(field annotation.TaggedField, own annotation.List) []annotation.Setting {

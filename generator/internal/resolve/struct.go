@@ -31,7 +31,7 @@ func (r *Resolver) checkEmbedded(m member) {
 // structField resolves a visible member of the struct t.
 func (w *Walker) structField(t types.Type, m member, u Site) *model.Field {
 	at := w.enter(u, "."+m.Field().Name(), m.Field().Var)
-	at.Name, at.skipped = m.name(), m.Skipped
+	at.Name, at.skipped, at.keep = m.name(), m.Skipped, m.keep
 	goType := m.Field().Type()
 	field := w.Field(goType, m.annotations, prose.Description(m.Field().Name(), at.Name, m.site.Comments...), at, m.json)
 	field.Selector = w.selector(t, m.Member, m.Field().Var, at)
@@ -41,6 +41,7 @@ func (w *Walker) structField(t types.Type, m member, u Site) *model.Field {
 // Field resolves a struct's field or a plain parameter.
 func (w *Walker) Field(t types.Type, a annotation.List, comment string, u Site, tag annotation.JSONTag) *model.Field {
 	field := &model.Field{Name: u.Name, Pos: w.Position(u.Pos), OmitEmpty: tag.OmitEmpty, OmitZero: tag.OmitZero}
+	u = u.with(a, selection{label: u.Name})
 	u.quoted = tag.Quoted
 	field.Type = w.resolveAnnotated(t, a, u)
 	if comment != "" && !a.Has("description") {

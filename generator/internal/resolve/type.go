@@ -21,8 +21,10 @@ const maxExpansions = 250
 
 // declKey identifies a declaration. One Go type may have several.
 type declKey struct {
-	goType  string
-	skipped rules.Skipped
+	goType   string
+	skipped  rules.Skipped
+	keep     string
+	isInKept bool
 }
 
 // Type returns the model of a Go type, with the annotations of its declaration.
@@ -34,6 +36,17 @@ func (w *Walker) Type(t types.Type, u Site) *model.Type {
 		u.Chain = "" // It is as long as the limit.
 		return w.Unsupported(t, u, "never ends", "name the part that repeats, as an exported struct")
 	}
+	if u = w.withChoicesOf(t, u); !w.checkKeepReaches(t, u) {
+		return &model.Type{Go: t}
+	}
+	if resolved := w.resolveChosen(t, u); w.applyChoices(resolved, u) {
+		return resolved
+	}
+	return &model.Type{Go: t}
+}
+
+// resolveChosen is [Walker.Type] once u has all the choices that hold for t.
+func (w *Walker) resolveChosen(t types.Type, u Site) *model.Type {
 	if u.inMessage {
 		return w.resolveInMessage(t, u)
 	}
@@ -53,7 +66,7 @@ func (w *Walker) Type(t types.Type, u Site) *model.Type {
 	return w.resolveStructure(t, t, u)
 }
 
-// resolveAnnotated is resolve with the annotations of a field, a parameter or an alias.
+// resolveAnnotated is [Walker.Type] with the annotations of a field, a parameter or an alias.
 func (w *Walker) resolveAnnotated(t types.Type, a annotation.List, u Site) *model.Type {
 	quoted := u.quoted
 	u.quoted = false
@@ -102,11 +115,11 @@ func (w *Walker) resolveDeclared(t *types.Named, u Site) (resolved *model.Type, 
 		}
 		return resolved, false
 	}
-	key := declKey{goType: t.String(), skipped: u.skipped}
+	key := w.keyOf(t, u)
 	decl := w.decls[key]
 	if isNew = decl == nil; isNew {
 		decl = &model.Decl{
-			Name:        model.Identifier(t),
+			Name:        model.Identifier(t) + u.keep.suffix(),
 			Description: w.declaration(t, Site{}).description,
 			Body:        &model.Type{Kind: containerKind(underlying), Go: t},
 		}
@@ -119,6 +132,15 @@ func (w *Walker) resolveDeclared(t *types.Named, u Site) (resolved *model.Type, 
 		w.cycles.reach(decl)
 	}
 	return &model.Type{Kind: model.Ref, Go: t, Decl: decl}, isNew
+}
+
+// keyOf returns the key of the declaration that t has at this use.
+func (w *Walker) keyOf(t *types.Named, u Site) declKey {
+	key := declKey{goType: t.String(), skipped: u.skipped, keep: u.keep.key()}
+	if u.isInKept && u.keep == nil {
+		_, key.isInKept = w.searches.reflected.Find(t.Underlying()) // For most types it makes no difference.
+	}
+	return key
 }
 
 // containerKind returns the kind that a declaration will have. A recursive type's uses of
@@ -157,7 +179,7 @@ func (w *Walker) resolveStructure(t, underlying types.Type, u Site) *model.Type 
 	case *types.Array:
 		return &model.Type{Kind: model.Array, Go: t, Len: underlying.Len(), Elem: w.Type(underlying.Elem(), u.Into("[]"))}
 	case *types.Map:
-		key := w.resolveKey(underlying.Key(), u.Into("[key]"))
+		key := w.resolveKey(underlying.Key(), u.Into("[key]").withoutChoices())
 		return &model.Type{Kind: model.Map, Go: t, Key: key, Elem: w.Type(underlying.Elem(), u.Into("[]"))}
 	case *types.Struct:
 		if w.expansions[underlying]++; w.expansions[underlying] > maxExpansions {

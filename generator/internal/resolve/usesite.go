@@ -29,6 +29,10 @@ type Site struct {
 	// user's own field or parameter, where they can act, and entered is the foreign field.
 	isForeign bool
 	entered   types.Object
+
+	choices
+	// isInKept means that it is inside a kept field of a result, where generated code writes every module's types.
+	isInKept bool
 }
 
 // Into returns the use of a part of the type, which step adds to the chain.
@@ -40,7 +44,7 @@ func (u Site) Into(step string) Site {
 
 // enter returns the use of a field or a variant, which obj declares.
 func (r *Resolver) enter(u Site, step string, obj types.Object) Site {
-	u = u.Into(step)
+	u = u.Into(step).withoutChoices()
 	u.isForeign, u.entered = !r.IsUserCode(obj), obj
 	if !u.isForeign {
 		u.Pos = r.Program.Site(obj).Pos

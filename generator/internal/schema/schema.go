@@ -147,7 +147,9 @@ func (b *builder) structure(t *model.Type) *jsonschema.Schema {
 	case model.Ref:
 		s = b.reference(t.Decl)
 	case model.Bytes:
-		s.ContentEncoding = "base64"
+		if !t.IsText {
+			s.ContentEncoding = "base64"
+		}
 	case model.Time:
 		s.Format = "date-time"
 	case model.Duration:

@@ -1,0 +1,204 @@
+package resolve
+
+import (
+	"go/token"
+	"go/types"
+
+	"github.com/toolgen/toolgen/generator/internal/annotation"
+	"github.com/toolgen/toolgen/generator/internal/gotype"
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
+
+// choices is what keep=, text and byFields say of a place. Other keywords are applied to a type once it is resolved,
+// but these decide how it is resolved. They pass through pointers, lists and maps.
+type choices struct {
+	keep     *selection
+	text     token.Pos // Where the keyword text is, if it is given.
+	byFields bool
+}
+
+// choiceKeywords has the keywords that reflection and marshalers know nothing of.
+var choiceKeywords = []string{"keep", "text", "byFields", "name"}
+
+// Choosing returns the site with the choices in the keywords of a tool's parameter or result.
+func (u Site) Choosing(a annotation.List, tool string) Site {
+	return u.with(a, selection{label: tool, isOfTool: true})
+}
+
+// with adds the choices in a to those made further out, which win. A keep= among them is from origin.
+func (u Site) with(a annotation.List, origin selection) Site {
+	u.keep = u.keep.orElse(a, origin)
+	u.byFields = u.byFields || a.Has("byFields")
+	if text, ok := a.Find("text"); ok {
+		u.text = text.Pos
+	}
+	return u
+}
+
+func (u Site) withoutChoices() Site {
+	u.choices = choices{}
+	return u
+}
+
+// withChoicesOf adds the choices on the declaration of t.
+func (r *Resolver) withChoicesOf(t types.Type, u Site) Site {
+	declared, ok := t.(model.Declared)
+	if !ok {
+		return u
+	}
+	a := r.keywordsOf(declared)
+	_, isStruct := t.Underlying().(*types.Struct)
+	if byFields, ok := a.Find("byFields"); ok && (!isStruct || r.isKnown(t)) {
+		r.Errorf(byFields.Pos, "byFields is for a struct that toolgen has no JSON form for, which %s is not; remove it",
+			r.TypeString(t))
+	}
+	return u.with(a, selection{label: declared.Obj().Name(), isOwn: isStruct})
+}
+
+// keywordsOf returns the keywords on a type's declaration.
+func (r *Resolver) keywordsOf(t model.Declared) annotation.List {
+	obj := t.Obj()
+	keywords, isKnown := r.typeKeywords[obj]
+	if !isKnown {
+		// Reading a declaration takes its package's source, which most have no need of.
+		pkg := r.Program.Package(obj)
+		if pkg != nil && (r.IsUserCode(obj) || pkg.HasSchemaDirectives() || r.typeOverrides(obj) != nil) {
+			keywords = r.declaration(t, Site{}).annotations
+		}
+		r.typeKeywords[obj] = keywords
+	}
+	return keywords
+}
+
+// hasKeyword reports whether the declaration of t, or of an alias that leads to it, has one of the keywords.
+func (r *Resolver) hasKeyword(t types.Type, keywords ...string) bool {
+	declared, ok := t.(model.Declared)
+	if ok && annotation.HasAnyOf(r.keywordsOf(declared), keywords) {
+		return true
+	}
+	alias, ok := t.(*types.Alias)
+	return ok && r.hasKeyword(alias.Rhs(), keywords...)
+}
+
+// isKnown reports whether toolgen has a JSON form of its own for t, whatever methods t has.
+func (r *Resolver) isKnown(t types.Type) bool {
+	return gotype.WellKnown[gotype.QualifiedName(t)] != model.Invalid || r.familyOf(t) != nil
+}
+
+// goesByFields reports whether byFields turns off a method of t: on t, or on an embedded type that it is promoted from.
+func (r *Resolver) goesByFields(t types.Type, method string, u Site) bool {
+	path, _ := gotype.Method(t, method)
+	for _, index := range path {
+		if t, _ = gotype.Deref(gotype.Fields(t)[index].Type()); r.hasKeyword(t, "byFields") {
+			return true
+		}
+	}
+	return u.byFields
+}
+
+// checkKeepReaches reports whether keep= may look inside t. A JSON method of t may redact, so keep= must not go around
+// one unasked.
+func (w *Walker) checkKeepReaches(t types.Type, u Site) bool {
+	_, isAlias := t.(*types.Alias)
+	if u.keep == nil || isAlias || w.isKnown(t) {
+		return true
+	}
+	method := w.direction.jsonMethod(t)
+	if method == "" || w.goesByFields(t, method, u) {
+		return true
+	}
+	remedy := "remove the names inside it"
+	if _, isStruct := t.Underlying().(*types.Struct); isStruct {
+		remedy += ", or have the method ignored with //toolgen:type " + w.TypeString(t) + " byFields"
+	}
+	w.Errorf(u.keep.paths[0].pos, "keep= reaches into %s, whose %s method decides what travels; %s",
+		w.TypeString(t), method, remedy)
+	return false
+}
+
+// checkMarshalerKeeps reports whether the marshaler of t, the named method, is out of reach of every keep=. If it is
+// not, it would write what keep= leaves out, which is an error.
+func (w results) checkMarshalerKeeps(t types.Type, method string, u Site) bool {
+	holder := t
+	path, _ := gotype.Method(t, method)
+	for _, index := range path { // A promoted method has only the embedded field that it comes from.
+		holder, _ = gotype.Deref(gotype.Fields(holder)[index].Type())
+	}
+	part, found := w.searches.keep.Find(holder)
+	if found = found || w.hasKeyword(holder, "keep"); found {
+		w.Errorf(u.Pos, "%s has the method %s, which would ignore the keep= of %s%s; leave the value out, "+
+			"or have the method ignored with //toolgen:type %[1]s byFields",
+			w.TypeString(t), method, w.TypeString(holder), part.Path)
+	}
+	return !found
+}
+
+// applyChoices marks bytes as text, and reports whether the choices fit the value that is inside any containers.
+func (r *Resolver) applyChoices(t *model.Type, u Site) bool {
+	value := t.Unwrapped()
+	for value.Kind == model.List || value.Kind == model.Array || value.Kind == model.Map {
+		value = value.Elem.Unwrapped()
+	}
+	kind := value.Underlying().Kind
+	isContainer := kind == model.List || kind == model.Map // It holds itself, and its own elements have been checked.
+	switch {
+	case kind == model.Invalid || isContainer:
+	case u.keep != nil && kind == model.Union:
+		r.Errorf(u.keep.paths[0].pos, "keep= cannot choose among the fields of the union %s; put it on the variants",
+			r.TypeString(value.Go))
+		return false
+	case u.keep != nil && kind != model.Struct:
+		r.Errorf(u.keep.paths[0].pos, "keep= names %q, but %s has no fields to choose from; remove it",
+			u.keep.paths[0].text, r.TypeString(value.Go))
+		return false
+	case u.text.IsValid() && (kind != model.Bytes || value.Reader != ""):
+		r.Errorf(u.text, "text is for a plain []byte, and does not fit %s; remove it", r.TypeString(value.Go))
+		return false
+	case u.text.IsValid():
+		value.IsText = true
+	}
+	return true
+}
+
+// partsWithKeep matches a type or a field with keep=. It follows unexported fields too, since a marshaler can.
+func (r *Resolver) partsWithKeep(t types.Type) []gotype.Part {
+	parts := gotype.Elements(t)
+	for _, field := range gotype.Fields(t) {
+		part := field.Part()
+		part.IsMatch = annotation.List(r.fieldSettings(field)).Has("keep")
+		if field.Tag.Get("json") != "-" {
+			parts = append(parts, part)
+		}
+	}
+	for i, part := range parts {
+		parts[i].IsMatch = part.IsMatch || r.hasKeyword(part.Type, "keep")
+	}
+	return parts
+}
+
+// partsLeftToReflection matches the types that are written by reflection, unless they are inside a kept field.
+func (r *Resolver) partsLeftToReflection(t types.Type) []gotype.Part {
+	named, isNamed := t.(*types.Named)
+	_, isBasic := t.Underlying().(*types.Basic)
+	switch {
+	case isBasic || r.isKnown(t) && gotype.QualifiedName(t) != gotype.NullableName:
+		return nil
+	case isNamed && !r.IsUserCode(named.Obj()) || embeddedTime(t) != "":
+		return []gotype.Part{{IsMatch: true}}
+	}
+	parts := gotype.Elements(t)
+	for _, field := range gotype.Fields(t) {
+		parts = append(parts, field.Part())
+	}
+	return parts
+}
+
+// embeddedTime returns the name of the embedded time.Time whose marshaler writes the struct t, or "".
+func embeddedTime(t types.Type) string {
+	if path, ok := gotype.Method(t, gotype.MarshalerOf(t)); ok && len(path) == 1 {
+		if field := gotype.Fields(t)[path[0]]; gotype.QualifiedName(field.Type()) == "time.Time" && field.Exported() {
+			return field.Name()
+		}
+	}
+	return ""
+}
