@@ -1,7 +1,9 @@
 package codec
 
 import (
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/internal/toolname"
@@ -14,14 +16,15 @@ const (
 	codeFence  = "```"
 )
 
-// wrapper describes an object around the arguments: {"arguments": …} alone, or
-// the envelope {"name": …, "arguments": …} of a whole call.
+// wrapper describes an object around the arguments: {"arguments": …} alone, the
+// envelope {"name": …, "arguments": …} of a whole call, or the shape of the tool's
+// schema, {"type": "object", "properties": …}.
 type wrapper struct {
 	key  string // The arguments are under this key, which the tool does not declare.
 	name string // name is the tool's name in an envelope.
 }
 
-func isWrapperKey(key string) bool { return key == "arguments" || key == "parameters" }
+func isWrapperKey(key string) bool { return key == "arguments" || key == "parameters" || key == "properties" }
 
 // readArguments calls read on the arguments in the text of a call to tool. If the
 // text turns out to be a wrapper, it calls read once more, on what is inside.
@@ -108,7 +111,7 @@ func unfence(text string) (inner string, ok bool) {
 func (d *Decoder) unwrap(tool, text string) bool {
 	outer := newDecoder()
 	outer.begin(text)
-	inner, name, ok := outer.readWrapper(d.wrapper.key)
+	inner, name, ok := outer.readWrapper(d.wrapper.key, d.frames[1].fields)
 	repairs, faults := outer.finish()
 	// The decoder does not know the prefix that a toolset has given the tool. The
 	// runtime does, and compares the whole name.
@@ -118,7 +121,7 @@ func (d *Decoder) unwrap(tool, text string) bool {
 	if isEmptyList(inner) && d.frames[1].fields == noFields || name != "" && isBlank(inner) {
 		inner = "{}"
 	}
-	if !strings.HasPrefix(inner, "{") {
+	if !strings.HasPrefix(inner, "{") || d.wrapper.key == "properties" && hasSchema(inner) {
 		return false
 	}
 
@@ -130,9 +133,24 @@ func (d *Decoder) unwrap(tool, text string) bool {
 	return true
 }
 
-// readWrapper reads an object that has key, perhaps a tool's name, and nothing
-// else. It returns the text under key, taken out of its string if it is in one.
-func (d *Decoder) readWrapper(key string) (inner, name string, ok bool) {
+// hasSchema reports whether a member of an object looks like the schema of a value. The
+// model has then copied the tool's schema, which an argument of type any would accept.
+func hasSchema(object string) bool {
+	var members map[string]struct{ Type any }
+	_ = json.Unmarshal([]byte(object), &members) // It passes over the members that are not objects.
+	typeNames := []any{"string", "number", "integer", "boolean", "array", "object"}
+	for _, member := range members {
+		if slices.Contains(typeNames, member.Type) {
+			return true
+		}
+	}
+	return false
+}
+
+// readWrapper reads an object that has key, perhaps a tool's name or the other keys of
+// a schema, and nothing else. It returns the text under key, taken out of its string if
+// it is in one. The fields are the tool's arguments.
+func (d *Decoder) readWrapper(key string, fields *Fields) (inner, name string, ok bool) {
 	f := d.open('{')
 	if f == nil {
 		return "", "", false
@@ -143,6 +161,10 @@ func (d *Decoder) readWrapper(key string) (inner, name string, ok bool) {
 			inner, ok = d.readWrapped(), true
 			d.setKey(f, key)
 			d.repair("must be left out; send what is inside it as the arguments")
+		case key == "properties":
+			if slices.Contains(fields.names, member) || !isSchemaMember(member, d.readRaw()) {
+				return "", "", false
+			}
 		case member == "name" && name == "" && d.peekValue() == '"':
 			if name = toolname.Bare(d.readString()); name == "" {
 				return "", "", false
@@ -152,6 +174,12 @@ func (d *Decoder) readWrapper(key string) (inner, name string, ok bool) {
 		}
 	}
 	return inner, name, ok
+}
+
+// isSchemaMember reports whether a member is one that stands beside the properties of a tool's schema.
+func isSchemaMember(key, value string) bool {
+	return key == "type" && value == `"object"` || key == "required" && strings.HasPrefix(value, "[") ||
+		key == "additionalProperties" && value == "false"
 }
 
 func (d *Decoder) readWrapped() string {

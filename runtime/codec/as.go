@@ -2,11 +2,11 @@ package codec
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
-	"strings"
 )
 
 // As lets read check the next value as another type. If the value has no fault,
@@ -29,11 +29,11 @@ func unmarshal(data []byte, v any) error {
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("cannot take %q", mismatch.Value) // Its own text names Go types.
 	}
-	if err != nil {
-		return err
-	}
-	return checkNotSet(data, v)
+	return err
 }
+
+// minMeasuredText spares short calls the reflection. They have few elements.
+const minMeasuredText = 1024
 
 // unmarshaledSize estimates the memory that encoding/json will allocate to read data into v. The type that data was
 // checked as says nothing of that: an empty map may stand for a large struct.
@@ -75,10 +75,5 @@ func (d *Decoder) skipMeasuring(t reflect.Type) (size int) {
 
 // memberType returns the type of the field that encoding/json sets for a key, or the empty struct if there is none.
 func memberType(structure reflect.Type, key string) reflect.Type {
-	for _, member := range unsettable.layoutOf(structure).members {
-		if strings.EqualFold(member.name, key) {
-			return member.of
-		}
-	}
-	return reflect.TypeFor[struct{}]()
+	return cmp.Or(unreadable.writer.MemberType(structure, key), reflect.TypeFor[struct{}]())
 }

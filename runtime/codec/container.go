@@ -14,7 +14,6 @@ type frame struct {
 	moreHashes map[uint64]struct{} // moreHashes has the hashes of a unique list's later items.
 	start      int                 // A list's first item begins here.
 	limit      int                 // limit is the most items or members that a list or map may have.
-	measures   bool                // The memory behind each item is measured once it is read.
 }
 
 // progress is the part of a frame that is zero when its container opens.

@@ -1,78 +1,77 @@
 package codec
 
 import (
-	"reflect"
-	"strings"
-	"sync"
+	"bytes"
+	"encoding/json"
+
+	"github.com/toolgen/toolgen/runtime/codec/internal/reflected"
 )
 
 // Hidden writes the values whose form is not known when generating, such as those
 // inside an interface, and leaves out the fields that the model must not read.
 // It finds those that a tag hides by itself. Comments are gone at run time, so
 // generated code lists the fields that a directive hides.
-type Hidden struct {
-	oneWay   string          // The keyword that hides a field besides skip.
-	listed   map[string]bool // See [NewHidden].
-	layouts  sync.Map        // From a reflect.Type to its *layout.
-	messages sync.Map        // From the reflect.Type of a protobuf message to its []messageField.
-}
+type Hidden struct{ writer *reflected.Writer }
 
 // NewHidden returns a writer that also leaves out the listed fields. A field is
 // written as "import/path.Type.Field", without type arguments. A struct whose name
 // does not identify it is followed by its fields: "import/path.Type{A B}.A" for
 // one that is declared in a function, and "struct{A B}.A" for one without a name.
-func NewHidden(fields ...string) *Hidden {
-	h := &Hidden{oneWay: "writeOnly", listed: make(map[string]bool, len(fields))}
-	for _, field := range fields {
-		h.listed[field] = true
-	}
+func NewHidden(fields ...string) *Hidden { return &Hidden{reflected.NewWriter(fields...)} }
+
+// IgnoreLibraryTags makes h pass over the tags by which other libraries hide a field, and
+// returns h. It must be called before h is used.
+func (h *Hidden) IgnoreLibraryTags() *Hidden {
+	h.writer.IgnoresLibraryTags = true
 	return h
 }
 
-// These know only tags: the first for results, and the second for arguments.
-var (
-	unreadable = NewHidden()
-	unsettable = &Hidden{oneWay: "readOnly"}
-)
+// unreadable knows only the fields that tags hide.
+var unreadable = NewHidden()
 
-// hiddenFieldsOf returns the indexes of the fields that a tag or a directive hides in
-// the struct t.
-func (h *Hidden) hiddenFieldsOf(t reflect.Type) []int {
-	name := "struct"
-	if t.Name() != "" {
-		withoutArguments, _, _ := strings.Cut(t.Name(), "[")
-		name = t.PkgPath() + "." + withoutArguments
-	}
-	var fields []string
-	for field := range t.Fields() {
-		fields = append(fields, field.Name)
-	}
-	nameWithFields := name + "{" + strings.Join(fields, " ") + "}"
+// Kept has the names of the fields that are written of a protobuf message, each with what
+// is kept of the messages in that field. A nil Kept keeps all.
+type Kept = reflected.Kept
 
-	var hidden []int
-	for field := range t.Fields() {
-		isListed := h.listed[name+"."+field.Name] || h.listed[nameWithFields+"."+field.Name]
-		if (field.IsExported() || field.Anonymous) && (isListed || h.tagHides(field.Tag.Get("jsonschema"))) {
-			hidden = append(hidden, field.Index[0])
-		}
-	}
-	return hidden
+// Protobuf is [Hidden.Protobuf] for a package in which no directive hides a field.
+func (e *Encoder) Protobuf(message any, kept Kept) { unreadable.Protobuf(e, message, kept) }
+
+// Protobuf writes the kept fields of a protobuf message as protojson would, under the names
+// of the .proto file and with their zero values. It leaves out the hidden ones.
+func (h *Hidden) Protobuf(e *Encoder, message any, kept Kept) {
+	h.writer.WriteMessage(output{e}, message, kept)
 }
 
-// tagHides reports whether a jsonschema tag has a keyword that hides its field.
-func (h *Hidden) tagHides(tag string) bool {
-	if tag == "-" {
-		return true
+// Message is [Encoder.Protobuf] for a whole message. The other arguments are not used.
+func (e *Encoder) Message(message any, _ []byte, _ error) { e.Protobuf(message, nil) }
+
+// Message is [Hidden.Protobuf] for a whole message. The last two arguments are not used.
+func (h *Hidden) Message(e *Encoder, message any, _ []byte, _ error) { h.Protobuf(e, message, nil) }
+
+// output gives package reflected the parts of an encoder that generated code has no use for.
+type output struct{ *Encoder }
+
+func (o output) BeginList()              { o.begin('[') }
+func (o output) EndList()                { o.end(']') }
+func (o output) Member(name string)      { o.member(name) }
+func (o output) PlainMember(name string) { o.Key(name) }
+func (o output) Fail(err error)          { o.fail(err) }
+
+func (o output) Nested(write func()) {
+	if o.depth++; o.depth > maxNesting {
+		o.fail(errCycle)
 	}
-	for i, part := range strings.Split(strings.ReplaceAll(tag, `\,`, ""), ",") {
-		key, value, hasValue := strings.Cut(part, "=")
-		key = strings.TrimSpace(key)
-		if i == 0 && strings.Contains(key, " ") {
-			return false // The tag is a description.
-		}
-		if key == "from" || (key == "skip" || key == h.oneWay) && (!hasValue || value == "true") {
-			return true
-		}
+	write()
+	o.depth--
+}
+
+func (o output) Marshal(v any) {
+	buffer := bytes.NewBuffer(o.buffer)
+	encoder := json.NewEncoder(buffer)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		o.fail(err)
 	}
-	return false
+	o.buffer = buffer.Bytes()
+	o.buffer[len(o.buffer)-1] = ',' // In place of the newline.
 }

@@ -1,9 +1,9 @@
 package codec_test
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"sync"
 	"testing"
 
@@ -11,12 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/codec"
 	"github.com/toolgen/toolgen/runtime/codec/internal/fixture"
 )
 
-// The fixture's generated code lists none of these types, as that of the first
-// release listed none at all. Their tags must be enough.
+// The fixture's generated code lists none of these types, so their tags must be enough.
 
 type account struct {
 	Name  string `json:"name" jsonschema:"The name to show, skip"`
@@ -45,6 +43,26 @@ type private struct{ value any }
 
 func (p private) MarshalJSON() ([]byte, error) { return json.Marshal(p.value) }
 
+// careful promises by its json tag that its marshaler leaves the hidden field alone.
+type careful struct {
+	Name string
+	Hash string `json:"-" jsonschema:"-"`
+}
+
+func (c careful) MarshalText() ([]byte, error) { return []byte(c.Name), nil }
+
+type appended struct{ Value any }
+
+func (*appended) AppendText(text []byte) ([]byte, error) { return append(text, "masked"...), nil }
+
+type humaUser struct {
+	Name     string `hidden:"false"`
+	Admin    bool   `readOnly:"true"`
+	Password string `writeOnly:"true"`
+	Notes    string `hidden:"true"`
+	Score    string `swaggerignore:"true"`
+}
+
 type locked struct {
 	sync.Mutex
 	Account account
@@ -53,8 +71,6 @@ type locked struct {
 func TestTagsHideFieldsInsideAny(t *testing.T) {
 	ada := account{Name: "ada", Hash: "secret", PIN: new(1234), Admin: true}
 	const visible = `{"name":"ada","admin":true}`
-	ring := &node{Secret: "secret"}
-	ring.Next = &node{Next: ring, Secret: "secret"}
 	type hiddenEmbedding struct {
 		account `jsonschema:"-"`
 		ID      int
@@ -67,27 +83,62 @@ func TestTagsHideFieldsInsideAny(t *testing.T) {
 		{[1]map[string]*account{{"a": &ada}}, `[{"a":` + visible + `}]`},
 		{hiddenEmbedding{ada, 1}, `{"ID":1}`},
 		{&locked{Account: ada}, `{"Account":` + visible + `}`},
-		{wrapper{[]any{ada, &ada}}, `[` + visible + `,` + visible + `]`},
-		{map[string]wrapper{"a": {map[int]account{1: ada}}}, `{"a":{"1":` + visible + `}}`},
-		{wrapper{account{Name: `,"hash":"",`}}, `{"name":",\"hash\":\"\","}`},
-		{map[printed]printed{{ada}: {ada}}, `{"ada/":"ada/"}`},
-		{ring, `"|"`},
-		{private{account{Name: "ada"}}, `{"name":"ada"}`},
+		{humaUser{"ada", true, "secret", "secret", "secret"}, `{"Name":"ada","Admin":true}`},
+		{[]any{wrapper{1}, wrapper{(*account)(nil)}, ada}, `[1,null,` + visible + `]`},
+		{careful{"ada", "secret"}, `"ada"`},
 	} {
 		assert.Equal(t, c.want, returning(t, "anything", c.value).Content, "%T", c.value)
 	}
-	assert.Equal(t, "secret", ada.Hash, "the tool's own value is left as it was")
-	assert.Equal(t, "secret", ring.Secret)
 }
 
-func TestResultFailsWhereAHiddenFieldCannotBeCleared(t *testing.T) {
+func TestResultFailsWhereAMarshalerCouldReachAHiddenField(t *testing.T) {
 	ada := &account{Hash: "secret"}
-	for _, value := range []any{private{ada}, wrapper{[]any{ada, private{ada}}}, wrapper{&locked{Account: *ada}}} {
+	ring := &node{Secret: "secret"}
+	ring.Next = &node{Next: ring, Secret: "secret"}
+	for _, value := range []any{
+		private{ada}, wrapper{[]any{1, private{ada}}}, wrapper{&locked{Account: *ada}}, wrapper{account{}},
+		map[string]wrapper{"a": {map[int]account{1: *ada}}}, map[printed]int{{*ada}: 1}, ring,
+		wrapper{humaUser{Notes: "secret"}}, appended{ada},
+		wrapper{&http.Response{Header: http.Header{"Set-Cookie": {"secret"}}}},
+	} {
 		result := returning(t, "anything", value)
-		assert.Equal(t, runtime.Failed, result.Outcome)
+		assert.Equal(t, runtime.Failed, result.Outcome, "%T", value)
 		assert.Contains(t, result.Content, "could write a hidden field")
 		assert.NotContains(t, result.Content, "secret")
 	}
+}
+
+func TestHTTPRequestsAndResponsesAreLeftOut(t *testing.T) {
+	header := http.Header{"Authorization": {"secret"}}
+	response := &http.Response{Header: header, Request: &http.Request{Header: header}}
+	type reply struct {
+		*http.Response
+		Tries []*http.Request
+		Extra any
+		Stock int
+	}
+	value := reply{response, []*http.Request{response.Request}, *response, 7}
+	assert.Equal(t, `{"Extra":null,"Stock":7}`, returning(t, "anything", value).Content)
+}
+
+func TestAppendTextWritesItsType(t *testing.T) {
+	value := []any{appended{"secret"}, map[appended]*appended{{"secret"}: {"secret"}}}
+	assert.Equal(t, `["masked",{"masked":"masked"}]`, returning(t, "anything", value).Content)
+}
+
+func TestEmbedOption(t *testing.T) {
+	type page struct{ Limit int }
+	type order struct {
+		ID     int
+		Page   *page              `json:",embed"`
+		Custom map[string]account `json:",embed"`
+	}
+	type passedOn struct {
+		Rest json.RawMessage `json:",embed"`
+	}
+	custom := map[string]account{"by": {Name: "ada", Hash: "secret"}, "ID": {}}
+	assert.Equal(t, `[{"ID":7,"Limit":5,"by":{"name":"ada"}},{"ID":0},{"a":1},{}]`,
+		returning(t, "anything", []any{order{7, &page{5}, custom}, order{}, passedOn{[]byte(`{"a": 1}`)}, passedOn{}}).Content)
 }
 
 func TestReflectionWritesWhatEncodingJSONDoes(t *testing.T) {
@@ -113,25 +164,6 @@ func TestReflectionWritesWhatEncodingJSONDoes(t *testing.T) {
 	var loop any
 	loop = &loop
 	assert.Contains(t, returning(t, "anything", loop).Content, "contains itself")
-}
-
-func TestTagsHoldBehindAs(t *testing.T) {
-	var got []account
-	decode := func(d *codec.Decoder, v *map[string][]account) { d.As(v, func() { d.Any() }) }
-	run := func(_ context.Context, _ *codec.Encoder, v *map[string][]account) error {
-		got = (*v)["accounts"]
-		return nil
-	}
-	bind := func(d *codec.Decoder, _ string) runtime.Binding { return codec.Bind(d, decode, run) }
-	tools := codec.NewToolset(bind, runtime.Definition{Name: "save"})
-	save := func(account string) runtime.Result {
-		return tools.Dispatch(t.Context(), runtime.Call{Name: "save", Arguments: `{"accounts":[` + account + `]}`})
-	}
-
-	require.NoError(t, save(`{"name":"admin","pin":1}`).Err)
-	assert.Equal(t, []account{{Name: "admin", PIN: new(1)}}, got)
-	assert.Contains(t, save(`{"admin":true}`).Content, `must not have the field "admin"`)
-	assert.Equal(t, runtime.NotRun, save(`{"HAſH":"x"}`).Outcome)
 }
 
 // BenchmarkReflection writes many different values that are inside an interface.

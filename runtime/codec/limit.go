@@ -32,7 +32,6 @@ func (d *Decoder) rejectTooDeep() {
 type budget struct {
 	textSize   int
 	memoryLeft int
-	usesNew    bool // The generated code allocates through [New], so nothing needs measuring.
 }
 
 func memoryLimit(textSize int) int { return min(baseMemory+memoryPerByte*textSize, maxMemory) }
@@ -68,11 +67,6 @@ func sizeOf[T any]() int {
 // value toward the call's limit on memory.
 func New[T any](d *Decoder) *T {
 	// This is small enough to be inlined, so a value that is only copied stays on the stack.
-	d.reserveNew(sizeOf[T]())
+	d.reserve(sizeOf[T]())
 	return new(T)
-}
-
-func (d *Decoder) reserveNew(size int) {
-	d.usesNew = true
-	d.reserve(size)
 }

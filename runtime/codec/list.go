@@ -77,9 +77,7 @@ func nextItem[S ~[]T, T any](d *Decoder, f *frame, list *S) bool {
 		return false
 	}
 	if f.count == 0 {
-		*list, f.measures = S{}, needsMeasuring[T](d)
-	} else if f.measures {
-		d.measure(&(*list)[f.count-1])
+		*list = S{}
 	}
 	if !d.nextWithinLimit(f) {
 		d.endList(f, cap(*list))

@@ -28,7 +28,6 @@ func Map[M ~map[K]V, K comparable, V any](d *Decoder, m *M, readKey func(*Decode
 		}
 		d.reserve(mapHeaderBytes)
 		*m = M{}
-		f.measures = needsMeasuring[V](d)
 		// Equal keys that hold pointers, as times do, are not equal in Go, so
 		// their texts are compared as well.
 		var keyTexts map[string]bool
@@ -53,9 +52,6 @@ func Map[M ~map[K]V, K comparable, V any](d *Decoder, m *M, readKey func(*Decode
 			f.key = d.token() // This is the key after any repair.
 			if !yield(&entry.value) {
 				return
-			}
-			if f.measures {
-				d.measure(&entry.value)
 			}
 			(*m)[entry.key] = entry.value
 			if keyTexts != nil {

@@ -1,18 +1,16 @@
 package codec
 
 import (
-	"bytes"
 	"cmp"
-	"encoding"
 	"encoding/json"
 	"errors"
 	"iter"
 	"reflect"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/codec/internal/reflected"
 )
 
 // This file has the parts of a result whose form is not known when generating.
@@ -31,26 +29,9 @@ func (e *Encoder) Result(v any) { unreadable.Result(e, v) }
 func (h *Hidden) JSON(e *Encoder, pointer any) {
 	start, tag := len(e.buffer), e.tag
 	e.tag = unionTag{} // The value may have a member of that name itself.
-	h.write(e, reflect.ValueOf(pointer))
+	h.writer.Write(output{e}, reflect.ValueOf(pointer))
 	if e.tag = tag; tag.key != "" {
 		e.insertTag(start)
-	}
-}
-
-// marshal has encoding/json call the marshaler of the value that pointer points to.
-func (h *Hidden) marshal(e *Encoder, pointer reflect.Value) {
-	pointer, blanks := h.conceal(e, pointer)
-	start := len(e.buffer)
-	buffer := bytes.NewBuffer(e.buffer)
-	encoder := json.NewEncoder(buffer)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(pointer.Interface()); err != nil {
-		e.fail(err)
-	}
-	e.buffer = buffer.Bytes()
-	e.buffer[len(e.buffer)-1] = ',' // In place of the newline.
-	for _, blank := range blanks {
-		e.buffer = append(e.buffer[:start], removeMember(e.buffer[start:], blank)...)
 	}
 }
 
@@ -102,7 +83,7 @@ func (h *Hidden) Any(e *Encoder, v any) {
 			h.Any(e, *item)
 		}
 	default:
-		h.write(e, reflect.ValueOf(v))
+		h.writer.Write(output{e}, reflect.ValueOf(v))
 	}
 }
 
@@ -138,7 +119,7 @@ func Entries[M ~map[K]V, K comparable, V any](e *Encoder, m M) iter.Seq[*V] {
 		if name, plain := any(key).(string); plain {
 			return name
 		}
-		return unreadable.keyName(e, reflect.ValueOf(new(key)).Elem())
+		return unreadable.writer.KeyName(output{e}, reflect.ValueOf(new(key)).Elem())
 	})
 }
 
@@ -153,7 +134,14 @@ func namedEntries[M ~map[K]V, K comparable, V any](e *Encoder, m M, name func(K)
 		for key, value := range m {
 			entries = append(entries, entry[V]{name(key), value})
 		}
-		writeEntries(e, entries, yield)
+		slices.SortFunc(entries, func(a, b entry[V]) int { return cmp.Compare(a.name, b.name) })
+		e.BeginObject()
+		for i := range entries {
+			if e.member(entries[i].name); !yield(&entries[i].value) {
+				return
+			}
+		}
+		e.EndObject()
 	}
 }
 
@@ -163,51 +151,6 @@ type entry[V any] struct {
 	value V
 }
 
-// writeEntries writes an object, sorted by key, until writeValue returns false.
-func writeEntries[V any](e *Encoder, entries []entry[V], writeValue func(*V) bool) {
-	slices.SortFunc(entries, func(a, b entry[V]) int { return cmp.Compare(a.name, b.name) })
-	e.BeginObject()
-	for i := range entries {
-		if e.member(entries[i].name); !writeValue(&entries[i].value) {
-			return
-		}
-	}
-	e.EndObject()
-}
-
-var textMarshalerType = reflect.TypeFor[encoding.TextMarshaler]()
-
-// isKeyType reports whether a map with keys of type t can be a JSON object.
-func isKeyType(t reflect.Type) bool {
-	key := reflect.Zero(t)
-	return key.Kind() == reflect.String || key.CanInt() || key.CanUint() ||
-		t.Implements(textMarshalerType) || reflect.PointerTo(t).Implements(textMarshalerType)
-}
-
-// keyName returns the name in JSON of a map's key.
-func (h *Hidden) keyName(e *Encoder, key reflect.Value) string {
-	if isNil(key) {
-		return ""
-	}
-	if key.Kind() == reflect.Interface {
-		key = key.Elem()
-	}
-	switch key = reflect.Indirect(key); {
-	case reflect.PointerTo(key.Type()).Implements(textMarshalerType):
-		pointer, _ := h.conceal(e, addressOf(key))
-		text, err := pointer.Interface().(encoding.TextMarshaler).MarshalText()
-		if err != nil {
-			e.fail(err)
-		}
-		return string(text)
-	case key.CanInt():
-		return strconv.FormatInt(key.Int(), 10)
-	case key.CanUint():
-		return strconv.FormatUint(key.Uint(), 10)
-	}
-	return key.String()
-}
-
 // IsZero reports whether the omitzero option leaves out the struct, array or
 // interface at pointer.
-func IsZero[T any](pointer *T) bool { return isZero(reflect.ValueOf(pointer).Elem()) }
+func IsZero[T any](pointer *T) bool { return reflected.IsZero(reflect.ValueOf(pointer).Elem()) }

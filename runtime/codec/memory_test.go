@@ -44,9 +44,6 @@ func TestMemoryHasALimit(t *testing.T) {
 			}
 			require.NoError(t, load(`{"`+field+`":`+value(1000)+`}`).Err, "%s %s", version, field)
 
-			if version == "released" && (field == "branch" || field == "cargo") {
-				continue // That code tells the decoder nothing of what it allocates outside lists and maps.
-			}
 			call := `{"` + field + `":` + value(20_000) + `}`
 			var result runtime.Result
 			spent, limit := allocated(func() { result = load(call) }), uint64(16<<20+64*len(call))

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/toolgen/toolgen/internal/pattern"
+	"github.com/toolgen/toolgen/internal/protoname"
 )
 
 // This file reads protobuf messages. Generated code checks a message's JSON as it
@@ -106,6 +107,16 @@ func formatSeconds(duration time.Duration) string {
 		text = "-" + text
 	}
 	return strings.TrimSuffix(strings.TrimRight(text, "0"), ".") + "s"
+}
+
+// FieldMask reads the paths of a field mask, whose names may be those of the .proto file.
+// It hands them on in camel case, which is all that protojson takes.
+func (d *Decoder) FieldMask() string {
+	if !d.readToken("paths of fields, with commas between") {
+		return ""
+	}
+	d.observeString(protoname.JSON(d.token()))
+	return d.token()
 }
 
 // Base64 checks a string of bytes as protobuf reads them: in either alphabet of

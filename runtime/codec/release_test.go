@@ -10,10 +10,8 @@ import (
 	"github.com/toolgen/toolgen/runtime/codec/testdata/release"
 )
 
-// released has the tools whose code the first release generated.
-var released = must(runtime.Merge(
-	release.NewTools(), release.NewEchoTools(), release.NewClockTools(&release.Clock{Zone: "UTC"}),
-))
+// released has the tools whose code the last release generated.
+var released = must(runtime.Merge(release.NewTools(), release.NewEchoTools()))
 
 func TestReleasedCodeGetsItsArguments(t *testing.T) {
 	for _, tool := range release.NewEchoTools().Definitions() {
@@ -32,7 +30,6 @@ func TestReleasedCodeGetsItsArguments(t *testing.T) {
 func TestReleasedCodeRuns(t *testing.T) {
 	const refusal = "Error: invalid arguments for "
 	for _, c := range []struct{ tool, arguments, want string }{
-		{"read_clock", `{"delay":"90s"}`, `{"zone":"UTC","delays":{"1m30s":1},"ratio":"0.5"}`},
 		{"ping", `[]`, "OK"},
 		{"schedule", `{"name":"schedule","arguments":{"day":"2024-02-29"}}`, "2024-02-29T00:00:00Z #1 []"},
 		{"register", `{"name":"a","password":"b"}`, `{"name":"a","id":7,"age":0}`},

@@ -112,6 +112,11 @@ var repairCases = []struct {
 	},
 	{"under arguments", "scalars", `{"arguments":{"int":1}}`, `{"int":1}`, []string{"arguments" + unwrapped}},
 	{"under parameters", "scalars", `{ "parameters" : { "int" : 1 } }`, `{"int":1}`, []string{"parameters" + unwrapped}},
+	{"under properties", "scalars", `{"properties":{"int":1}}`, `{"int":1}`, []string{"properties" + unwrapped}},
+	{
+		"in the shape of the schema", "scalars", `{"type":"object","properties":{"int":1},"required":["int"]}`,
+		`{"int":1}`, []string{"properties" + unwrapped},
+	},
 	{"string under arguments", "scalars", `{"arguments":"{\"int\":1}"}`, `{"int":1}`, []string{"arguments" + unwrapped}},
 	{"slips around and under arguments", "scalars", `{'arguments':"{'int':1,}"}`, `{"int":1}`, nil},
 	{"encoded twice in single quotes", "scalars", `'{"int":1}'`, `{"int":1}`, nil},
@@ -332,4 +337,15 @@ func TestAnEnvelopeMustHaveTheNameThatWasCalled(t *testing.T) {
 		assert.Equal(t, want, prefixed.Dispatch(t.Context(), call).Outcome, name)
 	}
 	assert.Equal(t, runtime.NotRun, dispatch("ping", `{"name":"shop_ping","arguments":{}}`).Outcome)
+}
+
+func TestACopyOfTheSchemaIsNotUnwrapped(t *testing.T) {
+	assert.NoError(t, dispatch("special", `{"properties":{"any":{"type":"cat"}}}`).Err)
+	for _, arguments := range []string{
+		`{"type":"object","properties":{"any":{"type":"string"}}}`,
+		`{"type":"cat","properties":{"any":1}}`,
+		`{"any":1,"properties":{"any":2}}`,
+	} {
+		assert.Contains(t, dispatch("special", arguments).Content, "properties: is not a known field", arguments)
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/anypb"
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/testdata/libraries/internal/check"
@@ -142,7 +143,7 @@ func TestResultsThatNoArgumentCouldBe(t *testing.T) {
 	tools = NewTools(&Mirror{Reply: (*openpb.Order)(nil)})
 	assert.Equal(t, "null", check.Runs(t, tools, ToolOpenOrder, `{}`))
 
-	tools = NewTools(&Mirror{Reply: &openpb.Order{DisplayName: "\xff"}})
+	tools = NewTools(&Mirror{Reply: &openpb.Order{PlacedAt: &timestamppb.Timestamp{Nanos: -1}}})
 	result := tools.Dispatch(t.Context(), runtime.Call{Name: ToolOpenOrder, Arguments: `{}`})
 	assert.Equal(t, runtime.Failed, result.Outcome)
 }
@@ -207,12 +208,25 @@ func TestRemarksOfProtocAreNotDescriptions(t *testing.T) {
 }
 
 func TestInsideAny(t *testing.T) {
-	user := &openpb.User{Name: "ada", PasswordHash: "secret", Login: &openpb.User_Token{Token: "secret"}}
-	assert.Equal(t, `{"name":"ada","Login":{}}`, check.Runs(t, NewTools(&Mirror{Reply: user}), ToolAnything, `{}`))
+	const sent = `{"name":"ada","password_hash":"secret","token":"secret","commit":{"token":"c0ffee"}}`
+	const visible = `"name":"ada","friends":[],"by_id":{},"commit":{"token":"c0ffee"}}`
+	anything := func(reply proto.Message) string {
+		return check.Runs(t, NewTools(&Mirror{Reply: reply}), ToolAnything, `{}`)
+	}
+	for _, user := range []proto.Message{new(openpb.User), new(opaquepb.User)} {
+		require.NoError(t, protojson.Unmarshal([]byte(sent), user))
+		assert.Equal(t, "{"+visible, anything(user))
+		packed, err := anypb.New(user)
+		require.NoError(t, err)
+		assert.Equal(t, `{"@type":"`+packed.GetTypeUrl()+`",`+visible, anything(packed))
+	}
 
-	tools := NewTools(&Mirror{Reply: new(opaquepb.User)})
-	result := tools.Dispatch(t.Context(), runtime.Call{Name: ToolAnything, Arguments: `{}`})
-	assert.Contains(t, result.Content, "only protojson can write opaquepb.User")
+	type ranked struct {
+		Rank int `json:"rank"`
+		*opaquepb.Commit
+	}
+	commit := opaquepb.Commit_builder{Token: "c0ffee"}.Build()
+	assert.Equal(t, `{"rank":1,"token":"c0ffee"}`, anything(ranked{1, commit}))
 }
 
 func TestInsideAGoStruct(t *testing.T) {

@@ -5,7 +5,6 @@ package release
 import (
 	"context"
 	"math"
-	"math/big"
 	"net/netip"
 	"time"
 
@@ -14,7 +13,20 @@ import (
 )
 
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
-const _ = codec.IsAtLeastVersion1
+const _ = codec.IsAtLeastVersion2
+
+// These fields are hidden from the model, or filled by the host:
+//   - Echo/record: argument Ignored (json:"-")
+//   - Echo/record: result.Ignored (json:"-")
+//   - register: argument admin (skip)
+//   - register: argument tenant (skip)
+//   - register: argument id (readOnly)
+//   - register: result.admin (skip)
+//   - register: result.tenant (skip)
+//   - register: result.password (writeOnly)
+//   - CritiqueAnswer: argument secret (skip)
+//   - EchoesAnswer: argument record.Ignored (json:"-")
+//   - those in hiddenFields, wherever a result holds them
 
 // NewTools returns the package's tools.
 func NewTools() *runtime.Toolset {
@@ -37,6 +49,8 @@ func NewTools() *runtime.Toolset {
 				return codec.Bind(d, decodeSpawnArgs, runSpawn)
 			case ToolLoad:
 				return codec.Bind(d, decodeLarge, runLoad)
+			case ToolAmend:
+				return codec.Bind(d, decodeNotes, runAmend)
 			case ToolReview:
 				return codec.Bind(d, decodePlan, runReview)
 			}
@@ -50,19 +64,9 @@ func NewTools() *runtime.Toolset {
 		pingTool,
 		spawnTool,
 		loadTool,
+		amendTool,
 		reviewTool,
 	)
-}
-
-// NewClockTools returns the tools of the set Clock.
-func NewClockTools(clock *Clock) *runtime.Toolset {
-	return codec.NewToolset(func(d *codec.Decoder, name string) runtime.Binding {
-		switch name {
-		case ToolRead:
-			return codec.BindMethod(d, clock, decodeReadArgs, runRead)
-		}
-		return nil
-	}, readTool)
 }
 
 // NewEchoTools returns the tools of the set Echo.
@@ -94,6 +98,8 @@ func NewEchoTools() *runtime.Toolset {
 				return codec.Bind(d, decodeUnions, runEchoUnions)
 			case ToolEchoConverted:
 				return codec.Bind(d, decodeConverted, runEchoConverted)
+			case ToolEchoWide:
+				return codec.Bind(d, decodeWide, runEchoWide)
 			}
 			return nil
 		},
@@ -109,6 +115,7 @@ func NewEchoTools() *runtime.Toolset {
 		echoSpecialTool,
 		echoUnionsTool,
 		echoConvertedTool,
+		echoWideTool,
 	)
 }
 
@@ -161,28 +168,28 @@ const ToolCreateOrder = "create_order"
 
 var createOrderTool = runtime.Definition{
 	Name:        ToolCreateOrder,
-	Description: "create_order returns its arguments.",
+	Description: "Returns its arguments.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
-		"currency": {"type": "string", "description": "Currency is an enum because it has constants.", "enum": ["CZK", "EUR", "USD"]},
-		"items": {"type": "array", "minItems": 1, "items": {"type": "object", "description": "Item is a line of an order.", "properties": {
+		"currency": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]},
+		"items": {"type": "array", "minItems": 1, "items": {"type": "object", "description": "A line of an order.", "properties": {
 			"sku": {"type": "string", "minLength": 3},
 			"quantity": {"type": "integer", "minimum": 1},
 			"gift_note": {"type": "string"}
 		}, "required": ["sku", "quantity"], "additionalProperties": false}},
-		"ship_to": {"type": "object", "description": "Address is where an order goes.", "properties": {
+		"ship_to": {"type": "object", "description": "Where an order goes.", "properties": {
 			"city": {"type": "string"},
 			"zip": {"type": "string"}
 		}, "required": ["city", "zip"], "additionalProperties": false},
 		"express": {"type": "boolean"}
 	}, "required": ["currency", "items"], "additionalProperties": false}`),
-	Output: codec.Schema(`{"description": "Order is a call of the usual kind.", "anyOf": [{"type": "object", "properties": {
-		"currency": {"type": "string", "description": "Currency is an enum because it has constants."},
-		"items": {"type": "array", "items": {"type": "object", "description": "Item is a line of an order.", "properties": {
+	Output: codec.Schema(`{"description": "A call of the usual kind.", "anyOf": [{"type": "object", "properties": {
+		"currency": {"type": "string", "description": "An enum because it has constants."},
+		"items": {"type": "array", "items": {"type": "object", "description": "A line of an order.", "properties": {
 			"sku": {"type": "string"},
 			"quantity": {"type": "integer"},
 			"gift_note": {"anyOf": [{"type": "string"}, {"type": "null"}]}
 		}, "required": ["sku", "quantity"]}},
-		"ship_to": {"description": "Address is where an order goes.", "anyOf": [{"type": "object", "properties": {
+		"ship_to": {"description": "Where an order goes.", "anyOf": [{"type": "object", "properties": {
 			"city": {"type": "string"},
 			"zip": {"type": "string"}
 		}, "required": ["city", "zip"]}, {"type": "null"}]},
@@ -218,7 +225,7 @@ func decodeOrder(d *codec.Decoder, v *Order) {
 			}
 			d.MinItems(1)
 		case "ship_to":
-			v.ShipTo = new(Address)
+			v.ShipTo = codec.New[Address](d)
 			decodeAddress(d, v.ShipTo)
 		case "express":
 			v.Express = new(d.Bool())
@@ -299,7 +306,7 @@ const ToolEchoLists = "lists"
 
 var echoListsTool = runtime.Definition{
 	Name:        ToolEchoLists,
-	Description: "lists returns its arguments.",
+	Description: "Returns its arguments.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"ints": {"type": "array", "items": {"type": "integer"}},
 		"texts": {"type": "array", "items": {"type": "string"}},
@@ -312,7 +319,7 @@ var echoListsTool = runtime.Definition{
 		"modes": {"type": "array", "items": {"type": "string", "enum": ["r", "w"]}},
 		"hosts": {"type": "array", "items": {"type": "string", "format": "ipv4"}},
 		"gaps": {"type": "array", "items": {"anyOf": [{"type": "integer"}, {"type": "null"}]}},
-		"pairs": {"type": "array", "items": {"type": "object", "description": "Pair is a generic type.", "properties": {
+		"pairs": {"type": "array", "items": {"type": "object", "description": "A generic type.", "properties": {
 			"key": {"type": "string"},
 			"value": {"type": "array", "items": {"type": "integer", "minimum": 0, "maximum": 65535}}
 		}, "required": ["key", "value"], "additionalProperties": false}},
@@ -330,7 +337,7 @@ var echoListsTool = runtime.Definition{
 		"modes": {"type": "array", "items": {"type": "string"}},
 		"hosts": {"type": "array", "items": {"type": "string"}},
 		"gaps": {"type": "array", "items": {"anyOf": [{"type": "integer"}, {"type": "null"}]}},
-		"pairs": {"type": "array", "items": {"type": "object", "description": "Pair is a generic type.", "properties": {
+		"pairs": {"type": "array", "items": {"type": "object", "description": "A generic type.", "properties": {
 			"key": {"type": "string"},
 			"value": {"type": "array", "items": {"type": "integer"}}
 		}, "required": ["key", "value"]}},
@@ -378,12 +385,12 @@ func decodeLists(d *codec.Decoder, v *Lists) {
 				}
 			}
 		case "point":
-			v.Point = new([2]int)
+			v.Point = codec.New[[2]int](d)
 			for item := range codec.Array(d, v.Point[:]) {
 				*item = int(d.Int(math.MinInt, math.MaxInt))
 			}
 		case "hash":
-			v.Hash = new([2]byte)
+			v.Hash = codec.New[[2]byte](d)
 			for item := range codec.Array(d, v.Hash[:]) {
 				*item = byte(d.Uint(0, math.MaxUint8))
 			}
@@ -468,7 +475,7 @@ func encodeLists(e *codec.Encoder, v *Lists) {
 	}
 	if v.Anys != nil {
 		for item := range codec.Items(e.Key("anys"), v.Anys) {
-			e.Any(*item)
+			hiddenFields.Any(e, *item)
 		}
 	}
 	if v.Digits != nil {
@@ -527,6 +534,11 @@ func decodePairOfStringOfUint16List(d *codec.Decoder, v *Pair[string, []uint16])
 	}
 }
 
+// hiddenFields writes values by reflection, without the fields that directives hide.
+var hiddenFields = codec.NewHidden(
+	"github.com/toolgen/toolgen/runtime/codec/testdata/release.Account.Admin",
+)
+
 func encodePairOfStringOfUint16List(e *codec.Encoder, v *Pair[string, []uint16]) {
 	e.BeginObject()
 	e.Key("key").String(v.Key)
@@ -541,78 +553,78 @@ const ToolEchoUnique = "unique"
 
 var echoUniqueTool = runtime.Definition{
 	Name:        ToolEchoUnique,
-	Description: "unique returns its arguments.",
+	Description: "Returns its arguments.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
-		"tags": {"type": "array", "description": "Tags is a named list.", "uniqueItems": true, "items": {"type": "string"}},
+		"tags": {"type": "array", "description": "A named list.", "uniqueItems": true, "items": {"type": "string"}},
 		"ints": {"type": "array", "uniqueItems": true, "items": {"type": "integer"}},
 		"floats": {"type": "array", "uniqueItems": true, "items": {"type": "number"}},
 		"bools": {"type": "array", "minItems": 2, "maxItems": 2, "uniqueItems": true, "items": {"type": "boolean"}},
-		"currencies": {"type": "array", "uniqueItems": true, "items": {"type": "string", "description": "Currency is an enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}},
-		"items": {"type": "array", "uniqueItems": true, "items": {"type": "object", "description": "Item is a line of an order.", "properties": {
+		"currencies": {"type": "array", "uniqueItems": true, "items": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}},
+		"items": {"type": "array", "uniqueItems": true, "items": {"type": "object", "description": "A line of an order.", "properties": {
 			"sku": {"type": "string", "minLength": 3},
 			"quantity": {"type": "integer", "minimum": 1},
 			"gift_note": {"type": "string"}
 		}, "required": ["sku", "quantity"], "additionalProperties": false}},
 		"shapes": {"type": "array", "uniqueItems": true, "items": {"$ref": "#/$defs/Shape"}},
-		"sets": {"type": "array", "uniqueItems": true, "items": {"type": "array", "description": "Tags is a named list.", "uniqueItems": true, "items": {"type": "string"}}},
+		"sets": {"type": "array", "uniqueItems": true, "items": {"type": "array", "description": "A named list.", "uniqueItems": true, "items": {"type": "string"}}},
 		"maps": {"type": "array", "uniqueItems": true, "items": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}}},
 		"anys": {"type": "array", "uniqueItems": true, "items": {}},
 		"raws": {"type": "array", "uniqueItems": true, "items": {}},
-		"maybe": {"description": "Tags is a named list.", "anyOf": [{"type": "array", "uniqueItems": true, "items": {"type": "string"}}, {"type": "null"}]},
+		"maybe": {"description": "A named list.", "anyOf": [{"type": "array", "uniqueItems": true, "items": {"type": "string"}}, {"type": "null"}]},
 		"plain": {"type": "array", "items": {"type": "string"}}
 	}, "additionalProperties": false, "$defs": {
-		"Shape": {"description": "Shape is a union.", "anyOf": [
-			{"type": "object", "description": "Circle is a variant by value.", "properties": {
+		"Shape": {"description": "A union.", "anyOf": [
+			{"type": "object", "description": "A variant by value.", "properties": {
 				"type": {"type": "string", "enum": ["circle"]},
 				"radius": {"type": "number", "minimum": 0}
 			}, "required": ["type", "radius"], "additionalProperties": false},
-			{"type": "object", "description": "text_box is a variant by pointer.", "properties": {
+			{"type": "object", "description": "A variant by pointer.", "properties": {
 				"type": {"type": "string", "enum": ["text_box"]},
 				"text": {"type": "string"},
-				"currency": {"type": "string", "description": "Currency is an enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}
+				"currency": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}
 			}, "required": ["type", "text"], "additionalProperties": false},
-			{"type": "object", "description": "Dot is a variant without fields, under a name of its own.", "properties": {
+			{"type": "object", "description": "A variant without fields, under a name of its own.", "properties": {
 				"type": {"type": "string", "enum": ["point"]}
 			}, "required": ["type"], "additionalProperties": false},
-			{"type": "object", "description": "Group makes the union recursive.", "properties": {
+			{"type": "object", "description": "Makes the union recursive.", "properties": {
 				"type": {"type": "string", "enum": ["group"]},
 				"shapes": {"type": "array", "items": {"$ref": "#/$defs/Shape"}}
 			}, "required": ["type", "shapes"], "additionalProperties": false}
 		]}
 	}}`),
 	Output: codec.Schema(`{"type": "object", "properties": {
-		"tags": {"type": "array", "description": "Tags is a named list.", "items": {"type": "string"}},
+		"tags": {"type": "array", "description": "A named list.", "items": {"type": "string"}},
 		"ints": {"type": "array", "items": {"type": "integer"}},
 		"floats": {"type": "array", "items": {"type": "number"}},
 		"bools": {"anyOf": [{"type": "array", "minItems": 2, "maxItems": 2, "items": {"type": "boolean"}}, {"type": "null"}]},
-		"currencies": {"type": "array", "items": {"type": "string", "description": "Currency is an enum because it has constants."}},
-		"items": {"type": "array", "items": {"type": "object", "description": "Item is a line of an order.", "properties": {
+		"currencies": {"type": "array", "items": {"type": "string", "description": "An enum because it has constants."}},
+		"items": {"type": "array", "items": {"type": "object", "description": "A line of an order.", "properties": {
 			"sku": {"type": "string"},
 			"quantity": {"type": "integer"},
 			"gift_note": {"anyOf": [{"type": "string"}, {"type": "null"}]}
 		}, "required": ["sku", "quantity"]}},
 		"shapes": {"type": "array", "items": {"anyOf": [{"$ref": "#/$defs/Shape"}, {"type": "null"}]}},
-		"sets": {"type": "array", "items": {"type": "array", "description": "Tags is a named list.", "items": {"type": "string"}}},
+		"sets": {"type": "array", "items": {"type": "array", "description": "A named list.", "items": {"type": "string"}}},
 		"maps": {"type": "array", "items": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}}},
 		"anys": {"type": "array", "items": {}},
 		"raws": {"type": "array", "items": {}},
-		"maybe": {"type": "array", "description": "Tags is a named list.", "items": {"type": "string"}},
+		"maybe": {"type": "array", "description": "A named list.", "items": {"type": "string"}},
 		"plain": {"type": "array", "items": {"type": "string"}}
 	}, "$defs": {
-		"Shape": {"description": "Shape is a union.", "anyOf": [
-			{"type": "object", "description": "Circle is a variant by value.", "properties": {
+		"Shape": {"description": "A union.", "anyOf": [
+			{"type": "object", "description": "A variant by value.", "properties": {
 				"type": {"type": "string", "enum": ["circle"]},
 				"radius": {"type": "number"}
 			}, "required": ["type", "radius"]},
-			{"type": "object", "description": "text_box is a variant by pointer.", "properties": {
+			{"type": "object", "description": "A variant by pointer.", "properties": {
 				"type": {"type": "string", "enum": ["text_box"]},
 				"text": {"type": "string"},
-				"currency": {"description": "Currency is an enum because it has constants.", "anyOf": [{"type": "string"}, {"type": "null"}]}
+				"currency": {"description": "An enum because it has constants.", "anyOf": [{"type": "string"}, {"type": "null"}]}
 			}, "required": ["type", "text"]},
-			{"type": "object", "description": "Dot is a variant without fields, under a name of its own.", "properties": {
+			{"type": "object", "description": "A variant without fields, under a name of its own.", "properties": {
 				"type": {"type": "string", "enum": ["point"]}
 			}, "required": ["type"]},
-			{"type": "object", "description": "Group makes the union recursive.", "properties": {
+			{"type": "object", "description": "Makes the union recursive.", "properties": {
 				"type": {"type": "string", "enum": ["group"]},
 				"shapes": {"type": "array", "items": {"anyOf": [{"$ref": "#/$defs/Shape"}, {"type": "null"}]}}
 			}, "required": ["type", "shapes"]}
@@ -661,7 +673,7 @@ func decodeUnique(d *codec.Decoder, v *Unique) {
 				*item = d.Float64()
 			}
 		case "bools":
-			v.Bools = new([2]bool)
+			v.Bools = codec.New[[2]bool](d)
 			d.UniqueItems()
 			for item := range codec.Array(d, v.Bools[:]) {
 				*item = d.Bool()
@@ -774,12 +786,12 @@ func encodeUnique(e *codec.Encoder, v *Unique) {
 	}
 	if v.Anys != nil {
 		for item := range codec.Items(e.Key("anys"), v.Anys) {
-			e.Any(*item)
+			hiddenFields.Any(e, *item)
 		}
 	}
 	if v.Raws != nil {
 		for item := range codec.Items(e.Key("raws"), v.Raws) {
-			e.JSON(item)
+			hiddenFields.JSON(e, item)
 		}
 	}
 	if v.Maybe != nil {
@@ -798,21 +810,21 @@ func encodeUnique(e *codec.Encoder, v *Unique) {
 func decodeShape(d *codec.Decoder, v *Shape) {
 	switch d.Variant("type", "circle", "text_box", "point", "group") {
 	case "circle":
-		var variant Circle
-		decodeCircle(d, &variant)
-		*v = variant
+		variant := codec.New[Circle](d)
+		decodeCircle(d, variant)
+		*v = *variant
 	case "text_box":
-		var variant TextBox
-		decodeTextBox(d, &variant)
-		*v = &variant
+		variant := codec.New[TextBox](d)
+		decodeTextBox(d, variant)
+		*v = variant
 	case "point":
-		var variant Dot
-		decodeDot(d, &variant)
-		*v = variant
+		variant := codec.New[Dot](d)
+		decodeDot(d, variant)
+		*v = *variant
 	case "group":
-		var variant Group
-		decodeGroup(d, &variant)
-		*v = variant
+		variant := codec.New[Group](d)
+		decodeGroup(d, variant)
+		*v = *variant
 	}
 }
 
@@ -935,17 +947,17 @@ const ToolEchoMaps = "maps"
 
 var echoMapsTool = runtime.Definition{
 	Name:        ToolEchoMaps,
-	Description: "maps returns its arguments.",
+	Description: "Returns its arguments.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"by_text": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}},
-		"by_slug": {"type": "object", "propertyNames": {"type": "string", "description": "Slug is a string with limits of its own.", "pattern": "^[a-z]+$"}, "properties": {}, "additionalProperties": {"type": "boolean"}},
-		"by_currency": {"type": "object", "propertyNames": {"type": "string", "description": "Currency is an enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}, "properties": {}, "additionalProperties": {"type": "number"}},
+		"by_slug": {"type": "object", "propertyNames": {"type": "string", "description": "A string with limits of its own.", "pattern": "^[a-z]+$"}, "properties": {}, "additionalProperties": {"type": "boolean"}},
+		"by_currency": {"type": "object", "propertyNames": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}, "properties": {}, "additionalProperties": {"type": "number"}},
 		"by_int": {"type": "object", "propertyNames": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}, "properties": {}, "additionalProperties": {"type": "string"}},
 		"by_uint": {"type": "object", "propertyNames": {"type": "string", "description": "The value in the string has minimum 0, maximum 255.", "pattern": "^(0|[1-9][0-9]*)$"}, "properties": {}, "additionalProperties": {"type": "string"}},
-		"by_priority": {"type": "object", "propertyNames": {"type": "string", "description": "Priority is an enum because it asks to be.", "enum": ["1", "10"]}, "properties": {}, "additionalProperties": {"type": "string"}},
+		"by_priority": {"type": "object", "propertyNames": {"type": "string", "description": "An enum because it asks to be.", "enum": ["1", "10"]}, "properties": {}, "additionalProperties": {"type": "string"}},
 		"by_colour": {"type": "object", "propertyNames": {"type": "string", "description": "Colour travels as text, such as #ff8000.", "examples": ["#ff8000", "#000000"]}, "properties": {}, "additionalProperties": {"type": "integer"}},
 		"by_time": {"type": "object", "propertyNames": {"type": "string", "format": "date-time"}, "properties": {}, "additionalProperties": {"type": "integer"}},
-		"nested": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "propertyNames": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}, "properties": {}, "additionalProperties": {"type": "array", "items": {"type": "object", "description": "Item is a line of an order.", "properties": {
+		"nested": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "propertyNames": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}, "properties": {}, "additionalProperties": {"type": "array", "items": {"type": "object", "description": "A line of an order.", "properties": {
 			"sku": {"type": "string", "minLength": 3},
 			"quantity": {"type": "integer", "minimum": 1},
 			"gift_note": {"type": "string"}
@@ -961,7 +973,7 @@ var echoMapsTool = runtime.Definition{
 		"by_priority": {"type": "object", "properties": {}, "additionalProperties": {"type": "string"}},
 		"by_colour": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}},
 		"by_time": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}},
-		"nested": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "properties": {}, "additionalProperties": {"type": "array", "items": {"type": "object", "description": "Item is a line of an order.", "properties": {
+		"nested": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "properties": {}, "additionalProperties": {"type": "array", "items": {"type": "object", "description": "A line of an order.", "properties": {
 			"sku": {"type": "string"},
 			"quantity": {"type": "integer"},
 			"gift_note": {"anyOf": [{"type": "string"}, {"type": "null"}]}
@@ -1061,11 +1073,11 @@ func decodeMaps(d *codec.Decoder, v *Maps) {
 				}
 			}
 		case "few":
+			d.MaxEntries(2)
 			for value := range codec.Map(d, &v.Few, codec.StringKey) {
 				*value = d.Any()
 			}
 			d.MinProperties(1)
-			d.MaxProperties(2)
 		}
 	}
 }
@@ -1123,7 +1135,7 @@ func encodeMaps(e *codec.Encoder, v *Maps) {
 	}
 	if v.Few != nil {
 		for value := range codec.Entries(e.Key("few"), v.Few) {
-			e.Any(*value)
+			hiddenFields.Any(e, *value)
 		}
 	}
 	e.EndObject()
@@ -1134,16 +1146,16 @@ const ToolEchoRecord = "record"
 
 var echoRecordTool = runtime.Definition{
 	Name:        ToolEchoRecord,
-	Description: "record returns its arguments.",
+	Description: "Returns its arguments.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"author": {"type": "string"},
 		"note": {"type": "string"},
 		"name": {"type": "string"},
 		"Untagged": {"type": "integer"},
 		"parent": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
-		"change": {"type": "object", "description": "Change must name one or two of its fields.", "minProperties": 1, "maxProperties": 2, "properties": {
+		"change": {"type": "object", "description": "Must name one or two of its fields.", "minProperties": 1, "maxProperties": 2, "properties": {
 			"title": {"anyOf": [{"type": "string", "minLength": 1}, {"type": "null"}]},
-			"owner": {"description": "Address is where an order goes.", "anyOf": [{"type": "object", "properties": {
+			"owner": {"description": "Where an order goes.", "anyOf": [{"type": "object", "properties": {
 				"city": {"type": "string"},
 				"zip": {"type": "string"}
 			}, "required": ["city", "zip"], "additionalProperties": false}, {"type": "null"}]},
@@ -1159,9 +1171,9 @@ var echoRecordTool = runtime.Definition{
 		"name": {"type": "string"},
 		"Untagged": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
 		"parent": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
-		"change": {"description": "Change must name one or two of its fields.", "anyOf": [{"type": "object", "properties": {
+		"change": {"description": "Must name one or two of its fields.", "anyOf": [{"type": "object", "properties": {
 			"title": {"anyOf": [{"type": "string"}, {"type": "null"}]},
-			"owner": {"description": "Address is where an order goes.", "anyOf": [{"type": "object", "properties": {
+			"owner": {"description": "Where an order goes.", "anyOf": [{"type": "object", "properties": {
 				"city": {"type": "string"},
 				"zip": {"type": "string"}
 			}, "required": ["city", "zip"]}, {"type": "null"}]},
@@ -1198,7 +1210,7 @@ func decodeRecord(d *codec.Decoder, v *Record) {
 			v.Author = d.String()
 		case "note":
 			if v.Extra == nil {
-				v.Extra = new(Extra)
+				v.Extra = codec.New[Extra](d)
 			}
 			v.Extra.Note = new(d.String())
 		case "name":
@@ -1210,7 +1222,7 @@ func decodeRecord(d *codec.Decoder, v *Record) {
 				v.Parent = new(int(d.Int(math.MinInt, math.MaxInt)))
 			}
 		case "change":
-			v.Change = new(Change)
+			v.Change = codec.New[Change](d)
 			decodeChange(d, v.Change)
 		case "user_id":
 			v.UserID = new(int(d.Int(math.MinInt, math.MaxInt)))
@@ -1305,14 +1317,14 @@ const ToolEchoTree = "tree"
 
 var echoTreeTool = runtime.Definition{
 	Name:        ToolEchoTree,
-	Description: "tree returns its arguments.",
+	Description: "Returns its arguments.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"value": {"type": "integer"},
 		"next": {"$ref": "#/$defs/Tree"},
 		"children": {"type": "array", "items": {"$ref": "#/$defs/Tree"}},
 		"named": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/Tree"}}
 	}, "additionalProperties": false, "$defs": {
-		"Tree": {"type": "object", "description": "Tree is recursive through a pointer, a list and a map.", "properties": {
+		"Tree": {"type": "object", "description": "Recursive through a pointer, a list and a map.", "properties": {
 			"value": {"type": "integer"},
 			"next": {"$ref": "#/$defs/Tree"},
 			"children": {"type": "array", "items": {"$ref": "#/$defs/Tree"}},
@@ -1325,7 +1337,7 @@ var echoTreeTool = runtime.Definition{
 		"children": {"type": "array", "items": {"$ref": "#/$defs/Tree"}},
 		"named": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/Tree"}}
 	}, "$defs": {
-		"Tree": {"type": "object", "description": "Tree is recursive through a pointer, a list and a map.", "properties": {
+		"Tree": {"type": "object", "description": "Recursive through a pointer, a list and a map.", "properties": {
 			"value": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
 			"next": {"anyOf": [{"$ref": "#/$defs/Tree"}, {"type": "null"}]},
 			"children": {"type": "array", "items": {"$ref": "#/$defs/Tree"}},
@@ -1353,7 +1365,7 @@ func decodeTree(d *codec.Decoder, v *Tree) {
 		case "value":
 			v.Value = new(int(d.Int(math.MinInt, math.MaxInt)))
 		case "next":
-			v.Next = new(Tree)
+			v.Next = codec.New[Tree](d)
 			decodeTree(d, v.Next)
 		case "children":
 			for item := range codec.List(d, &v.Children) {
@@ -1393,48 +1405,48 @@ const ToolConfigure = "configure"
 
 var configureTool = runtime.Definition{
 	Name:        ToolConfigure,
-	Description: "Configure returns its arguments.",
+	Description: "Returns its arguments.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"tries": {"type": "integer", "default": 3},
-		"currency": {"type": "string", "description": "Currency is an enum because it has constants.", "enum": ["CZK", "EUR", "USD"], "default": "EUR"},
+		"currency": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"], "default": "EUR"},
 		"enabled": {"type": "boolean", "default": true},
-		"wait": {"type": "string", "description": "A duration with units, such as \"90s\" or \"1h30m\".", "default": "90s"},
+		"wait": {"type": "string", "description": "A duration with units, such as \"90s\" or \"1h30m\".", "pattern": "^(-?([0-9]{1,5}(\\.[0-9]{1,3})?(h|m|s|ms|us)|[0-9]{1,9}ns){1,4}|PT([0-9]{1,5}H([0-9]{1,5}M)?|[0-9]{1,5}[MS])|P[0-9]{1,4}[DW])$", "default": "90s"},
 		"ints": {"type": "array", "default": [1, 2], "items": {"type": "integer"}},
 		"counts": {"type": "object", "default": {"a": 1}, "properties": {}, "additionalProperties": {"type": "integer"}},
 		"shape": {"$ref": "#/$defs/Shape", "default": {"type": "circle", "radius": 1}},
 		"colour": {"type": "string", "description": "Colour travels as text, such as #ff8000.", "default": "#ff8000", "examples": ["#ff8000", "#000000"]},
 		"label": {"default": "none", "anyOf": [{"type": "string"}, {"type": "null"}]},
-		"options": {"type": "object", "description": "Options has defaults at two depths, and a field without one.", "properties": {
+		"options": {"type": "object", "description": "Has defaults at two depths, and a field without one.", "properties": {
 			"owner": {"type": "string"},
 			"sort": {"type": "string", "default": "name"},
-			"paging": {"type": "object", "description": "Paging has a default.", "properties": {
+			"paging": {"type": "object", "description": "Has a default.", "properties": {
 				"size": {"type": "integer", "default": 20}
 			}, "additionalProperties": false}
 		}, "required": ["owner", "paging"], "additionalProperties": false},
-		"maybe": {"type": "object", "description": "Paging has a default.", "properties": {
+		"maybe": {"type": "object", "description": "Has a default.", "properties": {
 			"size": {"type": "integer", "default": 20}
 		}, "additionalProperties": false},
-		"pages": {"type": "array", "uniqueItems": true, "items": {"type": "object", "description": "Paging has a default.", "properties": {
+		"pages": {"type": "array", "uniqueItems": true, "items": {"type": "object", "description": "Has a default.", "properties": {
 			"size": {"type": "integer", "default": 20}
 		}, "additionalProperties": false}},
-		"by_name": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "description": "Paging has a default.", "properties": {
+		"by_name": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "description": "Has a default.", "properties": {
 			"size": {"type": "integer", "default": 20}
 		}, "additionalProperties": false}}
 	}, "additionalProperties": false, "$defs": {
-		"Shape": {"description": "Shape is a union.", "anyOf": [
-			{"type": "object", "description": "Circle is a variant by value.", "properties": {
+		"Shape": {"description": "A union.", "anyOf": [
+			{"type": "object", "description": "A variant by value.", "properties": {
 				"type": {"type": "string", "enum": ["circle"]},
 				"radius": {"type": "number", "minimum": 0}
 			}, "required": ["type", "radius"], "additionalProperties": false},
-			{"type": "object", "description": "text_box is a variant by pointer.", "properties": {
+			{"type": "object", "description": "A variant by pointer.", "properties": {
 				"type": {"type": "string", "enum": ["text_box"]},
 				"text": {"type": "string"},
-				"currency": {"type": "string", "description": "Currency is an enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}
+				"currency": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}
 			}, "required": ["type", "text"], "additionalProperties": false},
-			{"type": "object", "description": "Dot is a variant without fields, under a name of its own.", "properties": {
+			{"type": "object", "description": "A variant without fields, under a name of its own.", "properties": {
 				"type": {"type": "string", "enum": ["point"]}
 			}, "required": ["type"], "additionalProperties": false},
-			{"type": "object", "description": "Group makes the union recursive.", "properties": {
+			{"type": "object", "description": "Makes the union recursive.", "properties": {
 				"type": {"type": "string", "enum": ["group"]},
 				"shapes": {"type": "array", "items": {"$ref": "#/$defs/Shape"}}
 			}, "required": ["type", "shapes"], "additionalProperties": false}
@@ -1442,7 +1454,7 @@ var configureTool = runtime.Definition{
 	}}`),
 	Output: codec.Schema(`{"type": "object", "properties": {
 		"tries": {"type": "integer"},
-		"currency": {"type": "string", "description": "Currency is an enum because it has constants."},
+		"currency": {"type": "string", "description": "An enum because it has constants."},
 		"enabled": {"anyOf": [{"type": "boolean"}, {"type": "null"}]},
 		"wait": {"type": "string"},
 		"ints": {"type": "array", "items": {"type": "integer"}},
@@ -1450,37 +1462,37 @@ var configureTool = runtime.Definition{
 		"shape": {"anyOf": [{"$ref": "#/$defs/Shape"}, {"type": "null"}]},
 		"colour": {"type": "string"},
 		"label": {"anyOf": [{"type": "string"}, {"type": "null"}]},
-		"options": {"type": "object", "description": "Options has defaults at two depths, and a field without one.", "properties": {
+		"options": {"type": "object", "description": "Has defaults at two depths, and a field without one.", "properties": {
 			"owner": {"type": "string"},
 			"sort": {"type": "string"},
-			"paging": {"type": "object", "description": "Paging has a default.", "properties": {
+			"paging": {"type": "object", "description": "Has a default.", "properties": {
 				"size": {"type": "integer"}
 			}, "required": ["size"]}
 		}, "required": ["owner", "sort", "paging"]},
-		"maybe": {"description": "Paging has a default.", "anyOf": [{"type": "object", "properties": {
+		"maybe": {"description": "Has a default.", "anyOf": [{"type": "object", "properties": {
 			"size": {"type": "integer"}
 		}, "required": ["size"]}, {"type": "null"}]},
-		"pages": {"type": "array", "items": {"type": "object", "description": "Paging has a default.", "properties": {
+		"pages": {"type": "array", "items": {"type": "object", "description": "Has a default.", "properties": {
 			"size": {"type": "integer"}
 		}, "required": ["size"]}},
-		"by_name": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "description": "Paging has a default.", "properties": {
+		"by_name": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "description": "Has a default.", "properties": {
 			"size": {"type": "integer"}
 		}, "required": ["size"]}}
 	}, "required": ["currency", "enabled", "wait", "ints", "counts", "shape", "colour", "label", "options", "maybe"], "$defs": {
-		"Shape": {"description": "Shape is a union.", "anyOf": [
-			{"type": "object", "description": "Circle is a variant by value.", "properties": {
+		"Shape": {"description": "A union.", "anyOf": [
+			{"type": "object", "description": "A variant by value.", "properties": {
 				"type": {"type": "string", "enum": ["circle"]},
 				"radius": {"type": "number"}
 			}, "required": ["type", "radius"]},
-			{"type": "object", "description": "text_box is a variant by pointer.", "properties": {
+			{"type": "object", "description": "A variant by pointer.", "properties": {
 				"type": {"type": "string", "enum": ["text_box"]},
 				"text": {"type": "string"},
-				"currency": {"description": "Currency is an enum because it has constants.", "anyOf": [{"type": "string"}, {"type": "null"}]}
+				"currency": {"description": "An enum because it has constants.", "anyOf": [{"type": "string"}, {"type": "null"}]}
 			}, "required": ["type", "text"]},
-			{"type": "object", "description": "Dot is a variant without fields, under a name of its own.", "properties": {
+			{"type": "object", "description": "A variant without fields, under a name of its own.", "properties": {
 				"type": {"type": "string", "enum": ["point"]}
 			}, "required": ["type"]},
-			{"type": "object", "description": "Group makes the union recursive.", "properties": {
+			{"type": "object", "description": "Makes the union recursive.", "properties": {
 				"type": {"type": "string", "enum": ["group"]},
 				"shapes": {"type": "array", "items": {"anyOf": [{"$ref": "#/$defs/Shape"}, {"type": "null"}]}}
 			}, "required": ["type", "shapes"]}
@@ -1515,7 +1527,7 @@ func decodeSettings(d *codec.Decoder, v *Settings) {
 		switch obj.Name {
 		case "tries":
 			if v.Retry == nil {
-				v.Retry = new(Retry)
+				v.Retry = codec.New[Retry](d)
 			}
 			v.Retry.Tries = int(d.Int(math.MinInt, math.MaxInt))
 		case "currency":
@@ -1543,7 +1555,7 @@ func decodeSettings(d *codec.Decoder, v *Settings) {
 		case "options":
 			decodeOptions(d, &v.Options)
 		case "maybe":
-			v.Maybe = new(Paging)
+			v.Maybe = codec.New[Paging](d)
 			decodePaging(d, v.Maybe)
 		case "pages":
 			d.UniqueItems()
@@ -1577,7 +1589,7 @@ func encodeSettings(e *codec.Encoder, v *Settings) {
 		e.Int(int64(*value))
 	}
 	encodeShape(e.Key("shape"), &v.Shape)
-	e.Key("colour").JSON(&v.Colour)
+	hiddenFields.JSON(e.Key("colour"), &v.Colour)
 	if v.Label.Present && !v.Label.Null {
 		e.Key("label").String(v.Label.Value)
 	} else {
@@ -1653,7 +1665,7 @@ const ToolRegister = "register"
 
 var registerTool = runtime.Definition{
 	Name:        ToolRegister,
-	Description: "Register returns the account with its hidden fields set.",
+	Description: "Returns the account with its hidden fields set.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"name": {"type": "string"},
 		"password": {"type": "string"},
@@ -1706,7 +1718,7 @@ const ToolSchedule = "schedule"
 
 var scheduleTool = runtime.Definition{
 	Name:        ToolSchedule,
-	Description: "Schedule has plain parameters.",
+	Description: "Has plain parameters.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"day": {"type": "string", "format": "date"},
 		"ticket_id": {"type": "integer", "default": 1},
@@ -1753,10 +1765,10 @@ const ToolSnooze = "snooze"
 
 var snoozeTool = runtime.Definition{
 	Name:        ToolSnooze,
-	Description: "Snooze has a duration with bounds, and more values than a message lists.",
+	Description: "Has a duration with bounds, and more values than a message lists.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
-		"wait": {"type": "string", "description": "A duration with units, such as \"90s\" or \"1h30m\".\nThe value in the string has minimum 15m, maximum 8h."},
-		"zone": {"type": "string", "description": "Zone is a long enum.", "enum": ["z01", "z02", "z03", "z04", "z05", "z06", "z07", "z08", "z09", "z10", "z11", "z12", "z13", "z14", "z15", "z16", "z17", "z18", "z19", "z20", "z21", "z22", "z23", "z24", "z25", "z26", "z27", "z28", "z29", "z30", "Europe/Prague"]}
+		"wait": {"type": "string", "description": "A duration with units, such as \"90s\" or \"1h30m\".\nThe value in the string has minimum 15m, maximum 8h.", "pattern": "^(-?([0-9]{1,5}(\\.[0-9]{1,3})?(h|m|s|ms|us)|[0-9]{1,9}ns){1,4}|PT([0-9]{1,5}H([0-9]{1,5}M)?|[0-9]{1,5}[MS])|P[0-9]{1,4}[DW])$"},
+		"zone": {"type": "string", "description": "A long enum.", "enum": ["z01", "z02", "z03", "z04", "z05", "z06", "z07", "z08", "z09", "z10", "z11", "z12", "z13", "z14", "z15", "z16", "z17", "z18", "z19", "z20", "z21", "z22", "z23", "z24", "z25", "z26", "z27", "z28", "z29", "z30", "Europe/Prague"]}
 	}, "required": ["wait"], "additionalProperties": false}`),
 }
 
@@ -1827,7 +1839,7 @@ const ToolNarrow = "narrow"
 
 var narrowTool = runtime.Definition{
 	Name:        ToolNarrow,
-	Description: "Narrow is checked as a type with more values than it can hold.",
+	Description: "Checked as a type with more values than it can hold.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"n": {"type": "integer"}
 	}, "required": ["n"], "additionalProperties": false}`),
@@ -1866,7 +1878,7 @@ const ToolPing = "ping"
 
 var pingTool = runtime.Definition{
 	Name:        ToolPing,
-	Description: "Ping has neither arguments nor a result.",
+	Description: "Has neither arguments nor a result.",
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
@@ -1880,7 +1892,7 @@ const ToolSpawn = "spawn"
 
 var spawnTool = runtime.Definition{
 	Name:        ToolSpawn,
-	Description: "Spawn declares a key that would otherwise be unwrapped.",
+	Description: "Declares a key that would otherwise be unwrapped.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"arguments": {"type": "object", "properties": {}, "additionalProperties": {"type": "string"}}
 	}, "required": ["arguments"], "additionalProperties": false}`),
@@ -1920,52 +1932,52 @@ const ToolLoad = "load"
 
 var loadTool = runtime.Definition{
 	Name:        ToolLoad,
-	Description: "Load takes large values.",
+	Description: "Takes large values.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
-		"values": {"type": "array", "items": {"type": "object", "description": "Block takes 4 KiB of memory, and can be written as {}.", "properties": {
+		"values": {"type": "array", "items": {"type": "object", "description": "Takes 4 KiB of memory, and can be written as {}.", "properties": {
 			"cells": {"type": "array", "minItems": 512, "maxItems": 512, "items": {"type": "integer"}}
 		}, "additionalProperties": false}},
-		"pointers": {"type": "array", "items": {"type": "object", "description": "Block takes 4 KiB of memory, and can be written as {}.", "properties": {
+		"pointers": {"type": "array", "items": {"type": "object", "description": "Takes 4 KiB of memory, and can be written as {}.", "properties": {
 			"cells": {"type": "array", "minItems": 512, "maxItems": 512, "items": {"type": "integer"}}
 		}, "additionalProperties": false}},
-		"holders": {"type": "array", "items": {"type": "object", "description": "Holder reaches a block through a pointer.", "properties": {
-			"block": {"type": "object", "description": "Block takes 4 KiB of memory, and can be written as {}.", "properties": {
+		"holders": {"type": "array", "items": {"type": "object", "description": "Reaches a block through a pointer.", "properties": {
+			"block": {"type": "object", "description": "Takes 4 KiB of memory, and can be written as {}.", "properties": {
 				"cells": {"type": "array", "minItems": 512, "maxItems": 512, "items": {"type": "integer"}}
 			}, "additionalProperties": false}
 		}, "additionalProperties": false}},
-		"nested": {"type": "array", "items": {"type": "array", "items": {"type": "object", "description": "Block takes 4 KiB of memory, and can be written as {}.", "properties": {
+		"nested": {"type": "array", "items": {"type": "array", "items": {"type": "object", "description": "Takes 4 KiB of memory, and can be written as {}.", "properties": {
 			"cells": {"type": "array", "minItems": 512, "maxItems": 512, "items": {"type": "integer"}}
 		}, "additionalProperties": false}}},
-		"by_name": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "description": "Block takes 4 KiB of memory, and can be written as {}.", "properties": {
+		"by_name": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "description": "Takes 4 KiB of memory, and can be written as {}.", "properties": {
 			"cells": {"type": "array", "minItems": 512, "maxItems": 512, "items": {"type": "integer"}}
 		}, "additionalProperties": false}},
-		"refs_by": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "description": "Block takes 4 KiB of memory, and can be written as {}.", "properties": {
+		"refs_by": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "description": "Takes 4 KiB of memory, and can be written as {}.", "properties": {
 			"cells": {"type": "array", "minItems": 512, "maxItems": 512, "items": {"type": "integer"}}
 		}, "additionalProperties": false}},
 		"cargoes": {"type": "array", "items": {"$ref": "#/$defs/Cargo"}},
-		"seeded": {"type": "array", "items": {"type": "object", "description": "Seeded has a default that takes much more memory than {} has bytes.", "properties": {
-			"blocks": {"type": "array", "default": [{}, {}, {}, {}], "items": {"type": "object", "description": "Block takes 4 KiB of memory, and can be written as {}.", "properties": {
+		"seeded": {"type": "array", "items": {"type": "object", "description": "Has a default that takes much more memory than {} has bytes.", "properties": {
+			"blocks": {"type": "array", "default": [{}, {}, {}, {}], "items": {"type": "object", "description": "Takes 4 KiB of memory, and can be written as {}.", "properties": {
 				"cells": {"type": "array", "minItems": 512, "maxItems": 512, "items": {"type": "integer"}}
 			}, "additionalProperties": false}}
 		}, "additionalProperties": false}},
 		"cargo": {"$ref": "#/$defs/Cargo"},
 		"branch": {"$ref": "#/$defs/Branch"},
 		"any": {},
-		"few": {"type": "object", "maxProperties": 3, "properties": {}, "additionalProperties": {"type": "object", "description": "Block takes 4 KiB of memory, and can be written as {}.", "properties": {
+		"few": {"type": "object", "maxProperties": 3, "properties": {}, "additionalProperties": {"type": "object", "description": "Takes 4 KiB of memory, and can be written as {}.", "properties": {
 			"cells": {"type": "array", "minItems": 512, "maxItems": 512, "items": {"type": "integer"}}
 		}, "additionalProperties": false}}
 	}, "additionalProperties": false, "$defs": {
-		"Branch": {"type": "object", "description": "Branch is recursive without a list or a map.", "properties": {
+		"Branch": {"type": "object", "description": "Recursive without a list or a map.", "properties": {
 			"cells": {"type": "array", "minItems": 512, "maxItems": 512, "items": {"type": "integer"}},
 			"left": {"$ref": "#/$defs/Branch"},
 			"right": {"$ref": "#/$defs/Branch"}
 		}, "additionalProperties": false},
-		"Cargo": {"description": "Cargo is a recursive union with large variants.", "anyOf": [
-			{"type": "object", "description": "Crate is cargo.", "properties": {
+		"Cargo": {"description": "A recursive union with large variants.", "anyOf": [
+			{"type": "object", "description": "Cargo.", "properties": {
 				"type": {"type": "string", "enum": ["crate"]},
 				"cells": {"type": "array", "minItems": 512, "maxItems": 512, "items": {"type": "integer"}}
 			}, "required": ["type"], "additionalProperties": false},
-			{"type": "object", "description": "Stack is two pieces of cargo.", "properties": {
+			{"type": "object", "description": "Two pieces of cargo.", "properties": {
 				"type": {"type": "string", "enum": ["stack"]},
 				"cells": {"type": "array", "minItems": 512, "maxItems": 512, "items": {"type": "integer"}},
 				"top": {"$ref": "#/$defs/Cargo"},
@@ -2004,7 +2016,7 @@ func decodeLarge(d *codec.Decoder, v *Large) {
 			}
 		case "pointers":
 			for item := range codec.List(d, &v.Pointers) {
-				*item = new(Block)
+				*item = codec.New[Block](d)
 				decodeBlock(d, *item)
 			}
 		case "holders":
@@ -2023,7 +2035,7 @@ func decodeLarge(d *codec.Decoder, v *Large) {
 			}
 		case "refs_by":
 			for value := range codec.Map(d, &v.RefsBy, codec.StringKey) {
-				*value = new(Block)
+				*value = codec.New[Block](d)
 				decodeBlock(d, *value)
 			}
 		case "cargoes":
@@ -2037,15 +2049,15 @@ func decodeLarge(d *codec.Decoder, v *Large) {
 		case "cargo":
 			decodeCargo(d, &v.Cargo)
 		case "branch":
-			v.Branch = new(Branch)
+			v.Branch = codec.New[Branch](d)
 			decodeBranch(d, v.Branch)
 		case "any":
 			v.Any = d.Any()
 		case "few":
+			d.MaxEntries(3)
 			for value := range codec.Map(d, &v.Few, codec.StringKey) {
 				decodeBlock(d, value)
 			}
-			d.MaxProperties(3)
 		}
 	}
 }
@@ -2073,7 +2085,7 @@ func decodeHolder(d *codec.Decoder, v *Holder) {
 	for obj := d.Object(holderFields); obj.Next(); {
 		switch obj.Name {
 		case "block":
-			v.Block = new(Block)
+			v.Block = codec.New[Block](d)
 			decodeBlock(d, v.Block)
 		}
 	}
@@ -2082,13 +2094,13 @@ func decodeHolder(d *codec.Decoder, v *Holder) {
 func decodeCargo(d *codec.Decoder, v *Cargo) {
 	switch d.Variant("type", "crate", "stack") {
 	case "crate":
-		var variant Crate
-		decodeCrate(d, &variant)
-		*v = variant
+		variant := codec.New[Crate](d)
+		decodeCrate(d, variant)
+		*v = *variant
 	case "stack":
-		var variant Stack
-		decodeStack(d, &variant)
-		*v = &variant
+		variant := codec.New[Stack](d)
+		decodeStack(d, variant)
+		*v = variant
 	}
 }
 
@@ -2121,10 +2133,10 @@ func decodeBranch(d *codec.Decoder, v *Branch) {
 				*item = d.Int(math.MinInt64, math.MaxInt64)
 			}
 		case "left":
-			v.Left = new(Branch)
+			v.Left = codec.New[Branch](d)
 			decodeBranch(d, v.Left)
 		case "right":
-			v.Right = new(Branch)
+			v.Right = codec.New[Branch](d)
 			decodeBranch(d, v.Right)
 		}
 	}
@@ -2166,56 +2178,70 @@ func decodeStack(d *codec.Decoder, v *Stack) {
 	}
 }
 
-// ToolRead is the name of the tool that calls [Clock.Read].
-const ToolRead = "read_clock"
+// ToolAmend is the name of the tool that calls [Amend].
+const ToolAmend = "amend"
 
-var readTool = runtime.Definition{
-	Name:        ToolRead,
-	Description: "Read returns the clock's state.",
+var amendTool = runtime.Definition{
+	Name:        ToolAmend,
+	Description: "Takes patches.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
-		"delay": {"type": "string", "description": "A duration with units, such as \"90s\" or \"1h30m\"."}
-	}, "required": ["delay"], "additionalProperties": false}`),
-	Output: codec.Schema(`{"type": "object", "properties": {
-		"zone": {"type": "string"},
-		"delays": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}},
-		"ratio": {"type": "string"}
-	}, "required": ["zone", "delays", "ratio"]}`),
+		"value": {"description": "A new text, or null to clear the old one.", "anyOf": [{"type": "string"}, {"type": "null"}]},
+		"pointer": {"description": "A new text, or null to clear the old one.", "anyOf": [{"type": "string"}, {"type": "null"}]},
+		"list": {"type": "array", "items": {"description": "A new text, or null to clear the old one.", "anyOf": [{"type": "string"}, {"type": "null"}]}},
+		"by_name": {"type": "object", "properties": {}, "additionalProperties": {"description": "A new text, or null to clear the old one.", "anyOf": [{"type": "string"}, {"type": "null"}]}}
+	}, "additionalProperties": false}`),
 }
 
-// ReadArgs holds the arguments of [Clock.Read].
-type ReadArgs struct {
-	Delay time.Duration `json:"delay"`
-}
-
-func runRead(_ context.Context, e *codec.Encoder, clock *Clock, args *ReadArgs) error {
-	result := clock.Read(args.Delay)
-	encodeReading(e, &result)
+func runAmend(_ context.Context, _ *codec.Encoder, args *Notes) error {
+	Amend(*args)
 	return nil
 }
 
-var readArgsFields = codec.NewFields([]codec.Field{
-	{Name: "delay", Required: true},
+var notesFields = codec.NewFields([]codec.Field{
+	{Name: "value", Nullable: true},
+	{Name: "pointer", Nullable: true},
+	{Name: "list"},
+	{Name: "by_name"},
 })
 
-func decodeReadArgs(d *codec.Decoder, v *ReadArgs) {
-	for obj := d.Object(readArgsFields); obj.Next(); {
+func decodeNotes(d *codec.Decoder, v *Notes) {
+	for obj := d.Object(notesFields); obj.Next(); {
 		switch obj.Name {
-		case "delay":
-			v.Delay = d.Duration()
+		case "value":
+			d.As(&v.Value, func() {
+				if !d.Null() {
+					wire := new(string)
+					*wire = d.String()
+				}
+			})
+		case "pointer":
+			if !d.Null() {
+				v.Pointer = codec.New[Patch](d)
+				d.As(v.Pointer, func() {
+					wire := new(string)
+					*wire = d.String()
+				})
+			}
+		case "list":
+			for item := range codec.List(d, &v.List) {
+				d.As(item, func() {
+					if !d.Null() {
+						subWire := new(string)
+						*subWire = d.String()
+					}
+				})
+			}
+		case "by_name":
+			for value := range codec.Map(d, &v.ByName, codec.StringKey) {
+				d.As(value, func() {
+					if !d.Null() {
+						subWire := new(string)
+						*subWire = d.String()
+					}
+				})
+			}
 		}
 	}
-}
-
-func encodeReading(e *codec.Encoder, v *Reading) {
-	e.BeginObject()
-	e.Key("zone").String(v.Zone)
-	for value := range codec.DurationEntries(e.Key("delays"), v.Delays) {
-		e.Int(int64(*value))
-	}
-	e.Key("ratio").Quoted(func() {
-		e.Float64(v.Ratio)
-	})
-	e.EndObject()
 }
 
 // ToolReport is the name of the tool that calls [Source.Report].
@@ -2223,14 +2249,14 @@ const ToolReport = "report"
 
 var reportTool = runtime.Definition{
 	Name:        ToolReport,
-	Description: "Report returns a struct.",
+	Description: "Returns a struct.",
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 	Output: codec.Schema(`{"type": "object", "properties": {
 		"author": {"type": "string"},
 		"name": {"type": "integer", "description": "The outer field shadows this one."},
 		"note": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 		"Name": {"type": "string"},
-		"Scalars": {"type": "object", "description": "Scalars has each basic type.", "properties": {
+		"Scalars": {"type": "object", "description": "Has each basic type.", "properties": {
 			"bool": {"anyOf": [{"type": "boolean"}, {"type": "null"}]},
 			"text": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 			"int": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
@@ -2244,8 +2270,8 @@ var reportTool = runtime.Definition{
 			"uint32": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
 			"float": {"anyOf": [{"type": "number"}, {"type": "null"}]},
 			"float32": {"anyOf": [{"type": "number"}, {"type": "null"}]},
-			"count": {"description": "Count is a named integer.", "anyOf": [{"type": "integer"}, {"type": "null"}]},
-			"label": {"description": "Label is another name for a string.", "anyOf": [{"type": "string"}, {"type": "null"}]},
+			"count": {"description": "A named integer.", "anyOf": [{"type": "integer"}, {"type": "null"}]},
+			"label": {"description": "Another name for a string.", "anyOf": [{"type": "string"}, {"type": "null"}]},
 			"bytes": {"type": "string", "contentEncoding": "base64"},
 			"quoted_int": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 			"quoted_uint": {"anyOf": [{"type": "string"}, {"type": "null"}]},
@@ -2253,7 +2279,7 @@ var reportTool = runtime.Definition{
 			"quoted_bool": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 			"quoted_text": {"anyOf": [{"type": "string"}, {"type": "null"}]}
 		}},
-		"Lists": {"type": "object", "description": "Lists has slices and arrays.", "properties": {
+		"Lists": {"type": "object", "description": "Has slices and arrays.", "properties": {
 			"ints": {"type": "array", "items": {"type": "integer"}},
 			"texts": {"type": "array", "items": {"type": "string"}},
 			"grid": {"type": "array", "items": {"type": "array", "items": {"type": "number"}}},
@@ -2265,13 +2291,13 @@ var reportTool = runtime.Definition{
 			"modes": {"type": "array", "items": {"type": "string"}},
 			"hosts": {"type": "array", "items": {"type": "string"}},
 			"gaps": {"type": "array", "items": {"anyOf": [{"type": "integer"}, {"type": "null"}]}},
-			"pairs": {"type": "array", "items": {"type": "object", "description": "Pair is a generic type.", "properties": {
+			"pairs": {"type": "array", "items": {"type": "object", "description": "A generic type.", "properties": {
 				"key": {"type": "string"},
 				"value": {"type": "array", "items": {"type": "integer"}}
 			}, "required": ["key", "value"]}},
 			"units": {"type": "array", "items": {"type": "object", "properties": {}}}
 		}},
-		"Maps": {"type": "object", "description": "Maps has each kind of key.", "properties": {
+		"Maps": {"type": "object", "description": "Has each kind of key.", "properties": {
 			"by_text": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}},
 			"by_slug": {"type": "object", "properties": {}, "additionalProperties": {"type": "boolean"}},
 			"by_currency": {"type": "object", "properties": {}, "additionalProperties": {"type": "number"}},
@@ -2280,7 +2306,7 @@ var reportTool = runtime.Definition{
 			"by_priority": {"type": "object", "properties": {}, "additionalProperties": {"type": "string"}},
 			"by_colour": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}},
 			"by_time": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}},
-			"nested": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "properties": {}, "additionalProperties": {"type": "array", "items": {"type": "object", "description": "Item is a line of an order.", "properties": {
+			"nested": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "properties": {}, "additionalProperties": {"type": "array", "items": {"type": "object", "description": "A line of an order.", "properties": {
 				"sku": {"type": "string"},
 				"quantity": {"type": "integer"},
 				"gift_note": {"anyOf": [{"type": "string"}, {"type": "null"}]}
@@ -2288,9 +2314,9 @@ var reportTool = runtime.Definition{
 			"few": {"type": "object", "properties": {}, "additionalProperties": {}}
 		}},
 		"Tree": {"$ref": "#/$defs/Tree"},
-		"Change": {"type": "object", "description": "Change must name one or two of its fields.", "properties": {
+		"Change": {"type": "object", "description": "Must name one or two of its fields.", "properties": {
 			"title": {"anyOf": [{"type": "string"}, {"type": "null"}]},
-			"owner": {"description": "Address is where an order goes.", "anyOf": [{"type": "object", "properties": {
+			"owner": {"description": "Where an order goes.", "anyOf": [{"type": "object", "properties": {
 				"city": {"type": "string"},
 				"zip": {"type": "string"}
 			}, "required": ["city", "zip"]}, {"type": "null"}]},
@@ -2312,7 +2338,7 @@ var reportTool = runtime.Definition{
 		"Token": {"type": "string"},
 		"Email": {"type": "string"},
 		"Colour": {"anyOf": [{"type": "string"}, {"type": "null"}]},
-		"Currency": {"type": "string", "description": "Currency is an enum because it has constants."},
+		"Currency": {"type": "string", "description": "An enum because it has constants."},
 		"Inline": {"type": "object", "properties": {
 			"A": {"type": "number"},
 			"B": {"type": "number"}
@@ -2327,13 +2353,13 @@ var reportTool = runtime.Definition{
 		"EmptyMap": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}},
 		"EmptyArray": {"type": "array", "minItems": 0, "maxItems": 0, "items": {"type": "integer"}},
 		"EmptyAny": {},
-		"EmptyStruct": {"type": "object", "description": "Address is where an order goes.", "properties": {
+		"EmptyStruct": {"type": "object", "description": "Where an order goes.", "properties": {
 			"city": {"type": "string"},
 			"zip": {"type": "string"}
 		}, "required": ["city", "zip"]},
 		"EmptySecret": {},
 		"ZeroFloat": {"type": "number"},
-		"ZeroStruct": {"type": "object", "description": "Address is where an order goes.", "properties": {
+		"ZeroStruct": {"type": "object", "description": "Where an order goes.", "properties": {
 			"city": {"type": "string"},
 			"zip": {"type": "string"}
 		}, "required": ["city", "zip"]},
@@ -2342,7 +2368,7 @@ var reportTool = runtime.Definition{
 		"ZeroEven": {"type": "integer", "description": "Even counts as zero if it is even."},
 		"ZeroPointer": {"description": "Even counts as zero if it is even.", "anyOf": [{"type": "integer"}, {"type": "null"}]}
 	}, "required": ["author", "name", "Name", "Scalars", "Lists", "Maps", "Tree", "Change", "List", "Map", "Bytes", "Array", "Double", "When", "Raw", "Number", "Any", "Nullable", "Foreign", "Secret", "Secrets", "Token", "Email", "Colour", "Currency", "Inline", "Quoted", "-", "<a&b> ž"], "$defs": {
-		"Tree": {"type": "object", "description": "Tree is recursive through a pointer, a list and a map.", "properties": {
+		"Tree": {"type": "object", "description": "Recursive through a pointer, a list and a map.", "properties": {
 			"value": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
 			"next": {"anyOf": [{"$ref": "#/$defs/Tree"}, {"type": "null"}]},
 			"children": {"type": "array", "items": {"$ref": "#/$defs/Tree"}},
@@ -2396,29 +2422,29 @@ func encodeReport(e *codec.Encoder, v *Report) {
 		}
 	}
 	e.Key("When").Time(v.When)
-	e.Key("Raw").JSON(&v.Raw)
+	hiddenFields.JSON(e.Key("Raw"), &v.Raw)
 	e.Key("Number").JSON(&v.Number)
-	e.Key("Any").Any(v.Any)
+	hiddenFields.Any(e.Key("Any"), v.Any)
 	if v.Nullable.Present && !v.Nullable.Null {
 		e.Key("Nullable").Int(int64(v.Nullable.Value))
 	} else {
 		e.Key("Nullable").Null()
 	}
-	e.Key("Foreign").JSON(&v.Foreign)
-	e.Key("Secret").JSON(&v.Secret)
+	hiddenFields.JSON(e.Key("Foreign"), &v.Foreign)
+	hiddenFields.JSON(e.Key("Secret"), &v.Secret)
 	for item := range codec.Items(e.Key("Secrets"), v.Secrets) {
 		if *item == nil {
 			e.Null()
 		} else {
-			e.JSON(*item)
+			hiddenFields.JSON(e, *item)
 		}
 	}
-	e.Key("Token").JSON(&v.Token)
-	e.Key("Email").JSON(&v.Email)
+	hiddenFields.JSON(e.Key("Token"), &v.Token)
+	hiddenFields.JSON(e.Key("Email"), &v.Email)
 	if v.Colour == nil {
 		e.Key("Colour").Null()
 	} else {
-		e.Key("Colour").JSON(v.Colour)
+		hiddenFields.JSON(e.Key("Colour"), v.Colour)
 	}
 	e.Key("Currency").String(string(v.Currency))
 	e.Key("Inline").BeginObject()
@@ -2455,11 +2481,11 @@ func encodeReport(e *codec.Encoder, v *Report) {
 		}
 	}
 	if v.EmptyAny != nil {
-		e.Key("EmptyAny").Any(v.EmptyAny)
+		hiddenFields.Any(e.Key("EmptyAny"), v.EmptyAny)
 	}
 	encodeAddress(e.Key("EmptyStruct"), &v.EmptyStruct)
 	if v.EmptySecret != "" {
-		e.Key("EmptySecret").JSON(&v.EmptySecret)
+		hiddenFields.JSON(e.Key("EmptySecret"), &v.EmptySecret)
 	}
 	if v.ZeroFloat != 0 {
 		e.Key("ZeroFloat").Float64(v.ZeroFloat)
@@ -2567,7 +2593,7 @@ const ToolDepartures = "departures"
 
 var departuresTool = runtime.Definition{
 	Name:        ToolDepartures,
-	Description: "Departures returns another.",
+	Description: "Returns another.",
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 	Output: codec.Schema(`{"type": "object", "properties": {
 		"wait": {"type": "string"},
@@ -2575,24 +2601,24 @@ var departuresTool = runtime.Definition{
 		"lives": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}},
 		"link": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 		"shapes": {"type": "array", "items": {"anyOf": [{"$ref": "#/$defs/Shape"}, {"type": "null"}]}},
-		"event": {"description": "Event is a union that only results have.", "anyOf": [{"type": "object", "properties": {}, "required": ["type"]}, {"type": "null"}]},
+		"event": {"description": "A union that only results have.", "anyOf": [{"type": "object", "properties": {}, "required": ["type"]}, {"type": "null"}]},
 		"tokens": {"type": "object", "properties": {}, "additionalProperties": {"type": "string"}},
 		"by_email": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}}
 	}, "$defs": {
-		"Shape": {"description": "Shape is a union.", "anyOf": [
-			{"type": "object", "description": "Circle is a variant by value.", "properties": {
+		"Shape": {"description": "A union.", "anyOf": [
+			{"type": "object", "description": "A variant by value.", "properties": {
 				"type": {"type": "string", "enum": ["circle"]},
 				"radius": {"type": "number"}
 			}, "required": ["type", "radius"]},
-			{"type": "object", "description": "text_box is a variant by pointer.", "properties": {
+			{"type": "object", "description": "A variant by pointer.", "properties": {
 				"type": {"type": "string", "enum": ["text_box"]},
 				"text": {"type": "string"},
-				"currency": {"description": "Currency is an enum because it has constants.", "anyOf": [{"type": "string"}, {"type": "null"}]}
+				"currency": {"description": "An enum because it has constants.", "anyOf": [{"type": "string"}, {"type": "null"}]}
 			}, "required": ["type", "text"]},
-			{"type": "object", "description": "Dot is a variant without fields, under a name of its own.", "properties": {
+			{"type": "object", "description": "A variant without fields, under a name of its own.", "properties": {
 				"type": {"type": "string", "enum": ["point"]}
 			}, "required": ["type"]},
-			{"type": "object", "description": "Group makes the union recursive.", "properties": {
+			{"type": "object", "description": "Makes the union recursive.", "properties": {
 				"type": {"type": "string", "enum": ["group"]},
 				"shapes": {"type": "array", "items": {"anyOf": [{"$ref": "#/$defs/Shape"}, {"type": "null"}]}}
 			}, "required": ["type", "shapes"]}
@@ -2634,7 +2660,7 @@ func encodeDepartures(e *codec.Encoder, v *Departures) {
 	}
 	if v.Tokens != nil {
 		for value := range codec.Entries(e.Key("tokens"), v.Tokens) {
-			e.JSON(value)
+			hiddenFields.JSON(e, value)
 		}
 	}
 	if v.ByEmail != nil {
@@ -2648,12 +2674,12 @@ func encodeDepartures(e *codec.Encoder, v *Departures) {
 func encodeEvent(e *codec.Encoder, v *Event) {
 	switch variant := (*v).(type) {
 	case Custom:
-		e.Tag("type", "custom").JSON(&variant)
+		hiddenFields.JSON(e.Tag("type", "custom"), &variant)
 	case *Custom:
 		if variant == nil {
 			e.Null()
 		} else {
-			e.Tag("type", "custom").JSON(variant)
+			hiddenFields.JSON(e.Tag("type", "custom"), variant)
 		}
 	default:
 		e.NoVariant(variant)
@@ -2665,10 +2691,10 @@ const ToolTree = "tree"
 
 var treeTool = runtime.Definition{
 	Name:        ToolTree,
-	Description: "Tree returns a pointer.",
+	Description: "Returns a pointer.",
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 	Output: codec.Schema(`{"anyOf": [{"$ref": "#/$defs/Tree"}, {"type": "null"}], "$defs": {
-		"Tree": {"type": "object", "description": "Tree is recursive through a pointer, a list and a map.", "properties": {
+		"Tree": {"type": "object", "description": "Recursive through a pointer, a list and a map.", "properties": {
 			"value": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
 			"next": {"anyOf": [{"$ref": "#/$defs/Tree"}, {"type": "null"}]},
 			"children": {"type": "array", "items": {"$ref": "#/$defs/Tree"}},
@@ -2692,7 +2718,7 @@ const ToolFloats = "floats"
 
 var floatsTool = runtime.Definition{
 	Name:        ToolFloats,
-	Description: "Floats returns a list.",
+	Description: "Returns a list.",
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 	Output:      codec.Schema(`{"type": "array", "items": {"type": "number"}}`),
 }
@@ -2710,7 +2736,7 @@ const ToolText = "text"
 
 var textTool = runtime.Definition{
 	Name:        ToolText,
-	Description: "Text returns a string.",
+	Description: "Returns a string.",
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
@@ -2725,14 +2751,14 @@ const ToolEmail = "email"
 
 var emailTool = runtime.Definition{
 	Name:        ToolEmail,
-	Description: "Email returns a string with a marshaler.",
+	Description: "Returns a string with a marshaler.",
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 	Output:      codec.Schema(`{"type": "string"}`),
 }
 
 func runEmail(_ context.Context, e *codec.Encoder, source *Source, _ *struct{}) error {
 	result := source.Email()
-	e.JSON(&result)
+	hiddenFields.JSON(e, &result)
 	return nil
 }
 
@@ -2741,13 +2767,13 @@ const ToolAnything = "anything"
 
 var anythingTool = runtime.Definition{
 	Name:        ToolAnything,
-	Description: "Anything returns an interface.",
+	Description: "Returns an interface.",
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
 func runAnything(_ context.Context, e *codec.Encoder, source *Source, _ *struct{}) error {
 	result := source.Anything()
-	e.Result(result)
+	hiddenFields.Result(e, result)
 	return nil
 }
 
@@ -2756,13 +2782,13 @@ const ToolImage = "image"
 
 var imageTool = runtime.Definition{
 	Name:        ToolImage,
-	Description: "Image returns media.",
+	Description: "Returns media.",
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
 func runImage(_ context.Context, e *codec.Encoder, source *Source, _ *struct{}) error {
 	result := source.Image()
-	e.Result(result)
+	hiddenFields.Result(e, result)
 	return nil
 }
 
@@ -2771,13 +2797,13 @@ const ToolFiles = "files"
 
 var filesTool = runtime.Definition{
 	Name:        ToolFiles,
-	Description: "Files returns several.",
+	Description: "Returns several.",
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
 func runFiles(_ context.Context, e *codec.Encoder, source *Source, _ *struct{}) error {
 	result := source.Files()
-	e.Result(result)
+	hiddenFields.Result(e, result)
 	return nil
 }
 
@@ -2786,13 +2812,13 @@ const ToolCaptioned = "captioned"
 
 var captionedTool = runtime.Definition{
 	Name:        ToolCaptioned,
-	Description: "Captioned returns text and media.",
+	Description: "Returns text and media.",
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
 func runCaptioned(_ context.Context, e *codec.Encoder, source *Source, _ *struct{}) error {
 	result := source.Captioned()
-	e.Result(result)
+	hiddenFields.Result(e, result)
 	return nil
 }
 
@@ -2801,7 +2827,7 @@ const ToolAct = "act"
 
 var actTool = runtime.Definition{
 	Name:        ToolAct,
-	Description: "Act returns only an error.",
+	Description: "Returns only an error.",
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 }
 
@@ -2814,7 +2840,7 @@ const ToolEchoScalars = "scalars"
 
 var echoScalarsTool = runtime.Definition{
 	Name:        ToolEchoScalars,
-	Description: "scalars returns its arguments.",
+	Description: "Returns its arguments.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"bool": {"type": "boolean"},
 		"text": {"type": "string"},
@@ -2829,8 +2855,8 @@ var echoScalarsTool = runtime.Definition{
 		"uint32": {"type": "integer", "minimum": 0, "maximum": 4294967295},
 		"float": {"type": "number"},
 		"float32": {"type": "number"},
-		"count": {"type": "integer", "description": "Count is a named integer.", "minimum": -32768, "maximum": 32767},
-		"label": {"type": "string", "description": "Label is another name for a string."},
+		"count": {"type": "integer", "description": "A named integer.", "minimum": -32768, "maximum": 32767},
+		"label": {"type": "string", "description": "Another name for a string."},
 		"bytes": {"type": "string", "contentEncoding": "base64"},
 		"quoted_int": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"},
 		"quoted_uint": {"type": "string", "description": "The value in the string has minimum 0, maximum 255.", "pattern": "^(0|[1-9][0-9]*)$", "examples": ["7"]},
@@ -2852,8 +2878,8 @@ var echoScalarsTool = runtime.Definition{
 		"uint32": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
 		"float": {"anyOf": [{"type": "number"}, {"type": "null"}]},
 		"float32": {"anyOf": [{"type": "number"}, {"type": "null"}]},
-		"count": {"description": "Count is a named integer.", "anyOf": [{"type": "integer"}, {"type": "null"}]},
-		"label": {"description": "Label is another name for a string.", "anyOf": [{"type": "string"}, {"type": "null"}]},
+		"count": {"description": "A named integer.", "anyOf": [{"type": "integer"}, {"type": "null"}]},
+		"label": {"description": "Another name for a string.", "anyOf": [{"type": "string"}, {"type": "null"}]},
 		"bytes": {"type": "string", "contentEncoding": "base64"},
 		"quoted_int": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 		"quoted_uint": {"anyOf": [{"type": "string"}, {"type": "null"}]},
@@ -2962,7 +2988,7 @@ const ToolEchoLimits = "limits"
 
 var echoLimitsTool = runtime.Definition{
 	Name:        ToolEchoLimits,
-	Description: "limits returns its arguments.",
+	Description: "Returns its arguments.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"closed": {"type": "integer", "title": "Quantity", "description": "How many.", "minimum": 1, "maximum": 100},
 		"open": {"type": "integer", "exclusiveMinimum": 0, "exclusiveMaximum": 10},
@@ -2976,9 +3002,9 @@ var echoLimitsTool = runtime.Definition{
 		"short": {"type": "string", "minLength": 2, "maxLength": 4},
 		"code": {"type": "string", "pattern": "^[A-Z]{2}-\\d{1,3}$"},
 		"tagged": {"type": "string", "description": "From tags.", "pattern": "a{1,3}b", "maxLength": 9},
-		"currency": {"type": "string", "description": "Currency is an enum because it has constants.", "enum": ["CZK", "EUR", "USD"]},
-		"shelf": {"type": "string", "description": "Shelf has constants, but takes any value."},
-		"priority": {"type": "integer", "description": "Priority is an enum because it asks to be.", "enum": [1, 10]},
+		"currency": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]},
+		"shelf": {"type": "string", "description": "Has constants, but takes any value."},
+		"priority": {"type": "integer", "description": "An enum because it asks to be.", "enum": [1, 10]},
 		"unit": {"type": "string", "enum": ["mb", "MB", "kB"]},
 		"zoom": {"type": "number", "enum": [0.5, 2]},
 		"agreed": {"type": "boolean", "enum": [true]}
@@ -2996,9 +3022,9 @@ var echoLimitsTool = runtime.Definition{
 		"short": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 		"code": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 		"tagged": {"description": "From tags.", "anyOf": [{"type": "string"}, {"type": "null"}]},
-		"currency": {"description": "Currency is an enum because it has constants.", "anyOf": [{"type": "string"}, {"type": "null"}]},
-		"shelf": {"description": "Shelf has constants, but takes any value.", "anyOf": [{"type": "string"}, {"type": "null"}]},
-		"priority": {"description": "Priority is an enum because it asks to be.", "anyOf": [{"type": "integer"}, {"type": "null"}]},
+		"currency": {"description": "An enum because it has constants.", "anyOf": [{"type": "string"}, {"type": "null"}]},
+		"shelf": {"description": "Has constants, but takes any value.", "anyOf": [{"type": "string"}, {"type": "null"}]},
+		"priority": {"description": "An enum because it asks to be.", "anyOf": [{"type": "integer"}, {"type": "null"}]},
 		"unit": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 		"zoom": {"anyOf": [{"type": "number"}, {"type": "null"}]},
 		"agreed": {"anyOf": [{"type": "boolean"}, {"type": "null"}]}
@@ -3077,8 +3103,8 @@ func decodeLimits(d *codec.Decoder, v *Limits) {
 			d.Pattern(limitsCodePattern)
 		case "tagged":
 			v.Tagged = new(d.String())
-			d.Pattern(limitsTaggedPattern)
 			d.MaxLength(9)
+			d.Pattern(limitsTaggedPattern)
 		case "currency":
 			v.Currency = new(Currency(d.Enum("CZK", "EUR", "USD")))
 		case "shelf":
@@ -3162,7 +3188,7 @@ const ToolEchoFormats = "formats"
 
 var echoFormatsTool = runtime.Definition{
 	Name:        ToolEchoFormats,
-	Description: "formats returns its arguments.",
+	Description: "Returns its arguments.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"date-time": {"type": "string", "format": "date-time"},
 		"date": {"type": "string", "format": "date"},
@@ -3285,12 +3311,12 @@ const ToolEchoSpecial = "special"
 
 var echoSpecialTool = runtime.Definition{
 	Name:        ToolEchoSpecial,
-	Description: "special returns its arguments.",
+	Description: "Returns its arguments.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"when": {"type": "string", "format": "date-time"},
-		"wait": {"type": "string", "description": "A duration with units, such as \"90s\" or \"1h30m\".", "examples": ["1h30m0s", "-1.5s"]},
+		"wait": {"type": "string", "description": "A duration with units, such as \"90s\" or \"1h30m\".", "pattern": "^(-?([0-9]{1,5}(\\.[0-9]{1,3})?(h|m|s|ms|us)|[0-9]{1,9}ns){1,4}|PT([0-9]{1,5}H([0-9]{1,5}M)?|[0-9]{1,5}[MS])|P[0-9]{1,4}[DW])$", "examples": ["1h30m0s", "-1.5s"]},
 		"link": {"type": "string", "examples": ["https://example.com/a?b=c", "/relative"]},
-		"address": {"type": "string", "description": "Addr represents an IPv4 or IPv6 address (with or without a scoped addressing zone), similar to [net.IP] or [net.IPAddr].", "examples": ["192.0.2.1", "2001:db8::1"]},
+		"address": {"type": "string", "description": "An IPv4 or IPv6 address.", "pattern": "^[0-9A-Fa-f.:]+(%.+)?$", "examples": ["192.0.2.1", "2001:db8::1"]},
 		"colour": {"type": "string", "description": "Colour travels as text, such as #ff8000.", "examples": ["#ff8000", "#000000"]},
 		"raw": {},
 		"number": {"type": "number"},
@@ -3325,6 +3351,8 @@ var specialFields = codec.NewFields([]codec.Field{
 	{Name: "any", Nullable: true},
 })
 
+var specialAddressPattern = codec.NewPattern("^[0-9A-Fa-f.:]+(%.+)?$")
+
 func decodeSpecial(d *codec.Decoder, v *Special) {
 	for obj := d.Object(specialFields); obj.Next(); {
 		switch obj.Name {
@@ -3335,10 +3363,12 @@ func decodeSpecial(d *codec.Decoder, v *Special) {
 		case "link":
 			v.Link = new(d.URL())
 		case "address":
-			v.Address = new(netip.Addr)
-			d.UnmarshalText(d.String(), v.Address)
+			v.Address = codec.New[netip.Addr](d)
+			text := d.String()
+			d.Pattern(specialAddressPattern)
+			d.UnmarshalText(text, v.Address)
 		case "colour":
-			v.Colour = new(Colour)
+			v.Colour = codec.New[Colour](d)
 			d.UnmarshalText(d.String(), v.Colour)
 		case "raw":
 			v.Raw = d.Raw()
@@ -3362,19 +3392,19 @@ func encodeSpecial(e *codec.Encoder, v *Special) {
 		e.Key("link").String(v.Link.Redacted())
 	}
 	if v.Address != nil {
-		e.Key("address").JSON(v.Address)
+		hiddenFields.JSON(e.Key("address"), v.Address)
 	}
 	if v.Colour != nil {
-		e.Key("colour").JSON(v.Colour)
+		hiddenFields.JSON(e.Key("colour"), v.Colour)
 	}
 	if v.Raw != nil {
-		e.Key("raw").JSON(&v.Raw)
+		hiddenFields.JSON(e.Key("raw"), &v.Raw)
 	}
 	if v.Number != "" {
 		e.Key("number").JSON(&v.Number)
 	}
 	if !codec.IsZero(&v.Any) {
-		e.Key("any").Any(v.Any)
+		hiddenFields.Any(e.Key("any"), v.Any)
 	}
 	e.EndObject()
 }
@@ -3384,42 +3414,42 @@ const ToolEchoUnions = "unions"
 
 var echoUnionsTool = runtime.Definition{
 	Name:        ToolEchoUnions,
-	Description: "unions returns its arguments.",
+	Description: "Returns its arguments.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"shape": {"$ref": "#/$defs/Shape"},
 		"shapes": {"type": "array", "items": {"$ref": "#/$defs/Shape"}},
 		"named": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/Shape"}},
 		"filter": {"$ref": "#/$defs/Filter"},
-		"after": {"type": "object", "description": "Address is where an order goes.", "properties": {
+		"after": {"type": "object", "description": "Where an order goes.", "properties": {
 			"city": {"type": "string"},
 			"zip": {"type": "string"}
 		}, "required": ["city", "zip"], "additionalProperties": false}
 	}, "additionalProperties": false, "$defs": {
-		"Filter": {"description": "Filter is a union with a tag of its own.", "anyOf": [
-			{"type": "object", "description": "Not is the opposite of a filter.", "properties": {
+		"Filter": {"description": "A union with a tag of its own.", "anyOf": [
+			{"type": "object", "description": "The opposite of a filter.", "properties": {
 				"op": {"type": "string", "enum": ["not"]},
 				"filter": {"$ref": "#/$defs/Filter"}
 			}, "required": ["op", "filter"], "additionalProperties": false},
-			{"type": "object", "description": "Equals has a field with the usual name of a tag.", "properties": {
+			{"type": "object", "description": "Has a field with the usual name of a tag.", "properties": {
 				"op": {"type": "string", "enum": ["equals"]},
 				"type": {"type": "string"},
 				"value": {}
 			}, "required": ["op", "type", "value"], "additionalProperties": false}
 		]},
-		"Shape": {"description": "Shape is a union.", "anyOf": [
-			{"type": "object", "description": "Circle is a variant by value.", "properties": {
+		"Shape": {"description": "A union.", "anyOf": [
+			{"type": "object", "description": "A variant by value.", "properties": {
 				"type": {"type": "string", "enum": ["circle"]},
 				"radius": {"type": "number", "minimum": 0}
 			}, "required": ["type", "radius"], "additionalProperties": false},
-			{"type": "object", "description": "text_box is a variant by pointer.", "properties": {
+			{"type": "object", "description": "A variant by pointer.", "properties": {
 				"type": {"type": "string", "enum": ["text_box"]},
 				"text": {"type": "string"},
-				"currency": {"type": "string", "description": "Currency is an enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}
+				"currency": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}
 			}, "required": ["type", "text"], "additionalProperties": false},
-			{"type": "object", "description": "Dot is a variant without fields, under a name of its own.", "properties": {
+			{"type": "object", "description": "A variant without fields, under a name of its own.", "properties": {
 				"type": {"type": "string", "enum": ["point"]}
 			}, "required": ["type"], "additionalProperties": false},
-			{"type": "object", "description": "Group makes the union recursive.", "properties": {
+			{"type": "object", "description": "Makes the union recursive.", "properties": {
 				"type": {"type": "string", "enum": ["group"]},
 				"shapes": {"type": "array", "items": {"$ref": "#/$defs/Shape"}}
 			}, "required": ["type", "shapes"], "additionalProperties": false}
@@ -3430,36 +3460,36 @@ var echoUnionsTool = runtime.Definition{
 		"shapes": {"type": "array", "items": {"anyOf": [{"$ref": "#/$defs/Shape"}, {"type": "null"}]}},
 		"named": {"type": "object", "properties": {}, "additionalProperties": {"anyOf": [{"$ref": "#/$defs/Shape"}, {"type": "null"}]}},
 		"filter": {"anyOf": [{"$ref": "#/$defs/Filter"}, {"type": "null"}]},
-		"after": {"description": "Address is where an order goes.", "anyOf": [{"type": "object", "properties": {
+		"after": {"description": "Where an order goes.", "anyOf": [{"type": "object", "properties": {
 			"city": {"type": "string"},
 			"zip": {"type": "string"}
 		}, "required": ["city", "zip"]}, {"type": "null"}]}
 	}, "$defs": {
-		"Filter": {"description": "Filter is a union with a tag of its own.", "anyOf": [
-			{"type": "object", "description": "Not is the opposite of a filter.", "properties": {
+		"Filter": {"description": "A union with a tag of its own.", "anyOf": [
+			{"type": "object", "description": "The opposite of a filter.", "properties": {
 				"op": {"type": "string", "enum": ["not"]},
 				"filter": {"anyOf": [{"$ref": "#/$defs/Filter"}, {"type": "null"}]}
 			}, "required": ["op", "filter"]},
-			{"type": "object", "description": "Equals has a field with the usual name of a tag.", "properties": {
+			{"type": "object", "description": "Has a field with the usual name of a tag.", "properties": {
 				"op": {"type": "string", "enum": ["equals"]},
 				"type": {"type": "string"},
 				"value": {}
 			}, "required": ["op", "type", "value"]}
 		]},
-		"Shape": {"description": "Shape is a union.", "anyOf": [
-			{"type": "object", "description": "Circle is a variant by value.", "properties": {
+		"Shape": {"description": "A union.", "anyOf": [
+			{"type": "object", "description": "A variant by value.", "properties": {
 				"type": {"type": "string", "enum": ["circle"]},
 				"radius": {"type": "number"}
 			}, "required": ["type", "radius"]},
-			{"type": "object", "description": "text_box is a variant by pointer.", "properties": {
+			{"type": "object", "description": "A variant by pointer.", "properties": {
 				"type": {"type": "string", "enum": ["text_box"]},
 				"text": {"type": "string"},
-				"currency": {"description": "Currency is an enum because it has constants.", "anyOf": [{"type": "string"}, {"type": "null"}]}
+				"currency": {"description": "An enum because it has constants.", "anyOf": [{"type": "string"}, {"type": "null"}]}
 			}, "required": ["type", "text"]},
-			{"type": "object", "description": "Dot is a variant without fields, under a name of its own.", "properties": {
+			{"type": "object", "description": "A variant without fields, under a name of its own.", "properties": {
 				"type": {"type": "string", "enum": ["point"]}
 			}, "required": ["type"]},
-			{"type": "object", "description": "Group makes the union recursive.", "properties": {
+			{"type": "object", "description": "Makes the union recursive.", "properties": {
 				"type": {"type": "string", "enum": ["group"]},
 				"shapes": {"type": "array", "items": {"anyOf": [{"$ref": "#/$defs/Shape"}, {"type": "null"}]}}
 			}, "required": ["type", "shapes"]}
@@ -3497,7 +3527,7 @@ func decodeUnions(d *codec.Decoder, v *Unions) {
 		case "filter":
 			decodeFilter(d, &v.Filter)
 		case "after":
-			v.After = new(Address)
+			v.After = codec.New[Address](d)
 			decodeAddress(d, v.After)
 		}
 	}
@@ -3530,13 +3560,13 @@ func encodeUnions(e *codec.Encoder, v *Unions) {
 func decodeFilter(d *codec.Decoder, v *Filter) {
 	switch d.Variant("op", "not", "equals") {
 	case "not":
-		var variant Not
-		decodeNot(d, &variant)
-		*v = variant
+		variant := codec.New[Not](d)
+		decodeNot(d, variant)
+		*v = *variant
 	case "equals":
-		var variant Equals
-		decodeEquals(d, &variant)
-		*v = variant
+		variant := codec.New[Equals](d)
+		decodeEquals(d, variant)
+		*v = *variant
 	}
 }
 
@@ -3601,7 +3631,7 @@ func encodeNot(e *codec.Encoder, v *Not) {
 func encodeEquals(e *codec.Encoder, v *Equals) {
 	e.BeginObject()
 	e.Key("type").String(v.Type)
-	e.Key("value").Any(v.Value)
+	hiddenFields.Any(e.Key("value"), v.Value)
 	e.EndObject()
 }
 
@@ -3610,47 +3640,47 @@ const ToolEchoConverted = "converted"
 
 var echoConvertedTool = runtime.Definition{
 	Name:        ToolEchoConverted,
-	Description: "converted returns its arguments.",
+	Description: "Returns its arguments.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"big": {"type": "integer", "minimum": 0},
 		"words": {"type": "array", "maxItems": 2, "uniqueItems": true, "items": {"type": "string"}},
-		"sketch": {"type": "object", "description": "Sketch is checked as a [Drawing].", "properties": {
+		"sketch": {"type": "object", "description": "Checked as a [Drawing].", "properties": {
 			"shapes": {"type": "array", "uniqueItems": true, "items": {"$ref": "#/$defs/Shape"}},
 			"scale": {"type": "integer", "default": 1},
-			"rates": {"type": "object", "propertyNames": {"type": "string", "description": "Currency is an enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}, "properties": {}, "additionalProperties": {"type": "integer"}},
+			"rates": {"type": "object", "propertyNames": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}, "properties": {}, "additionalProperties": {"type": "integer"}},
 			"serial": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"},
 			"raw": {},
-			"origin": {"type": "object", "description": "Address is where an order goes.", "properties": {
+			"origin": {"type": "object", "description": "Where an order goes.", "properties": {
 				"city": {"type": "string"},
 				"zip": {"type": "string"}
 			}, "required": ["city", "zip"], "additionalProperties": false}
 		}, "required": ["shapes"], "additionalProperties": false},
-		"sketches": {"type": "array", "uniqueItems": true, "items": {"type": "object", "description": "Sketch is checked as a [Drawing].", "properties": {
+		"sketches": {"type": "array", "uniqueItems": true, "items": {"type": "object", "description": "Checked as a [Drawing].", "properties": {
 			"shapes": {"type": "array", "uniqueItems": true, "items": {"$ref": "#/$defs/Shape"}},
 			"scale": {"type": "integer", "default": 1},
-			"rates": {"type": "object", "propertyNames": {"type": "string", "description": "Currency is an enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}, "properties": {}, "additionalProperties": {"type": "integer"}},
+			"rates": {"type": "object", "propertyNames": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}, "properties": {}, "additionalProperties": {"type": "integer"}},
 			"serial": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"},
 			"raw": {},
-			"origin": {"type": "object", "description": "Address is where an order goes.", "properties": {
+			"origin": {"type": "object", "description": "Where an order goes.", "properties": {
 				"city": {"type": "string"},
 				"zip": {"type": "string"}
 			}, "required": ["city", "zip"], "additionalProperties": false}
 		}, "required": ["shapes"], "additionalProperties": false}}
 	}, "additionalProperties": false, "$defs": {
-		"Shape": {"description": "Shape is a union.", "anyOf": [
-			{"type": "object", "description": "Circle is a variant by value.", "properties": {
+		"Shape": {"description": "A union.", "anyOf": [
+			{"type": "object", "description": "A variant by value.", "properties": {
 				"type": {"type": "string", "enum": ["circle"]},
 				"radius": {"type": "number", "minimum": 0}
 			}, "required": ["type", "radius"], "additionalProperties": false},
-			{"type": "object", "description": "text_box is a variant by pointer.", "properties": {
+			{"type": "object", "description": "A variant by pointer.", "properties": {
 				"type": {"type": "string", "enum": ["text_box"]},
 				"text": {"type": "string"},
-				"currency": {"type": "string", "description": "Currency is an enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}
+				"currency": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}
 			}, "required": ["type", "text"], "additionalProperties": false},
-			{"type": "object", "description": "Dot is a variant without fields, under a name of its own.", "properties": {
+			{"type": "object", "description": "A variant without fields, under a name of its own.", "properties": {
 				"type": {"type": "string", "enum": ["point"]}
 			}, "required": ["type"], "additionalProperties": false},
-			{"type": "object", "description": "Group makes the union recursive.", "properties": {
+			{"type": "object", "description": "Makes the union recursive.", "properties": {
 				"type": {"type": "string", "enum": ["group"]},
 				"shapes": {"type": "array", "items": {"$ref": "#/$defs/Shape"}}
 			}, "required": ["type", "shapes"], "additionalProperties": false}
@@ -3681,15 +3711,15 @@ func decodeConverted(d *codec.Decoder, v *Converted) {
 	for obj := d.Object(convertedFields); obj.Next(); {
 		switch obj.Name {
 		case "big":
-			v.Big = new(big.Int)
+			v.Big = codec.New[Huge](d)
 			d.As(v.Big, func() {
 				wire := new(int64)
 				*wire = d.Int(0, math.MaxInt64)
 			})
 		case "words":
-			v.Words = new(Captured)
+			v.Words = codec.New[Captured](d)
 			d.As(v.Words, func() {
-				wire := new([]string)
+				wire := codec.New[[]string](d)
 				d.UniqueItems()
 				d.MaxItems(2)
 				for subItem := range codec.List(d, wire) {
@@ -3697,16 +3727,16 @@ func decodeConverted(d *codec.Decoder, v *Converted) {
 				}
 			})
 		case "sketch":
-			v.Sketch = new(Sketch)
+			v.Sketch = codec.New[Sketch](d)
 			d.As(v.Sketch, func() {
-				wire := new(Drawing)
+				wire := codec.New[Drawing](d)
 				decodeDrawing(d, wire)
 			})
 		case "sketches":
 			d.UniqueItems()
 			for item := range codec.List(d, &v.Sketches) {
 				d.As(item, func() {
-					subWire := new(Drawing)
+					subWire := codec.New[Drawing](d)
 					decodeDrawing(d, subWire)
 				})
 			}
@@ -3717,17 +3747,17 @@ func decodeConverted(d *codec.Decoder, v *Converted) {
 func encodeConverted(e *codec.Encoder, v *Converted) {
 	e.BeginObject()
 	if v.Big != nil {
-		e.Key("big").JSON(v.Big)
+		hiddenFields.JSON(e.Key("big"), v.Big)
 	}
 	if v.Words != nil {
-		e.Key("words").JSON(v.Words)
+		hiddenFields.JSON(e.Key("words"), v.Words)
 	}
 	if v.Sketch != nil {
-		e.Key("sketch").JSON(v.Sketch)
+		hiddenFields.JSON(e.Key("sketch"), v.Sketch)
 	}
 	if v.Sketches != nil {
 		for item := range codec.Items(e.Key("sketches"), v.Sketches) {
-			e.JSON(item)
+			hiddenFields.JSON(e, item)
 		}
 	}
 	e.EndObject()
@@ -3766,9 +3796,9 @@ func decodeDrawing(d *codec.Decoder, v *Drawing) {
 		case "raw":
 			v.Raw = d.Raw()
 		case "origin":
-			v.Origin = new(Captured)
+			v.Origin = codec.New[Captured](d)
 			d.As(v.Origin, func() {
-				wire := new(Address)
+				wire := codec.New[Address](d)
 				decodeAddress(d, wire)
 			})
 		}
@@ -3780,32 +3810,32 @@ const ToolReview = "review"
 
 var reviewTool = runtime.Definition{
 	Name:        ToolReview,
-	Description: "Review takes a plan.",
+	Description: "Takes a plan.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"by": {"type": "string"},
-		"word": {"type": "string", "description": "Word is refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1},
-		"words": {"type": "array", "items": {"type": "string", "description": "Word is refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}},
-		"index": {"type": "object", "propertyNames": {"type": "string", "description": "Word is refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}, "properties": {}, "additionalProperties": {"type": "integer"}},
-		"groups": {"type": "object", "properties": {}, "additionalProperties": {"type": "array", "items": {"type": "string", "description": "Word is refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}}},
-		"spans": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "description": "Span is refused if it runs backwards.", "properties": {
+		"word": {"type": "string", "description": "Refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1},
+		"words": {"type": "array", "items": {"type": "string", "description": "Refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}},
+		"index": {"type": "object", "propertyNames": {"type": "string", "description": "Refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}, "properties": {}, "additionalProperties": {"type": "integer"}},
+		"groups": {"type": "object", "properties": {}, "additionalProperties": {"type": "array", "items": {"type": "string", "description": "Refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}}},
+		"spans": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "description": "Refused if it runs backwards.", "properties": {
 			"from": {"type": "integer"},
 			"to": {"type": "integer", "default": 100},
-			"word": {"type": "string", "description": "Word is refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}
+			"word": {"type": "string", "description": "Refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}
 		}, "required": ["from"], "additionalProperties": false}},
-		"span": {"type": "object", "description": "Span is refused if it runs backwards.", "properties": {
+		"span": {"type": "object", "description": "Refused if it runs backwards.", "properties": {
 			"from": {"type": "integer"},
 			"to": {"type": "integer", "default": 100},
-			"word": {"type": "string", "description": "Word is refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}
+			"word": {"type": "string", "description": "Refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}
 		}, "required": ["from"], "additionalProperties": false},
-		"promoted": {"type": "object", "description": "Promoted has only the Validate method of what it embeds.", "properties": {
+		"promoted": {"type": "object", "description": "Has only the Validate method of what it embeds.", "properties": {
 			"from": {"type": "integer"},
 			"to": {"type": "integer", "default": 100},
-			"word": {"type": "string", "description": "Word is refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}
+			"word": {"type": "string", "description": "Refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}
 		}, "required": ["from"], "additionalProperties": false},
-		"step": {"description": "Step is a union whose variant validates itself.", "anyOf": [
-			{"type": "object", "description": "Say is a step.", "properties": {
+		"step": {"description": "A union whose variant validates itself.", "anyOf": [
+			{"type": "object", "description": "A step.", "properties": {
 				"type": {"type": "string", "enum": ["say"]},
-				"word": {"type": "string", "description": "Word is refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}
+				"word": {"type": "string", "description": "Refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}
 			}, "required": ["type", "word"], "additionalProperties": false}
 		]},
 		"veto": {"type": "boolean"}
@@ -3869,7 +3899,7 @@ func decodePlan(d *codec.Decoder, v *Plan) {
 		case "span":
 			decodeSpan(d, &v.Span)
 		case "promoted":
-			v.Promoted = new(Promoted)
+			v.Promoted = codec.New[Promoted](d)
 			decodePromoted(d, v.Promoted)
 		case "step":
 			decodeStep(d, &v.Step)
@@ -3928,9 +3958,9 @@ func decodePromoted(d *codec.Decoder, v *Promoted) {
 func decodeStep(d *codec.Decoder, v *Step) {
 	switch d.Variant("type", "say") {
 	case "say":
-		var variant Say
-		decodeSay(d, &variant)
-		*v = variant
+		variant := codec.New[Say](d)
+		decodeSay(d, variant)
+		*v = *variant
 	}
 }
 
@@ -3948,4 +3978,971 @@ func decodeSay(d *codec.Decoder, v *Say) {
 		}
 	}
 	d.Validate(v.Validate)
+}
+
+// ToolEchoWide is the name of the tool that calls [EchoWide].
+const ToolEchoWide = "wide"
+
+var echoWideTool = runtime.Definition{
+	Name:        ToolEchoWide,
+	Description: "Returns its arguments.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"f00": {"type": "integer"},
+		"f01": {"type": "integer"},
+		"f02": {"type": "integer"},
+		"f03": {"type": "integer"},
+		"f04": {"type": "integer"},
+		"f05": {"type": "integer"},
+		"f06": {"type": "integer"},
+		"f07": {"type": "integer"},
+		"f08": {"type": "integer"},
+		"f09": {"type": "integer"},
+		"f10": {"type": "integer"},
+		"f11": {"type": "integer"},
+		"f12": {"type": "integer"},
+		"f13": {"type": "integer"},
+		"f14": {"type": "integer"},
+		"f15": {"type": "integer"},
+		"f16": {"type": "integer"},
+		"f17": {"type": "integer"},
+		"f18": {"type": "integer"},
+		"f19": {"type": "integer"},
+		"f20": {"type": "integer"},
+		"f21": {"type": "integer"},
+		"f22": {"type": "integer"},
+		"f23": {"type": "integer"},
+		"f24": {"type": "integer"},
+		"f25": {"type": "integer"},
+		"f26": {"type": "integer"},
+		"f27": {"type": "integer"},
+		"f28": {"type": "integer"},
+		"f29": {"type": "integer"},
+		"f30": {"type": "integer"},
+		"f31": {"type": "integer"},
+		"f32": {"type": "integer"},
+		"f33": {"type": "integer"},
+		"f34": {"type": "integer"},
+		"f35": {"type": "integer"},
+		"f36": {"type": "integer"},
+		"f37": {"type": "integer"},
+		"f38": {"type": "integer"},
+		"f39": {"type": "integer"},
+		"f40": {"type": "integer"},
+		"f41": {"type": "integer"},
+		"f42": {"type": "integer"},
+		"f43": {"type": "integer"},
+		"f44": {"type": "integer"},
+		"f45": {"type": "integer"},
+		"f46": {"type": "integer"},
+		"f47": {"type": "integer"},
+		"f48": {"type": "integer"},
+		"f49": {"type": "integer"},
+		"f50": {"type": "integer"},
+		"f51": {"type": "integer"},
+		"f52": {"type": "integer"},
+		"f53": {"type": "integer"},
+		"f54": {"type": "integer"},
+		"f55": {"type": "integer"},
+		"f56": {"type": "integer"},
+		"f57": {"type": "integer"},
+		"f58": {"type": "integer"},
+		"f59": {"type": "integer"},
+		"f60": {"type": "integer"},
+		"f61": {"type": "integer"},
+		"f62": {"type": "integer"},
+		"f63": {"type": "integer"},
+		"f64": {"type": "integer"},
+		"f65": {"type": "integer"},
+		"f66": {"type": "integer"},
+		"f67": {"type": "integer"},
+		"f68": {"type": "integer"},
+		"f69": {"type": "integer", "default": 69}
+	}, "required": ["f00", "f63", "f64"], "additionalProperties": false}`),
+	Output: codec.Schema(`{"type": "object", "properties": {
+		"f00": {"type": "integer"},
+		"f01": {"type": "integer"},
+		"f02": {"type": "integer"},
+		"f03": {"type": "integer"},
+		"f04": {"type": "integer"},
+		"f05": {"type": "integer"},
+		"f06": {"type": "integer"},
+		"f07": {"type": "integer"},
+		"f08": {"type": "integer"},
+		"f09": {"type": "integer"},
+		"f10": {"type": "integer"},
+		"f11": {"type": "integer"},
+		"f12": {"type": "integer"},
+		"f13": {"type": "integer"},
+		"f14": {"type": "integer"},
+		"f15": {"type": "integer"},
+		"f16": {"type": "integer"},
+		"f17": {"type": "integer"},
+		"f18": {"type": "integer"},
+		"f19": {"type": "integer"},
+		"f20": {"type": "integer"},
+		"f21": {"type": "integer"},
+		"f22": {"type": "integer"},
+		"f23": {"type": "integer"},
+		"f24": {"type": "integer"},
+		"f25": {"type": "integer"},
+		"f26": {"type": "integer"},
+		"f27": {"type": "integer"},
+		"f28": {"type": "integer"},
+		"f29": {"type": "integer"},
+		"f30": {"type": "integer"},
+		"f31": {"type": "integer"},
+		"f32": {"type": "integer"},
+		"f33": {"type": "integer"},
+		"f34": {"type": "integer"},
+		"f35": {"type": "integer"},
+		"f36": {"type": "integer"},
+		"f37": {"type": "integer"},
+		"f38": {"type": "integer"},
+		"f39": {"type": "integer"},
+		"f40": {"type": "integer"},
+		"f41": {"type": "integer"},
+		"f42": {"type": "integer"},
+		"f43": {"type": "integer"},
+		"f44": {"type": "integer"},
+		"f45": {"type": "integer"},
+		"f46": {"type": "integer"},
+		"f47": {"type": "integer"},
+		"f48": {"type": "integer"},
+		"f49": {"type": "integer"},
+		"f50": {"type": "integer"},
+		"f51": {"type": "integer"},
+		"f52": {"type": "integer"},
+		"f53": {"type": "integer"},
+		"f54": {"type": "integer"},
+		"f55": {"type": "integer"},
+		"f56": {"type": "integer"},
+		"f57": {"type": "integer"},
+		"f58": {"type": "integer"},
+		"f59": {"type": "integer"},
+		"f60": {"type": "integer"},
+		"f61": {"type": "integer"},
+		"f62": {"type": "integer"},
+		"f63": {"type": "integer"},
+		"f64": {"type": "integer"},
+		"f65": {"type": "integer"},
+		"f66": {"type": "integer"},
+		"f67": {"type": "integer"},
+		"f68": {"type": "integer"},
+		"f69": {"type": "integer"}
+	}, "required": ["f00", "f63", "f64", "f69"]}`),
+}
+
+func runEchoWide(_ context.Context, e *codec.Encoder, args *Wide) error {
+	result := EchoWide(*args)
+	encodeWide(e, &result)
+	return nil
+}
+
+var wideFields = codec.NewFields([]codec.Field{
+	{Name: "f00", Required: true},
+	{Name: "f01"},
+	{Name: "f02"},
+	{Name: "f03"},
+	{Name: "f04"},
+	{Name: "f05"},
+	{Name: "f06"},
+	{Name: "f07"},
+	{Name: "f08"},
+	{Name: "f09"},
+	{Name: "f10"},
+	{Name: "f11"},
+	{Name: "f12"},
+	{Name: "f13"},
+	{Name: "f14"},
+	{Name: "f15"},
+	{Name: "f16"},
+	{Name: "f17"},
+	{Name: "f18"},
+	{Name: "f19"},
+	{Name: "f20"},
+	{Name: "f21"},
+	{Name: "f22"},
+	{Name: "f23"},
+	{Name: "f24"},
+	{Name: "f25"},
+	{Name: "f26"},
+	{Name: "f27"},
+	{Name: "f28"},
+	{Name: "f29"},
+	{Name: "f30"},
+	{Name: "f31"},
+	{Name: "f32"},
+	{Name: "f33"},
+	{Name: "f34"},
+	{Name: "f35"},
+	{Name: "f36"},
+	{Name: "f37"},
+	{Name: "f38"},
+	{Name: "f39"},
+	{Name: "f40"},
+	{Name: "f41"},
+	{Name: "f42"},
+	{Name: "f43"},
+	{Name: "f44"},
+	{Name: "f45"},
+	{Name: "f46"},
+	{Name: "f47"},
+	{Name: "f48"},
+	{Name: "f49"},
+	{Name: "f50"},
+	{Name: "f51"},
+	{Name: "f52"},
+	{Name: "f53"},
+	{Name: "f54"},
+	{Name: "f55"},
+	{Name: "f56"},
+	{Name: "f57"},
+	{Name: "f58"},
+	{Name: "f59"},
+	{Name: "f60"},
+	{Name: "f61"},
+	{Name: "f62"},
+	{Name: "f63", Required: true},
+	{Name: "f64", Required: true},
+	{Name: "f65"},
+	{Name: "f66"},
+	{Name: "f67"},
+	{Name: "f68"},
+	{Name: "f69", Default: "69"},
+})
+
+func decodeWide(d *codec.Decoder, v *Wide) {
+	for obj := d.Object(wideFields); obj.Next(); {
+		switch obj.Name {
+		case "f00":
+			v.F00 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f01":
+			v.F01 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f02":
+			v.F02 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f03":
+			v.F03 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f04":
+			v.F04 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f05":
+			v.F05 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f06":
+			v.F06 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f07":
+			v.F07 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f08":
+			v.F08 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f09":
+			v.F09 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f10":
+			v.F10 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f11":
+			v.F11 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f12":
+			v.F12 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f13":
+			v.F13 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f14":
+			v.F14 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f15":
+			v.F15 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f16":
+			v.F16 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f17":
+			v.F17 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f18":
+			v.F18 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f19":
+			v.F19 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f20":
+			v.F20 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f21":
+			v.F21 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f22":
+			v.F22 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f23":
+			v.F23 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f24":
+			v.F24 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f25":
+			v.F25 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f26":
+			v.F26 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f27":
+			v.F27 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f28":
+			v.F28 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f29":
+			v.F29 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f30":
+			v.F30 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f31":
+			v.F31 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f32":
+			v.F32 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f33":
+			v.F33 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f34":
+			v.F34 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f35":
+			v.F35 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f36":
+			v.F36 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f37":
+			v.F37 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f38":
+			v.F38 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f39":
+			v.F39 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f40":
+			v.F40 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f41":
+			v.F41 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f42":
+			v.F42 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f43":
+			v.F43 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f44":
+			v.F44 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f45":
+			v.F45 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f46":
+			v.F46 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f47":
+			v.F47 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f48":
+			v.F48 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f49":
+			v.F49 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f50":
+			v.F50 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f51":
+			v.F51 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f52":
+			v.F52 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f53":
+			v.F53 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f54":
+			v.F54 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f55":
+			v.F55 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f56":
+			v.F56 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f57":
+			v.F57 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f58":
+			v.F58 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f59":
+			v.F59 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f60":
+			v.F60 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f61":
+			v.F61 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f62":
+			v.F62 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f63":
+			v.F63 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f64":
+			v.F64 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f65":
+			v.F65 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f66":
+			v.F66 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f67":
+			v.F67 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f68":
+			v.F68 = int(d.Int(math.MinInt, math.MaxInt))
+		case "f69":
+			v.F69 = int(d.Int(math.MinInt, math.MaxInt))
+		}
+	}
+}
+
+func encodeWide(e *codec.Encoder, v *Wide) {
+	e.BeginObject()
+	e.Key("f00").Int(int64(v.F00))
+	if v.F01 != 0 {
+		e.Key("f01").Int(int64(v.F01))
+	}
+	if v.F02 != 0 {
+		e.Key("f02").Int(int64(v.F02))
+	}
+	if v.F03 != 0 {
+		e.Key("f03").Int(int64(v.F03))
+	}
+	if v.F04 != 0 {
+		e.Key("f04").Int(int64(v.F04))
+	}
+	if v.F05 != 0 {
+		e.Key("f05").Int(int64(v.F05))
+	}
+	if v.F06 != 0 {
+		e.Key("f06").Int(int64(v.F06))
+	}
+	if v.F07 != 0 {
+		e.Key("f07").Int(int64(v.F07))
+	}
+	if v.F08 != 0 {
+		e.Key("f08").Int(int64(v.F08))
+	}
+	if v.F09 != 0 {
+		e.Key("f09").Int(int64(v.F09))
+	}
+	if v.F10 != 0 {
+		e.Key("f10").Int(int64(v.F10))
+	}
+	if v.F11 != 0 {
+		e.Key("f11").Int(int64(v.F11))
+	}
+	if v.F12 != 0 {
+		e.Key("f12").Int(int64(v.F12))
+	}
+	if v.F13 != 0 {
+		e.Key("f13").Int(int64(v.F13))
+	}
+	if v.F14 != 0 {
+		e.Key("f14").Int(int64(v.F14))
+	}
+	if v.F15 != 0 {
+		e.Key("f15").Int(int64(v.F15))
+	}
+	if v.F16 != 0 {
+		e.Key("f16").Int(int64(v.F16))
+	}
+	if v.F17 != 0 {
+		e.Key("f17").Int(int64(v.F17))
+	}
+	if v.F18 != 0 {
+		e.Key("f18").Int(int64(v.F18))
+	}
+	if v.F19 != 0 {
+		e.Key("f19").Int(int64(v.F19))
+	}
+	if v.F20 != 0 {
+		e.Key("f20").Int(int64(v.F20))
+	}
+	if v.F21 != 0 {
+		e.Key("f21").Int(int64(v.F21))
+	}
+	if v.F22 != 0 {
+		e.Key("f22").Int(int64(v.F22))
+	}
+	if v.F23 != 0 {
+		e.Key("f23").Int(int64(v.F23))
+	}
+	if v.F24 != 0 {
+		e.Key("f24").Int(int64(v.F24))
+	}
+	if v.F25 != 0 {
+		e.Key("f25").Int(int64(v.F25))
+	}
+	if v.F26 != 0 {
+		e.Key("f26").Int(int64(v.F26))
+	}
+	if v.F27 != 0 {
+		e.Key("f27").Int(int64(v.F27))
+	}
+	if v.F28 != 0 {
+		e.Key("f28").Int(int64(v.F28))
+	}
+	if v.F29 != 0 {
+		e.Key("f29").Int(int64(v.F29))
+	}
+	if v.F30 != 0 {
+		e.Key("f30").Int(int64(v.F30))
+	}
+	if v.F31 != 0 {
+		e.Key("f31").Int(int64(v.F31))
+	}
+	if v.F32 != 0 {
+		e.Key("f32").Int(int64(v.F32))
+	}
+	if v.F33 != 0 {
+		e.Key("f33").Int(int64(v.F33))
+	}
+	if v.F34 != 0 {
+		e.Key("f34").Int(int64(v.F34))
+	}
+	if v.F35 != 0 {
+		e.Key("f35").Int(int64(v.F35))
+	}
+	if v.F36 != 0 {
+		e.Key("f36").Int(int64(v.F36))
+	}
+	if v.F37 != 0 {
+		e.Key("f37").Int(int64(v.F37))
+	}
+	if v.F38 != 0 {
+		e.Key("f38").Int(int64(v.F38))
+	}
+	if v.F39 != 0 {
+		e.Key("f39").Int(int64(v.F39))
+	}
+	if v.F40 != 0 {
+		e.Key("f40").Int(int64(v.F40))
+	}
+	if v.F41 != 0 {
+		e.Key("f41").Int(int64(v.F41))
+	}
+	if v.F42 != 0 {
+		e.Key("f42").Int(int64(v.F42))
+	}
+	if v.F43 != 0 {
+		e.Key("f43").Int(int64(v.F43))
+	}
+	if v.F44 != 0 {
+		e.Key("f44").Int(int64(v.F44))
+	}
+	if v.F45 != 0 {
+		e.Key("f45").Int(int64(v.F45))
+	}
+	if v.F46 != 0 {
+		e.Key("f46").Int(int64(v.F46))
+	}
+	if v.F47 != 0 {
+		e.Key("f47").Int(int64(v.F47))
+	}
+	if v.F48 != 0 {
+		e.Key("f48").Int(int64(v.F48))
+	}
+	if v.F49 != 0 {
+		e.Key("f49").Int(int64(v.F49))
+	}
+	if v.F50 != 0 {
+		e.Key("f50").Int(int64(v.F50))
+	}
+	if v.F51 != 0 {
+		e.Key("f51").Int(int64(v.F51))
+	}
+	if v.F52 != 0 {
+		e.Key("f52").Int(int64(v.F52))
+	}
+	if v.F53 != 0 {
+		e.Key("f53").Int(int64(v.F53))
+	}
+	if v.F54 != 0 {
+		e.Key("f54").Int(int64(v.F54))
+	}
+	if v.F55 != 0 {
+		e.Key("f55").Int(int64(v.F55))
+	}
+	if v.F56 != 0 {
+		e.Key("f56").Int(int64(v.F56))
+	}
+	if v.F57 != 0 {
+		e.Key("f57").Int(int64(v.F57))
+	}
+	if v.F58 != 0 {
+		e.Key("f58").Int(int64(v.F58))
+	}
+	if v.F59 != 0 {
+		e.Key("f59").Int(int64(v.F59))
+	}
+	if v.F60 != 0 {
+		e.Key("f60").Int(int64(v.F60))
+	}
+	if v.F61 != 0 {
+		e.Key("f61").Int(int64(v.F61))
+	}
+	if v.F62 != 0 {
+		e.Key("f62").Int(int64(v.F62))
+	}
+	e.Key("f63").Int(int64(v.F63))
+	e.Key("f64").Int(int64(v.F64))
+	if v.F65 != 0 {
+		e.Key("f65").Int(int64(v.F65))
+	}
+	if v.F66 != 0 {
+		e.Key("f66").Int(int64(v.F66))
+	}
+	if v.F67 != 0 {
+		e.Key("f67").Int(int64(v.F67))
+	}
+	if v.F68 != 0 {
+		e.Key("f68").Int(int64(v.F68))
+	}
+	e.Key("f69").Int(int64(v.F69))
+	e.EndObject()
+}
+
+// CritiqueAnswer gets a [Critique] from a model.
+var CritiqueAnswer = codec.NewAnswer(critiqueAnswerDefinition, decodeCritique)
+
+var critiqueAnswerDefinition = runtime.Definition{
+	Name: runtime.AnswerTool,
+	Description: "Gives your final answer. Once you have all that you need, call this in place of a reply.\n\n" +
+		"An answer with a field of each kind that reads differently while it is cut off.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"summary": {"type": "string", "minLength": 5},
+		"score": {"type": "integer", "maximum": 100},
+		"currency": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]},
+		"words": {"type": "array", "maxItems": 2, "items": {"type": "string", "description": "Refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}},
+		"span": {"type": "object", "description": "Refused if it runs backwards.", "properties": {
+			"from": {"type": "integer"},
+			"to": {"type": "integer", "default": 100},
+			"word": {"type": "string", "description": "Refused if it starts with \"bad\", and panics if it is \"boom\".", "minLength": 1}
+		}, "required": ["from"], "additionalProperties": false},
+		"shapes": {"type": "array", "items": {"$ref": "#/$defs/Shape"}},
+		"notes": {"type": "object", "properties": {}, "additionalProperties": {"type": "string"}},
+		"pair": {"type": "array", "minItems": 2, "maxItems": 2, "items": {"type": "integer"}},
+		"address": {"type": "string", "description": "An IPv4 or IPv6 address.", "pattern": "^[0-9A-Fa-f.:]+(%.+)?$"},
+		"wait": {"type": "string", "description": "A duration with units, such as \"90s\" or \"1h30m\".", "pattern": "^(-?([0-9]{1,5}(\\.[0-9]{1,3})?(h|m|s|ms|us)|[0-9]{1,9}ns){1,4}|PT([0-9]{1,5}H([0-9]{1,5}M)?|[0-9]{1,5}[MS])|P[0-9]{1,4}[DW])$"},
+		"extra": {},
+		"language": {"type": "string", "default": "en"}
+	}, "required": ["summary", "score", "currency", "words"], "additionalProperties": false, "$defs": {
+		"Shape": {"description": "A union.", "anyOf": [
+			{"type": "object", "description": "A variant by value.", "properties": {
+				"type": {"type": "string", "enum": ["circle"]},
+				"radius": {"type": "number", "minimum": 0}
+			}, "required": ["type", "radius"], "additionalProperties": false},
+			{"type": "object", "description": "A variant by pointer.", "properties": {
+				"type": {"type": "string", "enum": ["text_box"]},
+				"text": {"type": "string"},
+				"currency": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}
+			}, "required": ["type", "text"], "additionalProperties": false},
+			{"type": "object", "description": "A variant without fields, under a name of its own.", "properties": {
+				"type": {"type": "string", "enum": ["point"]}
+			}, "required": ["type"], "additionalProperties": false},
+			{"type": "object", "description": "Makes the union recursive.", "properties": {
+				"type": {"type": "string", "enum": ["group"]},
+				"shapes": {"type": "array", "items": {"$ref": "#/$defs/Shape"}}
+			}, "required": ["type", "shapes"], "additionalProperties": false}
+		]}
+	}}`),
+}
+
+var critiqueFields = codec.NewFields([]codec.Field{
+	{Name: "summary", Required: true},
+	{Name: "score", Required: true},
+	{Name: "currency", Required: true},
+	{Name: "words", Required: true},
+	{Name: "span"},
+	{Name: "shapes"},
+	{Name: "notes"},
+	{Name: "pair"},
+	{Name: "address"},
+	{Name: "wait"},
+	{Name: "extra", Nullable: true},
+	{Name: "language", Default: `"en"`},
+})
+
+func decodeCritique(d *codec.Decoder, v *Critique) {
+	for obj := d.Object(critiqueFields); obj.Next(); {
+		switch obj.Name {
+		case "summary":
+			v.Summary = d.String()
+			d.MinLength(5)
+		case "score":
+			v.Score = int(d.Int(math.MinInt, 100))
+		case "currency":
+			v.Currency = Currency(d.Enum("CZK", "EUR", "USD"))
+		case "words":
+			d.MaxItems(2)
+			for item := range codec.List(d, &v.Words) {
+				*item = Word(d.String())
+				d.MinLength(1)
+				d.Validate(item.Validate)
+			}
+		case "span":
+			v.Span = codec.New[Span](d)
+			decodeSpan(d, v.Span)
+		case "shapes":
+			for item := range codec.List(d, &v.Shapes) {
+				decodeShape(d, item)
+			}
+		case "notes":
+			for value := range codec.Map(d, &v.Notes, codec.StringKey) {
+				*value = d.String()
+			}
+		case "pair":
+			for item := range codec.Array(d, v.Pair[:]) {
+				*item = int(d.Int(math.MinInt, math.MaxInt))
+			}
+		case "address":
+			text := d.String()
+			d.Pattern(specialAddressPattern)
+			d.UnmarshalText(text, &v.Address)
+		case "wait":
+			v.Wait = d.Duration()
+		case "extra":
+			v.Extra = d.Any()
+		case "language":
+			v.Language = d.String()
+		}
+	}
+}
+
+// EchoesAnswer gets a [Echoes] from a model.
+var EchoesAnswer = codec.NewAnswer(echoesAnswerDefinition, decodeEchoes)
+
+var echoesAnswerDefinition = runtime.Definition{
+	Name: runtime.AnswerTool,
+	Description: "Gives your final answer. Once you have all that you need, call this in place of a reply.\n\n" +
+		"An answer that can hold the arguments of each tool that returns them, under that tool's " +
+		"name.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"scalars": {"type": "object", "description": "Has each basic type.", "properties": {
+			"bool": {"type": "boolean"},
+			"text": {"type": "string"},
+			"int": {"type": "integer"},
+			"native": {"type": "integer"},
+			"int8": {"type": "integer", "minimum": -128, "maximum": 127},
+			"int16": {"type": "integer", "minimum": -32768, "maximum": 32767},
+			"int32": {"type": "integer", "minimum": -2147483648, "maximum": 2147483647},
+			"uint": {"type": "integer", "minimum": 0},
+			"uint8": {"type": "integer", "minimum": 0, "maximum": 255},
+			"uint16": {"type": "integer", "minimum": 0, "maximum": 65535},
+			"uint32": {"type": "integer", "minimum": 0, "maximum": 4294967295},
+			"float": {"type": "number"},
+			"float32": {"type": "number"},
+			"count": {"type": "integer", "description": "A named integer.", "minimum": -32768, "maximum": 32767},
+			"label": {"type": "string", "description": "Another name for a string."},
+			"bytes": {"type": "string", "contentEncoding": "base64"},
+			"quoted_int": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"},
+			"quoted_uint": {"type": "string", "description": "The value in the string has minimum 0, maximum 255.", "pattern": "^(0|[1-9][0-9]*)$", "examples": ["7"]},
+			"quoted_float": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)(\\.[0-9]+)?([eE][+-]?[0-9]+)?$"},
+			"quoted_bool": {"type": "string", "pattern": "^(true|false)$"},
+			"quoted_text": {"type": "string", "pattern": "^\"([^\"\\\\\\x00-\\x1f]|\\\\[\"\\\\/bfnrt]|\\\\u[0-9a-fA-F]{4})*\"$"}
+		}, "additionalProperties": false},
+		"limits": {"type": "object", "description": "Has each keyword that limits a scalar.", "properties": {
+			"closed": {"type": "integer", "title": "Quantity", "description": "How many.", "minimum": 1, "maximum": 100},
+			"open": {"type": "integer", "exclusiveMinimum": 0, "exclusiveMaximum": 10},
+			"ratio": {"type": "number", "minimum": -1.5, "maximum": 1.5},
+			"chance": {"type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1},
+			"single": {"type": "number", "minimum": 0.1, "maximum": 0.3},
+			"exact": {"type": "number", "minimum": 0.1, "maximum": 9007199254740992},
+			"fives": {"type": "integer", "multipleOf": 5},
+			"price": {"type": "number", "multipleOf": 0.01},
+			"steps": {"type": "number", "multipleOf": 2.5},
+			"short": {"type": "string", "minLength": 2, "maxLength": 4},
+			"code": {"type": "string", "pattern": "^[A-Z]{2}-\\d{1,3}$"},
+			"tagged": {"type": "string", "description": "From tags.", "pattern": "a{1,3}b", "maxLength": 9},
+			"currency": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]},
+			"shelf": {"type": "string", "description": "Has constants, but takes any value."},
+			"priority": {"type": "integer", "description": "An enum because it asks to be.", "enum": [1, 10]},
+			"unit": {"type": "string", "enum": ["mb", "MB", "kB"]},
+			"zoom": {"type": "number", "enum": [0.5, 2]},
+			"agreed": {"type": "boolean", "enum": [true]}
+		}, "additionalProperties": false},
+		"formats": {"type": "object", "description": "Has a string of each format, under the format's name.", "properties": {
+			"date-time": {"type": "string", "format": "date-time"},
+			"date": {"type": "string", "format": "date"},
+			"time": {"type": "string", "format": "time"},
+			"duration": {"type": "string", "format": "duration"},
+			"email": {"type": "string", "format": "email"},
+			"uri": {"type": "string", "format": "uri"},
+			"uuid": {"type": "string", "format": "uuid"},
+			"ipv4": {"type": "string", "format": "ipv4"},
+			"ipv6": {"type": "string", "format": "ipv6"},
+			"hostname": {"type": "string", "format": "hostname"}
+		}, "additionalProperties": false},
+		"special": {"type": "object", "description": "Has the types with a form of their own.", "properties": {
+			"when": {"type": "string", "format": "date-time"},
+			"wait": {"type": "string", "description": "A duration with units, such as \"90s\" or \"1h30m\".", "pattern": "^(-?([0-9]{1,5}(\\.[0-9]{1,3})?(h|m|s|ms|us)|[0-9]{1,9}ns){1,4}|PT([0-9]{1,5}H([0-9]{1,5}M)?|[0-9]{1,5}[MS])|P[0-9]{1,4}[DW])$", "examples": ["1h30m0s", "-1.5s"]},
+			"link": {"type": "string", "examples": ["https://example.com/a?b=c", "/relative"]},
+			"address": {"type": "string", "description": "An IPv4 or IPv6 address.", "pattern": "^[0-9A-Fa-f.:]+(%.+)?$", "examples": ["192.0.2.1", "2001:db8::1"]},
+			"colour": {"type": "string", "description": "Colour travels as text, such as #ff8000.", "examples": ["#ff8000", "#000000"]},
+			"raw": {},
+			"number": {"type": "number"},
+			"any": {}
+		}, "additionalProperties": false},
+		"lists": {"type": "object", "description": "Has slices and arrays.", "properties": {
+			"ints": {"type": "array", "items": {"type": "integer"}},
+			"texts": {"type": "array", "items": {"type": "string"}},
+			"grid": {"type": "array", "items": {"type": "array", "items": {"type": "number"}}},
+			"point": {"type": "array", "minItems": 2, "maxItems": 2, "items": {"type": "integer"}},
+			"hash": {"type": "array", "minItems": 2, "maxItems": 2, "items": {"type": "integer", "minimum": 0, "maximum": 255}},
+			"refs": {"type": "array", "items": {"type": "integer"}},
+			"anys": {"type": "array", "items": {}},
+			"digits": {"type": "array", "minItems": 1, "maxItems": 3, "items": {"type": "integer", "minimum": 0, "maximum": 9}},
+			"modes": {"type": "array", "items": {"type": "string", "enum": ["r", "w"]}},
+			"hosts": {"type": "array", "items": {"type": "string", "format": "ipv4"}},
+			"gaps": {"type": "array", "items": {"anyOf": [{"type": "integer"}, {"type": "null"}]}},
+			"pairs": {"type": "array", "items": {"type": "object", "description": "A generic type.", "properties": {
+				"key": {"type": "string"},
+				"value": {"type": "array", "items": {"type": "integer", "minimum": 0, "maximum": 65535}}
+			}, "required": ["key", "value"], "additionalProperties": false}},
+			"units": {"type": "array", "items": {"type": "object", "properties": {}, "additionalProperties": false}}
+		}, "additionalProperties": false},
+		"unique": {"type": "object", "description": "Has lists that may not repeat an item.", "properties": {
+			"tags": {"type": "array", "description": "A named list.", "uniqueItems": true, "items": {"type": "string"}},
+			"ints": {"type": "array", "uniqueItems": true, "items": {"type": "integer"}},
+			"floats": {"type": "array", "uniqueItems": true, "items": {"type": "number"}},
+			"bools": {"type": "array", "minItems": 2, "maxItems": 2, "uniqueItems": true, "items": {"type": "boolean"}},
+			"currencies": {"type": "array", "uniqueItems": true, "items": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}},
+			"items": {"type": "array", "uniqueItems": true, "items": {"type": "object", "description": "A line of an order.", "properties": {
+				"sku": {"type": "string", "minLength": 3},
+				"quantity": {"type": "integer", "minimum": 1},
+				"gift_note": {"type": "string"}
+			}, "required": ["sku", "quantity"], "additionalProperties": false}},
+			"shapes": {"type": "array", "uniqueItems": true, "items": {"$ref": "#/$defs/Shape"}},
+			"sets": {"type": "array", "uniqueItems": true, "items": {"type": "array", "description": "A named list.", "uniqueItems": true, "items": {"type": "string"}}},
+			"maps": {"type": "array", "uniqueItems": true, "items": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}}},
+			"anys": {"type": "array", "uniqueItems": true, "items": {}},
+			"raws": {"type": "array", "uniqueItems": true, "items": {}},
+			"maybe": {"description": "A named list.", "anyOf": [{"type": "array", "uniqueItems": true, "items": {"type": "string"}}, {"type": "null"}]},
+			"plain": {"type": "array", "items": {"type": "string"}}
+		}, "additionalProperties": false},
+		"maps": {"type": "object", "description": "Has each kind of key.", "properties": {
+			"by_text": {"type": "object", "properties": {}, "additionalProperties": {"type": "integer"}},
+			"by_slug": {"type": "object", "propertyNames": {"type": "string", "description": "A string with limits of its own.", "pattern": "^[a-z]+$"}, "properties": {}, "additionalProperties": {"type": "boolean"}},
+			"by_currency": {"type": "object", "propertyNames": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}, "properties": {}, "additionalProperties": {"type": "number"}},
+			"by_int": {"type": "object", "propertyNames": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}, "properties": {}, "additionalProperties": {"type": "string"}},
+			"by_uint": {"type": "object", "propertyNames": {"type": "string", "description": "The value in the string has minimum 0, maximum 255.", "pattern": "^(0|[1-9][0-9]*)$"}, "properties": {}, "additionalProperties": {"type": "string"}},
+			"by_priority": {"type": "object", "propertyNames": {"type": "string", "description": "An enum because it asks to be.", "enum": ["1", "10"]}, "properties": {}, "additionalProperties": {"type": "string"}},
+			"by_colour": {"type": "object", "propertyNames": {"type": "string", "description": "Colour travels as text, such as #ff8000.", "examples": ["#ff8000", "#000000"]}, "properties": {}, "additionalProperties": {"type": "integer"}},
+			"by_time": {"type": "object", "propertyNames": {"type": "string", "format": "date-time"}, "properties": {}, "additionalProperties": {"type": "integer"}},
+			"nested": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "propertyNames": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}, "properties": {}, "additionalProperties": {"type": "array", "items": {"type": "object", "description": "A line of an order.", "properties": {
+				"sku": {"type": "string", "minLength": 3},
+				"quantity": {"type": "integer", "minimum": 1},
+				"gift_note": {"type": "string"}
+			}, "required": ["sku", "quantity"], "additionalProperties": false}}}},
+			"few": {"type": "object", "minProperties": 1, "maxProperties": 2, "properties": {}, "additionalProperties": {}}
+		}, "additionalProperties": false},
+		"record": {"type": "object", "description": "Follows the rules of encoding/json for fields.", "properties": {
+			"author": {"type": "string"},
+			"note": {"type": "string"},
+			"name": {"type": "string"},
+			"Untagged": {"type": "integer"},
+			"parent": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
+			"change": {"type": "object", "description": "Must name one or two of its fields.", "minProperties": 1, "maxProperties": 2, "properties": {
+				"title": {"anyOf": [{"type": "string", "minLength": 1}, {"type": "null"}]},
+				"owner": {"description": "Where an order goes.", "anyOf": [{"type": "object", "properties": {
+					"city": {"type": "string"},
+					"zip": {"type": "string"}
+				}, "required": ["city", "zip"], "additionalProperties": false}, {"type": "null"}]},
+				"rank": {"type": "integer"}
+			}, "additionalProperties": false},
+			"user_id": {"type": "integer"},
+			"userId": {"type": "integer"},
+			"město": {"type": "string"}
+		}, "required": ["author", "name", "parent"], "additionalProperties": false},
+		"tree": {"$ref": "#/$defs/Tree"},
+		"unions": {"type": "object", "description": "Has unions in each place.", "properties": {
+			"shape": {"$ref": "#/$defs/Shape"},
+			"shapes": {"type": "array", "items": {"$ref": "#/$defs/Shape"}},
+			"named": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/Shape"}},
+			"filter": {"$ref": "#/$defs/Filter"},
+			"after": {"type": "object", "description": "Where an order goes.", "properties": {
+				"city": {"type": "string"},
+				"zip": {"type": "string"}
+			}, "required": ["city", "zip"], "additionalProperties": false}
+		}, "additionalProperties": false},
+		"converted": {"type": "object", "description": "Has values that are checked as one type and unmarshaled as another.", "properties": {
+			"big": {"type": "integer", "minimum": 0},
+			"words": {"type": "array", "maxItems": 2, "uniqueItems": true, "items": {"type": "string"}},
+			"sketch": {"type": "object", "description": "Checked as a [Drawing].", "properties": {
+				"shapes": {"type": "array", "uniqueItems": true, "items": {"$ref": "#/$defs/Shape"}},
+				"scale": {"type": "integer", "default": 1},
+				"rates": {"type": "object", "propertyNames": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}, "properties": {}, "additionalProperties": {"type": "integer"}},
+				"serial": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"},
+				"raw": {},
+				"origin": {"type": "object", "description": "Where an order goes.", "properties": {
+					"city": {"type": "string"},
+					"zip": {"type": "string"}
+				}, "required": ["city", "zip"], "additionalProperties": false}
+			}, "required": ["shapes"], "additionalProperties": false},
+			"sketches": {"type": "array", "uniqueItems": true, "items": {"type": "object", "description": "Checked as a [Drawing].", "properties": {
+				"shapes": {"type": "array", "uniqueItems": true, "items": {"$ref": "#/$defs/Shape"}},
+				"scale": {"type": "integer", "default": 1},
+				"rates": {"type": "object", "propertyNames": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}, "properties": {}, "additionalProperties": {"type": "integer"}},
+				"serial": {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"},
+				"raw": {},
+				"origin": {"type": "object", "description": "Where an order goes.", "properties": {
+					"city": {"type": "string"},
+					"zip": {"type": "string"}
+				}, "required": ["city", "zip"], "additionalProperties": false}
+			}, "required": ["shapes"], "additionalProperties": false}}
+		}, "additionalProperties": false}
+	}, "additionalProperties": false, "$defs": {
+		"Filter": {"description": "A union with a tag of its own.", "anyOf": [
+			{"type": "object", "description": "The opposite of a filter.", "properties": {
+				"op": {"type": "string", "enum": ["not"]},
+				"filter": {"$ref": "#/$defs/Filter"}
+			}, "required": ["op", "filter"], "additionalProperties": false},
+			{"type": "object", "description": "Has a field with the usual name of a tag.", "properties": {
+				"op": {"type": "string", "enum": ["equals"]},
+				"type": {"type": "string"},
+				"value": {}
+			}, "required": ["op", "type", "value"], "additionalProperties": false}
+		]},
+		"Shape": {"description": "A union.", "anyOf": [
+			{"type": "object", "description": "A variant by value.", "properties": {
+				"type": {"type": "string", "enum": ["circle"]},
+				"radius": {"type": "number", "minimum": 0}
+			}, "required": ["type", "radius"], "additionalProperties": false},
+			{"type": "object", "description": "A variant by pointer.", "properties": {
+				"type": {"type": "string", "enum": ["text_box"]},
+				"text": {"type": "string"},
+				"currency": {"type": "string", "description": "An enum because it has constants.", "enum": ["CZK", "EUR", "USD"]}
+			}, "required": ["type", "text"], "additionalProperties": false},
+			{"type": "object", "description": "A variant without fields, under a name of its own.", "properties": {
+				"type": {"type": "string", "enum": ["point"]}
+			}, "required": ["type"], "additionalProperties": false},
+			{"type": "object", "description": "Makes the union recursive.", "properties": {
+				"type": {"type": "string", "enum": ["group"]},
+				"shapes": {"type": "array", "items": {"$ref": "#/$defs/Shape"}}
+			}, "required": ["type", "shapes"], "additionalProperties": false}
+		]},
+		"Tree": {"type": "object", "description": "Recursive through a pointer, a list and a map.", "properties": {
+			"value": {"type": "integer"},
+			"next": {"$ref": "#/$defs/Tree"},
+			"children": {"type": "array", "items": {"$ref": "#/$defs/Tree"}},
+			"named": {"type": "object", "properties": {}, "additionalProperties": {"$ref": "#/$defs/Tree"}}
+		}, "additionalProperties": false}
+	}}`),
+}
+
+var echoesFields = codec.NewFields([]codec.Field{
+	{Name: "scalars"},
+	{Name: "limits"},
+	{Name: "formats"},
+	{Name: "special"},
+	{Name: "lists"},
+	{Name: "unique"},
+	{Name: "maps"},
+	{Name: "record"},
+	{Name: "tree"},
+	{Name: "unions"},
+	{Name: "converted"},
+})
+
+func decodeEchoes(d *codec.Decoder, v *Echoes) {
+	for obj := d.Object(echoesFields); obj.Next(); {
+		switch obj.Name {
+		case "scalars":
+			v.Scalars = codec.New[Scalars](d)
+			decodeScalars(d, v.Scalars)
+		case "limits":
+			v.Limits = codec.New[Limits](d)
+			decodeLimits(d, v.Limits)
+		case "formats":
+			v.Formats = codec.New[Formats](d)
+			decodeFormats(d, v.Formats)
+		case "special":
+			v.Special = codec.New[Special](d)
+			decodeSpecial(d, v.Special)
+		case "lists":
+			v.Lists = codec.New[Lists](d)
+			decodeLists(d, v.Lists)
+		case "unique":
+			v.Unique = codec.New[Unique](d)
+			decodeUnique(d, v.Unique)
+		case "maps":
+			v.Maps = codec.New[Maps](d)
+			decodeMaps(d, v.Maps)
+		case "record":
+			v.Record = codec.New[Record](d)
+			decodeRecord(d, v.Record)
+		case "tree":
+			v.Tree = codec.New[Tree](d)
+			decodeTree(d, v.Tree)
+		case "unions":
+			v.Unions = codec.New[Unions](d)
+			decodeUnions(d, v.Unions)
+		case "converted":
+			v.Converted = codec.New[Converted](d)
+			decodeConverted(d, v.Converted)
+		}
+	}
 }

@@ -98,7 +98,7 @@ type Sketch struct{ Captured }
 // Converted has values that are checked as one type and unmarshaled as another.
 type Converted struct {
 	//toolgen:schema as=int64 minimum=0
-	Big *big.Int `json:"big,omitzero"`
+	Big *Huge `json:"big,omitzero"`
 	//toolgen:schema as=[]string uniqueItems maxItems=2
 	Words  *Captured `json:"words,omitzero"`
 	Sketch *Sketch   `json:"sketch,omitzero"`
@@ -110,3 +110,6 @@ type Converted struct {
 //
 //toolgen:tool name=converted set=Echo
 func EchoConverted(v Converted) Converted { return v }
+
+// Huge is an integer of any size that marshals to a JSON number, as a bare big.Int does not.
+type Huge struct{ big.Int }

@@ -1,0 +1,162 @@
+package protoapi
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/toolgen/toolgen/internal/protoname"
+)
+
+// Type is what a message's descriptor says of it.
+type Type struct {
+	FullName string
+	Go       reflect.Type // The generated struct.
+	Fields   []*Field
+}
+
+// Field is what a field's descriptor says of it.
+type Field struct {
+	Name                       string // Its key in JSON, under the names of the .proto file.
+	Index                      int    // Its place among the message's fields.
+	Number                     int
+	IsExtension, IsList, IsMap bool
+
+	// These describe the field's value, or each item of a list or a map.
+	HoldsMessages bool
+	IsNull        bool             // It is a google.protobuf.NullValue.
+	EnumNames     map[int64]string // It is nil for anything but an enum.
+
+	// The rest is not set for an extension.
+	Zero      any  // The value of a field that is not set, or nil if the field tracks presence.
+	InputOnly bool // Its google.api.field_behavior says so.
+	GoName    string
+	Oneof     *Oneof
+}
+
+// Oneof has the Go declarations of a field that is in a oneof.
+type Oneof struct {
+	GoName string
+	// Wrapper is the name of the struct that holds this field in the open API, and Tag is the
+	// tag of that struct's field, if this build exports it.
+	Wrapper string
+	Tag     reflect.StructTag
+}
+
+// fieldDescriptor has the methods of protoreflect.FieldDescriptor that need no reflection.
+type fieldDescriptor interface {
+	Index() int
+	TextName() string
+	HasPresence() bool
+	IsExtension() bool
+	IsList() bool
+	IsMap() bool
+}
+
+var typesByDescriptor sync.Map
+
+// Type returns the message's type, which is worked out once.
+func (m Message) Type() *Type {
+	descriptor := call(m.descriptor, m.value)
+	known, ok := typesByDescriptor.Load(descriptor.Interface())
+	if !ok {
+		known, _ = typesByDescriptor.LoadOrStore(descriptor.Interface(), m.describe(descriptor))
+	}
+	return known.(*Type)
+}
+
+func (m Message) describe(descriptor reflect.Value) *Type {
+	t := &Type{FullName: fullName(descriptor), Go: reflect.TypeOf(m.Pointer()).Elem()}
+	empty, hasBehaviors := call(m.value.MethodByName("New")), importsFieldBehavior(descriptor)
+	for _, ofField := range listed(call(descriptor.MethodByName("Fields"))) {
+		field := describeField(ofField)
+		field.GoName, field.InputOnly = goName(ofField), hasBehaviors && isInputOnly(ofField)
+		if !ofField.Interface().(fieldDescriptor).HasPresence() {
+			field.Zero = unwrap(call(empty.MethodByName("Get"), ofField))
+		}
+		if oneof := call(ofField.MethodByName("ContainingOneof")); !oneof.IsNil() {
+			field.Oneof = &Oneof{goName(oneof), wrapperName(t, descriptor, field), m.wrapperTag(ofField)}
+		}
+		t.Fields = append(t.Fields, field)
+	}
+	return t
+}
+
+func describeField(descriptor reflect.Value) *Field {
+	d := descriptor.Interface().(fieldDescriptor)
+	field := &Field{
+		Name: d.TextName(), Index: d.Index(), Number: int(call(descriptor.MethodByName("Number")).Int()),
+		IsExtension: d.IsExtension(), IsList: d.IsList(), IsMap: d.IsMap(),
+	}
+	if field.IsMap {
+		descriptor = call(descriptor.MethodByName("MapValue"))
+	}
+	field.HoldsMessages = !call(descriptor.MethodByName("Message")).IsNil()
+	if enum := call(descriptor.MethodByName("Enum")); !enum.IsNil() {
+		field.IsNull, field.EnumNames = fullName(enum) == "google.protobuf.NullValue", map[int64]string{}
+		// Of several names for one number, the first is written.
+		for _, value := range slices.Backward(listed(call(enum.MethodByName("Values")))) {
+			field.EnumNames[call(value.MethodByName("Number")).Int()] = name(value)
+		}
+	}
+	return field
+}
+
+func name(descriptor reflect.Value) string { return call(descriptor.MethodByName("Name")).String() }
+
+func goName(descriptor reflect.Value) string { return protoname.Go(name(descriptor)) }
+
+func fullName(descriptor reflect.Value) string {
+	return call(descriptor.MethodByName("FullName")).String()
+}
+
+// listed returns the members of a list of descriptors.
+func listed(list reflect.Value) []reflect.Value {
+	members := make([]reflect.Value, call(list.MethodByName("Len")).Int())
+	get := list.MethodByName("Get")
+	for i := range members {
+		members[i] = call(get, reflect.ValueOf(i))
+	}
+	return members
+}
+
+// wrapperName gives way to a nested message or enum of the same name, as protoc-gen-go does.
+func wrapperName(t *Type, message reflect.Value, field *Field) string {
+	nested := append(listed(call(message.MethodByName("Messages"))), listed(call(message.MethodByName("Enums")))...)
+	if slices.ContainsFunc(nested, func(other reflect.Value) bool { return name(other) == field.GoName }) {
+		return t.Go.Name() + "_" + field.GoName + "_"
+	}
+	return t.Go.Name() + "_" + field.GoName
+}
+
+// wrapperTag sets a field of a oneof in a new message, to see which struct then holds it.
+func (m Message) wrapperTag(field reflect.Value) reflect.StructTag {
+	probe := call(m.value.MethodByName("New"))
+	probe.MethodByName("Set").Call([]reflect.Value{field, call(probe.MethodByName("NewField"), field)})
+	for declared, value := range reflect.ValueOf(AsMessage(probe.Interface()).Pointer()).Elem().Fields() {
+		if declared.IsExported() && value.Kind() == reflect.Interface && !value.IsNil() {
+			return value.Elem().Elem().Type().Field(0).Tag
+		}
+	}
+	return ""
+}
+
+// importsFieldBehavior reports whether a message's fields can have a behavior. It is not safe to
+// ask for the options of other fields, since the program may lack the package that reads options.
+func importsFieldBehavior(message reflect.Value) bool {
+	imports := listed(call(call(message.MethodByName("ParentFile")).MethodByName("Imports")))
+	return slices.ContainsFunc(imports, func(file reflect.Value) bool {
+		return strings.HasSuffix(call(file.MethodByName("Path")).String(), "field_behavior.proto")
+	})
+}
+
+func isInputOnly(field reflect.Value) (found bool) {
+	Reflect(call(field.MethodByName("Options")).Interface()).forEach(func(option reflect.Value, value any) {
+		if fullName(option) == "google.api.field_behavior" {
+			const inputOnly = 4
+			found = slices.ContainsFunc(Items(value), func(item any) bool { return reflect.ValueOf(item).Int() == inputOnly })
+		}
+	})
+	return found
+}

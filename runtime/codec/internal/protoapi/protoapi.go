@@ -1,0 +1,136 @@
+// Package protoapi reads protobuf messages through the public interfaces of package
+// protoreflect, which are the same in every API, build and edition. It calls their
+// methods by reflection, so that the runtime does not depend on protobuf.
+//
+// Each method's name is a constant at the call of MethodByName. With any other name the
+// linker would have to keep every method of the user's program.
+package protoapi
+
+import (
+	"reflect"
+	"slices"
+	"sync"
+)
+
+const modulePath = "google.golang.org/protobuf/"
+
+// IsMessage reports whether protoc-gen-go generated the struct t for a message.
+func IsMessage(t reflect.Type) bool {
+	if t.Kind() != reflect.Struct || t.PkgPath() == modulePath+"types/dynamicpb" {
+		return false
+	}
+	method, ok := reflect.PointerTo(t).MethodByName("ProtoReflect")
+	if !ok || method.Type.NumOut() != 1 || method.Type.Out(0).PkgPath() != modulePath+"reflect/protoreflect" {
+		return false
+	}
+	// A struct that embeds a message has the method too.
+	return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return f.Anonymous })
+}
+
+// object is a value of one of protoreflect's interfaces.
+type object struct {
+	value reflect.Value
+	*methods
+}
+
+// methods has those methods of a Go type that are called for every value. Looking one up
+// takes longer than calling it.
+type methods struct{ protoReflect, descriptor, get, each reflect.Value }
+
+var methodsByType sync.Map
+
+func objectOf(v any) object {
+	value := reflect.ValueOf(v)
+	t := value.Type()
+	known, ok := methodsByType.Load(t)
+	if !ok {
+		function := func(method reflect.Method, _ bool) reflect.Value { return method.Func }
+		known, _ = methodsByType.LoadOrStore(t, &methods{
+			protoReflect: function(t.MethodByName("ProtoReflect")),
+			descriptor:   function(t.MethodByName("Descriptor")),
+			get:          function(t.MethodByName("Get")),
+			each:         function(t.MethodByName("Range")),
+		})
+	}
+	return object{value, known.(*methods)}
+}
+
+// call calls a function or a method, and returns its first result.
+func call(function reflect.Value, arguments ...reflect.Value) reflect.Value {
+	return function.Call(arguments)[0]
+}
+
+var goOn = []reflect.Value{reflect.ValueOf(true)}
+
+// forEach calls the Range method of a message or a map.
+func (o object) forEach(visit func(key reflect.Value, value any)) {
+	callback := reflect.MakeFunc(o.each.Type().In(1), func(pair []reflect.Value) []reflect.Value {
+		visit(pair[0], unwrap(pair[1]))
+		return goOn
+	})
+	o.each.Call([]reflect.Value{o.value, callback})
+}
+
+// unwrap returns what a protoreflect.Value or a protoreflect.MapKey holds.
+func unwrap(value reflect.Value) any {
+	return value.Interface().(interface{ Interface() any }).Interface()
+}
+
+// Message is a protoreflect.Message.
+type Message struct{ object }
+
+// Reflect returns the message that a pointer to a generated struct stands for.
+func Reflect(pointer any) Message {
+	o := objectOf(pointer)
+	return AsMessage(call(o.protoReflect, o.value).Interface())
+}
+
+// AsMessage returns the message that is the value of a field, or an item of that value.
+func AsMessage(value any) Message { return Message{objectOf(value)} }
+
+// Pointer returns the pointer to the message's generated struct.
+func (m Message) Pointer() any { return call(m.value.MethodByName("Interface")).Interface() }
+
+// Range calls visit for each field that is set, in no order. The type is that of m.
+func (m Message) Range(t *Type, visit func(field *Field, value any)) {
+	m.forEach(func(descriptor reflect.Value, value any) {
+		if field := descriptor.Interface().(fieldDescriptor); field.IsExtension() {
+			visit(describeField(descriptor), value)
+		} else {
+			visit(t.Fields[field.Index()], value)
+		}
+	})
+}
+
+// Unpack returns the message inside a google.protobuf.Any.
+func (m Message) Unpack() (Message, error) {
+	results := reflect.ValueOf(m.Pointer()).MethodByName("UnmarshalNew").Call(nil)
+	if err, failed := results[1].Interface().(error); failed {
+		return Message{}, err
+	}
+	return Reflect(results[0].Interface()), nil
+}
+
+// Items returns the items of the value of a repeated field.
+func Items(list any) []any {
+	items := make([]any, list.(interface{ Len() int }).Len())
+	if len(items) > 0 {
+		o := objectOf(list)
+		for i := range items {
+			items[i] = unwrap(call(o.get, o.value, reflect.ValueOf(i)))
+		}
+	}
+	return items
+}
+
+// Entry is an entry of a map field. Its key is a string, a bool or an integer.
+type Entry struct{ Key, Value any }
+
+// Entries returns the entries of the value of a map field, in no order.
+func Entries(entries any) []Entry {
+	all := make([]Entry, 0, entries.(interface{ Len() int }).Len())
+	if cap(all) > 0 {
+		objectOf(entries).forEach(func(key reflect.Value, value any) { all = append(all, Entry{unwrap(key), value}) })
+	}
+	return all
+}

@@ -1,0 +1,107 @@
+package reflected
+
+import (
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/internal/hidingtag"
+	"github.com/toolgen/toolgen/runtime/codec/internal/protoapi"
+)
+
+// hiddenFieldsOf returns the indexes of the fields of the struct t that the model must not read.
+func (w *Writer) hiddenFieldsOf(t reflect.Type) []int {
+	name := "struct"
+	if t.Name() != "" {
+		withoutArguments, _, _ := strings.Cut(t.Name(), "[")
+		name = t.PkgPath() + "." + withoutArguments
+	}
+	var fields []string
+	for field := range t.Fields() {
+		fields = append(fields, field.Name)
+	}
+	listed := slices.Concat(w.listed[name], w.listed[name+"{"+strings.Join(fields, " ")+"}"])
+
+	var hidden []int
+	for field := range t.Fields() {
+		if slices.Contains(listed, field.Name) || w.tagHides(field.Tag) || holdsOnlyHTTP(field.Type) {
+			hidden = append(hidden, field.Index[0])
+		}
+	}
+	return hidden
+}
+
+// isHTTP reports whether t is an HTTP request or response, whose headers hold credentials.
+func isHTTP(t reflect.Type) bool {
+	return t.PkgPath() == "net/http" && (t.Name() == "Request" || t.Name() == "Response")
+}
+
+// holdsOnlyHTTP is isHTTP for what is inside any pointers, lists and maps that have no name.
+func holdsOnlyHTTP(t reflect.Type) bool {
+	containers := []reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map}
+	for t.Name() == "" && slices.Contains(containers, t.Kind()) {
+		t = t.Elem()
+	}
+	return isHTTP(t)
+}
+
+// tagHides reports whether a field's tag hides it from results.
+func (w *Writer) tagHides(tag reflect.StructTag) bool {
+	hidesFromResults := func(found hidingtag.Tag) bool { return found.Keyword != "readOnly" }
+	return keywordsHide(tag.Get("jsonschema")) ||
+		!w.IgnoresLibraryTags && slices.ContainsFunc(hidingtag.In(tag), hidesFromResults)
+}
+
+// keywordsHide reports whether a jsonschema tag has a keyword that hides its field from results.
+func keywordsHide(tag string) bool {
+	if tag == "-" {
+		return true
+	}
+	for i, part := range strings.Split(strings.ReplaceAll(tag, `\,`, ""), ",") {
+		key, value, hasValue := strings.Cut(part, "=")
+		key = strings.TrimSpace(key)
+		if i == 0 && strings.Contains(key, " ") {
+			return false // The tag is a description.
+		}
+		if key == "from" || (key == "skip" || key == "writeOnly") && (!hasValue || value == "true") {
+			return true
+		}
+	}
+	return false
+}
+
+// hiddenInMessage says for each field of a protobuf message whether it is hidden.
+func (w *Writer) hiddenInMessage(t *protoapi.Type) []bool {
+	if known, ok := w.messages.Load(t); ok {
+		return known.([]bool)
+	}
+	// The list has the Go declaration that a directive stood on, in the build that was generated
+	// from. Depending on the API, that is in the message, in its builder or in a oneof's wrapper.
+	prefix := t.Go.PkgPath() + "."
+	names := slices.Concat(w.listed[prefix+t.Go.Name()], w.listed[prefix+t.Go.Name()+"_builder"])
+	hides := func(tag reflect.StructTag) bool { return w.tagHides(tag) || tag.Get("json") == "-" }
+	for field := range t.Go.Fields() {
+		if hides(field.Tag) {
+			names = append(names, field.Name)
+		}
+	}
+	hidden := make([]bool, len(t.Fields))
+	for i, field := range t.Fields {
+		hidden[i] = field.InputOnly || hasGoName(names, field.GoName) ||
+			hasGoName(names, field.GoName+"_"+strconv.Itoa(field.Number))
+		if oneof := field.Oneof; oneof != nil && !hidden[i] {
+			hidden[i] = hasGoName(names, oneof.GoName) || len(w.listed[prefix+oneof.Wrapper]) > 0 || hides(oneof.Tag)
+		}
+	}
+	w.messages.Store(t, hidden)
+	return hidden
+}
+
+// hasGoName reports whether one of the names is goName, but for what protoc-gen-go adds to
+// keep a field private or to avoid a conflict.
+func hasGoName(names []string, goName string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return strings.TrimRight(strings.TrimPrefix(name, "xxx_hidden_"), "_") == strings.TrimRight(goName, "_")
+	})
+}

@@ -1,0 +1,145 @@
+package reflected
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen/toolgen/runtime/codec/internal/protoapi"
+)
+
+// This file writes protobuf messages in the JSON mapping of protobuf, under the names of the
+// .proto file and with their zero values. Package protojson would write the name and the zero
+// value of a hidden field even if that field were cleared first.
+
+// Kept has the names of the fields that are written of a message, each with what is kept of the
+// messages in that field. A nil Kept keeps all.
+type Kept map[string]Kept
+
+// WriteMessage writes the protobuf message that pointer points to.
+func (w *Writer) WriteMessage(out Output, pointer any, kept Kept) {
+	w.writeMessage(out, protoapi.Reflect(pointer), kept)
+}
+
+func (w *Writer) writeMessage(out Output, m protoapi.Message, kept Kept) {
+	t := m.Type()
+	if write := wellKnownWriter(t); write != nil {
+		write(w, out, m, t)
+		return
+	}
+	out.BeginObject()
+	w.writeMessageFields(out, m, t, func(name string) (Kept, bool) {
+		inner, isKept := kept[name]
+		return inner, isKept || kept == nil
+	})
+	out.EndObject()
+}
+
+// fieldValue is a field of a message, with its value.
+type fieldValue struct {
+	*protoapi.Field
+	value any
+}
+
+// fieldValues returns a message's fields in their order, and then its extensions by name. The
+// value is nil for a field that tracks presence and is absent.
+func fieldValues(m protoapi.Message, t *protoapi.Type) []fieldValue {
+	values := make([]fieldValue, len(t.Fields))
+	for i, field := range t.Fields {
+		values[i] = fieldValue{field, field.Zero}
+	}
+	m.Range(t, func(field *protoapi.Field, value any) {
+		if field.IsExtension {
+			values = append(values, fieldValue{field, value})
+		} else {
+			values[field.Index].value = value
+		}
+	})
+	slices.SortFunc(values[len(t.Fields):], func(a, b fieldValue) int { return strings.Compare(a.Name, b.Name) })
+	return values
+}
+
+// writeMessageFields writes the fields that are not hidden and that keeps accepts, as members of
+// an object that is open.
+func (w *Writer) writeMessageFields(out Output, m protoapi.Message, t *protoapi.Type, keeps func(string) (Kept, bool)) {
+	hidden := w.hiddenInMessage(t)
+	for _, field := range fieldValues(m, t) {
+		if field.value == nil || !field.IsExtension && hidden[field.Index] {
+			continue
+		}
+		if inner, isKept := keeps(field.Name); isKept {
+			out.PlainMember(field.Name)
+			w.writeField(out, field, inner)
+		}
+	}
+}
+
+func (w *Writer) writeField(out Output, field fieldValue, kept Kept) {
+	switch {
+	case field.IsList:
+		out.BeginList()
+		for _, item := range protoapi.Items(field.value) {
+			w.writeSingular(out, field.Field, item, kept)
+		}
+		out.EndList()
+	case field.IsMap:
+		entries := protoapi.Entries(field.value)
+		slices.SortFunc(entries, compareKeys)
+		out.BeginObject()
+		for _, entry := range entries {
+			out.Member(keyText(entry))
+			w.writeSingular(out, field.Field, entry.Value, kept)
+		}
+		out.EndObject()
+	default:
+		w.writeSingular(out, field.Field, field.value, kept)
+	}
+}
+
+func keyText(entry protoapi.Entry) string {
+	if text, isString := entry.Key.(string); isString {
+		return text
+	}
+	return fmt.Sprint(entry.Key)
+}
+
+func compareKeys(a, b protoapi.Entry) int {
+	switch first, second := reflect.ValueOf(a.Key), reflect.ValueOf(b.Key); {
+	case first.CanInt():
+		return cmp.Compare(first.Int(), second.Int())
+	case first.CanUint():
+		return cmp.Compare(first.Uint(), second.Uint())
+	default:
+		return strings.Compare(keyText(a), keyText(b))
+	}
+}
+
+// writeSingular writes the value of a field, or one item of its list or map.
+func (w *Writer) writeSingular(out Output, field *protoapi.Field, value any, kept Kept) {
+	switch v := reflect.ValueOf(value); {
+	case field.HoldsMessages:
+		w.writeMessage(out, protoapi.AsMessage(value), kept)
+	case field.IsNull:
+		out.Null()
+	case field.EnumNames != nil && field.EnumNames[v.Int()] != "":
+		out.String(field.EnumNames[v.Int()])
+	case v.Kind() == reflect.Int64:
+		out.String(strconv.FormatInt(v.Int(), 10))
+	case v.Kind() == reflect.Uint64:
+		out.String(strconv.FormatUint(v.Uint(), 10))
+	case v.CanFloat() && math.IsNaN(v.Float()):
+		out.String("NaN")
+	case v.CanFloat() && math.IsInf(v.Float(), 1):
+		out.String("Infinity")
+	case v.CanFloat() && math.IsInf(v.Float(), -1):
+		out.String("-Infinity")
+	case v.Kind() == reflect.Slice:
+		out.Bytes(v.Bytes())
+	default:
+		w.writeByKind(out, v, nil)
+	}
+}
