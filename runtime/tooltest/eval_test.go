@@ -60,6 +60,7 @@ func hostedTool(t *testing.T, name, schema string) *runtime.Toolset {
 
 func TestWhatPasses(t *testing.T) {
 	const links = `,"links":[{"project":"a","number":9007199254740993},{"project":"b"}]`
+	const team = `,"assignee":{"type":"team","name":"a"}`
 	plain, high := ticket(""), ticket(`,"priority":"HIGH"`)
 	for name, c := range map[string]struct {
 		turn, want tooltest.Turn
@@ -75,7 +76,7 @@ func TestWhatPasses(t *testing.T) {
 		"part of a list":      {file(ticket(links)), file(`{"links":[{}]}`), "links: want [{}], got [{"},
 		"a number's spelling": {file(ticket(links)), file(`{"links":[{"number":9007199254740993.0},{}]}`), ""},
 		"the next large id":   {file(ticket(links)), file(`{"links":[{"number":9007199254740992},{}]}`), "links[0].number"},
-		"a variant":           {file(ticket(`,"assignee":{"type":"team","name":"a"}`)), file(`{"assignee":{"name":"a"}}`), ""},
+		"a variant":           {file(ticket(team)), file(`{"assignee":{"name":"a"}}`), ""},
 		"another type":        {file(plain), file(`{"title":["Jam"]}`), `title: want ["Jam"], got "Jam"`},
 		"an invalid call":     {file(`{"sprint":null}`), file(`{}`), "- title: "},
 		"an unknown tool":     {tooltest.Call("shred", `{}`), file(`{}`), `unknown tool "shred"`},

@@ -37,7 +37,9 @@ func (s *Schema) Pattern(arguments string) (Pattern, error) {
 }
 
 // checkNames looks up each member within value in the schemas that the value may have, and notes the partial objects.
-func (p Pattern) checkNames(root *jsontree.Object, path string, value jsontree.Value, schemas []*jsontree.Object) error {
+func (p Pattern) checkNames(
+	root *jsontree.Object, path string, value jsontree.Value, schemas []*jsontree.Object,
+) error {
 	switch value := value.(type) {
 	case []jsontree.Value:
 		var itemSchemas []*jsontree.Object
