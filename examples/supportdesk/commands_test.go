@@ -32,7 +32,8 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer func() { _ = os.RemoveAll(binaries) }()
-	if output, err := exec.Command("go", "build", "-o", binaries, "./cmd/...").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-o", binaries, "./cmd/chat", "./cmd/approvals")
+	if output, err := build.CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("%v\n%s", err, output))
 	}
 	m.Run()

@@ -9,9 +9,40 @@ tool github.com/toolgen/toolgen/cmd/toolgen
 require github.com/toolgen/toolgen v0.0.0-20270102061224-edecc280d813
 
 require (
+	github.com/anthropics/anthropic-sdk-go/v2 v2.19.0
 	github.com/openai/openai-go/v3 v3.105.0
+	github.com/toolgen/toolgen/runtime/anthropictools v0.0.0
+	github.com/toolgen/toolgen/runtime/geminitools v0.0.0
 	github.com/stretchr/testify v1.12.1
+	google.golang.org/genai v1.79.1
 	modernc.org/sqlite v1.63.0
+)
+
+require (
+	cloud.google.com/go v0.116.0 // indirect
+	cloud.google.com/go/auth v0.9.3 // indirect
+	cloud.google.com/go/compute/metadata v0.9.0 // indirect
+	github.com/cespare/xxhash/v2 v2.3.0 // indirect
+	github.com/go-logr/logr v1.4.4 // indirect
+	github.com/go-logr/stdr v1.2.2 // indirect
+	github.com/golang/groupcache v0.0.0-20210331224755-41bb18bfe9da // indirect
+	github.com/google/go-cmp v0.7.0 // indirect
+	github.com/google/s2a-go v0.1.8 // indirect
+	github.com/googleapis/enterprise-certificate-proxy v0.3.4 // indirect
+	github.com/gorilla/websocket v1.5.3 // indirect
+	github.com/standard-webhooks/standard-webhooks/libraries v0.0.1 // indirect
+	go.opencensus.io v0.24.0 // indirect
+	go.opentelemetry.io/auto/sdk v1.2.2 // indirect
+	go.opentelemetry.io/otel v1.48.0 // indirect
+	go.opentelemetry.io/otel/log v1.48.0 // indirect
+	go.opentelemetry.io/otel/metric v1.48.0 // indirect
+	go.opentelemetry.io/otel/trace v1.48.0 // indirect
+	golang.org/x/crypto v0.59.0 // indirect
+	golang.org/x/net v0.63.0 // indirect
+	golang.org/x/text v0.44.0 // indirect
+	google.golang.org/genproto/googleapis/rpc v0.0.0-20260414002931-afd174a4e478 // indirect
+	google.golang.org/grpc v1.82.1 // indirect
+	google.golang.org/protobuf v1.36.11 // indirect
 )
 
 require (
@@ -27,6 +58,7 @@ require (
 	github.com/ncruces/go-strftime v1.1.0 // indirect
 	github.com/pb33f/ordered-map/v2 v2.3.1 // indirect
 	github.com/remyoudompheng/bigfft v0.0.0-20230129092748-24d4a6f8daec // indirect
+	github.com/toolgen/toolgen/examples v0.0.0
 	github.com/toolgen/toolgen/runtime/openaitools v0.0.0
 	github.com/tidwall/gjson v1.21.0 // indirect
 	github.com/tidwall/match v1.1.1 // indirect
@@ -44,3 +76,11 @@ require (
 )
 
 replace github.com/toolgen/toolgen/runtime/openaitools => ../../runtime/openaitools
+
+replace github.com/toolgen/toolgen/examples => ..
+
+replace github.com/toolgen/toolgen/runtime/anthropictools => ../../runtime/anthropictools
+
+replace github.com/toolgen/toolgen/runtime/geminitools => ../../runtime/geminitools
+
+replace github.com/toolgen/toolgen/runtime/mcptools => ../../runtime/mcptools

@@ -16,8 +16,12 @@ import (
 // ErrConflict means that another process saved the conversation first.
 var ErrConflict = errors.New("another process changed the conversation")
 
-const instructions = `You are a shop's support assistant, talking to a signed-in customer.
-Look facts up with the tools; never guess an id. Amounts are in US cents. This conversation began at `
+// Instructions returns the message that starts a conversation now.
+func Instructions() runtime.Message {
+	return runtime.System(`You are a shop's support assistant, talking to a signed-in customer.
+Look facts up with the tools; never guess an id. Amounts are in US cents. This conversation began at ` +
+		time.Now().Format(time.RFC3339))
+}
 
 // State says whose move it is in a conversation.
 type State string
@@ -47,7 +51,7 @@ func (a *Assistant) Open(ctx context.Context, customerID int64) (*Conversation, 
 		`SELECT id FROM conversations WHERE state IN (?, ?, ?) AND customer_id = ? ORDER BY id`,
 		ModelsTurn, SupervisorsTurn, OpenQuestion, customerID)
 	if errors.Is(err, sql.ErrNoRows) {
-		messages := []runtime.Message{runtime.System(instructions + time.Now().Format(time.RFC3339))}
+		messages := []runtime.Message{Instructions()}
 		return &Conversation{State: CustomersTurn, Run: runtime.Run{Messages: messages}, customerID: customerID}, nil
 	} else if err != nil {
 		return nil, err
