@@ -55,6 +55,7 @@ type SearchGutenbergBooksArgs struct {
 func runSearchGutenbergBooks(ctx context.Context, e *codec.Encoder, gutendex *Gutendex, args *SearchGutenbergBooksArgs) error {
 	result, err := gutendex.SearchGutenbergBooks(ctx, args.SearchTerms)
 	if err == nil {
+		codec.Returned(e, result)
 		for item := range codec.Items(e, result) {
 			encodeBook(e, item)
 		}

@@ -46,6 +46,7 @@ type BookTableArgs struct {
 
 func runBookTable(_ context.Context, e *codec.Encoder, args *BookTableArgs) error {
 	result := BookTable(args.Day, args.Guests)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }

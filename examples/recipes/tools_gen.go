@@ -56,6 +56,7 @@ type SubmitPlanArgs struct {
 
 func runSubmitPlan(_ context.Context, e *codec.Encoder, args *SubmitPlanArgs) error {
 	result := SubmitPlan(args.Steps)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -95,6 +96,7 @@ type AskBillingArgs struct {
 func runAskBilling(ctx context.Context, e *codec.Encoder, billing Billing, args *AskBillingArgs) error {
 	result, err := billing.AskBilling(ctx, args.Question)
 	if err == nil {
+		codec.Returned(e, result)
 		e.Text(result)
 	}
 	return err

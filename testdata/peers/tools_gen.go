@@ -73,6 +73,7 @@ type UniqueArgs struct {
 
 func runUnique(_ context.Context, e *codec.Encoder, args *UniqueArgs) error {
 	result := Unique(args.IDs)
+	codec.Returned(e, result)
 	encodeSize(e, &result)
 	return nil
 }
@@ -118,6 +119,7 @@ type ListsArgs struct {
 
 func runLists(_ context.Context, e *codec.Encoder, args *ListsArgs) error {
 	result := Lists(args.Lists)
+	codec.Returned(e, result)
 	encodeSize(e, &result)
 	return nil
 }
@@ -169,6 +171,7 @@ type DepthArgs struct {
 
 func runDepth(_ context.Context, e *codec.Encoder, args *DepthArgs) error {
 	result := Depth(args.Filter)
+	codec.Returned(e, result)
 	encodeSize(e, &result)
 	return nil
 }
@@ -243,6 +246,7 @@ var refundTool = runtime.Definition{
 func runRefund(ctx context.Context, e *codec.Encoder, args *RefundArgs) error {
 	result, err := Refund(ctx, *args)
 	if err == nil {
+		codec.Returned(e, result)
 		e.Text(result)
 	}
 	return err
@@ -287,6 +291,7 @@ var weatherTool = runtime.Definition{
 func runWeather(ctx context.Context, e *codec.Encoder, args *Query) error {
 	result, err := Weather(ctx, *args)
 	if err == nil {
+		codec.Returned(e, result)
 		encodeReport(e, &result)
 	}
 	return err
@@ -352,6 +357,7 @@ var placeTool = runtime.Definition{
 func runPlace(ctx context.Context, e *codec.Encoder, args *Order) error {
 	result, err := Place(ctx, *args)
 	if err == nil {
+		codec.Returned(e, result)
 		encodeReceipt(e, &result)
 	}
 	return err
@@ -470,6 +476,7 @@ var saveTool = runtime.Definition{
 func runSave(ctx context.Context, e *codec.Encoder, args *File) error {
 	result, err := Save(ctx, *args)
 	if err == nil {
+		codec.Returned(e, result)
 		encodeSize(e, &result)
 	}
 	return err
@@ -515,6 +522,7 @@ var rowsTool = runtime.Definition{
 func runRows(ctx context.Context, e *codec.Encoder, args *Page) error {
 	result, err := Rows(ctx, *args)
 	if err == nil {
+		codec.Returned(e, result)
 		for item := range codec.Items(e, result) {
 			encodeRow(e, item)
 		}

@@ -59,6 +59,7 @@ type GetPaymentArgs struct {
 func runGetPayment(ctx context.Context, e *codec.Encoder, client Client, args *GetPaymentArgs) error {
 	result, err := client.GetPayment(ctx, args.OrderID)
 	if err == nil {
+		codec.Returned(e, result)
 		encodePayment(e, &result)
 	}
 	return err
@@ -104,6 +105,7 @@ var refundTool = runtime.Definition{
 func runRefund(ctx context.Context, e *codec.Encoder, client Client, args *RefundRequest) error {
 	result, err := client.Refund(ctx, *args)
 	if err == nil {
+		codec.Returned(e, result)
 		encodePayment(e, &result)
 	}
 	return err
@@ -145,6 +147,7 @@ type InspectReturnArgs struct {
 func runInspectReturn(_ context.Context, e *codec.Encoder, args *InspectReturnArgs) error {
 	result, err := InspectReturn(args.OrderID)
 	if err == nil {
+		codec.Returned(e, result)
 		e.Text(result)
 	}
 	return err

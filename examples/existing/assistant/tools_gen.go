@@ -28,29 +28,29 @@ func NewTools(queries *db.Queries, shippingClient shipping.ShippingClient) *runt
 	return codec.NewToolset(
 		func(d *codec.Decoder, name string) runtime.Binding {
 			switch name {
-			case ToolGetUser:
-				return codec.WithFill(codec.BindMethod(d, queries, decodeGetUserArgs, runGetUser), fillGetUserArgs)
+			case ToolGetAccount:
+				return codec.WithFill(codec.BindMethod(d, queries, decodeGetAccountArgs, runGetAccount), fillGetAccountArgs)
 			case ToolListOrders:
 				return codec.WithFill(codec.BindMethod(d, queries, decodeListOrdersArgs, runListOrders), fillListOrdersArgs)
 			case ToolCreateOrder:
 				return codec.WithFill(codec.BindMethod(d, queries, decodeCreateOrderParams, runCreateOrder), fillCreateOrderParams)
-			case ToolEstimate:
-				return codec.BindMethod(d, shippingClient, decodeEstimateArgs, runEstimate)
+			case ToolEstimateDelivery:
+				return codec.BindMethod(d, shippingClient, decodeEstimateDeliveryArgs, runEstimateDelivery)
 			}
 			return nil
 		},
-		getUserTool,
+		getAccountTool,
 		listOrdersTool,
 		createOrderTool,
-		estimateTool,
+		estimateDeliveryTool,
 	)
 }
 
-// ToolGetUser is the name of the tool that calls [db.Queries.GetUser].
-const ToolGetUser = "get_account"
+// ToolGetAccount is the name of the tool that calls [db.Queries.GetUser].
+const ToolGetAccount = "get_account"
 
-var getUserTool = runtime.Definition{
-	Name:        ToolGetUser,
+var getAccountTool = runtime.Definition{
+	Name:        ToolGetAccount,
 	Description: "Returns the customer's account.",
 	ReadOnly:    true,
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
@@ -60,24 +60,25 @@ var getUserTool = runtime.Definition{
 	}, "required": ["id", "email"]}`),
 }
 
-// GetUserArgs holds the arguments of [db.Queries.GetUser].
-type GetUserArgs struct {
+// GetAccountArgs holds the arguments of [db.Queries.GetUser].
+type GetAccountArgs struct {
 	ID int64 `json:"-"`
 }
 
-func runGetUser(ctx context.Context, e *codec.Encoder, queries *db.Queries, args *GetUserArgs) error {
+func runGetAccount(ctx context.Context, e *codec.Encoder, queries *db.Queries, args *GetAccountArgs) error {
 	result, err := queries.GetUser(ctx, args.ID)
 	if err == nil {
+		codec.Returned(e, result)
 		encodeUser(e, &result)
 	}
 	return err
 }
 
-func decodeGetUserArgs(d *codec.Decoder, v *GetUserArgs) {
+func decodeGetAccountArgs(d *codec.Decoder, v *GetAccountArgs) {
 	d.EmptyObject()
 }
 
-func fillGetUserArgs(f codec.Filler, v *GetUserArgs) {
+func fillGetAccountArgs(f codec.Filler, v *GetAccountArgs) {
 	v.ID = codec.FromIfOK(f, "auth.UserID", auth.UserID)
 }
 
@@ -112,6 +113,7 @@ type ListOrdersArgs struct {
 func runListOrders(ctx context.Context, e *codec.Encoder, queries *db.Queries, args *ListOrdersArgs) error {
 	result, err := queries.ListOrders(ctx, args.UserID)
 	if err == nil {
+		codec.Returned(e, result)
 		for item := range codec.Items(e, result) {
 			encodeOrder(e, item)
 		}
@@ -162,6 +164,7 @@ var createOrderTool = runtime.Definition{
 func runCreateOrder(ctx context.Context, e *codec.Encoder, queries *db.Queries, args *db.CreateOrderParams) error {
 	result, err := queries.CreateOrder(ctx, *args)
 	if err == nil {
+		codec.Returned(e, result)
 		encodeOrder(e, &result)
 	}
 	return err
@@ -194,11 +197,11 @@ func fillCreateOrderParams(f codec.Filler, v *db.CreateOrderParams) {
 	v.UserID = codec.FromIfOK(f, "auth.UserID", auth.UserID)
 }
 
-// ToolEstimate is the name of the tool that calls [shipping.ShippingClient.Estimate].
-const ToolEstimate = "estimate_delivery"
+// ToolEstimateDelivery is the name of the tool that calls [shipping.ShippingClient.Estimate].
+const ToolEstimateDelivery = "estimate_delivery"
 
-var estimateTool = runtime.Definition{
-	Name:        ToolEstimate,
+var estimateDeliveryTool = runtime.Definition{
+	Name:        ToolEstimateDelivery,
 	Description: "Says when a parcel that is sent now would arrive, and at what price.",
 	ReadOnly:    true,
 	Parameters: codec.Schema(`{"type": "object", "properties": {
@@ -211,9 +214,10 @@ var estimateTool = runtime.Definition{
 	}}, {"type": "null"}]}`),
 }
 
-func runEstimate(ctx context.Context, e *codec.Encoder, shippingClient shipping.ShippingClient, args *shipping.EstimateRequest) error {
+func runEstimateDelivery(ctx context.Context, e *codec.Encoder, shippingClient shipping.ShippingClient, args *shipping.EstimateRequest) error {
 	result, err := shippingClient.Estimate(ctx, args)
 	if err == nil {
+		codec.Returned(e, result)
 		if result == nil {
 			e.Null()
 		} else {
@@ -223,7 +227,7 @@ func runEstimate(ctx context.Context, e *codec.Encoder, shippingClient shipping.
 	return err
 }
 
-func decodeEstimateArgs(d *codec.Decoder, v *shipping.EstimateRequest) {
+func decodeEstimateDeliveryArgs(d *codec.Decoder, v *shipping.EstimateRequest) {
 	decodeMessage(d, v, checkEstimateRequest)
 }
 

@@ -49,6 +49,7 @@ type GetOrderArgs struct {
 
 func runGetOrder(_ context.Context, e *codec.Encoder, args *GetOrderArgs) error {
 	result := GetOrder(args.Order)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -85,6 +86,7 @@ type RefundArgs struct {
 
 func runRefund(_ context.Context, e *codec.Encoder, args *RefundArgs) error {
 	result := Refund(args.Cents)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -121,6 +123,7 @@ type AskCustomerArgs struct {
 func runAskCustomer(_ context.Context, e *codec.Encoder, args *AskCustomerArgs) error {
 	result, err := AskCustomer(args.Question)
 	if err == nil {
+		codec.Returned(e, result)
 		e.Text(result)
 	}
 	return err

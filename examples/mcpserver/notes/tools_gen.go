@@ -51,6 +51,7 @@ type ListNotesArgs struct {
 
 func runListNotes(_ context.Context, e *codec.Encoder, notebook *Notebook, args *ListNotesArgs) error {
 	result := notebook.ListNotes(args.User)
+	codec.Returned(e, result)
 	for item := range codec.Items(e, result) {
 		e.String(*item)
 	}

@@ -77,6 +77,7 @@ var contactSchema = codec.Schema(`{"type": "object", "properties": {
 func runGetContact(ctx context.Context, e *codec.Encoder, desk *Desk, _ *struct{}) error {
 	result, err := desk.GetContact(ctx)
 	if err == nil {
+		codec.Returned(e, result)
 		encodeContact(e, &result)
 	}
 	return err
@@ -122,6 +123,7 @@ type UpdateContactArgs struct {
 func runUpdateContact(ctx context.Context, e *codec.Encoder, desk *Desk, args *UpdateContactArgs) error {
 	result, err := desk.UpdateContact(ctx, args.Phone, args.Note)
 	if err == nil {
+		codec.Returned(e, result)
 		encodeContact(e, &result)
 	}
 	return err
@@ -187,6 +189,7 @@ type GetOrderArgs struct {
 func runGetOrder(ctx context.Context, e *codec.Encoder, desk *Desk, args *GetOrderArgs) error {
 	result, err := desk.GetOrder(ctx, args.OrderID)
 	if err == nil {
+		codec.Returned(e, result)
 		encodeOrder(e, &result)
 	}
 	return err
@@ -298,6 +301,7 @@ type SearchOrdersArgs struct {
 func runSearchOrders(ctx context.Context, e *codec.Encoder, desk *Desk, args *SearchOrdersArgs) error {
 	result, err := desk.SearchOrders(ctx, args.Filter, args.Sort, args.Limit)
 	if err == nil {
+		codec.Returned(e, result)
 		for item := range codec.Items(e, result) {
 			encodeOrder(e, item)
 		}
@@ -481,6 +485,7 @@ type AskCustomerArgs struct {
 func runAskCustomer(_ context.Context, e *codec.Encoder, args *AskCustomerArgs) error {
 	result, err := AskCustomer(args.Question)
 	if err == nil {
+		codec.Returned(e, result)
 		e.Text(result)
 	}
 	return err
@@ -521,6 +526,7 @@ var refundTool = runtime.Definition{
 func runRefund(ctx context.Context, e *codec.Encoder, desk *Desk, args *RefundRequest) error {
 	result, err := desk.Refund(ctx, *args)
 	if err == nil {
+		codec.Returned(e, result)
 		encodeOrder(e, &result)
 	}
 	return err
@@ -571,6 +577,7 @@ var listTicketsTool = runtime.Definition{
 func runListTickets(ctx context.Context, e *codec.Encoder, desk *Desk, _ *struct{}) error {
 	result, err := desk.ListTickets(ctx)
 	if err == nil {
+		codec.Returned(e, result)
 		for item := range codec.Items(e, result) {
 			encodeTicket(e, item)
 		}
@@ -632,6 +639,7 @@ type GetTicketArgs struct {
 func runGetTicket(ctx context.Context, e *codec.Encoder, desk *Desk, args *GetTicketArgs) error {
 	result, err := desk.GetTicket(ctx, args.TicketID)
 	if err == nil {
+		codec.Returned(e, result)
 		encodeTicket(e, &result)
 	}
 	return err
@@ -672,6 +680,7 @@ var openTicketTool = runtime.Definition{
 func runOpenTicket(ctx context.Context, e *codec.Encoder, desk *Desk, args *Complaint) error {
 	result, err := desk.OpenTicket(ctx, *args)
 	if err == nil {
+		codec.Returned(e, result)
 		encodeTicket(e, &result)
 	}
 	return err
@@ -766,6 +775,7 @@ type UpdateTicketArgs struct {
 func runUpdateTicket(ctx context.Context, e *codec.Encoder, desk *Desk, args *UpdateTicketArgs) error {
 	result, err := desk.UpdateTicket(ctx, args.TicketID, args.Actions)
 	if err == nil {
+		codec.Returned(e, result)
 		encodeTicket(e, &result)
 	}
 	return err

@@ -55,6 +55,7 @@ type GetWeatherArgs struct {
 func runGetWeather(ctx context.Context, e *codec.Encoder, args *GetWeatherArgs) error {
 	result, err := GetWeather(ctx, args.City, args.Units)
 	if err == nil {
+		codec.Returned(e, result)
 		encodeReport(e, &result)
 	}
 	return err

@@ -50,6 +50,9 @@ func (e *emitter) runBody(t *tool, call jen.Code) []jen.Code {
 		targets = append(targets, jen.Id(variable))
 	}
 	encode := e.result(t, variables)
+	if hasOneValue(t) {
+		encode = append([]jen.Code{e.codec("Returned").Call(e.id("e"), e.id("result"))}, encode...)
+	}
 	switch {
 	case t.ReturnsError:
 		body := []jen.Code{jen.List(append(targets, e.id("err"))...).Op(":=").Add(call)}
@@ -75,7 +78,7 @@ func (e *emitter) resultVariables(t *tool) []string {
 		if name != model.Dropped && hasSeveralResults(t) {
 			variable, value = model.Unexported(model.Camel(name)+"Result"), resultField(t, name).Type
 		}
-		if name == model.Dropped || t.Returns == model.JSON && ignoresValue(value, true) {
+		if name == model.Dropped || !hasOneValue(t) && t.Returns == model.JSON && ignoresValue(value, true) {
 			variables = append(variables, "_")
 			continue
 		}
@@ -86,6 +89,11 @@ func (e *emitter) resultVariables(t *tool) []string {
 		variables = append(variables, variable)
 	}
 	return variables
+}
+
+// hasOneValue reports whether the tool's result is one Go value, which an event can carry.
+func hasOneValue(t *tool) bool {
+	return t.Returns != model.Nothing && t.Iterator == nil && !hasSeveralResults(t)
 }
 
 func hasSeveralResults(t *tool) bool {

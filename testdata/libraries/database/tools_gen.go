@@ -189,6 +189,7 @@ var loadTool = runtime.Definition{
 
 func runLoad(_ context.Context, e *codec.Encoder, table *Table, _ *struct{}) error {
 	result := table.Load()
+	codec.Returned(e, result)
 	encodeRow(e, &result)
 	return nil
 }
@@ -300,6 +301,7 @@ var echoTool = runtime.Definition{
 
 func runEcho(_ context.Context, e *codec.Encoder, args *Values) error {
 	result := Echo(*args)
+	codec.Returned(e, result)
 	encodeValues(e, &result)
 	return nil
 }

@@ -40,6 +40,7 @@ var officialTool = runtime.Definition{
 func runOfficial(_ context.Context, e *codec.Encoder, source Source, _ *struct{}) error {
 	result, err := source.Official()
 	if err == nil {
+		codec.Returned(e, result)
 		return hiddenFields.MCPResult(e, result)
 	}
 	return err
@@ -61,5 +62,6 @@ var mark3labsTool = runtime.Definition{
 
 func runMark3labs(_ context.Context, e *codec.Encoder, source Source, _ *struct{}) error {
 	result := source.Mark3labs()
+	codec.Returned(e, result)
 	return hiddenFields.MCPResult(e, result)
 }

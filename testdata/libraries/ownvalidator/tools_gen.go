@@ -399,6 +399,7 @@ type CompareArgs struct {
 
 func runCompare(_ context.Context, e *codec.Encoder, args *CompareArgs) error {
 	result := Compare(args.First, args.Others)
+	codec.Returned(e, result)
 	e.Bool(result)
 	return nil
 }

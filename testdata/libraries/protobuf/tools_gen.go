@@ -188,6 +188,7 @@ var orderSchema = codec.Schema(`{"anyOf": [{"$ref": "#/$defs/Order"}, {"type": "
 
 func runOpenOrder(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *openpb.Order) error {
 	result := theMirror.OpenOrder(args)
+	codec.Returned(e, result)
 	if result == nil {
 		e.Null()
 	} else {
@@ -421,6 +422,7 @@ var opaqueOrderTool = runtime.Definition{
 
 func runOpaqueOrder(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *opaquepb.Order) error {
 	result := theMirror.OpaqueOrder(args)
+	codec.Returned(e, result)
 	if result == nil {
 		e.Null()
 	} else {
@@ -592,6 +594,7 @@ var userSchema = codec.Schema(`{"anyOf": [{"$ref": "#/$defs/User"}, {"type": "nu
 
 func runOpenUser(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *openpb.User) error {
 	result := theMirror.OpenUser(args)
+	codec.Returned(e, result)
 	if result == nil {
 		e.Null()
 	} else {
@@ -689,6 +692,7 @@ var opaqueUserTool = runtime.Definition{
 
 func runOpaqueUser(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *opaquepb.User) error {
 	result := theMirror.OpaqueUser(args)
+	codec.Returned(e, result)
 	if result == nil {
 		e.Null()
 	} else {
@@ -780,6 +784,7 @@ var queryTool = runtime.Definition{
 
 func runQuery(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *legacypb.Query) error {
 	result := theMirror.Query(args)
+	codec.Returned(e, result)
 	if result == nil {
 		e.Null()
 	} else {
@@ -858,6 +863,7 @@ var mixTool = runtime.Definition{
 
 func runMix(_ context.Context, e *codec.Encoder, args *Mixed) error {
 	result := Mix(*args)
+	codec.Returned(e, result)
 	encodeMixed(e, &result)
 	return nil
 }
@@ -932,6 +938,7 @@ var transferSchema = codec.Schema(`{"anyOf": [{"$ref": "#/$defs/Transfer"}, {"ty
 
 func runOpenTransfer(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *openpb.Transfer) error {
 	result := theMirror.OpenTransfer(args)
+	codec.Returned(e, result)
 	if result == nil {
 		e.Null()
 	} else {
@@ -1001,6 +1008,7 @@ type OpaqueTransferArgs struct {
 
 func runOpaqueTransfer(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *OpaqueTransferArgs) error {
 	result := theMirror.OpaqueTransfer(args.Payer, args.Transfer)
+	codec.Returned(e, result)
 	if result == nil {
 		e.Null()
 	} else {
@@ -1062,6 +1070,7 @@ var openBatchTool = runtime.Definition{
 
 func runOpenBatch(_ context.Context, e *codec.Encoder, args *openpb.Batch) error {
 	result := OpenBatch(args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1114,6 +1123,7 @@ var opaqueBatchTool = runtime.Definition{
 
 func runOpaqueBatch(_ context.Context, e *codec.Encoder, args *opaquepb.Batch) error {
 	result := OpaqueBatch(args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1163,6 +1173,7 @@ var anythingTool = runtime.Definition{
 
 func runAnything(_ context.Context, e *codec.Encoder, theMirror *Mirror, _ *struct{}) error {
 	result := theMirror.Anything()
+	codec.Returned(e, result)
 	hiddenFields.Result(e, result)
 	return nil
 }

@@ -92,6 +92,7 @@ var checkHealthTool = runtime.Definition{
 func runCheckHealth(ctx context.Context, e *codec.Encoder, healthClient grpc_health_v1.HealthClient, args *grpc_health_v1.HealthCheckRequest) error {
 	result, err := healthClient.Check(ctx, args)
 	if err == nil {
+		codec.Returned(e, result)
 		if result == nil {
 			e.Null()
 		} else {
@@ -159,6 +160,7 @@ type CheckBrieflyArgs struct {
 func runCheckBriefly(ctx context.Context, e *codec.Encoder, healthClient grpc_health_v1.HealthClient, args *CheckBrieflyArgs) error {
 	result, err := healthClient.Check(ctx, args.In, args.Opts...)
 	if err == nil {
+		codec.Returned(e, result)
 		if result == nil {
 			e.Null()
 		} else {
@@ -221,6 +223,7 @@ var createUserTool = runtime.Definition{
 func runCreateUser(ctx context.Context, e *codec.Encoder, userClient UserClient, args *openpb.User) error {
 	result, err := userClient.CreateUser(ctx, connect.NewRequest(args))
 	if err == nil {
+		codec.Returned(e, result)
 		if result == nil || result.Msg == nil {
 			e.Null()
 		} else {
@@ -324,6 +327,7 @@ type InviteArgs struct {
 
 func runInvite(_ context.Context, e *codec.Encoder, args *InviteArgs) error {
 	result := Invite(args.Host, connect.NewRequest(args.Guest))
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -362,6 +366,7 @@ type CompareArgs struct {
 
 func runCompare(_ context.Context, e *codec.Encoder, args *CompareArgs) error {
 	result := Compare(connect.NewRequest(args.A), connect.NewRequest(args.B))
+	codec.Returned(e, result)
 	e.Bool(result)
 	return nil
 }

@@ -552,6 +552,7 @@ var saveTool = runtime.Definition{
 
 func runSave(_ context.Context, e *codec.Encoder, args *Row) error {
 	result := Save(*args)
+	codec.Returned(e, result)
 	encodeRow(e, &result)
 	return nil
 }

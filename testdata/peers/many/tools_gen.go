@@ -422,6 +422,7 @@ var echo001Tool = runtime.Definition{
 
 func runEcho001(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo001(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -452,6 +453,7 @@ var echo002Tool = runtime.Definition{
 
 func runEcho002(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo002(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -469,6 +471,7 @@ var echo003Tool = runtime.Definition{
 
 func runEcho003(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo003(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -486,6 +489,7 @@ var echo004Tool = runtime.Definition{
 
 func runEcho004(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo004(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -503,6 +507,7 @@ var echo005Tool = runtime.Definition{
 
 func runEcho005(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo005(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -520,6 +525,7 @@ var echo006Tool = runtime.Definition{
 
 func runEcho006(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo006(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -537,6 +543,7 @@ var echo007Tool = runtime.Definition{
 
 func runEcho007(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo007(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -554,6 +561,7 @@ var echo008Tool = runtime.Definition{
 
 func runEcho008(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo008(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -571,6 +579,7 @@ var echo009Tool = runtime.Definition{
 
 func runEcho009(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo009(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -588,6 +597,7 @@ var echo010Tool = runtime.Definition{
 
 func runEcho010(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo010(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -605,6 +615,7 @@ var echo011Tool = runtime.Definition{
 
 func runEcho011(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo011(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -622,6 +633,7 @@ var echo012Tool = runtime.Definition{
 
 func runEcho012(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo012(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -639,6 +651,7 @@ var echo013Tool = runtime.Definition{
 
 func runEcho013(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo013(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -656,6 +669,7 @@ var echo014Tool = runtime.Definition{
 
 func runEcho014(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo014(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -673,6 +687,7 @@ var echo015Tool = runtime.Definition{
 
 func runEcho015(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo015(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -690,6 +705,7 @@ var echo016Tool = runtime.Definition{
 
 func runEcho016(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo016(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -707,6 +723,7 @@ var echo017Tool = runtime.Definition{
 
 func runEcho017(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo017(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -724,6 +741,7 @@ var echo018Tool = runtime.Definition{
 
 func runEcho018(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo018(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -741,6 +759,7 @@ var echo019Tool = runtime.Definition{
 
 func runEcho019(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo019(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -758,6 +777,7 @@ var echo020Tool = runtime.Definition{
 
 func runEcho020(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo020(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -775,6 +795,7 @@ var echo021Tool = runtime.Definition{
 
 func runEcho021(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo021(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -792,6 +813,7 @@ var echo022Tool = runtime.Definition{
 
 func runEcho022(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo022(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -809,6 +831,7 @@ var echo023Tool = runtime.Definition{
 
 func runEcho023(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo023(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -826,6 +849,7 @@ var echo024Tool = runtime.Definition{
 
 func runEcho024(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo024(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -843,6 +867,7 @@ var echo025Tool = runtime.Definition{
 
 func runEcho025(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo025(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -860,6 +885,7 @@ var echo026Tool = runtime.Definition{
 
 func runEcho026(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo026(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -877,6 +903,7 @@ var echo027Tool = runtime.Definition{
 
 func runEcho027(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo027(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -894,6 +921,7 @@ var echo028Tool = runtime.Definition{
 
 func runEcho028(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo028(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -911,6 +939,7 @@ var echo029Tool = runtime.Definition{
 
 func runEcho029(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo029(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -928,6 +957,7 @@ var echo030Tool = runtime.Definition{
 
 func runEcho030(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo030(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -945,6 +975,7 @@ var echo031Tool = runtime.Definition{
 
 func runEcho031(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo031(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -962,6 +993,7 @@ var echo032Tool = runtime.Definition{
 
 func runEcho032(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo032(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -979,6 +1011,7 @@ var echo033Tool = runtime.Definition{
 
 func runEcho033(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo033(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -996,6 +1029,7 @@ var echo034Tool = runtime.Definition{
 
 func runEcho034(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo034(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1013,6 +1047,7 @@ var echo035Tool = runtime.Definition{
 
 func runEcho035(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo035(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1030,6 +1065,7 @@ var echo036Tool = runtime.Definition{
 
 func runEcho036(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo036(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1047,6 +1083,7 @@ var echo037Tool = runtime.Definition{
 
 func runEcho037(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo037(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1064,6 +1101,7 @@ var echo038Tool = runtime.Definition{
 
 func runEcho038(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo038(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1081,6 +1119,7 @@ var echo039Tool = runtime.Definition{
 
 func runEcho039(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo039(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1098,6 +1137,7 @@ var echo040Tool = runtime.Definition{
 
 func runEcho040(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo040(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1115,6 +1155,7 @@ var echo041Tool = runtime.Definition{
 
 func runEcho041(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo041(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1132,6 +1173,7 @@ var echo042Tool = runtime.Definition{
 
 func runEcho042(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo042(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1149,6 +1191,7 @@ var echo043Tool = runtime.Definition{
 
 func runEcho043(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo043(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1166,6 +1209,7 @@ var echo044Tool = runtime.Definition{
 
 func runEcho044(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo044(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1183,6 +1227,7 @@ var echo045Tool = runtime.Definition{
 
 func runEcho045(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo045(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1200,6 +1245,7 @@ var echo046Tool = runtime.Definition{
 
 func runEcho046(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo046(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1217,6 +1263,7 @@ var echo047Tool = runtime.Definition{
 
 func runEcho047(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo047(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1234,6 +1281,7 @@ var echo048Tool = runtime.Definition{
 
 func runEcho048(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo048(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1251,6 +1299,7 @@ var echo049Tool = runtime.Definition{
 
 func runEcho049(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo049(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1268,6 +1317,7 @@ var echo050Tool = runtime.Definition{
 
 func runEcho050(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo050(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1285,6 +1335,7 @@ var echo051Tool = runtime.Definition{
 
 func runEcho051(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo051(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1302,6 +1353,7 @@ var echo052Tool = runtime.Definition{
 
 func runEcho052(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo052(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1319,6 +1371,7 @@ var echo053Tool = runtime.Definition{
 
 func runEcho053(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo053(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1336,6 +1389,7 @@ var echo054Tool = runtime.Definition{
 
 func runEcho054(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo054(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1353,6 +1407,7 @@ var echo055Tool = runtime.Definition{
 
 func runEcho055(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo055(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1370,6 +1425,7 @@ var echo056Tool = runtime.Definition{
 
 func runEcho056(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo056(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1387,6 +1443,7 @@ var echo057Tool = runtime.Definition{
 
 func runEcho057(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo057(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1404,6 +1461,7 @@ var echo058Tool = runtime.Definition{
 
 func runEcho058(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo058(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1421,6 +1479,7 @@ var echo059Tool = runtime.Definition{
 
 func runEcho059(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo059(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1438,6 +1497,7 @@ var echo060Tool = runtime.Definition{
 
 func runEcho060(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo060(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1455,6 +1515,7 @@ var echo061Tool = runtime.Definition{
 
 func runEcho061(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo061(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1472,6 +1533,7 @@ var echo062Tool = runtime.Definition{
 
 func runEcho062(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo062(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1489,6 +1551,7 @@ var echo063Tool = runtime.Definition{
 
 func runEcho063(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo063(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1506,6 +1569,7 @@ var echo064Tool = runtime.Definition{
 
 func runEcho064(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo064(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1523,6 +1587,7 @@ var echo065Tool = runtime.Definition{
 
 func runEcho065(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo065(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1540,6 +1605,7 @@ var echo066Tool = runtime.Definition{
 
 func runEcho066(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo066(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1557,6 +1623,7 @@ var echo067Tool = runtime.Definition{
 
 func runEcho067(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo067(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1574,6 +1641,7 @@ var echo068Tool = runtime.Definition{
 
 func runEcho068(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo068(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1591,6 +1659,7 @@ var echo069Tool = runtime.Definition{
 
 func runEcho069(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo069(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1608,6 +1677,7 @@ var echo070Tool = runtime.Definition{
 
 func runEcho070(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo070(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1625,6 +1695,7 @@ var echo071Tool = runtime.Definition{
 
 func runEcho071(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo071(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1642,6 +1713,7 @@ var echo072Tool = runtime.Definition{
 
 func runEcho072(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo072(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1659,6 +1731,7 @@ var echo073Tool = runtime.Definition{
 
 func runEcho073(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo073(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1676,6 +1749,7 @@ var echo074Tool = runtime.Definition{
 
 func runEcho074(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo074(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1693,6 +1767,7 @@ var echo075Tool = runtime.Definition{
 
 func runEcho075(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo075(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1710,6 +1785,7 @@ var echo076Tool = runtime.Definition{
 
 func runEcho076(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo076(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1727,6 +1803,7 @@ var echo077Tool = runtime.Definition{
 
 func runEcho077(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo077(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1744,6 +1821,7 @@ var echo078Tool = runtime.Definition{
 
 func runEcho078(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo078(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1761,6 +1839,7 @@ var echo079Tool = runtime.Definition{
 
 func runEcho079(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo079(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1778,6 +1857,7 @@ var echo080Tool = runtime.Definition{
 
 func runEcho080(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo080(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1795,6 +1875,7 @@ var echo081Tool = runtime.Definition{
 
 func runEcho081(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo081(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1812,6 +1893,7 @@ var echo082Tool = runtime.Definition{
 
 func runEcho082(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo082(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1829,6 +1911,7 @@ var echo083Tool = runtime.Definition{
 
 func runEcho083(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo083(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1846,6 +1929,7 @@ var echo084Tool = runtime.Definition{
 
 func runEcho084(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo084(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1863,6 +1947,7 @@ var echo085Tool = runtime.Definition{
 
 func runEcho085(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo085(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1880,6 +1965,7 @@ var echo086Tool = runtime.Definition{
 
 func runEcho086(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo086(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1897,6 +1983,7 @@ var echo087Tool = runtime.Definition{
 
 func runEcho087(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo087(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1914,6 +2001,7 @@ var echo088Tool = runtime.Definition{
 
 func runEcho088(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo088(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1931,6 +2019,7 @@ var echo089Tool = runtime.Definition{
 
 func runEcho089(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo089(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1948,6 +2037,7 @@ var echo090Tool = runtime.Definition{
 
 func runEcho090(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo090(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1965,6 +2055,7 @@ var echo091Tool = runtime.Definition{
 
 func runEcho091(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo091(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1982,6 +2073,7 @@ var echo092Tool = runtime.Definition{
 
 func runEcho092(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo092(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -1999,6 +2091,7 @@ var echo093Tool = runtime.Definition{
 
 func runEcho093(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo093(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2016,6 +2109,7 @@ var echo094Tool = runtime.Definition{
 
 func runEcho094(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo094(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2033,6 +2127,7 @@ var echo095Tool = runtime.Definition{
 
 func runEcho095(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo095(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2050,6 +2145,7 @@ var echo096Tool = runtime.Definition{
 
 func runEcho096(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo096(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2067,6 +2163,7 @@ var echo097Tool = runtime.Definition{
 
 func runEcho097(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo097(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2084,6 +2181,7 @@ var echo098Tool = runtime.Definition{
 
 func runEcho098(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo098(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2101,6 +2199,7 @@ var echo099Tool = runtime.Definition{
 
 func runEcho099(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo099(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2118,6 +2217,7 @@ var echo100Tool = runtime.Definition{
 
 func runEcho100(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo100(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2135,6 +2235,7 @@ var echo101Tool = runtime.Definition{
 
 func runEcho101(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo101(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2152,6 +2253,7 @@ var echo102Tool = runtime.Definition{
 
 func runEcho102(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo102(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2169,6 +2271,7 @@ var echo103Tool = runtime.Definition{
 
 func runEcho103(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo103(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2186,6 +2289,7 @@ var echo104Tool = runtime.Definition{
 
 func runEcho104(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo104(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2203,6 +2307,7 @@ var echo105Tool = runtime.Definition{
 
 func runEcho105(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo105(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2220,6 +2325,7 @@ var echo106Tool = runtime.Definition{
 
 func runEcho106(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo106(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2237,6 +2343,7 @@ var echo107Tool = runtime.Definition{
 
 func runEcho107(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo107(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2254,6 +2361,7 @@ var echo108Tool = runtime.Definition{
 
 func runEcho108(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo108(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2271,6 +2379,7 @@ var echo109Tool = runtime.Definition{
 
 func runEcho109(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo109(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2288,6 +2397,7 @@ var echo110Tool = runtime.Definition{
 
 func runEcho110(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo110(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2305,6 +2415,7 @@ var echo111Tool = runtime.Definition{
 
 func runEcho111(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo111(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2322,6 +2433,7 @@ var echo112Tool = runtime.Definition{
 
 func runEcho112(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo112(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2339,6 +2451,7 @@ var echo113Tool = runtime.Definition{
 
 func runEcho113(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo113(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2356,6 +2469,7 @@ var echo114Tool = runtime.Definition{
 
 func runEcho114(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo114(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2373,6 +2487,7 @@ var echo115Tool = runtime.Definition{
 
 func runEcho115(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo115(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2390,6 +2505,7 @@ var echo116Tool = runtime.Definition{
 
 func runEcho116(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo116(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2407,6 +2523,7 @@ var echo117Tool = runtime.Definition{
 
 func runEcho117(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo117(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2424,6 +2541,7 @@ var echo118Tool = runtime.Definition{
 
 func runEcho118(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo118(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2441,6 +2559,7 @@ var echo119Tool = runtime.Definition{
 
 func runEcho119(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo119(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2458,6 +2577,7 @@ var echo120Tool = runtime.Definition{
 
 func runEcho120(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo120(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2475,6 +2595,7 @@ var echo121Tool = runtime.Definition{
 
 func runEcho121(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo121(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2492,6 +2613,7 @@ var echo122Tool = runtime.Definition{
 
 func runEcho122(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo122(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2509,6 +2631,7 @@ var echo123Tool = runtime.Definition{
 
 func runEcho123(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo123(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2526,6 +2649,7 @@ var echo124Tool = runtime.Definition{
 
 func runEcho124(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo124(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2543,6 +2667,7 @@ var echo125Tool = runtime.Definition{
 
 func runEcho125(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo125(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2560,6 +2685,7 @@ var echo126Tool = runtime.Definition{
 
 func runEcho126(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo126(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2577,6 +2703,7 @@ var echo127Tool = runtime.Definition{
 
 func runEcho127(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo127(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -2594,6 +2721,7 @@ var echo128Tool = runtime.Definition{
 
 func runEcho128(_ context.Context, e *codec.Encoder, args *Args) error {
 	result := Echo128(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }

@@ -52,6 +52,7 @@ type GetWeatherArgs struct {
 
 func runGetWeather(_ context.Context, e *codec.Encoder, args *GetWeatherArgs) error {
 	result := GetWeather(args.City, args.Units)
+	codec.Returned(e, result)
 	encodeReport(e, &result)
 	return nil
 }

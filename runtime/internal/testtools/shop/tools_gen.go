@@ -50,6 +50,7 @@ type OrderStatusArgs struct {
 func runOrderStatus(_ context.Context, e *codec.Encoder, args *OrderStatusArgs) error {
 	result, err := OrderStatus(args.Order)
 	if err == nil {
+		codec.Returned(e, result)
 		e.Text(result)
 	}
 	return err
@@ -84,6 +85,7 @@ var refundTool = runtime.Definition{
 
 func runRefund(ctx context.Context, e *codec.Encoder, args *RefundArgs) error {
 	result := Refund(ctx, *args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }

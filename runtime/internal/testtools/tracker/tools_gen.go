@@ -72,6 +72,7 @@ var fileTool = runtime.Definition{
 
 func runFile(_ context.Context, e *codec.Encoder, args *Ticket) error {
 	result := File(*args)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -186,6 +187,7 @@ type CloseArgs struct {
 
 func runClose(_ context.Context, e *codec.Encoder, args *CloseArgs) error {
 	result := Close(args.Project, args.Number, args.Comment)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -228,6 +230,7 @@ type AskArgs struct {
 func runAsk(_ context.Context, e *codec.Encoder, args *AskArgs) error {
 	result, err := Ask(args.Question)
 	if err == nil {
+		codec.Returned(e, result)
 		e.Text(result)
 	}
 	return err

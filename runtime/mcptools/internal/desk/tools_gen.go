@@ -81,6 +81,7 @@ type RefundArgs struct {
 
 func runRefund(ctx context.Context, e *codec.Encoder, desk *Desk, args *RefundArgs) error {
 	result := desk.Refund(ctx, args.ID)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -140,6 +141,7 @@ var quoteSchema = codec.Schema(`{"type": "object", "properties": {
 
 func runPrice(_ context.Context, e *codec.Encoder, args *Order) error {
 	result := Price(*args)
+	codec.Returned(e, result)
 	encodeQuote(e, &result)
 	return nil
 }
@@ -212,6 +214,7 @@ var categoriesTool = runtime.Definition{
 
 func runCategories(_ context.Context, e *codec.Encoder, _ *struct{}) error {
 	result := Categories()
+	codec.Returned(e, result)
 	for item := range codec.Items(e, result) {
 		encodeCategory(e, item)
 	}
@@ -240,6 +243,7 @@ var attachmentsTool = runtime.Definition{
 
 func runAttachments(_ context.Context, e *codec.Encoder, _ *struct{}) error {
 	result := Attachments()
+	codec.Returned(e, result)
 	e.Result(result)
 	return nil
 }
@@ -262,6 +266,7 @@ type ExportArgs struct {
 
 func runExport(ctx context.Context, e *codec.Encoder, args *ExportArgs) error {
 	result := Export(ctx, args.Steps)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -334,6 +339,7 @@ type SessionArgs struct {
 
 func runSession(_ context.Context, e *codec.Encoder, args *SessionArgs) error {
 	result := Session(args.SessionID, args.Action)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -367,6 +373,7 @@ var quizTool = runtime.Definition{
 func runQuiz(_ context.Context, e *codec.Encoder, _ *struct{}) error {
 	result, err := Quiz()
 	if err == nil {
+		codec.Returned(e, result)
 		encodeQuote(e, &result)
 	}
 	return err
@@ -398,6 +405,7 @@ type SendArgs struct {
 
 func runSend(_ context.Context, e *codec.Encoder, args *SendArgs) error {
 	result := Send(args.Sender, args.Codes, args.Letters)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }
@@ -456,5 +464,6 @@ var reportTool = runtime.Definition{
 
 func runReport(ctx context.Context, e *codec.Encoder, desk *Desk, _ *struct{}) error {
 	result := desk.Report(ctx)
+	codec.Returned(e, result)
 	return e.MCPResult(result)
 }
