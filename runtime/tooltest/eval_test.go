@@ -179,12 +179,22 @@ func TestABadTurnFailsItsTrial(t *testing.T) {
 	for _, err := range []error{
 		&runtime.TurnError{Err: runtime.ErrCutOff},
 		&runtime.TurnError{Err: runtime.ErrRefused},
-		&runtime.ServiceError{Status: 500, Message: "no parse", Err: runtime.ErrMalformedCall},
 	} {
 		loop := runtime.Loop{Model: tooltest.Script(tooltest.Turn{Err: err})}
 		assert.Contains(t, evalOnce(t, loop, tooltest.Turn{}).String(), "1× "+err.Error())
 	}
 	assert.Equal(t, 1, evalOnce(t, runtime.Loop{Model: tooltest.Script(tooltest.Turn{})}, tooltest.Turn{}).Failed)
+}
+
+func TestMalformedCallsAreCountedTogether(t *testing.T) {
+	var asked atomic.Int64
+	model := tooltest.Reply(func(runtime.Request) tooltest.Turn {
+		message := fmt.Sprint("cannot parse ", asked.Add(1))
+		return tooltest.Turn{Err: &runtime.ServiceError{Status: 500, Message: message, Err: runtime.ErrMalformedCall}}
+	})
+	report, err := tooltest.Eval(t.Context(), runtime.Loop{Model: model}, 4, tooltest.Case{Messages: question})
+	require.NoError(t, err)
+	assert.Contains(t, report.String(), "4× the model wrote a malformed call: model service: 500: cannot parse ")
 }
 
 func TestAnErrorOfTheServiceStopsTheEval(t *testing.T) {

@@ -1,6 +1,7 @@
 package tooltest
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -45,7 +46,13 @@ func textFailure(text string) *failure {
 	return &failure{kind: "no call", shown: "no call: " + spell.Quote(text)}
 }
 
-func turnFailure(err error) *failure { return &failure{kind: err.Error(), shown: err.Error()} }
+// turnFailure counts an error by its cause, since a service's words may quote the turn and so differ each time.
+func turnFailure(cause, err error) *failure {
+	if _, ok := errors.AsType[*runtime.ServiceError](err); ok {
+		err = fmt.Errorf("%w: %w", cause, err)
+	}
+	return &failure{kind: cause.Error(), shown: err.Error()}
+}
 
 func callsFailure(calls []preview.Call, faults []string) *failure {
 	var names, shown []string

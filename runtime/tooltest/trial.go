@@ -20,11 +20,13 @@ type outcome struct {
 func runTrial(ctx context.Context, loop runtime.Loop, history []runtime.Message, wanted want) (outcome, error) {
 	run := &runtime.Run{Messages: history}
 	calls, err := nextCalls(ctx, loop, run, wanted)
-	switch {
-	case err == nil:
+	if err == nil {
 		return outcome{judged: true, failure: wanted.judge(calls, run.Text()), steps: run.Steps}, nil
-	case ctx.Err() == nil && isModelsFault(err):
-		return outcome{judged: true, failure: turnFailure(err), steps: run.Steps}, nil
+	}
+	for _, fault := range modelsFaults {
+		if errors.Is(err, fault) && ctx.Err() == nil {
+			return outcome{judged: true, failure: turnFailure(fault, err), steps: run.Steps}, nil
+		}
 	}
 	return outcome{steps: run.Steps}, err
 }
@@ -76,10 +78,8 @@ func afterPrepare(loop runtime.Loop, inspect func(*runtime.NextStep) error) runt
 	return loop
 }
 
-// isModelsFault reports whether an error says something about the model, and not about the service or the program.
-func isModelsFault(err error) bool {
-	return slices.ContainsFunc([]error{
-		runtime.ErrCutOff, runtime.ErrRefused, runtime.ErrEmptyTurn, runtime.ErrCallLimit, runtime.ErrMalformedCall,
-		runtime.ErrStepLimit, runtime.ErrRepeatLimit, runtime.ErrTokenLimit, // The model has searched without end.
-	}, func(fault error) bool { return errors.Is(err, fault) })
+// modelsFaults are the errors that say something about the model, and not about the service or the program.
+var modelsFaults = []error{
+	runtime.ErrMalformedCall, runtime.ErrCutOff, runtime.ErrRefused, runtime.ErrEmptyTurn, runtime.ErrCallLimit,
+	runtime.ErrStepLimit, runtime.ErrRepeatLimit, runtime.ErrTokenLimit, // The model has searched without end.
 }
