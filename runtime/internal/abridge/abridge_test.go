@@ -3,6 +3,7 @@ package abridge_test
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -59,6 +60,56 @@ func TestLongStringKeepsItsEndsAndTheJSONStaysValid(t *testing.T) {
 		assert.Equal(t, "c", got.Next)
 		assert.Equal(t,
 			`"files" has the first 1 of its 2 items; "log" of 24010 bytes lacks its middle, at the mark […]`, missing)
+	}
+}
+
+// randomValue returns a value whose objects each have a cursor.
+func randomValue(random *rand.Rand, depth int) any {
+	switch kind := random.IntN(5); {
+	case depth == 0 || kind == 0:
+		return []any{nil, 1.5, `a"],\`, strings.Repeat("ž\n", 600)}[random.IntN(4)]
+	case kind <= 2:
+		list := make([]any, random.IntN(6))
+		for i := range list {
+			list[i] = randomValue(random, depth-1)
+		}
+		return list
+	}
+	return map[string]any{"a": randomValue(random, depth-1), "b": randomValue(random, depth-1), "next": "cursor"}
+}
+
+// assertAbridges checks that short is whole, less the ends of lists and the middles of strings.
+func assertAbridges(t *testing.T, whole, short any) {
+	switch short := short.(type) {
+	case []any:
+		for i, item := range short {
+			assertAbridges(t, whole.([]any)[i], item)
+		}
+	case map[string]any:
+		for key, member := range whole.(map[string]any) {
+			assertAbridges(t, member, short[key])
+		}
+	case string:
+		start, end, isCut := strings.Cut(short, "[…]")
+		text := whole.(string)
+		assert.True(t, short == text || isCut && strings.HasPrefix(text, start) && strings.HasSuffix(text, end))
+	default:
+		assert.Equal(t, whole, short)
+	}
+}
+
+func TestJSONLosesOnlyItemsAndTheMiddlesOfStrings(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		whole := []any{randomValue(random, 4), strings.Repeat("x", 2000)}
+		text, err := json.MarshalIndent(whole, "", " ")
+		require.NoError(t, err)
+		limit := 2 + random.IntN(len(text)-2)
+		short, _ := abridge.Text(string(text), limit)
+		assert.LessOrEqual(t, len(short), limit)
+		var value any
+		require.NoError(t, json.Unmarshal([]byte(short), &value))
+		assertAbridges(t, whole, value)
 	}
 }
 

@@ -43,6 +43,7 @@ func TestCredentialsGoAndTheRestStays(t *testing.T) {
 		"https://hooks.slack.com/services/T1/B2/SECRET: 404":     "https://hooks.slack.com/services/(hidden): 404",
 		"private_key='BEGIN\nSECRET' is bad":                     "private_key=(hidden) is bad",
 		`line 2: api_key = SECRET token = "SECRET"`:              "line 2: api_key = (hidden) token = (hidden)",
+		`{:password=>"SECRET"}`:                                  `{:password=>(hidden)}`,
 		"dsn:password=SECRET":                                    "dsn:password=(hidden)",
 	} {
 		got := redact.String(text)

@@ -30,11 +30,11 @@ func withoutSecretMembers(text string) string {
 		m, followsColon := memberBefore(before), out.Len() > 0
 		out.WriteString(text[:len(before)+1])
 		text = after
-		// A name straight after a colon or a slash is a part of an address, such as a host or an ARN.
-		if !isSecretName(plainName(m.name)) || m.before == "" && followsColon || strings.HasSuffix(m.before, "/") {
+		m.inBrackets = open > 0
+		isInARN := m.before == "" && followsColon && !m.inBrackets && !strings.HasPrefix(after, " ")
+		if !m.isSecret() || isInARN || strings.HasSuffix(m.before, "/") { // After a slash, the name is a host or a file.
 			continue
 		}
-		m.inBrackets = open > 0
 		if start, end := m.secretIn(after); start < end && !isHarmless(after[start:end]) {
 			out.WriteString(after[:start])
 			if m.quote != "" && m.inBrackets && !strings.HasSuffix(after[:start], m.quote) {
@@ -58,7 +58,15 @@ func memberBefore(text string) member {
 	return m
 }
 
-const word = `(?:[^\s"\\]|\\[^nr"\\])*[^\s"'\\,;.)}\]]` // It leaves out the punctuation after it.
+func (m member) isSecret() bool {
+	name := plainName(m.name)
+	if name == "key" { // Sentences have such names in two words, as in "invalid API key".
+		name = plainName(memberBefore(strings.TrimSuffix(m.before, " ")).name) + name
+	}
+	return isSecretName(name)
+}
+
+const word = `(?:[^\s"\\]|\\[^nr"\\])*[^\s"'\\,;:.)}\]]` // It leaves out the punctuation after it.
 
 var (
 	// opening matches the start of a value in quotes or brackets, after any type that Go prints before it.
@@ -69,8 +77,8 @@ var (
 	headerValue = regexp.MustCompile(`^(?:(?:[A-Z][\w-]*|bearer|basic|token) )?` +
 		`(?:` + parameter + `(?:[,;] ?` + parameter + `)*(?:` + word + `)?|` + word + `)`)
 	schemeValue = regexp.MustCompile(`^(?:Bearer |Basic )?` + word)
-	// cause matches the next link in a chain of errors.
-	cause = regexp.MustCompile(`^[^\s:\\=]*:(?:\s|$)`)
+	// cause matches the next link in a chain of errors: a package, a path or a port.
+	cause = regexp.MustCompile(`^(?:[a-z/._-]*|oauth2|x509|/[^\s:]*|\d{1,5}):(?:\s|$)`)
 	// nextField matches what follows an empty field of a printed struct.
 	nextField = regexp.MustCompile(`^[A-Za-z]+:`)
 	// proseWord matches a word of a sentence, an HTTP status or a count.
@@ -89,18 +97,28 @@ func (m member) secretIn(after string) (start, end int) {
 	if strings.HasPrefix(value, hidden) || strings.HasSuffix(m.before, "unexpected ") { // A parser's token is no secret.
 		return 0, 0
 	}
+	end = start
 	if match := opening.FindStringSubmatch(value); match != nil {
-		inside := value[len(match[0]):]
-		if start += len(match[0]); match[1] != "" {
-			return start, start + stringLength(inside, match[1])
+		inside, quote := start+len(match[0]), match[1]
+		if quote != "" {
+			return inside, inside + stringLength(after[inside:], quote)
 		}
-		return start - len(match[0]), start + bracketsLength(inside)
+		end = inside + bracketsLength(after[inside:])
 	}
-	if m.quote == "" && m.inBrackets && start == 0 {
-		return firstGroup(fieldValue, value)
+	if isPrintedField := m.quote == "" && m.inBrackets && start == 0; isPrintedField {
+		_, length := firstGroup(fieldValue, after[end:])
+		return start, end + length
 	}
+	if end == start {
+		end += len(m.bareSecret(value))
+	}
+	return start, end
+}
+
+// bareSecret returns the secret that a value without quotes or brackets starts with, or "" if the value is prose.
+func (m member) bareSecret(value string) string {
 	if cause.MatchString(value) || m.inBrackets && nextField.MatchString(value) {
-		return 0, 0
+		return ""
 	}
 	pattern := schemeValue
 	if endsInAny(plainName(m.name), "authorization", "cookie") {
@@ -112,9 +130,9 @@ func (m member) secretIn(after string) (start, end int) {
 		secret = strings.TrimRight(secret, "}]")
 	}
 	if proseWord.MatchString(secret) && (!m.isField() || strings.HasPrefix(value[len(secret):], " ")) {
-		return 0, 0
+		return ""
 	}
-	return start, start + len(secret)
+	return secret
 }
 
 // isField reports whether the name is that of a header or a setting, and not the last word of a sentence.

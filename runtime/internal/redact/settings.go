@@ -27,8 +27,9 @@ var (
 	queryValue     = regexp.MustCompile(`^([^\s&#"]+)`)
 	semicolonValue = regexp.MustCompile(`^ ?(?:(` + quotedValue + `)|([^;"\n]+);|([^\s;"]+))`)
 	valueInQuotes  = regexp.MustCompile(`^ ?(` + quotedValue + `)`)
-	// plainValue has a space only after a header's scheme, or if it is the first of a list with semicolons.
-	plainValue = regexp.MustCompile(`^ ?(?:(` + quotedValue + `)|([^;"\n= ]+ [^;"\n=]+);\w[\w ]*=|` +
+	// plainValue has a space only after a header's scheme, or if it is the first of a list with semicolons. It may
+	// follow the "=>" of Ruby and PHP.
+	plainValue = regexp.MustCompile(`^>? ?(?:(` + quotedValue + `)|([^;"\n= ]+ [^;"\n=]+);\w[\w ]*=|` +
 		`((?:Bearer |Basic )?[^\s"]+))`)
 	// noSecret matches the rest of a comparison, a flag's value and a placeholder of SQL.
 	noSecret = regexp.MustCompile(`^(?:=|true|false|null|NULL|<nil>|\?|\$\d\d?)[,;:)]?$`)
@@ -44,7 +45,7 @@ func withoutSecretSettings(text string) string {
 		}
 		out.WriteString(text[:len(before)+1])
 		text = after
-		if pattern := secretValue(before); pattern != nil && !strings.HasPrefix(after, hidden) {
+		if pattern := secretValue(before); pattern != nil && !isHidden(after) {
 			if start, end := firstGroup(pattern, after); start < end && !noSecret.MatchString(after[start:end]) {
 				out.WriteString(after[:start] + hidden)
 				text = after[end:]
@@ -52,6 +53,9 @@ func withoutSecretSettings(text string) string {
 		}
 	}
 }
+
+// isHidden reports whether the value after an "=" is hidden already.
+func isHidden(after string) bool { return strings.HasPrefix(strings.TrimPrefix(after, ">"), hidden) }
 
 // secretValue returns the pattern of the value that follows this text and an "=", or nil if that value is no secret.
 func secretValue(before string) *regexp.Regexp {
