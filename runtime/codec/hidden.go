@@ -17,6 +17,7 @@ type Hidden struct{ writer *reflected.Writer }
 // written as "import/path.Type.Field", without type arguments. A struct whose name
 // does not identify it is followed by its fields: "import/path.Type{A B}.A" for
 // one that is declared in a function, and "struct{A B}.A" for one without a name.
+// "import/path.Type.*" is a type with keep=, which the writer refuses.
 func NewHidden(fields ...string) *Hidden { return &Hidden{reflected.NewWriter(fields...)} }
 
 // IgnoreLibraryTags makes h pass over the tags by which other libraries hide a field, and

@@ -72,6 +72,14 @@ func (r *Resolver) partsThatMayHide(t types.Type) []gotype.Part {
 	return parts
 }
 
+// keepMark stands in place of a field's name for a type that has keep=, itself or on a field. Reflection cannot follow
+// that keyword, so it refuses the type.
+const keepMark = "*"
+
+func hasKeep(settings ...[]annotation.Setting) bool {
+	return annotation.List(slices.Concat(settings...)).Has("keep")
+}
+
 // hiddenList collects the hidden fields of one package after another.
 type hiddenList struct {
 	overrides overrides
@@ -128,7 +136,12 @@ func (l *hiddenList) scanFiles(pkg *load.Package) []typeDeclaration {
 			switch node := node.(type) {
 			case *ast.TypeSpec:
 				const topLevel = 2 // The file and the declaration are around it.
-				declarations = append(declarations, typeDeclaration{node, file, len(stack) > topLevel})
+				declaration := typeDeclaration{node, file, len(stack) > topLevel}
+				declarations = append(declarations, declaration)
+				own := annotation.QuietSettings(stack[len(stack)-1].(*ast.GenDecl).Doc, node.Doc, node.Comment)
+				if !declaration.isLocal && hasKeep(own, l.overrides.types[pkg.Path()+"."+node.Name.Name]) {
+					l.addDeclared(pkg, declaration, hiddenStruct{hidden: []string{keepMark}})
+				}
 			case *ast.StructType:
 				if spec, ok := stack[len(stack)-1].(*ast.TypeSpec); !ok || spec.Assign.IsValid() {
 					l.add("struct", l.readStruct(node), true)
@@ -183,11 +196,14 @@ func importsAs(file *ast.File, pkg *load.Package, name string) bool {
 func (l *hiddenList) readStruct(syntax *ast.StructType) hiddenStruct {
 	var s hiddenStruct
 	for _, field := range syntax.Fields.List {
-		isHidden := annotation.HasAnyOf(annotation.QuietSettings(field.Doc, field.Comment), annotation.HidesFromResults)
+		own := annotation.QuietSettings(field.Doc, field.Comment)
+		isHidden := annotation.HasAnyOf(own, annotation.HidesFromResults)
 		for _, name := range load.FieldNames(field) {
 			s.fields = append(s.fields, name.Name)
 			if isHidden || annotation.HasAnyOf(l.overrides.fields[name.Pos()], annotation.HidesFromResults) {
 				s.hidden = append(s.hidden, name.Name)
+			} else if hasKeep(own, l.overrides.fields[name.Pos()]) {
+				s.hidden = append(s.hidden, keepMark)
 			}
 		}
 	}

@@ -117,13 +117,21 @@ func (w arguments) addFilled(object *model.Object, t types.Type, visible []rules
 			switch {
 			case w.isFromHost(field):
 				w.addFilledField(object, t, m, u)
-			case isPointer && !field.Embedded():
+			case isPointer && !field.Embedded() && (!object.IsKept || w.mayStayNil(field)):
 			case !slices.ContainsFunc(visible, m.IsSame):
 				search(m, pointee, append(slices.Clip(enclosing), holder))
 			}
 		}
 	}
 	search(rules.Member{Skipped: u.skipped}, t, nil)
+}
+
+// mayStayNil reports whether a pointer that keep= leaves out is nil although the host would fill something behind it.
+// Unless the field says so, it is not, since a filter on the signed-in user must not vanish with its other fields.
+func (w arguments) mayStayNil(field gotype.Field) bool {
+	settings := w.fieldSettings(field)
+	return !field.IsInJSON() || annotation.HasAnyOf(settings, annotation.HidesFromArguments) ||
+		annotation.HasAnyOf(settings, []string{"optional"})
 }
 
 func (w arguments) addFilledField(object *model.Object, t types.Type, m rules.Member, u Site) {
@@ -142,7 +150,7 @@ func (w arguments) addFilledField(object *model.Object, t types.Type, m rules.Me
 
 // AddField adds a field to an object. If it is a struct or a message, or a pointer to one,
 // that the host fills whole, the model has nothing to say of it and does not see it.
-// addField reports whether the model does.
+// AddField reports whether the model does.
 func AddField(object *model.Object, field *model.Field) bool {
 	selector, inner := slices.Clone(field.Selector), field.Type
 	if inner.Kind == model.Pointer && len(selector) > 0 {

@@ -22,7 +22,7 @@ type overrides struct {
 	// fields is keyed by the position in the source, which a field keeps in every
 	// instance of a generic type and in every type defined from its struct.
 	fields map[token.Pos][]annotation.Setting
-	// packages has the paths of those that declare the fields.
+	// packages has the paths of those that declare the fields, and the types with keep=.
 	packages map[string]bool
 }
 
@@ -65,6 +65,9 @@ func (r *Resolver) overrideType(t scope.Target, keywords []annotation.Setting) {
 	}
 	key := gotype.DeclarationKey(obj)
 	r.overrides.types[key] = append(r.overrides.types[key], keywords...)
+	if hasKeep(keywords) {
+		r.overrides.packages[obj.Pkg().Path()] = true
+	}
 	annotation.CheckKeywords(r.Log, r.overrides.types[key], model.OnType) // Even if no tool reaches it.
 }
 

@@ -12,17 +12,10 @@ import (
 
 // hiddenFieldsOf returns the indexes of the fields of the struct t that the model must not read.
 func (w *Writer) hiddenFieldsOf(t reflect.Type) []int {
-	name := "struct"
-	if t.Name() != "" {
-		withoutArguments, _, _ := strings.Cut(t.Name(), "[")
-		name = t.PkgPath() + "." + withoutArguments
+	var listed []string
+	for _, name := range listedNames(t) {
+		listed = append(listed, w.listed[name]...)
 	}
-	var fields []string
-	for field := range t.Fields() {
-		fields = append(fields, field.Name)
-	}
-	listed := slices.Concat(w.listed[name], w.listed[name+"{"+strings.Join(fields, " ")+"}"])
-
 	var hidden []int
 	for field := range t.Fields() {
 		if slices.Contains(listed, field.Name) || w.tagHides(field.Tag) || holdsOnlyHTTP(field.Type) {
@@ -30,6 +23,23 @@ func (w *Writer) hiddenFieldsOf(t reflect.Type) []int {
 		}
 	}
 	return hidden
+}
+
+// listedNames returns the names that the list of hidden fields may have for t.
+func listedNames(t reflect.Type) []string {
+	name := "struct"
+	if t.Name() != "" {
+		withoutArguments, _, _ := strings.Cut(t.Name(), "[")
+		name = t.PkgPath() + "." + withoutArguments
+	}
+	if t.Kind() != reflect.Struct {
+		return []string{name}
+	}
+	var fields []string
+	for field := range t.Fields() {
+		fields = append(fields, field.Name)
+	}
+	return []string{name, name + "{" + strings.Join(fields, " ") + "}"}
 }
 
 // isHTTP reports whether t is an HTTP request or response, whose headers hold credentials.

@@ -15,6 +15,7 @@ import (
 type layout struct {
 	marshals    bool // The type, or a pointer to it, has a marshaler.
 	appendsText bool // That marshaler is AppendText, which encoding/json calls only from Go 1.27.
+	hasKeep     bool // It, a field or a type that it embeds has keep=.
 	// holds goes through every type inside this one, so it waits until it is needed.
 	holds func() contents
 
@@ -42,7 +43,7 @@ func (w *Writer) layoutOf(t reflect.Type) *layout {
 	if known, ok := w.layouts.Load(t); ok {
 		return known.(*layout)
 	}
-	l := &layout{marshals: hasMarshaler(reflect.PointerTo(t))}
+	l := &layout{marshals: hasMarshaler(reflect.PointerTo(t)), hasKeep: w.hasKeep(t)}
 	if !l.marshals && reflect.PointerTo(t).Implements(textAppenderType) {
 		l.marshals, l.appendsText = true, true
 	}
@@ -77,6 +78,7 @@ func (w *Writer) describeStruct(t reflect.Type, l *layout) {
 		}
 	}
 	l.members = dominant(l.members)
+	l.hasKeep = l.hasKeep || w.embedsKeep(t, l.members)
 }
 
 // isInJSON reports whether encoding/json reads and writes a field.

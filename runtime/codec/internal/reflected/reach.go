@@ -63,6 +63,7 @@ func (w *Writer) hiddenInReach(v reflect.Value) reflect.Type {
 // marshaler can write those.
 type contents struct {
 	hiddenField bool
+	keep        bool // A type with keep=, which also counts as a hidden field.
 	anInterface bool // It may hold anything.
 }
 
@@ -72,6 +73,9 @@ func (w *Writer) survey(t reflect.Type, found *contents, visited map[reflect.Typ
 		return
 	}
 	visited[t] = true
+	if w.layoutOf(t).hasKeep {
+		found.hiddenField, found.keep = true, true
+	}
 	switch t.Kind() {
 	case reflect.Interface:
 		found.anInterface = true
@@ -136,6 +140,9 @@ func (s reachSearch) visit(v reflect.Value) (isNew bool) {
 func (s reachSearch) find(v reflect.Value) reflect.Type {
 	if !s.mayHide(v) || isReference(v) && !s.visit(v) {
 		return nil
+	}
+	if s.layoutOf(v.Type()).hasKeep {
+		return v.Type()
 	}
 	var inside []reflect.Value
 	switch v.Kind() {

@@ -48,6 +48,7 @@ type Writer struct {
 	IgnoresLibraryTags bool
 
 	listed   map[string][]string // The names of the hidden fields, by those of their structs.
+	withKeep map[string]bool     // The names of the types that have keep=.
 	layouts  sync.Map            // From a reflect.Type to its *layout.
 	messages sync.Map            // From a *protoapi.Type to a []bool that says which of its fields are hidden.
 }
@@ -55,11 +56,15 @@ type Writer struct {
 // NewWriter returns a writer that leaves out the fields that a tag hides, and the listed ones.
 // Each is the name of a struct, a dot, and the name of a field.
 func NewWriter(fields ...string) *Writer {
-	w := &Writer{listed: map[string][]string{}}
+	w := &Writer{listed: map[string][]string{}, withKeep: map[string]bool{}}
 	for _, field := range fields {
 		dot := strings.LastIndexByte(field, '.')
 		holder := field[:max(dot, 0)]
-		w.listed[holder] = append(w.listed[holder], field[dot+1:])
+		if name := field[dot+1:]; name == keepMark {
+			w.withKeep[holder] = true
+		} else {
+			w.listed[holder] = append(w.listed[holder], name)
+		}
 	}
 	return w
 }

@@ -29,6 +29,8 @@ func (w *Writer) Write(out Output, v reflect.Value) {
 	}
 	l := w.layoutOf(t)
 	switch {
+	case l.hasKeep || l.isMessage && l.holds().keep:
+		out.Fail(errKeep(t))
 	case !v.CanInterface():
 		w.writeByKind(out, v, l) // The methods of an unexported embedded struct cannot be called.
 	case t == timeType:
