@@ -227,7 +227,11 @@ func TestSharedTypesDoNotMultiply(t *testing.T) {
 		for i := range levels {
 			source += strings.NewReplacer("#", fmt.Sprint(i), "+", fmt.Sprint(i+1)).Replace(level) + "\n"
 		}
-		app.write(t, name+"/tools.go", source+fmt.Sprintf("type L%d struct{ N int8 }\n", levels))
+		last := "N int8"
+		if name == "embedding" {
+			last = "" // The field would clash with itself.
+		}
+		app.write(t, name+"/tools.go", source+fmt.Sprintf("type L%d struct{ %s }\n", levels, last))
 	}
 	result := app.generate(t, "./...")
 	require.Len(t, result.Files, len(shapes), result.Diagnostics)

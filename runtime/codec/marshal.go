@@ -3,7 +3,6 @@ package codec
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"iter"
 	"reflect"
 	"slices"
@@ -35,13 +34,27 @@ func (h *Hidden) JSON(e *Encoder, pointer any) {
 	}
 }
 
-// insertTag adds the tag to the object that a marshaler wrote from start, unless
-// the marshaler wrote a tag itself.
+// VariantKey returns the key under which a result has a union's variant that is not an object, given the key of the tag.
+func VariantKey(tag string) string {
+	if tag == "value" {
+		return "content"
+	}
+	return "value"
+}
+
+// insertTag adds the tag to the object that a marshaler wrote from start, unless the marshaler wrote a tag itself.
+// Any other value, such as a list, goes into an object beside the tag.
 func (e *Encoder) insertTag(start int) {
 	object := slices.Clone(e.buffer[start : len(e.buffer)-1])
 	var members map[string]json.RawMessage
 	if err := json.Unmarshal(object, &members); err != nil {
-		e.fail(errors.New("a variant of a union marshals to something other than an object"))
+		key := VariantKey(e.tag.key)
+		e.buffer = e.buffer[:start]
+		e.BeginObject()
+		e.Key(key)
+		e.buffer = append(append(e.buffer, object...), ',')
+		e.EndObject()
+		return
 	}
 	if _, tagged := members[e.tag.key]; tagged || members == nil {
 		e.tag = unionTag{}

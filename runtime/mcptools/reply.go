@@ -47,12 +47,18 @@ func (t *servedTool) reply(
 // convert turns a result into the protocol's form.
 func (t *servedTool) convert(result runtime.Result) *mcp.CallToolResult {
 	reply, text := &mcp.CallToolResult{IsError: result.Outcome != runtime.Succeeded}, result.Content
-	// Middleware may have reworded the result into something that is not JSON.
-	if !reply.IsError && t.OutputSchema != nil && gjson.Valid(text) {
-		if t.wrapsOutput {
-			text = `{"result":` + text + `}`
+	// A result that is not JSON, such as the body of an HTTP reply, fits only a schema that allows a string.
+	if !reply.IsError && t.OutputSchema != nil {
+		structured := text
+		if !gjson.Valid(text) {
+			structured = string(gjson.AppendJSONString(nil, text))
 		}
-		reply.StructuredContent = json.RawMessage(text)
+		if t.wrapsOutput {
+			structured = `{"result":` + structured + `}`
+		}
+		if reply.StructuredContent = json.RawMessage(structured); gjson.Valid(text) {
+			text = structured
+		}
 	}
 	if text != "" || len(result.Media) == 0 {
 		reply.Content = append(reply.Content, &mcp.TextContent{Text: text})

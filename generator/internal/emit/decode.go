@@ -154,7 +154,11 @@ func (e *emitter) decodeText(t *model.Type, at place) []jen.Code {
 	if len(code) > 0 {
 		code, value = append([]jen.Code{e.id("text").Op(":=").Add(value)}, code...), e.id("text")
 	}
-	return append(append(code, e.d("UnmarshalText", value, at.address())), e.validationsWhileDecoding(t, at)...)
+	method := "UnmarshalText"
+	if t.IsSQLText {
+		method = "Scan"
+	}
+	return append(append(code, e.d(method, value, at.address())), e.validationsWhileDecoding(t, at)...)
 }
 
 func (e *emitter) decodeUnion(t *model.Type, at place) jen.Code {

@@ -94,6 +94,8 @@ func (e *emitter) utf8(at place) jen.Code { return e.id("e").Dot("UTF8").Call(at
 
 func (e *emitter) encodeText(t *model.Type, at place, to jen.Code) jen.Code {
 	switch {
+	case t.IsSQLText:
+		return jen.Add(to).Dot("SQLText").Call(at.value())
 	case t.IsStringer:
 		return jen.Add(to).Dot("String").Call(at.operand().Dot("String").Call())
 	case t.Base != nil:

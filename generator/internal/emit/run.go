@@ -63,7 +63,7 @@ func (e *emitter) runBody(t *tool, call jen.Code) []jen.Code {
 	case slices.ContainsFunc(variables, func(variable string) bool { return variable != "_" }):
 		call = jen.List(targets...).Op(":=").Add(call)
 	}
-	if t.Returns == model.MCPContent {
+	if t.Returns == model.MCPContent || t.Returns == model.HTTPReply { // Their statements end in a return.
 		return append([]jen.Code{call}, encode...)
 	}
 	return slices.Concat([]jen.Code{call}, encode, []jen.Code{jen.Return(jen.Nil())})
@@ -164,6 +164,8 @@ func (e *emitter) result(t *tool, variables []string) []jen.Code {
 	switch t.Returns {
 	case model.MCPContent: // It may report a failure.
 		return []jen.Code{jen.Return(e.reflected("MCPResult", e.id("e"), e.id("result")))}
+	case model.HTTPReply:
+		return e.reply(t)
 	case model.Nothing:
 		return nil
 	case model.PlainText:

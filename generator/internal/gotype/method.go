@@ -17,6 +17,7 @@ var methodSignatures = map[string][]string{
 	"MarshalJSON":       {"->", "[]byte", "error"},
 	"UnmarshalJSONFrom": {"*encoding/json/jsontext.Decoder", "->", "error"},
 	"MarshalJSONTo":     {"*encoding/json/jsontext.Encoder", "->", "error"},
+	"StatusCode":        {"->", "int"},
 	"Validate":          {"->", "error"},
 	"IsZero":            {"->", "bool"},
 	"Scan":              {"any", "->", "error"},

@@ -34,6 +34,48 @@ var pgxNulls = map[string]databaseNull{
 	"Date":        {field: "Time", argument: pgxDate, result: pgxText},
 	"Timestamp":   {field: "Time", argument: pgxTimeInUTC, result: pgxTextWithOffset},
 	"Timestamptz": {field: "Time", result: pgxText},
+
+	// These have no JSON form, and their Scan methods do not check ranges.
+	"Time": {result: sqlText, argument: sqlTextLike(
+		`^(([01][0-9]|2[0-3])`+minutesAndSeconds+`|24:00:00(\.0{1,6})?)$`, `A time of day, such as "09:30:00".`)},
+	"Interval": {result: sqlText, argument: sqlTextLike(
+		`^(-?[0-9]{1,6} years? )?(-?[0-9]{1,8} mons? )?(-?[0-9]{1,8} days? )?-?[0-9]{1,9}`+minutesAndSeconds+`$`,
+		`An interval that ends in hours, minutes and seconds, such as "01:30:00" or "1 mon 2 days 00:00:00".`)},
+}
+
+const minutesAndSeconds = `:[0-5][0-9]:[0-5][0-9](\.[0-9]{1,6})?`
+
+func sqlText(t *types.Named) *model.Type {
+	return &model.Type{Kind: model.Text, Go: t, IsSQLText: true}
+}
+
+// sqlTextLike describes an argument that is Postgres's own text for a value.
+func sqlTextLike(pattern, description string) func(*types.Named) *model.Type {
+	return func(t *types.Named) *model.Type {
+		text := sqlText(t)
+		text.Constraints = append(text.Constraints, TextConstraint("pattern", pattern))
+		text.Description = description
+		return text
+	}
+}
+
+// isOtherPgx reports whether t is one of the nullable types of pgx that have neither a row in [pgxNulls] nor a JSON
+// form, such as a range or a polygon. Its fields would have the model read and write Valid.
+func isOtherPgx(t types.Type) bool {
+	_, hasValid := gotype.FieldNamed(t, "Valid")
+	return strings.HasPrefix(gotype.QualifiedName(t), pgtypePath+".") && hasValid && gotype.MarshalerOf(t) == ""
+}
+
+func refusePgx(t *types.Named, r Resolver) *model.Type {
+	return r.Unsupported(t, "has no form in JSON", "use a type of your own, or mark the field skip")
+}
+
+// otherPgxResult writes Postgres's own text for a value, if its type can give that.
+func otherPgxResult(t *types.Named, r Resolver) *model.Type {
+	if !gotype.HasMethod(t, "Scan") { // In pgx, Scan and Value go together.
+		return refusePgx(t, r)
+	}
+	return &model.Type{Kind: model.Nullable, Go: t, HasValid: true, Elem: sqlText(t)}
 }
 
 func pgxNumeric(t *types.Named) *model.Type {

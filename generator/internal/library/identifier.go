@@ -29,6 +29,7 @@ var libraryTexts = map[string]libraryText{
 	"github.com/gofrs/uuid.UUID":            uuidText,
 	"github.com/gofrs/uuid/v5.UUID":         uuidText,
 	"github.com/shopspring/decimal.Decimal": decimalText,
+	openAPITypesPath + ".Date":              {format: "date"},
 	"math/big.Int":                          {pattern: `^-?[0-9]+$`, reader: "IntegerText"},
 	"net/netip.Addr":                        {pattern: `^[0-9A-Fa-f.:]+(%.+)?$`, description: "An IPv4 or IPv6 address."},
 }

@@ -28,6 +28,8 @@ type Resolver interface {
 	Message(t *types.Named) *model.Type
 	// Enum describes a protobuf enum.
 	Enum(t *types.Named) *model.Type
+	// Unsupported reports a type that cannot travel, and returns an Invalid one.
+	Unsupported(t types.Type, problem, remedy string) *model.Type
 }
 
 // families lists the families. The first that matches a type wins.
@@ -37,6 +39,8 @@ var families = []Family{
 	{matches: byType(IsMessage), Argument: messageArgument, Result: messageResult, HasOwnForm: true},
 	{matches: byType(IsProtoEnum), Argument: protoEnum, Result: protoEnum, HasOwnForm: true},
 	{matches: isDatabaseNull, Argument: nullArgument, Result: nullResult, HasOwnForm: true},
+	{matches: byType(isOtherPgx), Argument: refusePgx, Result: otherPgxResult, HasOwnForm: true},
+	{matches: byType(isOpenAPIEmail), Argument: emailArgument, Result: emailResult},
 }
 
 // Find returns the family of t, or nil.

@@ -36,10 +36,10 @@ func ConnectMessage(t types.Type, name string) (message types.Type, pkg *types.P
 	return named.TypeArgs().At(0), named.Obj().Pkg()
 }
 
-// IsEnvelope reports whether t is a connect response, an MCP result or a stream.
+// IsEnvelope reports whether t is a connect response or an MCP result.
 func IsEnvelope(t types.Type) bool {
 	message, _ := ConnectMessage(t, "Response")
-	return message != nil || IsMCPResult(t) || IsStream(t)
+	return message != nil || IsMCPResult(t)
 }
 
 // IsMCPResult reports whether t is an MCP library's CallToolResult, or a pointer to one.

@@ -70,6 +70,7 @@ type Tool struct {
 	ResultNames  []string // One for each result but a final error, or [Dropped].
 	ReturnsError bool
 	Iterator     *Iterator      // Set if the result is made of an iterator's items.
+	Reply        Reply          // Set if Returns is HTTPReply.
 	InResponse   bool           // Result is the field Msg of a connect response.
 	Connect      *types.Package // The package of the request, if Passing is InRequest.
 }
@@ -80,6 +81,10 @@ type Iterator struct {
 	YieldsErrors bool
 	Limit        int // The most items that the model gets.
 }
+
+// Reply says whether the tool leaves out fields of the values in an HTTP reply: those of a success, and those of
+// a failure. The reply's body could show such a field.
+type Reply struct{ HidesValue, HidesError bool }
 
 // Dropped stands for the name of a result that the model does not get.
 const Dropped = "-"
@@ -136,6 +141,7 @@ const (
 	PlainText          // A string, as it is.
 	Dynamic            // An empty interface or media; the value decides.
 	MCPContent         // The content of an MCP library's CallToolResult.
+	HTTPReply          // The response of a generated REST client. Result has a field for each value of a success.
 )
 
 // Diagnostic is a mistake in the user's code.

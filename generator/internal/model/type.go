@@ -71,6 +71,7 @@ type Type struct {
 
 	Reader        string       // The decoder's method for a scalar, if not that of its kind.
 	IsStringer    bool         // A result of kind Text is written by its String method.
+	IsSQLText     bool         // A Text is read by its Scan method, and written by its Value method.
 	OtherJSONType string       // A JSON type that a scalar may have in place of its own.
 	NamedValues   []codec.Name // Of a Name. Enum says which of them an argument may have.
 
@@ -205,6 +206,14 @@ type Variant struct {
 func (t *Type) Unwrapped() *Type {
 	for t.Kind == Pointer || t.Kind == Nullable || t.Kind == As || t.Kind == Message {
 		t = t.Elem
+	}
+	return t
+}
+
+// NotNil returns what a Pointer points to, and any other type as it is.
+func (t *Type) NotNil() *Type {
+	if t.Kind == Pointer {
+		return t.Elem
 	}
 	return t
 }

@@ -24,9 +24,9 @@ func (p *parser) inline(arguments *model.Object, field *model.Field, param param
 	case !resolve.IsArgumentStruct(field.Type):
 		p.Errorf(keyword.Pos, "inline is for a struct that is read by its fields, which %s is not; remove it",
 			p.TypeString(t.Go))
-	case len(t.Constraints) > 0 || len(t.Underlying().Constraints) > 0 || t.Default != nil:
-		p.Errorf(keyword.Pos, "%s has a limit or a default as a whole, which would have no effect; remove that, or inline",
-			p.TypeString(t.Go))
+	case len(t.Constraints) > 0 || len(t.Underlying().Constraints) > 0 || t.Default != nil || len(t.Examples) > 0:
+		p.Errorf(keyword.Pos, "%s has a limit, a default or an example as a whole, which would have no effect; "+
+			"remove that, or inline", p.TypeString(t.Go))
 	default:
 		p.checkNoKeywords(param)
 		field.Name, field.Required = "", true

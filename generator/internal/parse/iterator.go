@@ -20,8 +20,9 @@ func (p *parser) iteratorResult(tool *model.Tool, item types.Type, yieldsErrors 
 	}
 	tool.Iterator.Item, tool.Iterator.YieldsErrors = item, yieldsErrors
 	items := &model.Type{Kind: model.List, Go: types.NewSlice(item), Elem: p.resolver.Results.Type(item, u.Into("[]"))}
+	p.checkHasContent(items, u)
 	truncated := &model.Type{Kind: model.Bool, Go: types.Typ[types.Bool]}
-	truncated.Describe(fmt.Sprintf("Whether there are more items than these %d.", tool.Iterator.Limit))
+	truncated.Describe(fmt.Sprintf("Whether there may be more items. At most %d are given.", tool.Iterator.Limit))
 	tool.Returns, tool.Result = model.JSON, &model.Type{Kind: model.Struct, Object: &model.Object{Fields: []*model.Field{
 		{Name: "items", Type: items, Selector: model.Selector{{Name: "Items"}}, Pos: tool.Pos},
 		{Name: "truncated", Type: truncated, Selector: model.Selector{{Name: "Truncated"}}, Pos: tool.Pos},

@@ -28,6 +28,10 @@ func (p *parser) results(tool *model.Tool, source toolSource, namesPos token.Pos
 	if !p.nameResults(tool, results, cmp.Or(namesPos, source.pos)) {
 		return
 	}
+	if i := slices.IndexFunc(results, func(v *types.Var) bool { return library.IsReply(v.Type()) }); i >= 0 {
+		p.replyResult(tool, source, results[i])
+		return
+	}
 	var kept []*types.Var
 	var names []string
 	for i, name := range tool.ResultNames {
@@ -60,7 +64,9 @@ func (p *parser) results(tool *model.Tool, source toolSource, namesPos token.Pos
 				p.resolver.Unsupported(result.Type(), u, "cannot be part of an object", "return it alone")
 				continue
 			}
-			object.Fields = append(object.Fields, p.resolver.Results.Field(result.Type(), nil, "", u, annotation.JSONTag{}))
+			field := p.resolver.Results.Field(result.Type(), nil, "", u, annotation.JSONTag{})
+			p.checkHasContent(field.Type, u)
+			object.Fields = append(object.Fields, field)
 		}
 		tool.Returns, tool.Result = model.JSON, &model.Type{Kind: model.Struct, Object: object}
 	}
@@ -114,6 +120,8 @@ func (p *parser) singleResult(tool *model.Tool, t types.Type, u resolve.Site) {
 		return
 	}
 	tool.Result = p.resolver.Results.Type(t, u)
+	u.LeaveOut = "" // A builder that is dropped still does nothing.
+	p.checkHasContent(tool.Result, u)
 	switch {
 	case tool.Result.Kind == model.String || tool.Result.IsText:
 		tool.Returns = model.PlainText
@@ -121,6 +129,19 @@ func (p *parser) singleResult(tool *model.Tool, t types.Type, u resolve.Site) {
 		tool.Returns = model.Dynamic
 	default:
 		tool.Returns = model.JSON
+	}
+}
+
+// checkHasContent refuses a result that would read as {} whatever it holds, or a list of those. Such a struct is most
+// often a builder, and the function that returns it has done nothing yet.
+func (p *parser) checkHasContent(t *model.Type, u resolve.Site) {
+	for t = t.Unwrapped(); t.Kind == model.List || t.Kind == model.Array || t.Kind == model.Map; {
+		t = t.Elem.Unwrapped()
+	}
+	isStruct := t.Underlying().Kind == model.Struct || t.Kind == model.Opaque
+	if isStruct && t.Go != nil && !library.IsMessage(t.Go) && gotype.HasOnlyUnexportedFields(t.Go) {
+		p.resolver.Unsupported(t.Go, u, "has no exported fields, so the model would read {}",
+			"if it is a builder, annotate a function that carries it out, and otherwise return a value with content")
 	}
 }
 
@@ -138,11 +159,6 @@ func isMedia(t types.Type) bool {
 func (p *parser) unwrapResult(tool *model.Tool, t types.Type, u resolve.Site) bool {
 	if library.IsMCPResult(t) {
 		tool.Returns, tool.Result = model.MCPContent, &model.Type{Kind: model.Any, Go: t}
-		return true
-	}
-	if library.IsStream(t) {
-		tool.Result = p.resolver.Unsupported(t, u, "is a stream, which a model cannot read",
-			"annotate a function that collects it")
 		return true
 	}
 	message, _ := library.ConnectMessage(t, "Response")

@@ -26,6 +26,8 @@ type parameter struct {
 	connect *types.Package
 }
 
+const wholeArguments = "the whole of a tool's arguments"
+
 // parameters reads what a tool takes: one struct, or plain parameters.
 func (p *parser) parameters(tool *model.Tool, source toolSource) {
 	params := p.readParameters(tool, source)
@@ -56,6 +58,7 @@ func (p *parser) parameters(tool *model.Tool, source toolSource) {
 		field := object.Fields[0]
 		tool.Wrapper, tool.Args, field.Name = tool.Args, field.Type.Unwrapped(), ""
 		field.Type.OrNull, tool.Args.OrNull = false, false
+		p.resolver.CheckNoDefault(tool.Args, wholeArguments)
 		return
 	}
 	var named []parameter
@@ -173,6 +176,7 @@ func (p *parser) takesStruct(tool *model.Tool, param parameter) bool {
 		return false
 	}
 	p.checkNoKeywords(param)
+	p.resolver.CheckNoDefault(args, wholeArguments)
 	args.OrNull = false // The arguments are always an object.
 	switch tool.Args, tool.Connect = args, param.connect; {
 	case param.connect != nil:

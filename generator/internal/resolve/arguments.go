@@ -73,6 +73,9 @@ func (w arguments) object(t types.Type, fields *types.Struct, u Site) *model.Typ
 	visible, embedded, object := w.keptMembers(t, fields, u)
 	ruled := rules.Struct{Type: t, Pos: u.Pos, Skipped: u.skipped, IsFromHost: w.isFromHost}
 	for _, m := range visible {
+		if !w.checkNoClash(m, visible, u) {
+			continue
+		}
 		AddField(object, w.argumentField(object, t, m, u))
 		ruled.Visible = append(ruled.Visible, m.Member)
 	}
@@ -107,9 +110,10 @@ func (w arguments) addEmbedded(object *model.Object, t types.Type, m member, u S
 	pointee, _ := gotype.Deref(m.Field().Type())
 	if embedded, ok := pointee.(model.Declared); ok {
 		for _, s := range w.declaration(embedded, u).annotations {
-			if model.FindKeyword(s.Key).IsConstraint() {
-				w.Warnf(m.site.Pos, "the %s of %s is not enforced where it is embedded; "+
-					"give the field a JSON name, or use a Validate method", s.Key, w.TypeString(embedded))
+			if model.FindKeyword(s.Key).IsConstraint() || s.Key == "default" || s.Key == "example" {
+				w.errorIn(w.enter(u, "."+m.goPath(), m.Field().Var),
+					"the "+s.Key+" of "+w.TypeString(embedded)+" has no effect where it is embedded",
+					"remove the keyword, or give the field a JSON name")
 			}
 		}
 	}
@@ -183,5 +187,13 @@ func (w arguments) finishField(field *model.Field, a annotation.List, u Site) {
 func (arguments) finishNames(t *model.Type, names []enumName) {
 	for _, name := range names {
 		t.Enum = append(t.Enum, model.EnumValue{JSON: model.Quote(name.text), Description: name.description})
+	}
+}
+
+// CheckNoDefault reports a default on the type of a value that is never left out, which role names.
+func (r *Resolver) CheckNoDefault(t *model.Type, role string) {
+	if value := t.Unwrapped().Default; value != nil {
+		r.ErrorAt(value.Pos, "default has no effect on %s, since it is %s; put it on the fields, or on a field of this type",
+			r.TypeString(t.Go), role)
 	}
 }

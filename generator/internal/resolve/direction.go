@@ -31,6 +31,8 @@ type direction interface {
 	key(t types.Type, u Site) *model.Type
 	// delegated resolves a slice or an interface that is left to encoding/json. It returns nil for any other type.
 	delegated(t types.Type, u Site) *model.Type
+	// variant completes a variant of a union whose tag has this key.
+	variant(t *model.Type, tag string, u Site) *model.Type
 	// substitute resolves t as the type that as= names. It returns nil if t stands for itself.
 	substitute(t types.Type, a annotation.List, u Site) *model.Type
 	// jsonMethod returns the name of the method by which t reads or writes itself, or "".
@@ -46,6 +48,8 @@ type direction interface {
 	annotate(t *model.Type, a annotation.List)
 	// finishMember adds what a member's tags say besides its keywords.
 	finishMember(m *member)
+	// getsName reports whether m travels under its name, which all of sameName have.
+	getsName(m *member, sameName []member) bool
 	// finishField completes a field or a parameter whose type is resolved.
 	finishField(field *model.Field, a annotation.List, u Site)
 	// finishNames completes an enum that is written by name.

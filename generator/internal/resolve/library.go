@@ -22,6 +22,13 @@ func (r *Resolver) familyOf(t types.Type) *library.Family {
 	})
 }
 
+// LeavesOutField reports whether a keyword hides a field inside t, or a keep= on a declaration chooses among some.
+func (w *Walker) LeavesOutField(t types.Type) bool {
+	_, hides := w.hiding.search.Find(t)
+	_, keeps := w.searches.keep.Find(t)
+	return hides || keeps || w.hasKeyword(t, "keep")
+}
+
 // insideLibrary resolves the parts of a library's type at one use.
 type insideLibrary struct {
 	walker *Walker
@@ -37,6 +44,10 @@ func (l insideLibrary) Message(t *types.Named) *model.Type { return l.walker.mes
 
 func (l insideLibrary) Enum(t *types.Named) *model.Type {
 	return l.walker.RequireNameable(l.walker.resolveProtoEnum(t, l.site), l.site)
+}
+
+func (l insideLibrary) Unsupported(t types.Type, problem, remedy string) *model.Type {
+	return l.walker.Unsupported(t, l.site, problem, remedy)
 }
 
 // partsWithOwnForm matches the types that reflection would write differently from

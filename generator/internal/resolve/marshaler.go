@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolgen/toolgen/generator/internal/annotation"
 	"github.com/toolgen/toolgen/generator/internal/gotype"
+	"github.com/toolgen/toolgen/generator/internal/library"
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
@@ -107,7 +108,7 @@ func (w results) resolveMarshaled(t types.Type, u Site) *model.Type {
 	return &model.Type{Kind: kind, Go: t}
 }
 
-// unencodableParts matches the parts of a type that encoding/json always fails on.
+// unencodableParts matches the parts of a type that encoding/json always fails on, and streams.
 // It passes over a field that is left out when it is nil, which may be always.
 func (r *Resolver) unencodableParts(t types.Type) []gotype.Part {
 	if gotype.MarshalerOf(t) != "" {
@@ -123,7 +124,7 @@ func (r *Resolver) unencodableParts(t types.Type) []gotype.Part {
 		}
 	}
 	for i, part := range parts {
-		parts[i].IsMatch = gotype.HasNoJSON(part.Type) && gotype.MarshalerOf(part.Type) == ""
+		parts[i].IsMatch = gotype.HasNoJSON(part.Type) && gotype.MarshalerOf(part.Type) == "" || library.IsStream(part.Type)
 		if part.Path == "[key]" {
 			parts[i].IsMatch = !gotype.IsResultKey(part.Type)
 		}

@@ -21,6 +21,7 @@ type member struct {
 	json        annotation.JSONTag
 	annotations annotation.List
 	hiddenBy    string     // The keyword or tag, on it or on an embedded field around it, that hides it.
+	rivals      []member   // The other arguments that have its name.
 	isKept      bool       // A keep= names it.
 	keep        *selection // What that keep= names inside it, if anything.
 }
@@ -62,7 +63,7 @@ func (w *Walker) members(fields *types.Struct, u Site) (visible, embedded []memb
 	for _, m := range all {
 		w.checkRenamed(m, byName[m.name()])
 		switch {
-		case !w.dominates(m, byName[m.name()]):
+		case !w.direction.getsName(&m, byName[m.name()]):
 		case m.hiddenBy == "":
 			visible = append(visible, m)
 		default:
@@ -153,25 +154,4 @@ func (w *Walker) fieldAnnotations(field gotype.Field) annotation.List {
 	tagged := annotation.TaggedField{Tag: field.Tag, KeyPos: keyPos, IsList: field.IsList()}
 	others := w.direction.libraryKeywords(tagged, own)
 	return append(own, annotation.CheckKeywords(w.Log, others, model.OnField)...)
-}
-
-// dominates reports whether m wins over the other fields of its name, as in encoding/json:
-// by being the least deeply embedded or, at one depth, the only one that a tag names.
-func (r *Resolver) dominates(m member, sameName []member) bool {
-	rank := func(m member) int {
-		if m.json.Name != "" {
-			return 2 * len(m.Path)
-		}
-		return 2*len(m.Path) + 1
-	}
-	if slices.ContainsFunc(sameName, func(other member) bool { return rank(other) < rank(m) }) {
-		return false
-	}
-	ties := func(other member) bool { return rank(other) == rank(m) && !m.IsSame(other.Member) }
-	if slices.ContainsFunc(sameName, ties) {
-		r.Warnf(m.site.Pos, "two fields at one depth are named %q, so both are left out, as encoding/json does; rename one",
-			m.name())
-		return false
-	}
-	return true
 }

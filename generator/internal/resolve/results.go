@@ -18,6 +18,9 @@ func (w results) named(t *types.Named, u Site) *model.Type {
 	if family := w.familyOf(t); family != nil {
 		return w.withTypeOverrides(t, family.Result(t, insideLibrary{w.Walker, u}), u)
 	}
+	if u.choices == (choices{}) && library.IsStream(t) {
+		return w.Unsupported(t, u, "is a stream, which a model cannot read", "annotate a function that collects it")
+	}
 	if marshaled := w.resolveMarshaled(t, u); marshaled != nil {
 		return marshaled
 	}

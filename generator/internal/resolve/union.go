@@ -9,6 +9,7 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/gotype"
 	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/internal/spell"
+	"github.com/toolgen/toolgen/runtime/codec"
 )
 
 func (w *Walker) resolveUnion(t *types.Named, u Site) *model.Type {
@@ -46,7 +47,7 @@ func (w *Walker) addVariant(choice *model.Choice, t *types.Named, byPointer bool
 	if !w.CanName(t) {
 		variant.Type = w.Unsupported(t, u, "is a variant that cannot be named from package "+w.Pkg.Name(), "export it")
 	} else {
-		variant.Type = w.Type(t, u)
+		variant.Type = w.direction.variant(w.Type(t, u), choice.Tag, u)
 	}
 	if slices.ContainsFunc(choice.Variants, func(other model.Variant) bool { return other.Name == variant.Name }) {
 		w.errorIn(u, fmt.Sprintf("two variants are named %q", variant.Name), "rename one with //toolgen:schema variant=")
@@ -60,7 +61,7 @@ func (r *Resolver) checkVariant(tag string, t *model.Type, u Site) {
 	shape := t.Underlying()
 	switch {
 	case shape.Kind == model.Invalid, t.Kind == model.Raw, t.Kind == model.Opaque: // A result's variant may write itself.
-	case shape.Kind != model.Struct || t.Kind != model.Ref:
+	case shape.Kind != model.Struct || t != t.Unwrapped():
 		r.Unsupported(t.Go, u, "is a variant but not a plain struct, so it has no place for the tag", "wrap it in a struct")
 	default:
 		for _, field := range shape.Fields {
@@ -70,4 +71,20 @@ func (r *Resolver) checkVariant(tag string, t *model.Type, u Site) {
 			}
 		}
 	}
+}
+
+// variant refuses a default, since the model must name the variant that it means.
+func (w arguments) variant(t *model.Type, _ string, _ Site) *model.Type {
+	w.CheckNoDefault(t, "a variant")
+	return t
+}
+
+// variant puts a list or a scalar into an object, which has a place for the tag.
+func (w results) variant(t *model.Type, tag string, u Site) *model.Type {
+	isObject := t.Kind == model.Ref && t.Underlying().Kind == model.Struct
+	if isObject || t.Kind == model.Invalid || t.Kind == model.Raw || t.Kind == model.Opaque {
+		return t
+	}
+	value := &model.Field{Name: codec.VariantKey(tag), Type: t, Pos: w.Position(u.Pos)}
+	return &model.Type{Kind: model.Struct, Go: t.Go, Object: &model.Object{Fields: []*model.Field{value}}}
 }

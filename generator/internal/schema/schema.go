@@ -21,6 +21,10 @@ func Parameters(tool *model.Tool) string {
 // Output returns the schema of a tool's result, or "" if that is not JSON. It
 // promises only what the encoder guarantees, so it has no enums or bounds.
 func Output(tool *model.Tool) string {
+	if tool.Returns == model.HTTPReply && len(tool.Result.Fields) > 0 {
+		b := newBuilder(tool.Result, true)
+		return b.finish(b.reply(tool.Result))
+	}
 	if tool.Returns != model.JSON {
 		return ""
 	}
@@ -79,6 +83,22 @@ func isLarge(t *model.Type) bool {
 func (b *builder) root(t *model.Type) *jsonschema.Schema {
 	s := b.structure(t.Underlying())
 	constrain(s, t) // An alias may add its own.
+	for _, example := range t.Unwrapped().Examples {
+		s.Examples = append(s.Examples, json.RawMessage(example.JSON))
+	}
+	return s
+}
+
+// reply returns the schema of an HTTP reply: one of its values, or else text.
+func (b *builder) reply(t *model.Type) *jsonschema.Schema {
+	s := new(jsonschema.Schema)
+	for _, field := range t.Fields {
+		value := b.schema(field.Type.NotNil())
+		if !slices.ContainsFunc(s.AnyOf, func(other *jsonschema.Schema) bool { return render(other) == render(value) }) {
+			s.AnyOf = append(s.AnyOf, value)
+		}
+	}
+	s.AnyOf = append(s.AnyOf, &jsonschema.Schema{Type: "string"})
 	return s
 }
 
@@ -237,6 +257,13 @@ func (b *builder) variant(tag string, variant model.Variant) *jsonschema.Schema 
 	s.Properties.Set(tag, &jsonschema.Schema{Type: "string", Enum: []any{variant.Name}})
 	_ = s.Properties.MoveToFront(tag) // It has just been set.
 	s.Required = slices.Insert(s.Required, 0, tag)
+	for _, example := range variant.Type.Examples {
+		members := strings.TrimPrefix(example.JSON, "{")
+		if members != "}" {
+			members = "," + members
+		}
+		s.Examples = append(s.Examples, json.RawMessage("{"+model.Quote(tag)+":"+model.Quote(variant.Name)+members))
+	}
 	return s
 }
 

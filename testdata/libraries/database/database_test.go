@@ -18,7 +18,8 @@ func TestValuesSurviveTheWireFormatOfPostgres(t *testing.T) {
 	const sent = `{"text":"","bool":false,"int2":-32768,"int4":0,"int8":9007199254740993,"uint32":4294967295,` +
 		`"uint64":18446744073709551615,"float4":0.1,"float8":1e+21,"numeric":12345678901234567890.120,` +
 		`"uuid":"6ba7b810-9dad-11d1-80b4-00c04fd430c8","date":"2026-03-01",` +
-		`"timestamp":"2026-03-01T10:30:00+01:00","timestamptz":"2026-03-01T10:30:00+01:00"}`
+		`"timestamp":"2026-03-01T10:30:00+01:00","timestamptz":"2026-03-01T10:30:00+01:00",` +
+		`"time":"24:00:00.000000","interval":"14 mon -2 day 100:30:00.000001"}`
 	table := new(Table)
 	tools := NewTools(table)
 	check.Runs(t, tools, "store", sent)
@@ -27,6 +28,7 @@ func TestValuesSurviveTheWireFormatOfPostgres(t *testing.T) {
 	for oid, column := range map[uint32]any{
 		pgtype.TextOID: &row.Text, pgtype.Int8OID: &row.Int8, pgtype.NumericOID: &row.Numeric,
 		pgtype.UUIDOID: &row.UUID, pgtype.DateOID: &row.Date, pgtype.TimestampOID: &row.Timestamp,
+		pgtype.TimeOID: &row.Time, pgtype.IntervalOID: &row.Interval,
 	} {
 		data, err := types.Encode(oid, pgtype.BinaryFormatCode, column, []byte{})
 		require.NoError(t, err)
@@ -42,7 +44,7 @@ func TestNullAndAbsentAreNotValid(t *testing.T) {
 	nulls := check.Runs(t, tools, "load", `{}`)
 	var columns map[string]*json.RawMessage
 	require.NoError(t, json.Unmarshal([]byte(nulls), &columns))
-	require.Len(t, columns, 14)
+	require.Len(t, columns, 16)
 	for name, value := range columns {
 		assert.Nil(t, value, name)
 	}
@@ -62,6 +64,14 @@ func TestInfinitiesInResults(t *testing.T) {
 	}}), "load", `{}`)
 	columns := gjson.Get(result, "[numeric,date,timestamp,timestamptz]")
 	assert.Equal(t, `["NaN","infinity","-infinity","infinity"]`, columns.Raw)
+}
+
+func TestTextsOfPostgres(t *testing.T) {
+	table := new(Table)
+	check.Runs(t, NewTools(table), "store", `{"time":"00:00:01.5","interval":"1 year 2 mons 3 days -00:00:04"}`)
+	assert.Equal(t, pgtype.Time{Microseconds: 1_500_000, Valid: true}, table.Row.Time)
+	assert.Equal(t, pgtype.Interval{Months: 14, Days: 3, Microseconds: -4_000_000, Valid: true}, table.Row.Interval)
+	assert.Equal(t, `"<(1,2),3>"`, check.Runs(t, NewTools(table), "area", `{}`))
 }
 
 func TestNumericInAnyNotation(t *testing.T) {
@@ -101,6 +111,8 @@ func TestRefusals(t *testing.T) {
 		{"store", `{"numeric":-100.5}`, "numeric: must be at least -100"},
 		{"store", `{"numeric":"NaN"}`, "numeric: must be a number"},
 		{"store", `{"numeric":1e999999999}`, "numeric: must be a number of at most 1000 digits"},
+		{"store", `{"time":"25:00:00"}`, "time: must match"},
+		{"store", `{"interval":"9999999999 days 00:00:00"}`, "interval: must match"},
 		{"store", `{"uuid":"12"}`, "uuid: must be"},
 		{"store", `{"date":"2026-03-01T00:00:00Z"}`, "date: must be a date"},
 		{"echo", `{"google":"urn:uuid:6ba7b810-9dad-11d1-80b4-00c04fd430c8"}`, "google: must be"},

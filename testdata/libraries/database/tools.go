@@ -30,6 +30,8 @@ type Row struct {
 	Date        pgtype.Date        `json:"date"`
 	Timestamp   pgtype.Timestamp   `json:"timestamp"`
 	Timestamptz pgtype.Timestamptz `json:"timestamptz"`
+	Time        pgtype.Time        `json:"time"`
+	Interval    pgtype.Interval    `json:"interval"`
 }
 
 // Values has the types that travel as strings, and their nullable forms.
@@ -62,3 +64,8 @@ func (t *Table) Load() Row { return t.Row }
 //
 //toolgen:tool
 func Echo(values Values) Values { return values }
+
+// Area returns a value that only Postgres has a text for.
+//
+//toolgen:tool
+func Area() pgtype.Circle { return pgtype.Circle{P: pgtype.Vec2{X: 1, Y: 2}, R: 3, Valid: true} }

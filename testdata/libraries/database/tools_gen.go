@@ -19,17 +19,25 @@ const _ = codec.IsAtLeastVersion3
 
 // NewTools returns the package's tools.
 func NewTools(table *Table) *runtime.Toolset {
-	return codec.NewToolset(func(d *codec.Decoder, name string) runtime.Binding {
-		switch name {
-		case ToolStore:
-			return codec.BindMethod(d, table, decodeRow, runStore)
-		case ToolLoad:
-			return codec.BindMethod(d, table, codec.NoArguments, runLoad)
-		case ToolEcho:
-			return codec.Bind(d, decodeValues, runEcho)
-		}
-		return nil
-	}, storeTool, loadTool, echoTool)
+	return codec.NewToolset(
+		func(d *codec.Decoder, name string) runtime.Binding {
+			switch name {
+			case ToolStore:
+				return codec.BindMethod(d, table, decodeRow, runStore)
+			case ToolLoad:
+				return codec.BindMethod(d, table, codec.NoArguments, runLoad)
+			case ToolEcho:
+				return codec.Bind(d, decodeValues, runEcho)
+			case ToolArea:
+				return codec.Bind(d, codec.NoArguments, runArea)
+			}
+			return nil
+		},
+		storeTool,
+		loadTool,
+		echoTool,
+		areaTool,
+	)
 }
 
 // ToolStore is the name of the tool that calls [Table.Store].
@@ -52,7 +60,9 @@ var storeTool = runtime.Definition{
 		"uuid": {"anyOf": [{"type": "string", "format": "uuid"}, {"type": "null"}]},
 		"date": {"anyOf": [{"type": "string", "format": "date"}, {"type": "null"}]},
 		"timestamp": {"anyOf": [{"type": "string", "format": "date-time"}, {"type": "null"}]},
-		"timestamptz": {"anyOf": [{"type": "string", "format": "date-time"}, {"type": "null"}]}
+		"timestamptz": {"anyOf": [{"type": "string", "format": "date-time"}, {"type": "null"}]},
+		"time": {"description": "A time of day, such as \"09:30:00\".", "anyOf": [{"type": "string", "pattern": "^(([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,6})?|24:00:00(\\.0{1,6})?)$"}, {"type": "null"}]},
+		"interval": {"description": "An interval that ends in hours, minutes and seconds, such as \"01:30:00\" or \"1 mon 2 days 00:00:00\".", "anyOf": [{"type": "string", "pattern": "^(-?[0-9]{1,6} years? )?(-?[0-9]{1,8} mons? )?(-?[0-9]{1,8} days? )?-?[0-9]{1,9}:[0-5][0-9]:[0-5][0-9](\\.[0-9]{1,6})?$"}, {"type": "null"}]}
 	}, "additionalProperties": false}`),
 }
 
@@ -76,7 +86,13 @@ var rowFields = codec.NewFields([]codec.Field{
 	{Name: "date", Nullable: true},
 	{Name: "timestamp", Nullable: true},
 	{Name: "timestamptz", Nullable: true},
+	{Name: "time", Nullable: true},
+	{Name: "interval", Nullable: true},
 })
+
+var rowTimePattern = codec.NewPattern(`^(([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](\.[0-9]{1,6})?|24:00:00(\.0{1,6})?)$`)
+
+var rowIntervalPattern = codec.NewPattern(`^(-?[0-9]{1,6} years? )?(-?[0-9]{1,8} mons? )?(-?[0-9]{1,8} days? )?-?[0-9]{1,9}:[0-5][0-9]:[0-5][0-9](\.[0-9]{1,6})?$`)
 
 func decodeRow(d *codec.Decoder, v *Row) {
 	for obj := d.Object(rowFields); obj.Next(); {
@@ -158,6 +174,18 @@ func decodeRow(d *codec.Decoder, v *Row) {
 				v.Timestamptz.Time = d.Time()
 				v.Timestamptz.Valid = true
 			}
+		case "time":
+			if !d.Null() {
+				text := d.String()
+				d.Pattern(rowTimePattern)
+				d.Scan(text, &v.Time)
+			}
+		case "interval":
+			if !d.Null() {
+				text := d.String()
+				d.Pattern(rowIntervalPattern)
+				d.Scan(text, &v.Interval)
+			}
 		}
 	}
 }
@@ -183,8 +211,10 @@ var loadTool = runtime.Definition{
 		"uuid": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 		"date": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 		"timestamp": {"anyOf": [{"type": "string"}, {"type": "null"}]},
-		"timestamptz": {"anyOf": [{"type": "string"}, {"type": "null"}]}
-	}, "required": ["text", "bool", "int2", "int4", "int8", "uint32", "uint64", "float4", "float8", "numeric", "uuid", "date", "timestamp", "timestamptz"]}`),
+		"timestamptz": {"anyOf": [{"type": "string"}, {"type": "null"}]},
+		"time": {"anyOf": [{"type": "string"}, {"type": "null"}]},
+		"interval": {"anyOf": [{"type": "string"}, {"type": "null"}]}
+	}, "required": ["text", "bool", "int2", "int4", "int8", "uint32", "uint64", "float4", "float8", "numeric", "uuid", "date", "timestamp", "timestamptz", "time", "interval"]}`),
 }
 
 func runLoad(_ context.Context, e *codec.Encoder, table *Table, _ *struct{}) error {
@@ -265,6 +295,16 @@ func encodeRow(e *codec.Encoder, v *Row) {
 		e.Key("timestamptz").JSON(&v.Timestamptz)
 	} else {
 		e.Key("timestamptz").Null()
+	}
+	if v.Time.Valid {
+		e.Key("time").SQLText(v.Time)
+	} else {
+		e.Key("time").Null()
+	}
+	if v.Interval.Valid {
+		e.Key("interval").SQLText(v.Interval)
+	} else {
+		e.Key("interval").Null()
 	}
 	e.EndObject()
 }
@@ -426,4 +466,25 @@ func encodeValues(e *codec.Encoder, v *Values) {
 		}
 	}
 	e.EndObject()
+}
+
+// ToolArea is the name of the tool that calls [Area].
+const ToolArea = "area"
+
+var areaTool = runtime.Definition{
+	Name:        ToolArea,
+	Description: "Returns a value that only Postgres has a text for.",
+	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+	Output:      codec.Schema(`{"anyOf": [{"type": "string"}, {"type": "null"}]}`),
+}
+
+func runArea(_ context.Context, e *codec.Encoder, _ *struct{}) error {
+	result := Area()
+	codec.Returned(e, result)
+	if result.Valid {
+		e.SQLText(result)
+	} else {
+		e.Null()
+	}
+	return nil
 }

@@ -20,7 +20,10 @@ func TestMistakes(t *testing.T) {
 		"is a stream",
 		"give the field a JSON name",
 		"anypb.Any can hold any message",
+		"Embedding has no exported fields",
 		"cannot be part of an object",
+		"pgtype.Circle has no form in JSON",
+		"pgtype.Range[pgtype.Date] has no form in JSON",
 	}
 	require.Len(t, result.Diagnostics, len(want))
 	for i, diagnostic := range result.Diagnostics {

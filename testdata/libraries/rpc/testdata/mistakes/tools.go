@@ -3,6 +3,7 @@ package mistakes
 
 import (
 	"connectrpc.com/connect"
+	"github.com/jackc/pgx/v5/pgtype"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/protobuf/types/known/anypb"
 
@@ -39,3 +40,8 @@ func Store(open *openpb.Transfer, opaque *opaquepb.Transfer, packed *anypb.Any) 
 //
 //toolgen:tool
 func Both() (response *connect.Response[openpb.Commit], cached bool) { return nil, false }
+
+// Takes and returns types whose field Valid would show.
+//
+//toolgen:tool
+func Reserve(area pgtype.Circle, label string) (none pgtype.Range[pgtype.Date]) { return none }

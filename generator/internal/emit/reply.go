@@ -1,0 +1,29 @@
+package emit
+
+import "github.com/dave/jennifer/jen"
+
+// reply returns the statements that write the value of a REST client's response, or else deal with its status and its
+// body. Each path returns.
+func (e *emitter) reply(t *tool) []jen.Code {
+	var code []jen.Code
+	response := place{code: e.id("result")}
+	for _, field := range t.Result.Fields {
+		at := response.field(field.Selector[0].Name)
+		isSet := at.value().Op("!=").Nil()
+		if field.Type.NotNil() != field.Type {
+			at = at.pointee(field.Type.Go)
+		}
+		code = append(code, jen.If(isSet).Block(append(e.encode(field.Type.NotNil(), at, e.id("e")), jen.Return(jen.Nil()))...))
+	}
+	fields := []jen.Code{
+		jen.Id("Status").Op(":").Add(e.id("result")).Dot("StatusCode").Call(),
+		jen.Id("Body").Op(":").Add(e.id("result")).Dot("Body"),
+	}
+	if t.Reply.HidesValue {
+		fields = append(fields, jen.Id("HidesValue").Op(":").True())
+	}
+	if t.Reply.HidesError {
+		fields = append(fields, jen.Id("HidesError").Op(":").True())
+	}
+	return append(code, jen.Return(e.id("e").Dot("Reply").Call(e.codec("Reply").Values(fields...))))
+}

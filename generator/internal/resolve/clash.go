@@ -1,0 +1,72 @@
+package resolve
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// This file decides among the fields of a struct that have one name.
+
+// getsName goes as encoding/json does: m must be the least deeply embedded field of its name or, at one depth, the only
+// one that a tag names.
+func (w results) getsName(m *member, sameName []member) bool {
+	rank := func(m member) int {
+		if m.json.Name != "" {
+			return 2 * len(m.Path)
+		}
+		return 2*len(m.Path) + 1
+	}
+	if slices.ContainsFunc(sameName, func(other member) bool { return rank(other) < rank(*m) }) {
+		return false
+	}
+	ties := func(other member) bool { return rank(other) == rank(*m) && !m.IsSame(other.Member) }
+	if slices.ContainsFunc(sameName, ties) {
+		w.Warnf(m.site.Pos, "two fields at one depth are named %q, so both are left out, as encoding/json does; rename one",
+			m.name())
+		return false
+	}
+	return true
+}
+
+// getsName lets a less deeply embedded field take the place of m, as Go does. It notes the rivals at m's own depth,
+// which are a mistake unless keep= leaves the name out. A field that the host fills is a rival too, since a client may
+// send either field.
+func (arguments) getsName(m *member, sameName []member) bool {
+	for _, other := range sameName {
+		switch isSet := other.hiddenBy == "" || strings.HasPrefix(other.hiddenBy, "from="); {
+		case len(other.Path) < len(m.Path):
+			return false
+		case len(other.Path) == len(m.Path) && isSet && !m.IsSame(other.Member):
+			m.rivals = append(m.rivals, other)
+		}
+	}
+	return true
+}
+
+// checkNoClash reports whether m has no rival among the kept arguments and the fields that the host fills. If it has
+// one, that is an error, which is reported for the first of them.
+func (w arguments) checkNoClash(m member, kept []member, u Site) bool {
+	rivals := slices.DeleteFunc(slices.Clone(m.rivals), func(rival member) bool {
+		return rival.hiddenBy == "" && !slices.ContainsFunc(kept, func(k member) bool { return k.IsSame(rival.Member) })
+	})
+	// A clash that name= causes has a message of its own.
+	isReported := m.annotations.Has("name") || slices.ContainsFunc(rivals, func(rival member) bool {
+		return rival.hiddenBy == "" && (slices.Compare(rival.Index, m.Index) < 0 || rival.annotations.Has("name"))
+	})
+	if len(rivals) > 0 && !isReported {
+		w.errorIn(w.enter(u, "."+m.goPath(), m.Field().Var),
+			fmt.Sprintf("its name %q is also that of %s, so one of the two would be lost", m.name(), rivals[0].goPath()),
+			"rename one, or mark one skip")
+	}
+	return len(rivals) == 0
+}
+
+// goPath returns the Go names that lead to m, such as Paging.Page.
+func (m member) goPath() string {
+	names := make([]string, len(m.Path))
+	for i, field := range m.Path {
+		names[i] = field.Name()
+	}
+	return strings.Join(names, ".")
+}

@@ -1,0 +1,40 @@
+package codec
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"unicode/utf8"
+)
+
+// Reply is an HTTP reply from which a generated REST client has parsed no successful value.
+type Reply struct {
+	Status int
+	Body   []byte
+	// These say that the tool leaves out fields of the values of a success, or of a failure. A body in JSON or XML
+	// could hold such a field, so the model does not get it.
+	HidesValue, HidesError bool
+}
+
+// Reply makes the body of a 2xx reply the result, or OK if it has none. For any other status it returns an error
+// with that status and the body.
+func (e *Encoder) Reply(reply Reply) error {
+	if reply.Status/100 != 2 {
+		return fmt.Errorf("HTTP status %d: %s", reply.Status, cmp.Or(reply.text(reply.HidesError), "(no body)"))
+	}
+	e.Text(cmp.Or(reply.text(reply.HidesValue), "OK"))
+	return nil
+}
+
+// text returns as much of the body as the model may read.
+func (r Reply) text(hidesFields bool) string {
+	switch content := bytes.TrimSpace(bytes.TrimPrefix(r.Body, []byte("\ufeff"))); {
+	case len(content) == 0:
+		return ""
+	case !utf8.Valid(content):
+		return fmt.Sprintf("(a body of %d bytes that is not text)", len(r.Body))
+	case hidesFields && bytes.ContainsAny(content[:1], "{[<"):
+		return fmt.Sprintf("(a body of %d bytes that is not shown, since its form is not the declared one)", len(r.Body))
+	}
+	return string(r.Body)
+}

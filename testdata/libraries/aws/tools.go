@@ -1,0 +1,15 @@
+// Package aws has tools that are the methods of a client of the AWS SDK for Go v2.
+package aws
+
+import _ "github.com/aws/aws-sdk-go-v2/service/sqs"
+
+//go:generate go tool toolgen
+
+// Lists the queues.
+//
+//toolgen:use sqs.Client.ListQueues readonly
+//toolgen:result keep=QueueUrls,NextToken
+
+// Deletes a queue with its messages.
+//
+//toolgen:use sqs.Client.DeleteQueue destructive
