@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -60,30 +58,12 @@ type model struct {
 	hasSpareMark bool // The parameters leave room for two marks in the history.
 }
 
-var staleThinking = regexp.MustCompile(`(?is)(signature|prefix|bound|binding).*thinking|` +
-	`thinking.*(signature|prefix|bound|binding|cannot be modified)`)
-
-// send asks once more without the history's thinking if the service refuses that. The newest models tie thinking to all
-// that came before it, so it goes stale when a step's tools or messages are changed.
 func (m *model) send(ctx context.Context, step provider.Step, reply *provider.Reply) (runtime.Message, error) {
-	message, err := m.post(ctx, step, false, reply)
-	failure, ok := errors.AsType[*runtime.ServiceError](err)
-	if ok && failure.Status == http.StatusBadRequest && staleThinking.MatchString(failure.Message) &&
-		slices.ContainsFunc(step.Turns, hasThinking) {
-		reply.Restart()
-		return m.post(ctx, step, true, reply)
-	}
-	return message, err
-}
-
-func (m *model) post(
-	ctx context.Context, step provider.Step, dropThinking bool, reply *provider.Reply,
-) (runtime.Message, error) {
-	body, err := json.Marshal(m.body(step, dropThinking))
+	body, err := json.Marshal(m.body(step))
 	if err != nil {
 		return runtime.Message{}, err
 	}
-	reader := &reader{reply: reply, thinkingDropped: dropThinking}
+	reader := &reader{reply: reply}
 	if step.Stream || m.alwaysStream {
 		err = m.endpoint.stream(ctx, body, reader)
 	} else {
@@ -101,7 +81,7 @@ type tool struct {
 	DeferLoading bool            `json:"defer_loading,omitempty"`
 }
 
-func (m *model) body(step provider.Step, dropThinking bool) map[string]any {
+func (m *model) body(step provider.Step) map[string]any {
 	body := maps.Clone(m.members)
 
 	tools := m.own("tools")
@@ -127,7 +107,7 @@ func (m *model) body(step provider.Step, dropThinking bool) map[string]any {
 		body["system"] = system
 	}
 
-	messages := encodeTurns(step.Turns, dropThinking)
+	messages := encodeTurns(step.Turns)
 	// Bedrock and Vertex AI may refuse cache_control at the top level. On the last block it means the same everywhere.
 	if control := m.params.Get("cache_control"); control.IsObject() && markLastBlock(messages, control.Raw) {
 		delete(body, "cache_control")

@@ -15,8 +15,7 @@ import (
 
 // reader assembles a Messages turn.
 type reader struct {
-	reply           *provider.Reply
-	thinkingDropped bool // The request left out the history's thinking.
+	reply *provider.Reply
 
 	id         string
 	blocks     []*block
@@ -92,7 +91,7 @@ func isCutShort(b *block) bool {
 
 func (r *reader) restart() {
 	r.reply.Restart()
-	*r = reader{reply: r.reply, thinkingDropped: r.thinkingDropped}
+	*r = reader{reply: r.reply}
 }
 
 // start reads a whole message, or the nearly empty one that a stream starts with.
@@ -157,15 +156,14 @@ func (r *reader) update(message, usage gjson.Result) {
 // echo is the form of [runtime.Echo] on this API: the blocks as they were sent, except that each call's id, name and
 // arguments are in the message alone.
 type echo struct {
-	Container       string           `json:"container,omitempty"`
-	ThinkingDropped bool             `json:"thinking_dropped,omitempty"`
-	Content         []map[string]any `json:"content"`
+	Container string           `json:"container,omitempty"`
+	Content   []map[string]any `json:"content"`
 }
 
 // message returns the turn, once all of the reply has been read.
 func (r *reader) message() runtime.Message {
 	var message runtime.Message
-	kept := echo{Container: r.container, ThinkingDropped: r.thinkingDropped}
+	kept := echo{Container: r.container}
 	onlyThinking := true
 	for _, b := range r.blocks {
 		members := b.members()

@@ -47,17 +47,8 @@ type referenceBlock struct {
 	ToolName string `json:"tool_name"`
 }
 
-// encodeTurns returns a history as messages. Thinking is left out of every turn if dropThinking is set, and otherwise
-// out of the turns before the last one that was asked for in that way, since its own thinking is tied to their absence.
-func encodeTurns(turns []provider.Turn, dropThinking bool) []message {
-	thinkingFrom := 0
-	for i, turn := range turns {
-		if dropThinking {
-			thinkingFrom = i + 1
-		} else if gjson.Get(turn.Echo, "thinking_dropped").Bool() {
-			thinkingFrom = i
-		}
-	}
+// encodeTurns returns a history as messages.
+func encodeTurns(turns []provider.Turn) []message {
 	var messages []message
 	for i, turn := range turns {
 		next := message{Role: "user"}
@@ -70,7 +61,7 @@ func encodeTurns(turns []provider.Turn, dropThinking bool) []message {
 			if i+2 < len(turns) && turns[i+2].Role == runtime.RoleUser && hasCallsFromCode(turn) {
 				turn.Echo = ""
 			}
-			next = message{"assistant", assistantBlocks(turn, i >= thinkingFrom)}
+			next = message{"assistant", assistantBlocks(turn)}
 		case runtime.RoleTool:
 			next.Content = resultBlocks(turn.Results, hasCallsFromCode(turns[i-1]))
 		}
@@ -83,7 +74,7 @@ func encodeTurns(turns []provider.Turn, dropThinking bool) []message {
 
 // assistantBlocks returns a model's turn as the service sent it. A turn that another service made, or that the
 // application has edited, is written from its text and calls.
-func assistantBlocks(turn provider.Turn, withThinking bool) []any {
+func assistantBlocks(turn provider.Turn) []any {
 	var blocks []any
 	echoed := echoedBlocks(turn)
 	if len(echoed) == 0 || !turn.Says(summarize(echoed)) {
@@ -99,7 +90,7 @@ func assistantBlocks(turn provider.Turn, withThinking bool) []any {
 			members["input"] = json.RawMessage(calls[0].Arguments)
 			blocks, calls = append(blocks, members), calls[1:]
 		case kind == "text" && strings.TrimSpace(block.Get("text").Str) == "": // The API sends these, and refuses them.
-		case isThinking(block) && !withThinking:
+		case isThinking(block) && turn.StaleReasoning:
 		default:
 			blocks = append(blocks, json.RawMessage(block.Raw))
 		}
@@ -124,8 +115,6 @@ func summarize(blocks []gjson.Result) (text string, calls int) {
 }
 
 func isThinking(block gjson.Result) bool { return strings.HasSuffix(block.Get("type").Str, "thinking") }
-
-func hasThinking(turn provider.Turn) bool { return slices.ContainsFunc(echoedBlocks(turn), isThinking) }
 
 // hasCallsFromCode reports whether code that the service runs has called a tool in a turn.
 func hasCallsFromCode(turn provider.Turn) bool {

@@ -95,7 +95,7 @@ func Results(
 			return tools.Dispatch(ctx, call)
 		})
 	var contents []*genai.Content
-	encoded, err := json.Marshal(encodeTurns(turns))
+	encoded, err := json.Marshal(encodeTurns(turns, false))
 	if err := cmp.Or(err, json.Unmarshal(encoded, &contents)); err != nil {
 		return nil, errors.Join(err, stopped)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"slices"
 
 	"google.golang.org/genai"
@@ -27,7 +28,7 @@ const maxContinuations = 32
 func GenerateContent(
 	client *genai.Client, name string, config *genai.GenerateContentConfig, options ...Option,
 ) runtime.Model {
-	m := &model{name: name, config: ownConfig(config)}
+	m := &model{name: name, config: ownConfig(config), isGemini3: gemini3OrLater.MatchString(name)}
 	api, err := m.connect(client)
 	if err != nil {
 		return provider.Failing(err)
@@ -39,7 +40,11 @@ type model struct {
 	models *genai.Models
 	name   string
 	config *genai.GenerateContentConfig
+	// isGemini3 says that the model is Gemini 3 or later, which refuses the unsigned calls that Gemini 2.0 makes.
+	isGemini3 bool
 }
+
+var gemini3OrLater = regexp.MustCompile(`gemini-([3-9]|\d\d|[a-z-]+-latest)`)
 
 func (m *model) connect(client *genai.Client) (provider.API, error) {
 	api, err := describeAPI(m.config)
@@ -104,7 +109,7 @@ func (m *model) configFor(step provider.Step) (*genai.GenerateContentConfig, err
 		}
 		config.SystemInstruction, declarations = nil, nil
 	}
-	for _, content := range encodeTurns(step.Turns) {
+	for _, content := range encodeTurns(step.Turns, m.isGemini3) {
 		contents = append(contents, content)
 	}
 	switch {

@@ -95,7 +95,8 @@ type functionResponse struct {
 	Parts    []any          `json:"parts,omitempty"`
 }
 
-func encodeTurns(turns []provider.Turn) []content {
+// encodeTurns returns a history as contents. For mustSign, see [modelParts].
+func encodeTurns(turns []provider.Turn, mustSign bool) []content {
 	var contents []content
 	for _, turn := range turns {
 		next := content{Role: genai.RoleUser}
@@ -103,7 +104,7 @@ func encodeTurns(turns []provider.Turn) []content {
 		case runtime.RoleSystem, runtime.RoleUser:
 			next.Parts = textAndMedia(turn.Text, turn.Media)
 		case runtime.RoleAssistant:
-			next = content{genai.RoleModel, modelParts(turn)}
+			next = content{genai.RoleModel, modelParts(turn, mustSign)}
 		case runtime.RoleTool:
 			for _, result := range turn.Results {
 				next.Parts = append(next.Parts, resultPart(result))
@@ -127,30 +128,40 @@ func textAndMedia(text string, media []runtime.Media) []any {
 	return parts
 }
 
-// standInSignature is what the API takes in place of a thought signature on the calls of another model.
-const standInSignature = "skip_thought_signature_validator"
+// standInSignature is what the API takes in place of a thought signature on the calls of another model. A signature is
+// bytes, so the words are sent in base64.
+var standInSignature = []byte("skip_thought_signature_validator")
 
 // modelParts returns a model's turn as the service sent it. A turn that another service made, or that the application
-// has edited, is written from its text and calls.
-func modelParts(turn provider.Turn) []any {
+// has edited, is written from its text and calls. With mustSign, a turn whose calls came unsigned gets the stand-in.
+func modelParts(turn provider.Turn, mustSign bool) []any {
 	var parts []any
 	echoed := gjson.Get(turn.Echo, "parts").Array()
 	if len(echoed) == 0 || !turn.Says(summarize(echoed)) {
-		parts = textAndMedia(turn.Text, nil)
+		parts, mustSign = textAndMedia(turn.Text, nil), true
 		echoed = slices.Repeat([]gjson.Result{gjson.Parse(`{"functionCall":{}}`)}, len(turn.Calls))
-		if len(echoed) > 0 {
-			echoed[0] = gjson.Parse(`{"functionCall":{},"thoughtSignature":"` + standInSignature + `"}`)
-		}
 	}
 	calls := turn.Calls
 	for _, value := range echoed {
-		if !isCall(value) {
+		if !isCall(value) && !turn.StaleReasoning {
 			parts = append(parts, json.RawMessage(value.Raw))
 			continue
 		}
 		members := provider.Members(value.Raw)
-		members["functionCall"] = functionCall{calls[0].ID, calls[0].Name, json.RawMessage(calls[0].Arguments)}
-		parts, calls = append(parts, members), calls[1:]
+		if turn.StaleReasoning {
+			delete(members, "thoughtSignature")
+		}
+		if isCall(value) {
+			isFirst := len(calls) == len(turn.Calls) // Only the first call of a turn is signed.
+			if isFirst && (turn.StaleReasoning || mustSign && value.Get("thoughtSignature").Str == "") {
+				members["thoughtSignature"] = standInSignature
+			}
+			members["functionCall"] = functionCall{calls[0].ID, calls[0].Name, json.RawMessage(calls[0].Arguments)}
+			calls = calls[1:]
+		} else if len(members) == 0 || value.Get("text").Raw == `""` {
+			continue // The part held only a signature.
+		}
+		parts = append(parts, members)
 	}
 	return parts
 }

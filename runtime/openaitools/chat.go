@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
-	"sync/atomic"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
@@ -52,15 +51,12 @@ type chat struct {
 	params   parameters
 	tools    *toolList
 	format   chatFormat
-	// alternates says that the model's template wants the user and the assistant to take turns.
-	alternates atomic.Bool
 }
 
 var (
 	mistralID = regexp.MustCompile(`^[A-Za-z0-9]{9}$`)
 	// alternatingModel matches Mistral's families, such as Devstral and Mixtral, and Gemma.
 	alternatingModel = regexp.MustCompile(`(?i)[sx]tral|gemma`)
-	wrongRoleOrder   = regexp.MustCompile(`(?i)message_order|unexpected role|must alternate|successive (user|assistant)`)
 )
 
 // fitTo adapts the requests to what is known of the service and the model, and describes the result.
@@ -80,7 +76,7 @@ func (c *chat) fitTo(address *url.URL) provider.API {
 		needsSignature: isUnder(address, "googleapis.com"),
 	}
 	isMistral := isUnder(address, "mistral.ai")
-	c.alternates.Store(isMistral || alternatingModel.MatchString(model))
+	api.AlternateRoles = isMistral || alternatingModel.MatchString(model)
 	if isMistral {
 		api.ForeignID = mistralID
 	}
@@ -92,23 +88,9 @@ func (c *chat) fitTo(address *url.URL) provider.API {
 	return api
 }
 
-// send asks once more if the service refuses the order of the roles, since a server may give a model any name.
 func (c *chat) send(ctx context.Context, step provider.Step, reply *provider.Reply) (runtime.Message, error) {
 	format := c.format
-	format.alternate = c.alternates.Load()
-	message, err := c.post(ctx, step, format, reply)
-	if failure, ok := errors.AsType[*runtime.ServiceError](err); ok && !format.alternate &&
-		wrongRoleOrder.MatchString(failure.Error()) {
-		c.alternates.Store(true)
-		reply.Restart()
-		return c.send(ctx, step, reply)
-	}
-	return message, err
-}
-
-func (c *chat) post(
-	ctx context.Context, step provider.Step, format chatFormat, reply *provider.Reply,
-) (runtime.Message, error) {
+	format.alternate = step.AlternateRoles
 	messages := withInstructions(c.params.Get("messages"), step.Instructions, "text")
 	for _, message := range format.messages(step.Turns) {
 		messages = append(messages, message)

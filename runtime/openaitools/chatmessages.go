@@ -185,7 +185,11 @@ func chatResults(results []provider.Result) []chatMessage {
 // assistant adds a turn's text and calls to its echo.
 func (f chatFormat) assistant(turn provider.Turn) chatMessage {
 	echo := readChatEcho(turn.Echo)
-	if turn.Echo == "" && f.needsSignature {
+	needsSignature := f.needsSignature || len(echo.Calls) > 0
+	if turn.StaleReasoning {
+		echo = chatEcho{chatExtras: chatExtras{Images: echo.Images}}
+	}
+	if needsSignature && len(echo.Calls) == 0 {
 		echo.Calls = []callExtras{{json.RawMessage(standInSignature)}}
 	}
 	message := chatMessage{Role: "assistant", chatExtras: echo.chatExtras}

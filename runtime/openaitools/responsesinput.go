@@ -93,13 +93,19 @@ func outputItems(turn provider.Turn, storeOff bool) (items []any, callers []json
 			items = append(items, inputMessage{"message", "assistant", turn.Text})
 		}
 	}
-	// A service that stores nothing cannot look reasoning up by its id. Once such an item is left out, the ids of the
-	// items that belong to it are refused too.
 	count := len(output)
-	if storeOff || echo.Get("store").Type == gjson.False {
+	switch {
+	case turn.StaleReasoning && slices.ContainsFunc(output, isBoundToAccount):
+		// The calls that the service ran itself are refused without their reasoning, and cannot go without their ids.
+		output = slices.DeleteFunc(output, func(item gjson.Result) bool {
+			return isBoundToAccount(item) || isHostedCall(item)
+		})
+	case storeOff || echo.Get("store").Type == gjson.False:
+		// A service that stores nothing cannot look reasoning up by its id.
 		output = slices.DeleteFunc(output, isReasoningReference)
 	}
 	for _, item := range output {
+		// Once reasoning is left out, the ids of the items that belong to it are refused too.
 		kind := item.Get("type").Str
 		dropID := len(output) < count && (kind == "message" || kind == "function_call")
 		if kind != "function_call" && !dropID {
@@ -125,6 +131,18 @@ func callerOf(call gjson.Result) json.RawMessage {
 		return json.RawMessage(caller.Raw)
 	}
 	return nil
+}
+
+// isBoundToAccount reports whether only the account that made an item can send it back.
+func isBoundToAccount(item gjson.Result) bool {
+	return item.Get("type").Str == "reasoning" || item.Get("encrypted_content").Str != ""
+}
+
+// isHostedCall reports whether an item holds a call that the service ran itself, together with the call's result.
+func isHostedCall(item gjson.Result) bool {
+	return slices.Contains([]string{
+		"web_search_call", "file_search_call", "code_interpreter_call", "image_generation_call", "mcp_call",
+	}, item.Get("type").Str)
 }
 
 // isReasoningReference reports whether an item is reasoning that holds none, either encrypted or in plain text.

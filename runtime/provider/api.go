@@ -40,6 +40,9 @@ type API struct {
 	// LateInstructions says that the service takes system messages anywhere in a history. They then stay in
 	// [Step.Turns], and [Step.Instructions] is empty.
 	LateInstructions bool
+	// AlternateRoles sets [Step.AlternateRoles] from the first request. Otherwise a model sets that once the service
+	// has refused the order of the roles.
+	AlternateRoles bool
 	// UserMedia and ToolMedia report whether the API has a place for a MIME type in a user's message and in a tool's
 	// result. The default for both is PNG, JPEG, GIF, WebP and PDF. Text files are always sent as text.
 	UserMedia, ToolMedia func(mimeType string) bool

@@ -33,6 +33,8 @@ type Turn struct {
 	Results []Result
 	// Echo is the JSON that the adapter put in [runtime.Echo]. It is empty unless this service made the turn.
 	Echo string
+	// StaleReasoning says that the service has refused the reasoning or signatures in Echo, which must not be sent.
+	StaleReasoning bool
 
 	modelText string // The text of an assistant's message, before notes were added.
 }

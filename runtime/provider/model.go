@@ -26,6 +26,9 @@ type Step struct {
 	// Forced says that a forced tool choice in the user's parameters holds for this step. It holds from a user's message
 	// until the model makes a valid call. After that it must be relaxed, or the model could never answer.
 	Forced bool
+	// AlternateRoles says that the user's and the assistant's messages must alternate, and that the user's may not
+	// follow a tool's. See [API.AlternateRoles].
+	AlternateRoles bool
 	// Stream says that the caller wants the reply as a stream.
 	Stream bool
 }
@@ -38,7 +41,7 @@ func (s Step) endsInResults() bool {
 func New(api API, options ...Option) runtime.Model {
 	settings := applyOptions(options)
 	m := &model{api: api, tools: newToolRules(api, settings), limits: settings.reply}
-	m.quirks.Store(new(quirksOf(api)))
+	m.known.Store(new(adjustmentsFor(api)))
 	return m
 }
 
@@ -52,63 +55,76 @@ func (f failing) Respond(context.Context, runtime.Request) (runtime.Message, run
 }
 
 type model struct {
-	api     API
-	tools   toolRules
-	limits  replyLimits
-	refused mediaMemory
-	quirks  atomic.Pointer[quirks]
+	api    API
+	tools  toolRules
+	limits replyLimits
+	known  atomic.Pointer[adjustments] // What the host has been found to need.
 }
 
-// Respond asks for the next turn, and asks again if a refusal reveals a quirk of the host.
+// Respond asks for the next turn. It asks again while one of the [remedies] fits the service's refusal, since the cause
+// stays in the history or the tools, and every later request would fail too.
 func (m *model) Respond(ctx context.Context, request runtime.Request) (runtime.Message, runtime.Usage, error) {
-	for known := *m.quirks.Load(); ; {
-		message, usage, err := m.ask(ctx, request, known)
-		learnt := known.after(err)
-		if learnt == known {
-			return message, usage, err
-		}
-		m.quirks.Store(new(learnt))
-		known = learnt
-	}
-}
-
-// ask sends a request. If the service refuses it over an attachment, it asks again with a note in the attachment's
-// place. The attachment stays in the history, so every later request would otherwise fail too.
-func (m *model) ask(ctx context.Context, request runtime.Request, host quirks) (runtime.Message, runtime.Usage, error) {
-	api, rules := host.fit(m.api, m.tools)
-	step := Step{Forced: awaitsValidCall(request.Messages), Stream: request.Emit != nil}
-	var err error
-	if step.Tools, step.Deferred, err = rules.forRequest(request); err != nil {
-		return runtime.Message{}, runtime.Usage{}, err
-	}
 	reply := &Reply{emit: request.Emit, limits: m.limits, validJSON: m.api.ValidJSON}
-	refused := m.refused.load()
+	adjusted := *m.known.Load()
 	for retried := false; ; retried = true {
-		history := newHistory(api, refused, step.Deferred)
-		if err := history.add(request.Messages); err != nil {
+		step, err := m.stepFor(request, adjusted)
+		if err != nil {
 			return runtime.Message{}, reply.totalUsage(), err
 		}
-		step.Instructions, step.Turns = history.instructions, history.turns
-
-		message, err := m.api.Send(ctx, step, reply)
-		if err = reply.finish(ctx, message, err); err == nil && isEmpty(message) && !reply.stopped && step.endsInResults() {
-			// A loop takes an empty turn after results for the model's end, but only a finish reason shows that it is one.
-			err = &runtime.TurnError{Err: runtime.ErrEmptyTurn, Reason: "the reply has no finish reason either"}
-		}
+		message, err := m.ask(ctx, step, reply)
 		if err == nil {
 			if retried {
-				m.refused.store(refused)
+				m.known.Store(new(adjusted.lasting()))
+			}
+			if adjusted.dropReasoning {
+				message.Echo = withReasoningDropped(message.Echo)
 			}
 			message.Role, message.Echo.Provider = runtime.RoleAssistant, m.api.Name
 			return message, reply.totalUsage(), nil
 		}
-		suspects := refusedAttachments(err, step.Turns, retried)
-		if len(suspects) == 0 {
+		failure, isRefusal := errors.AsType[*runtime.ServiceError](err)
+		var remedy string
+		if isRefusal {
+			remedy = adjusted.applyRemedy(step, failure)
+		}
+		if remedy == "" {
 			return runtime.Message{}, reply.totalUsage(), err
 		}
-		refused = refused.with(suspects)
+		if logger := request.Logger; logger != nil { // The service's message is for Debug, since it may quote the history.
+			logger.WarnContext(ctx, "model request adjusted",
+				"adjustment", remedy, "service", m.api.Name, "status", failure.Status, "code", failure.Code)
+			logger.DebugContext(ctx, "model request refused", "error", failure)
+		}
 		reply.Restart()
 	}
+}
+
+// stepFor brings a request into the form that the host accepts.
+func (m *model) stepFor(request runtime.Request, adjusted adjustments) (Step, error) {
+	api, rules := adjusted.fit(m.api, m.tools)
+	tools, deferred, err := rules.forRequest(request)
+	if err != nil {
+		return Step{}, err
+	}
+	history := newHistory(api, adjusted.refusedMedia, deferred)
+	if err := history.add(request.Messages); err != nil {
+		return Step{}, err
+	}
+	markStaleReasoning(history.turns, adjusted.dropReasoning)
+	return Step{
+		Instructions: history.instructions, Turns: history.turns, Tools: tools, Deferred: deferred,
+		Forced: awaitsValidCall(request.Messages), AlternateRoles: adjusted.alternateRoles, Stream: request.Emit != nil,
+	}, nil
+}
+
+// ask sends one step, and fails unless the turn ended properly.
+func (m *model) ask(ctx context.Context, step Step, reply *Reply) (runtime.Message, error) {
+	message, err := m.api.Send(ctx, step, reply)
+	if err = reply.finish(ctx, message, err); err == nil && isEmpty(message) && !reply.stopped && step.endsInResults() {
+		// A loop takes an empty turn after results for the model's end, but only a finish reason shows that it is one.
+		err = &runtime.TurnError{Err: runtime.ErrEmptyTurn, Reason: "the reply has no finish reason either"}
+	}
+	return message, err
 }
 
 // awaitsValidCall reports whether the model has made nothing but invalid calls since the user last spoke.

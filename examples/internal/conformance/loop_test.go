@@ -214,7 +214,7 @@ func TestAHistoryMovesToAnyOtherProvider(t *testing.T) {
 			assert.NotContains(t, sent.Body.Raw, signature)
 			assert.NotContains(t, sent.Body.Raw, thoughtful().Reasoning)
 			assert.Contains(t, sent.Body.Raw, thoughtful().Text)
-			assert.Equal(t, api.name == "gemini", strings.Contains(sent.Body.Raw, "skip_thought_signature_validator"))
+			assert.Equal(t, api.name == "gemini", strings.Contains(sent.Body.Raw, encoded("skip_thought_signature_validator")))
 			require.Len(t, sent.Calls, 2)
 			assert.Regexp(t, map[bool]string{true: `^$`, false: `^[A-Za-z0-9]{9}$`}[api.name == "gemini"], sent.Calls[0].ID)
 			assert.Equal(t, scripted.Result{ID: sent.Calls[0].ID, Text: `{"apple":1}`}, sent.Results[0])

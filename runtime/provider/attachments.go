@@ -1,16 +1,13 @@
 package provider
 
-// This file finds out which attachments a service has refused, and remembers them.
+// This file finds out which attachments a service has refused.
 
 import (
-	"errors"
 	"hash/maphash"
 	"maps"
-	"net/http"
 	"regexp"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/toolgen/toolgen/runtime"
 )
@@ -38,25 +35,6 @@ func (s attachmentSet) with(more attachmentSet) attachmentSet {
 	return union
 }
 
-// mediaMemory keeps a model's refused attachments between requests, so that each costs one failed request and not one
-// on every step. Forgetting one only costs that request again.
-type mediaMemory struct{ set atomic.Pointer[attachmentSet] }
-
-func (m *mediaMemory) load() attachmentSet {
-	if set := m.set.Load(); set != nil {
-		return *set
-	}
-	return nil
-}
-
-func (m *mediaMemory) store(set attachmentSet) {
-	const maxRemembered = 4096
-	if len(set) > maxRemembered {
-		set = nil
-	}
-	m.set.Store(&set)
-}
-
 // Services have no code for a refused attachment, so these patterns read their messages.
 var (
 	aboutImages = regexp.MustCompile(`(?i)\bimage|_image|\bvision`)
@@ -71,6 +49,12 @@ var (
 	aboutOneFile = regexp.MustCompile(`(?i)\b(format|size|larger?|dimension|animated|corrupt)`)
 	// unreadableImage matches how llama.cpp and Ollama refuse a damaged image, which they may do with the status 500.
 	unreadableImage = regexp.MustCompile(`(?i)failed to (load|decode|process) image|image: unknown format`)
+
+	// aboutAttachments matches the text of any error that may refuse an attachment. The status 413 needs no words.
+	aboutAttachments = regexp.MustCompile(strings.Join([]string{
+		`^model service: 413\b`, aboutImages.String(), aboutFiles.String(), aboutMedia.String(),
+		noMediaSupport.String(), unreadableImage.String(),
+	}, "|"))
 )
 
 // isClearlyAboutMedia reports whether a message refuses an attachment, whatever status came with it.
@@ -78,24 +62,10 @@ func isClearlyAboutMedia(message string) bool {
 	return noMediaSupport.MatchString(message) || unreadableImage.MatchString(message)
 }
 
-// refusesMedia reports whether an error may be a service's refusal of an attachment.
-func refusesMedia(failure *runtime.ServiceError) bool {
-	if isClearlyAboutMedia(failure.Message) {
-		return true
-	}
-	return !failure.Temporary && (failure.Status == http.StatusRequestEntityTooLarge ||
-		aboutImages.MatchString(failure.Message) || aboutFiles.MatchString(failure.Message) ||
-		aboutMedia.MatchString(failure.Message))
-}
-
-// refusedAttachments returns the attachments in turns that err may be about. It first suspects only the latest turn
-// that has any, since the earlier ones have usually been accepted; with all set it suspects every turn.
-func refusedAttachments(err error, turns []Turn, all bool) attachmentSet {
-	failure, ok := errors.AsType[*runtime.ServiceError](err)
-	if !ok || !refusesMedia(failure) {
-		return nil
-	}
-	wholeType := noMediaSupport.MatchString(failure.Message) && !aboutOneFile.MatchString(failure.Message)
+// refusedAttachments returns the attachments in turns that a refusal's message may be about. It suspects only the latest
+// turn that has any, since the earlier ones have usually been accepted; with all set it suspects every turn.
+func refusedAttachments(message string, turns []Turn, all bool) attachmentSet {
+	wholeType := noMediaSupport.MatchString(message) && !aboutOneFile.MatchString(message)
 	find := func(suspect func(runtime.Media) bool) attachmentSet {
 		suspects := attachmentSet{}
 		for _, turn := range slices.Backward(turns) {
@@ -112,7 +82,7 @@ func refusedAttachments(err error, turns []Turn, all bool) attachmentSet {
 		}
 		return suspects
 	}
-	if images := aboutImages.MatchString(failure.Message); images != aboutFiles.MatchString(failure.Message) {
+	if images := aboutImages.MatchString(message); images != aboutFiles.MatchString(message) {
 		named := find(func(m runtime.Media) bool { return strings.HasPrefix(m.MIMEType, "image/") == images })
 		if len(named) > 0 {
 			return named
