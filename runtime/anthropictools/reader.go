@@ -169,7 +169,7 @@ func (r *reader) message() runtime.Message {
 		members := b.members()
 		if b.call != nil {
 			call := b.finishCall()
-			if r.reply.IsResent(call) {
+			if !r.reply.KeepCall(call) {
 				continue
 			}
 			message.Calls = append(message.Calls, call)
@@ -213,7 +213,10 @@ func (b *block) members() map[string]any {
 		}
 	}
 	if input := b.input.String(); input != "" { // The service runs this tool itself.
-		members["input"] = json.RawMessage(provider.ObjectOrEmpty(input))
+		if !gjson.Parse(input).IsObject() || !provider.Sendable(input) {
+			input = "{}"
+		}
+		members["input"] = json.RawMessage(input)
 	}
 	if len(b.citations) > 0 {
 		var citations []json.RawMessage

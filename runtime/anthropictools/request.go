@@ -2,6 +2,7 @@ package anthropictools
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -125,7 +126,7 @@ func resultBlocks(results []provider.Result, textOnly bool) []any {
 	var blocks []any
 	for _, result := range results {
 		if textOnly {
-			result = result.TextOnly()
+			result = withoutMedia(result)
 		}
 		var content []any
 		for _, tool := range result.Found {
@@ -137,6 +138,16 @@ func resultBlocks(results []provider.Result, textOnly bool) []any {
 		blocks = append(blocks, resultBlock{"tool_result", result.Call.ID, content, result.IsError})
 	}
 	return blocks
+}
+
+// withoutMedia returns a result with a note in the place of each attachment.
+func withoutMedia(result provider.Result) provider.Result {
+	for _, m := range result.Media {
+		result.Text += fmt.Sprintf("\n\n[The tool also returned a file of type %s, %d bytes, which code cannot receive.]",
+			m.MIMEType, len(m.Data))
+	}
+	result.Media = nil
+	return result
 }
 
 func contentBlocks(text string, media []runtime.Media) []any {

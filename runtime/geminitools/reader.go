@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -22,11 +23,13 @@ type reader struct {
 	continues bool   // A CONTINUATION is followed by another request.
 	token     []byte // The token for that request.
 
+	continued    bool          // Some of the parts came from an earlier request.
+	earlierUsage runtime.Usage // The usage of those requests.
+
 	responseID string
 	stableID   bool   // Two chunks in a row have had one id.
-	switchedAt string // The chunk that came with a new id, while it is the only one that has had it.
+	switchedAt string // A chunk with a new id. It starts another try if the next chunk has that id too.
 	firstCall  string // The name and arguments of the request's first call.
-	continued  bool   // Some of the parts came from an earlier request.
 }
 
 // readPart is a part as it was sent, or a run of plain text parts.
@@ -38,7 +41,7 @@ type readPart struct {
 	call      *provider.Call // It is nil unless the part is a call.
 	signature string
 	whole     string // The call's arguments, if they came as an object.
-	byPath    bool   // They come one value at a time instead.
+	byPath    *node  // The arguments, if they come one value at a time instead.
 	inString  bool   // The last of those values has more to come.
 }
 
@@ -52,14 +55,14 @@ func (r *reader) Event(data string) error {
 }
 
 // watchForRestart discards the turn so far when a gateway starts the stream again under a new id, since the calls of
-// both tries must not all run. Some gateways give each chunk an id of its own, so a new id counts only if ids have been
-// seen to last, or if it comes after the turn's end or with a call that has come before.
+// both tries must not all run. Some gateways give each chunk an id of its own. So a new id starts a try only if two
+// chunks have shared an id, if the turn has ended, or if the chunk repeats the turn's first call.
 func (r *reader) watchForRestart(chunk gjson.Result) {
 	id, switchedAt := chunk.Get("responseId").Str, r.switchedAt
 	parts := chunk.Get("candidates.0.content.parts")
 	changed, previous := id != r.responseID, r.responseID
 	if id == "" || changed && previous != "" && !hasPart(parts, isContent) {
-		return // A chunk that holds nothing shows no new try, and must not hide the one that the next chunk shows.
+		return // An empty chunk is ignored, so that the next chunk's id is compared with the old id.
 	}
 	r.responseID, r.stableID, r.switchedAt = id, r.stableID || !changed, ""
 	switch {
@@ -103,7 +106,7 @@ func (r *reader) restart() {
 // nextRequest prepares for the request that continues the turn, and returns its token.
 func (r *reader) nextRequest() []byte {
 	token := r.token
-	r.reply.Continue()
+	r.earlierUsage, r.reply.Ended, r.reply.Closed = r.reply.Usage, false, false
 	r.token, r.responseID, r.switchedAt, r.firstCall, r.continued = nil, "", "", "", true
 	return token
 }
@@ -147,12 +150,14 @@ func (r *reader) candidate(candidate gjson.Result) {
 // usage reads the request's counts so far. A chunk may have the object and no counts in it.
 func (r *reader) usage(usage gjson.Result) {
 	thoughts := usage.Get("thoughtsTokenCount").Int()
-	r.reply.Usage = cmp.Or(runtime.Usage{
-		Input:     usage.Get("promptTokenCount").Int() + usage.Get("toolUsePromptTokenCount").Int(),
-		Cached:    usage.Get("cachedContentTokenCount").Int(),
-		Output:    usage.Get("candidatesTokenCount").Int() + thoughts,
-		Reasoning: thoughts,
-	}, r.reply.Usage)
+	input := usage.Get("promptTokenCount").Int() + usage.Get("toolUsePromptTokenCount").Int()
+	cached, output := usage.Get("cachedContentTokenCount").Int(), usage.Get("candidatesTokenCount").Int()+thoughts
+	if earlier := r.earlierUsage; input+cached+output > 0 {
+		r.reply.Usage = runtime.Usage{
+			Input: earlier.Input + input, Cached: earlier.Cached + cached,
+			Output: earlier.Output + output, Reasoning: earlier.Reasoning + thoughts,
+		}
+	}
 }
 
 // addPart joins plain text to the text before it. A part with anything more, such as a signature, stays a part of its
@@ -182,7 +187,7 @@ func (r *reader) addCall(value gjson.Result) {
 	function := value.Get("functionCall")
 	name, arguments, pieces := function.Get("name").Str, function.Get("args"), function.Get("partialArgs")
 	if r.open != nil && name != "" {
-		if r.open.whole == "" && !r.open.byPath {
+		if r.open.whole == "" && r.open.byPath == nil {
 			r.reply.Fail(runtime.ErrBrokenTurn, "a call stopped after its name")
 		}
 		r.closeCall()
@@ -204,13 +209,23 @@ func (r *reader) addCall(value gjson.Result) {
 	}
 	for piece := range pieces.Values() {
 		if piece.IsObject() {
-			r.open.call.AddAt(piece.Get("jsonPath").Str, partialValue(piece))
-			r.open.byPath, r.open.inString = true, piece.Get("willContinue").Bool()
+			r.addPartial(piece)
 		}
 	}
 	if !function.Get("willContinue").Bool() {
 		r.closeCall()
 	}
+}
+
+// addPartial adds an entry of partialArgs to the open call.
+func (r *reader) addPartial(piece gjson.Result) {
+	if r.open.byPath == nil {
+		r.open.byPath = new(node)
+	}
+	if path := piece.Get("jsonPath").Str; !r.open.byPath.addAt(path, partialValue(piece), r.reply) {
+		r.reply.Fail(runtime.ErrBrokenTurn, fmt.Sprintf("a streamed argument does not fit its path %.64q", path))
+	}
+	r.open.inString = piece.Get("willContinue").Bool()
 }
 
 // partialValue returns the JSON of an entry of partialArgs. An empty string is sent as no value at all.
@@ -225,7 +240,9 @@ func (r *reader) closeCall() {
 	if r.open.inString {
 		r.reply.Fail(runtime.ErrBrokenTurn, "a call ended inside a string")
 	}
-	if !r.open.byPath {
+	if r.open.byPath != nil {
+		r.open.call.Add(string(r.open.byPath.appendJSON(nil)))
+	} else {
 		r.open.call.AddJSON(cmp.Or(r.open.whole, "{}"))
 	}
 	r.open = nil
@@ -253,7 +270,7 @@ func (r *reader) message() runtime.Message {
 		if p.call != nil {
 			call := runtime.Call{ID: p.call.ID, Name: p.call.Name, Arguments: p.call.Arguments()}
 			// Most calls have no id here, but no two have the same signature.
-			if r.reply.IsResent(runtime.Call{ID: cmp.Or(call.ID, p.signature), Name: call.Name, Arguments: call.Arguments}) {
+			if !r.reply.KeepCall(runtime.Call{ID: cmp.Or(call.ID, p.signature), Name: call.Name, Arguments: call.Arguments}) {
 				continue
 			}
 			message.Calls = append(message.Calls, call)

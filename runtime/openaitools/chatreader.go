@@ -156,7 +156,7 @@ func (r *chatReader) message() runtime.Message {
 
 	message, echo := runtime.Message{Text: r.text.String()}, r.reasoning.echo()
 	for _, call := range r.calls.list {
-		if whole := (runtime.Call{ID: call.ID, Name: call.Name, Arguments: call.Arguments()}); !r.reply.IsResent(whole) {
+		if whole := (runtime.Call{ID: call.ID, Name: call.Name, Arguments: call.Arguments()}); r.reply.KeepCall(whole) {
 			message.Calls = append(message.Calls, whole)
 			echo.Calls = append(echo.Calls, callExtras{json.RawMessage(call.extra)})
 		}

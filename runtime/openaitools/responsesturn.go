@@ -32,7 +32,7 @@ func (r *responsesReader) message() runtime.Message {
 		switch kind := item.kind(); {
 		case kind == "function_call":
 			call := r.call(item)
-			if r.reply.IsResent(call) {
+			if !r.reply.KeepCall(call) {
 				continue
 			}
 			message.Calls = append(message.Calls, call)

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/toolgen/toolgen/internal/jsontree"
 	"github.com/toolgen/toolgen/runtime"
 )
 
@@ -20,7 +19,6 @@ type Call struct {
 	position int
 	text     Text
 	objects  objectScanner
-	tree     jsontree.Value // The arguments, if they come by path.
 	reported bool
 }
 
@@ -40,24 +38,24 @@ func (r *Reply) Calls() []runtime.Call {
 	var calls []runtime.Call
 	r.seen = nil
 	for _, call := range r.calls {
-		if whole := (runtime.Call{ID: call.ID, Name: call.Name, Arguments: call.Arguments()}); !r.IsResent(whole) {
+		if whole := (runtime.Call{ID: call.ID, Name: call.Name, Arguments: call.Arguments()}); r.KeepCall(whole) {
 			calls = append(calls, whole)
 		}
 	}
 	return calls
 }
 
-// IsResent is for readers that cannot use [Reply.Calls], because they keep more with each call. It reports whether a
-// stream has already given a call with this id, name and arguments, or gives elsewhere the arguments that this one
-// lacks. Ask once about each call of the finished turn, and leave out those that were resent.
-func (r *Reply) IsResent(call runtime.Call) bool {
+// KeepCall is for readers that cannot use [Reply.Calls], because they keep more with each call. Give it each call of the
+// finished turn once. It records the call and reports true, unless the stream has resent the call: it has already given
+// one with this id, name and arguments, or gives elsewhere the arguments that this one lacks.
+func (r *Reply) KeepCall(call runtime.Call) bool {
 	if !r.streamed || call.ID == "" {
-		return false
+		return true
 	}
 	if r.seen == nil {
 		r.seen = map[runtime.Call]bool{}
 		for _, added := range r.calls {
-			if added.objects.arguments != "" || added.tree != nil {
+			if added.objects.arguments != "" {
 				r.seen[runtime.Call{ID: added.ID, Name: added.Name, Arguments: placeholder}] = true
 			}
 		}
@@ -65,7 +63,7 @@ func (r *Reply) IsResent(call runtime.Call) bool {
 	call.Arguments = compact(cmp.Or(call.Arguments, placeholder))
 	resent := r.seen[call]
 	r.seen[call] = true
-	return resent
+	return !resent
 }
 
 // Add appends a piece of the arguments' text, or all of it.
@@ -87,9 +85,6 @@ func (c *Call) read(added string) {
 
 // Arguments returns the arguments so far.
 func (c *Call) Arguments() string {
-	if c.tree != nil {
-		return jsontree.Text(c.tree)
-	}
 	if s := &c.objects; c.reply.streamed && s.count > 1 && s.depth == 0 && !s.irregular {
 		return cmp.Or(s.arguments, placeholder)
 	}
@@ -107,7 +102,7 @@ func (c *Call) report(text string) {
 	})
 }
 
-// reportRest reports arguments that were held back, because they came by path or could have been a placeholder.
+// reportRest reports arguments that were held back, because they could have been a placeholder.
 func (c *Call) reportRest() {
 	if !c.reported && c.reply.emit != nil {
 		c.report(c.Arguments())

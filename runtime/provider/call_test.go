@@ -49,7 +49,6 @@ func TestArgumentsThatDisagreeStayInvalid(t *testing.T) {
 	}
 }
 
-// FuzzCall checks that valid arguments never change, wherever a stream cuts them.
 func TestCallsLeaveOutWhatAStreamResent(t *testing.T) {
 	reply := &Reply{streamed: true}
 	reply.AddCall("a", "purge")
@@ -65,6 +64,7 @@ func TestCallsLeaveOutWhatAStreamResent(t *testing.T) {
 	}, reply.Calls())
 }
 
+// FuzzCall checks that valid arguments never change, wherever a stream cuts them.
 func FuzzCall(f *testing.F) {
 	f.Add(`{"a":{"b":"\\"},`, `"c":"}{"}`)
 	f.Add(`[{},`, `{}]`)
@@ -73,22 +73,4 @@ func FuzzCall(f *testing.F) {
 			require.Equal(t, first+second, arguments)
 		}
 	})
-}
-
-func TestArgumentsByPath(t *testing.T) {
-	reply := new(Reply)
-	call := reply.AddCall("", "f")
-	for _, piece := range [][2]string{
-		{"$.z.a", `"\ud83d"`}, {"$.rows[0]['a.b']", "9007199254740993"}, {"$.z.a", `"\ude42"`}, {`$["z"].b`, "null"},
-	} {
-		call.AddAt(piece[0], piece[1])
-	}
-	assert.Nil(t, reply.failure)
-	assert.Equal(t, `{"z":{"a":"\ud83d\ude42","b":null},"rows":[{"a.b":9007199254740993}]}`, call.Arguments())
-
-	for _, path := range []string{"z", "$.z.b", "$.z.a.deeper", "$.rows[2]", "$.rows.name", "$.z[0]", "$..", "$"} {
-		reply.failure = nil
-		call.AddAt(path, "1")
-		assert.ErrorIs(t, reply.failure, runtime.ErrBrokenTurn, path)
-	}
 }

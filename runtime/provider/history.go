@@ -53,12 +53,6 @@ type Result struct {
 	Found []profile.Tool
 }
 
-// TextOnly returns the result with a note in the place of each attachment.
-func (r Result) TextOnly() Result {
-	r.Text, r.Media = withNotes(r.Text, toolMediaNote, r.Media), nil
-	return r
-}
-
 // history turns messages into turns for one API.
 type history struct {
 	api      API
@@ -155,7 +149,7 @@ func (h *history) addAssistant(message runtime.Message) error {
 	}
 	for _, call := range message.Calls {
 		turn.Calls = append(turn.Calls, runtime.Call{
-			ID: h.callID(call, own), Name: legalName(call.Name), Arguments: ObjectOrEmpty(call.Arguments),
+			ID: h.callID(call, own), Name: legalName(call.Name), Arguments: objectOrEmpty(call.Arguments),
 		})
 	}
 	if !isBlank(turn.Text) || len(turn.Calls) > 0 || turn.Echo != "" {
@@ -174,7 +168,7 @@ func (h *history) addResults(results []runtime.Result) {
 	for i, result := range results {
 		call := &calls[i]
 		if result.Arguments != "" {
-			call.Arguments = ObjectOrEmpty(result.Arguments)
+			call.Arguments = objectOrEmpty(result.Arguments)
 		}
 		if size := len(call.Arguments); result.Outcome == runtime.NotRun && size <= room {
 			room -= size

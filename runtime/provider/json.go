@@ -98,8 +98,8 @@ func Sendable(text string) bool {
 	}
 }
 
-// ObjectOrEmpty returns text if it is a [Sendable] object, and otherwise {}.
-func ObjectOrEmpty(text string) string {
+// objectOrEmpty returns text if it is a [Sendable] object, and otherwise {}.
+func objectOrEmpty(text string) string {
 	if strings.HasPrefix(strings.TrimSpace(text), "{") && Sendable(text) {
 		return text
 	}

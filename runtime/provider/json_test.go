@@ -42,12 +42,12 @@ func FuzzText(f *testing.F) {
 
 func TestObjectOrEmpty(t *testing.T) {
 	for _, arguments := range []string{` { "b": 1, "a": 1.0 } `, `{"s":"\ud83d\ude42"}`, `{"s":"\\ud83d"}`} {
-		assert.Equal(t, arguments, ObjectOrEmpty(arguments))
+		assert.Equal(t, arguments, objectOrEmpty(arguments))
 	}
 	for _, arguments := range []string{
 		"", "null", "[]", `"{}"`, "{}{}", `{"a":1,}`, `{"s":"\uDE42"}`, "{\"s\":\"\xff\"}",
 		`{"a":` + strings.Repeat("[", 20<<20),
 	} {
-		assert.Equal(t, "{}", ObjectOrEmpty(arguments))
+		assert.Equal(t, "{}", objectOrEmpty(arguments))
 	}
 }

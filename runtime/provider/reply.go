@@ -85,16 +85,11 @@ func (r *Reply) Fail(cause error, reason string) {
 	}
 }
 
-// Continue prepares for another request that adds to the same turn.
-func (r *Reply) Continue() {
-	r.earlier = r.totalUsage()
-	r.Usage, r.Ended, r.Closed, r.stopped = runtime.Usage{}, false, false, false
-}
-
 // Restart forgets the turn so far, and tells the caller of a stream to discard its deltas. Call it when a stream starts
 // over, as it does when a gateway retries, and before sending a request again. The usage so far still counts.
 func (r *Reply) Restart() {
-	r.Continue()
+	r.earlier = r.totalUsage()
+	r.Usage, r.Ended, r.Closed, r.stopped = runtime.Usage{}, false, false, false
 	r.parts, r.calls, r.seen, r.failure, r.wantsCalls = 0, nil, nil, nil, false
 	if r.emitted {
 		r.emitted = false
