@@ -54,7 +54,9 @@ func (e *endpoint) needsStream() bool {
 // stream sends a body and gives the reply to reader as it arrives.
 func (e *endpoint) stream(ctx context.Context, body []byte, reader *reader) error {
 	var response *http.Response
-	service := e.serviceWith(option.WithRequestBody("application/json", body), option.WithMiddleware(reader.reply.Do))
+	// The reply has its own limit on silence, so the SDK's default is off. A timeout that the client sets still holds.
+	service := e.serviceWith(option.WithRequestBody("application/json", body), option.WithMiddleware(reader.reply.Do),
+		option.WithStreamIdleTimeout(0))
 	if err := service.NewStreaming(ctx, e.typed, option.WithResponseBodyInto(&response)).Err(); err != nil {
 		return reader.reply.Explain(err)
 	}

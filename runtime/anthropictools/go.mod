@@ -3,7 +3,7 @@ module github.com/toolgen/toolgen/runtime/anthropictools
 go 1.26.0
 
 require (
-	github.com/anthropics/anthropic-sdk-go/v2 v2.19.0
+	github.com/anthropics/anthropic-sdk-go/v2 v2.21.0
 	github.com/toolgen/toolgen v0.0.0-20270102061224-edecc280d813
 	github.com/stretchr/testify v1.11.1
 	github.com/tidwall/gjson v1.19.0

@@ -46,6 +46,13 @@ func Messages(client anthropic.Client, params anthropic.MessageNewParams, option
 	}
 	for tool := range m.params.Get("tools").Values() {
 		api.OwnTools = append(api.OwnTools, json.RawMessage(tool.Raw))
+		if tool.Get("strict").Bool() { // The service's own tools, such as bash, have no schema here.
+			schema := cmp.Or(tool.Get("input_schema").Raw, `{"type":"object"}`)
+			api.StrictSchemas = append(api.StrictSchemas, json.RawMessage(schema))
+		}
+	}
+	if schema := m.params.Get("output_config.format.schema"); schema.IsObject() {
+		api.StrictSchemas = append(api.StrictSchemas, json.RawMessage(schema.Raw))
 	}
 	return provider.New(api, options...)
 }
@@ -107,7 +114,10 @@ func (m *model) body(step provider.Step) map[string]any {
 		body["system"] = system
 	}
 
-	messages := encodeTurns(step.Turns)
+	blocks := turnBlocks(step.Turns)
+	dropUnpaired(step.Turns, blocks)
+	dropMissingCallers(blocks)
+	messages := encodeTurns(step.Turns, blocks)
 	// Bedrock and Vertex AI may refuse cache_control at the top level. On the last block it means the same everywhere.
 	if control := m.params.Get("cache_control"); control.IsObject() && markLastBlock(messages, control.Raw) {
 		delete(body, "cache_control")

@@ -2,6 +2,7 @@ package anthropictools_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -10,6 +11,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
+	"time"
 	"unicode/utf8"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
@@ -25,6 +28,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/anthropictools"
+	"github.com/toolgen/toolgen/runtime/profile"
 	"github.com/toolgen/toolgen/runtime/provider/providertest"
 )
 
@@ -128,16 +132,19 @@ func TestAPausedTurnGoesOn(t *testing.T) {
 
 func TestImproperTurns(t *testing.T) {
 	for want, events := range map[string][]string{
-		"cut off (model_context_window_exceeded)": {stop("model_context_window_exceeded")},
+		"too long for the model": {stop("model_context_window_exceeded")},
 		"refused or filtered (refusal: Not that.)": {
 			`{"type":"message_delta","delta":{"stop_reason":"refusal","stop_details":{"explanation":"Not that."}}}`,
 		},
 		"enforced_spend_limit_reached: Spent.": {
 			`{"type":"error","error":{"message":"Spent.","details":{"error_code":"enforced_spend_limit_reached"}}}`,
 		},
-		"a call started twice":         {delta(0, "input_json", `"partial_json":"{"`), start(0, callBlock)},
-		"a block that had not started": {delta(7, "input_json", `"partial_json":"{}"`)},
-		"the stream stopped":           {`{"type":"message_stop"}`},
+		"a call started twice":                       {delta(0, "input_json", `"partial_json":"{"`), start(0, callBlock)},
+		"a block that had not started":               {delta(7, "input_json", `"partial_json":"{}"`)},
+		"calls and no finish reason":                 {`{"type":"message_stop"}`},
+		"cut off (server_timeout)":                   {stop("server_timeout")},
+		"malformed call (schema_enforcement_failed)": {stop("schema_enforcement_failed")},
+		"not known to be a proper end":               {stop("on_hold")},
 	} {
 		reply := providertest.Stream(start(0, callBlock)) + providertest.Stream(append(events, stop("tool_use"))...)
 		_, _, err := providertest.Ask(modelOn(providertest.Replying(reply)), true)
@@ -145,16 +152,201 @@ func TestImproperTurns(t *testing.T) {
 	}
 }
 
-func TestACallNeedsItsArgumentsOrAStopReason(t *testing.T) {
-	const blockStop = `{"type":"content_block_stop","index":0}`
-	ask := func(events ...string) error {
-		stream := providertest.Stream(start(0, callBlock)) + providertest.Stream(append(events, `{"type":"message_stop"}`)...)
-		_, _, err := providertest.Ask(modelOn(providertest.Replying(stream)), true)
-		return err
+// askEveryWay gives a turn to the loop's model and to the functions for a loop of one's own, whole and streamed. It
+// returns each one's error, and the blocks that each would send back.
+func askEveryWay(t *testing.T, reason string, blocks ...string) (sent []string, errs []error) {
+	whole := `{"stop_reason":"` + reason + `","content":[{` + strings.Join(blocks, "},{") + `}]}`
+	var data []string
+	for i, block := range blocks {
+		data = append(data, start(i, block))
 	}
-	require.ErrorIs(t, ask(blockStop), runtime.ErrBrokenTurn)
-	require.NoError(t, ask(blockStop, stop("tool_use")))
-	require.NoError(t, ask(delta(0, "input_json", `"partial_json":"{}"`), blockStop))
+	data = append(data, stop(reason), `{"type":"message_stop"}`)
+	for _, reply := range []string{whole, providertest.Stream(data...)} {
+		transport := providertest.Replying(reply)
+		turn, _, err := providertest.Ask(modelOn(transport), true)
+		if errs = append(errs, err); err == nil {
+			_, _, _ = providertest.Ask(modelOn(transport), true, providertest.Answered(turn)...)
+			sent = append(sent, gjson.Get(transport.Last(), "messages.1.content").Raw)
+		}
+	}
+	note := func(messages []anthropic.MessageParam, err error) {
+		if errs = append(errs, err); err == nil {
+			encoded, err := json.Marshal(messages)
+			require.NoError(t, err)
+			sent = append(sent, gjson.GetBytes(encoded, "0.content").Raw)
+		}
+	}
+	var message anthropic.Message
+	require.NoError(t, json.Unmarshal([]byte(whole), &message))
+	note(anthropictools.Results(t.Context(), nil, &message))
+	var events []anthropic.MessageStreamEventUnion
+	require.NoError(t, json.Unmarshal([]byte("["+strings.Join(data, ",")+"]"), &events))
+	note(anthropictools.StreamResults(t.Context(), nil, events...))
+	return sent, errs
+}
+
+func TestWhichCallsMayRun(t *testing.T) {
+	for _, test := range []struct {
+		reason, block string
+		want          error
+	}{
+		{"tool_use", callBlock, nil},
+		{"end_turn", callBlock, nil},
+		{"", callBlock, runtime.ErrBrokenTurn},
+		{"on_hold", callBlock, runtime.ErrBrokenTurn},
+		{"stop_sequence", callBlock, runtime.ErrCutOff},
+		{"model_context_window_exceeded", callBlock, runtime.ErrContextLimit},
+		{"tool_use", callBlock + `,"toolset_name":"computer"`, runtime.ErrBrokenTurn},
+		{"tool_use", callBlock + `,"toolset_name":null`, nil},
+	} {
+		_, errs := askEveryWay(t, test.reason, test.block)
+		for i, err := range errs {
+			assert.ErrorIs(t, err, test.want, "%s, %s, way %d", test.reason, test.block, i)
+		}
+	}
+}
+
+func TestARefusedTryIsNeitherRunNorSentBack(t *testing.T) {
+	const (
+		text     = `"type":"text","text":"Paying."`
+		search   = `"type":"server_tool_use","id":"s1"`
+		found    = `"type":"web_search_tool_result","tool_use_id":"s1"`
+		fallback = `"type":"fallback","to":{"model":"other"}`
+	)
+	refused := strings.Replace(callBlock, `"a"`, `"refused"`, 1)
+	sent, errs := askEveryWay(t, "tool_use", `"type":"thinking","signature":"x"`, text, search, found, refused, fallback,
+		`"type":"server_tool_use","id":"s2"`, refused, fallback, callBlock)
+	require.NoError(t, errors.Join(errs...))
+	for _, blocks := range sent {
+		assert.JSONEq(t, "[{"+strings.Join([]string{text, search, found, fallback, fallback, callBlock}, "},{")+"}]", blocks)
+	}
+
+	var shown []string
+	reply := providertest.Stream(`{"type":"message_start","message":{"usage":{"input_tokens":5}}}`,
+		start(0, text), start(1, refused), delta(1, "input_json", `"partial_json":"{\"n\":1}"`), start(2, fallback),
+		start(3, callBlock), delta(3, "input_json", `"partial_json":"{\"n\":2}"`), stop("tool_use"))
+	_, usage, err := modelOn(providertest.Replying(reply)).Respond(t.Context(), runtime.Request{
+		Emit: func(event runtime.Event) {
+			if shown = append(shown, fmt.Sprint(event.Position, event.Text)); event.Kind == runtime.TurnRestarted {
+				shown = nil
+			}
+		},
+	})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"0Paying.", `0{"n":2}`}, shown)
+	assert.Equal(t, runtime.Usage{Input: 5}, usage)
+}
+
+func TestServerCallsGoBackOnlyInPairs(t *testing.T) {
+	const (
+		search   = `{"type":"server_tool_use","id":"s"}`
+		found    = `{"type":"web_search_tool_result","tool_use_id":"s"}`
+		call     = `{` + callBlock + `}`
+		fromCode = `{` + callBlock + `,"caller":{"type":"code_execution_20260120","tool_id":"s"}}`
+		text     = `{"type":"text","text":"Hi"}`
+		user     = "the user speaks"
+		edit     = "the first turn is edited"
+	)
+	for name, test := range map[string]struct {
+		history []string
+		want    string // For each of the model's turns, the types of its blocks and the callers that they name.
+	}{
+		"waiting": {[]string{search + "," + call}, "server_tool_use tool_use"},
+		"answered": {
+			[]string{search + "," + call, found + "," + text, user}, "server_tool_use tool_use | web_search_tool_result text",
+		},
+		"interrupted":       {[]string{search + "," + call, user}, "tool_use"},
+		"passed over":       {[]string{search + "," + call, text}, "tool_use | text"},
+		"interrupted later": {[]string{search + "," + call, user, found + "," + text}, "tool_use | text"},
+		"interrupted pause": {[]string{`{"type":"thinking"},` + search, user}, ""},
+		"edited":            {[]string{search + "," + call, found + "," + text, edit}, "text tool_use | text"},
+		"code that waits":   {[]string{search + "," + fromCode, fromCode}, "server_tool_use tool_use s | tool_use s"},
+		"code, interrupted": {[]string{search + "," + fromCode, fromCode, user}, "tool_use | tool_use"},
+		"one id, used again": {
+			[]string{search + "," + call, user, search + "," + found}, "tool_use | server_tool_use web_search_tool_result",
+		},
+	} {
+		var history []runtime.Message
+		for _, entry := range test.history {
+			switch entry {
+			case user:
+				history = append(history, runtime.System("Be brief."))
+			case edit:
+				history[0].Text = "Edited."
+			default:
+				reply := `{"stop_reason":"pause_turn","content":[` + entry + `]}`
+				turn, _, err := providertest.Ask(modelOn(providertest.Replying(reply)), false)
+				require.NoError(t, err)
+				history = append(history, providertest.Answered(turn)...)
+			}
+		}
+		transport := providertest.Replying(`{"stop_reason":"end_turn"}`)
+		_, _, err := providertest.Ask(modelOn(transport), false, history...)
+		require.NoError(t, err)
+		var turns []string
+		for _, content := range gjson.Get(transport.Last(), `messages.#(role=="assistant")#.content`).Array() {
+			var words []string
+			for _, word := range content.Get("#.[type,caller.tool_id]|@flatten").Array() {
+				words = append(words, word.Str)
+			}
+			turns = append(turns, strings.Join(words, " "))
+		}
+		assert.Equal(t, test.want, strings.Join(turns, " | "), name)
+	}
+}
+
+func TestTheParametersHaveTheFirstClaimOnTheStrictBudget(t *testing.T) {
+	optional := func(count int) json.RawMessage {
+		properties := map[string]any{}
+		for i := range count {
+			properties[fmt.Sprint("p", i)] = map[string]string{"type": "string"}
+		}
+		schema, err := json.Marshal(map[string]any{"type": "object", "properties": properties, "additionalProperties": false})
+		require.NoError(t, err)
+		return schema
+	}
+	params := anthropic.MessageNewParams{MaxTokens: 100}
+	params.SetExtraFields(map[string]any{
+		"output_config": map[string]any{"format": map[string]any{"type": "json_schema", "schema": optional(10)}},
+		"tools": []map[string]any{
+			{"name": "strict", "strict": true, "input_schema": optional(10)}, {"name": "loose", "input_schema": optional(10)},
+		},
+	})
+	transport := providertest.Replying(`{"content":[]}`)
+	model := anthropictools.Messages(clientOn(transport), params, anthropictools.WithProfile(profile.AnthropicStrict))
+	_, _, err := model.Respond(t.Context(), runtime.Request{Tools: []runtime.Definition{
+		{Name: "five", Parameters: optional(5)}, {Name: "four", Parameters: optional(4)},
+	}})
+	require.NoError(t, err)
+	assert.JSONEq(t, `["strict","four"]`, gjson.Get(transport.Last(), "tools.#(strict==true)#.name").Raw)
+}
+
+// silentService sends a stream's first event, and the rest after a silence.
+type silentService time.Duration
+
+func (s silentService) RoundTrip(request *http.Request) (*http.Response, error) {
+	body, stream := io.Pipe()
+	go func() {
+		_, _ = io.WriteString(stream, providertest.Stream(start(0, `"type":"text","text":"Hi"`)))
+		select {
+		case <-request.Context().Done():
+		case <-time.After(time.Duration(s)):
+			_, _ = io.WriteString(stream, providertest.Stream(stop("end_turn")))
+		}
+		stream.CloseWithError(request.Context().Err())
+	}()
+	return &http.Response{StatusCode: http.StatusOK, Body: body, Request: request}, nil
+}
+
+func TestTheLimitOnSilenceIsTheAdaptersOwn(t *testing.T) {
+	for silence, want := range map[time.Duration]error{9 * time.Minute: nil, 11 * time.Minute: runtime.ErrReplyLimit} {
+		synctest.Test(t, func(t *testing.T) {
+			client := anthropic.NewClient(option.WithBaseURL("http://127.0.0.1"), option.WithAPIKey("test"),
+				option.WithHTTPClient(&http.Client{Transport: silentService(silence)}))
+			_, _, err := providertest.Ask(anthropictools.Messages(client, anthropic.MessageNewParams{MaxTokens: 100}), true)
+			assert.ErrorIs(t, err, want)
+		})
+	}
 }
 
 func TestALargeMaxTokensIsStreamed(t *testing.T) {
@@ -208,7 +400,8 @@ func TestTheCacheIsFoundBehindATurnOfManyCalls(t *testing.T) {
 
 func TestStaleThinkingIsDroppedOnce(t *testing.T) {
 	thinking := func(signature string) string {
-		return `{"content":[{"type":"thinking","thinking":"","signature":"` + signature + `"},{` + callBlock + `}]}`
+		return `{"stop_reason":"tool_use",
+			"content":[{"type":"thinking","thinking":"","signature":"` + signature + `"},{` + callBlock + `}]}`
 	}
 	const refusal = `{"type":"error","error":{"type":"invalid_request_error",
 		"message":"messages.1.content.0: Invalid signature in thinking block"}}`
@@ -226,7 +419,8 @@ func TestStaleThinkingIsDroppedOnce(t *testing.T) {
 }
 
 func TestCallsFromCodeGetOnlyText(t *testing.T) {
-	transport := providertest.Replying(`{"container":{"id":"box"},"content":[{"type":"server_tool_use","id":"s"},
+	transport := providertest.Replying(`{"stop_reason":"tool_use","container":{"id":"box"},
+		"content":[{"type":"server_tool_use","id":"s"},
 		{` + callBlock + `,"caller":{"type":"code_execution_20260120","tool_id":"s"}}]}`)
 	turn, _, err := providertest.Ask(modelOn(transport), false)
 	require.NoError(t, err)
@@ -331,7 +525,7 @@ func TestTheSDKsSpanHasThePlainTurnsUsage(t *testing.T) {
 // FuzzReplies checks that whatever the reader accepts can be sent back.
 func FuzzReplies(f *testing.F) {
 	f.Add(everyBlock)
-	f.Add(`{"content":[{"type":"text","text":"Hi"},{` + callBlock + `}]}`)
+	f.Add(`{"stop_reason":"tool_use","content":[{"type":"text","text":"Hi"},{` + callBlock + `}]}`)
 	f.Fuzz(func(t *testing.T, reply string) {
 		transport := providertest.Replying(reply)
 		if turn, _, err := providertest.Ask(modelOn(transport), true); err == nil {

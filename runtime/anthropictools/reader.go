@@ -3,6 +3,7 @@ package anthropictools
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +24,8 @@ type reader struct {
 	stopReason string
 	container  string
 	usage      usage
-	// repeatedStart is a second start of the message under its own id. It means a restart once an index is used again.
+	fallbacks  int
+	// repeatedStart is a second message_start with the same id. The stream has restarted if it also uses an index twice.
 	repeatedStart gjson.Result
 }
 
@@ -77,16 +79,10 @@ func (r *reader) Event(data string) error {
 	case "message_delta":
 		r.update(event.Get("delta"), event.Get("usage"))
 	case "message_stop":
-		// Without a stop reason, there must be no doubt that each call is whole.
-		r.reply.Ended, r.reply.Closed = r.reply.Ended || !slices.ContainsFunc(r.blocks, isCutShort), true
+		r.reply.Stop("", "", properEnds...)
+		r.reply.Ended, r.reply.Closed = true, true
 	}
 	return nil
-}
-
-// isCutShort reports whether a block is a call whose arguments have not all come. That the block has stopped shows
-// nothing, since a gateway closes the open block when its own stream breaks off.
-func isCutShort(b *block) bool {
-	return b.call != nil && !b.call.Complete() && len(b.start.Get("input").Map()) == 0
 }
 
 func (r *reader) restart() {
@@ -109,6 +105,9 @@ func (r *reader) open(index string, start gjson.Result) {
 	if !start.IsObject() || !r.reply.AddPart() {
 		return
 	}
+	if start.Get("type").Str == "fallback" {
+		r.dropRefusedTry()
+	}
 	b := &block{start: start}
 	if start.Get("type").Str == "tool_use" {
 		b.call = r.reply.AddCall(start.Get("id").Str, start.Get("name").Str)
@@ -119,6 +118,34 @@ func (r *reader) open(index string, start gjson.Result) {
 	r.blocks, r.byIndex[index] = append(r.blocks, b), b
 	r.reply.Delta(runtime.ReasoningDelta, b.thinking.AddJSON(start.Get("thinking").Raw))
 	r.reply.Delta(runtime.TextDelta, b.text.AddJSON(start.Get("text").Raw))
+}
+
+// maxFallbacks is far above the number of models that a request may name.
+const maxFallbacks = 32
+
+// dropRefusedTry is called when one model has refused and another takes over the turn. The text so far stays, and so
+// do the service's own calls that have their results. The refused model's other calls and its thinking may be neither
+// run nor sent back.
+func (r *reader) dropRefusedTry() {
+	if r.fallbacks++; r.fallbacks > maxFallbacks {
+		r.reply.Fail(runtime.ErrBrokenTurn, "it has too many fallback blocks")
+		return
+	}
+	hadCalls, answered := false, map[string]bool{}
+	for _, b := range r.blocks {
+		hadCalls, answered[b.start.Get("tool_use_id").Str] = hadCalls || b.call != nil, true
+	}
+	r.blocks = slices.DeleteFunc(r.blocks, func(b *block) bool {
+		return b.call != nil || isThinking(b.start) || b.start.Get("type").Str == "connector_text" ||
+			isServerCall(b.start) && !answered[b.start.Get("id").Str]
+	})
+	if hadCalls { // A listener has had their arguments.
+		r.reply.Usage = runtime.Usage{} // The next update counts the whole turn.
+		r.reply.Restart()
+		for _, b := range r.blocks {
+			r.reply.Delta(runtime.TextDelta, b.text.String())
+		}
+	}
 }
 
 func (r *reader) add(b *block, delta gjson.Result) {
@@ -144,10 +171,13 @@ func (r *reader) add(b *block, delta gjson.Result) {
 	}
 }
 
+// properEnds are the stop reasons of a turn that is whole. Gateways may pass on the last two from Chat Completions.
+var properEnds = []string{"end_turn", "tool_use", "stop_sequence", "pause_turn", "compaction", "stop", "tool_calls"}
+
 // update reads a message or its delta.
 func (r *reader) update(message, usage gjson.Result) {
 	reason := message.Get("stop_reason").Str
-	r.reply.Stop(reason, message.Get("stop_details.explanation").Str)
+	r.reply.Stop(reason, message.Get("stop_details.explanation").Str, properEnds...)
 	r.stopReason, r.container = cmp.Or(reason, r.stopReason), cmp.Or(message.Get("container.id").Str, r.container)
 	r.usage.update(usage)
 	r.reply.Usage = r.usage.total()
@@ -165,10 +195,17 @@ func (r *reader) message() runtime.Message {
 	var message runtime.Message
 	kept := echo{Container: r.container}
 	onlyThinking := true
-	for _, b := range r.blocks {
+	for i, b := range r.blocks {
 		members := b.members()
 		if b.call != nil {
 			call := b.finishCall()
+			if toolset := b.start.Get("toolset_name").Str; toolset != "" {
+				r.reply.Fail(runtime.ErrBrokenTurn,
+					fmt.Sprintf("it calls %.64q of the service's %.64q tools, which a toolset cannot answer", call.Name, toolset))
+			}
+			if r.stopReason == "stop_sequence" && i == len(r.blocks)-1 {
+				r.reply.Fail(runtime.ErrCutOff, "a stop sequence came inside a call")
+			}
 			if !r.reply.KeepCall(call) {
 				continue
 			}

@@ -48,8 +48,8 @@ type referenceBlock struct {
 	ToolName string `json:"tool_name"`
 }
 
-// encodeTurns returns a history as messages.
-func encodeTurns(turns []provider.Turn) []message {
+// encodeTurns returns a history as messages. It takes the blocks of each turn, from [turnBlocks].
+func encodeTurns(turns []provider.Turn, blocks [][]gjson.Result) []message {
 	var messages []message
 	for i, turn := range turns {
 		next := message{Role: "user"}
@@ -57,14 +57,9 @@ func encodeTurns(turns []provider.Turn) []message {
 		case runtime.RoleSystem, runtime.RoleUser:
 			next.Content = contentBlocks(turn.Text, turn.Media)
 		case runtime.RoleAssistant:
-			// Calls from the service's code take their results and nothing else. If the user has spoken since, the turn
-			// is sent as plain calls.
-			if i+2 < len(turns) && turns[i+2].Role == runtime.RoleUser && hasCallsFromCode(turn) {
-				turn.Echo = ""
-			}
-			next = message{"assistant", assistantBlocks(turn)}
+			next = message{"assistant", assistantContent(blocks[i], turn.Calls)}
 		case runtime.RoleTool:
-			next.Content = resultBlocks(turn.Results, hasCallsFromCode(turns[i-1]))
+			next.Content = resultBlocks(turn.Results, slices.ContainsFunc(blocks[i-1], isCallFromCode))
 		}
 		if len(next.Content) > 0 {
 			messages = append(messages, next)
@@ -73,33 +68,51 @@ func encodeTurns(turns []provider.Turn) []message {
 	return messages
 }
 
-// assistantBlocks returns a model's turn as the service sent it. A turn that another service made, or that the
-// application has edited, is written from its text and calls.
-func assistantBlocks(turn provider.Turn) []any {
-	var blocks []any
-	echoed := echoedBlocks(turn)
-	if len(echoed) == 0 || !turn.Says(summarize(echoed)) {
-		blocks = contentBlocks(turn.Text, nil)
-		echoed = slices.Repeat([]gjson.Result{gjson.Parse(`{"type":"tool_use"}`)}, len(turn.Calls))
-	}
-	calls := turn.Calls
-	for _, block := range echoed {
-		switch kind := block.Get("type").Str; {
-		case kind == "tool_use":
-			members := provider.Members(block.Raw)
-			members["id"], members["name"] = calls[0].ID, calls[0].Name
-			members["input"] = json.RawMessage(calls[0].Arguments)
-			blocks, calls = append(blocks, members), calls[1:]
-		case kind == "text" && strings.TrimSpace(block.Get("text").Str) == "": // The API sends these, and refuses them.
-		case isThinking(block) && turn.StaleReasoning:
-		default:
-			blocks = append(blocks, json.RawMessage(block.Raw))
+// turnBlocks returns the blocks of each of a model's turns as the service sent them, and none for other turns. A turn
+// that another service made, or that the application has edited, is written from its text and calls.
+func turnBlocks(turns []provider.Turn) [][]gjson.Result {
+	all := make([][]gjson.Result, len(turns))
+	for i, turn := range turns {
+		if turn.Role != runtime.RoleAssistant {
+			continue
 		}
+		blocks := gjson.Get(turn.Echo, "content").Array()
+		if len(blocks) == 0 || !turn.Says(summarize(blocks)) {
+			calls := slices.Repeat([]gjson.Result{gjson.Parse(`{"type":"tool_use"}`)}, len(turn.Calls))
+			blocks = append([]gjson.Result{blockOf(textBlock{"text", turn.Text})}, calls...)
+		}
+		all[i] = slices.DeleteFunc(blocks, func(block gjson.Result) bool {
+			// The API sends blank text, and refuses it.
+			isBlank := block.Get("type").Str == "text" && strings.TrimSpace(block.Get("text").Str) == ""
+			return isBlank || turn.StaleReasoning && isThinking(block)
+		})
 	}
-	return blocks
+	return all
 }
 
-func echoedBlocks(turn provider.Turn) []gjson.Result { return gjson.Get(turn.Echo, "content").Array() }
+func blockOf(value any) gjson.Result {
+	encoded, _ := json.Marshal(value) // It is given only strings and valid JSON.
+	return gjson.ParseBytes(encoded)
+}
+
+// assistantContent puts a turn's calls back into its blocks.
+func assistantContent(blocks []gjson.Result, calls []runtime.Call) []any {
+	for len(calls) == 0 && len(blocks) > 0 && isThinking(blocks[len(blocks)-1]) {
+		blocks = blocks[:len(blocks)-1] // The API refuses a message that ends in thinking.
+	}
+	var content []any
+	for _, block := range blocks {
+		if block.Get("type").Str != "tool_use" {
+			content = append(content, json.RawMessage(block.Raw))
+			continue
+		}
+		members := provider.Members(block.Raw)
+		members["id"], members["name"] = calls[0].ID, calls[0].Name
+		members["input"] = json.RawMessage(calls[0].Arguments)
+		content, calls = append(content, members), calls[1:]
+	}
+	return content
+}
 
 // summarize returns the text of a turn's blocks, and how many calls they hold.
 func summarize(blocks []gjson.Result) (text string, calls int) {
@@ -116,11 +129,6 @@ func summarize(blocks []gjson.Result) (text string, calls int) {
 }
 
 func isThinking(block gjson.Result) bool { return strings.HasSuffix(block.Get("type").Str, "thinking") }
-
-// hasCallsFromCode reports whether code that the service runs has called a tool in a turn.
-func hasCallsFromCode(turn provider.Turn) bool {
-	return gjson.Get(turn.Echo, `content.#(caller.type%"code_execution*")`).Exists() && len(turn.Calls) > 0
-}
 
 func resultBlocks(results []provider.Result, textOnly bool) []any {
 	var blocks []any

@@ -34,7 +34,10 @@ func Config(
 	if err != nil {
 		return nil, err
 	}
-	if len(declarations) == 0 || config.CachedContent != "" {
+	if config.CachedContent != "" {
+		return config, nil
+	}
+	if config.ToolConfig = fitToolConfig(config, len(declarations)); len(declarations) == 0 {
 		return config, nil
 	}
 	tool, schemas := new(genai.Tool), map[string]json.RawMessage{}

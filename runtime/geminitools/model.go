@@ -41,7 +41,8 @@ type model struct {
 	name   string
 	config *genai.GenerateContentConfig
 	// isGemini3 says that the model is Gemini 3 or later, which refuses the unsigned calls that Gemini 2.0 makes.
-	isGemini3 bool
+	isGemini3      bool
+	onDeveloperAPI bool
 }
 
 var gemini3OrLater = regexp.MustCompile(`gemini-([3-9]|\d\d|[a-z-]+-latest)`)
@@ -67,6 +68,7 @@ func (m *model) connect(client *genai.Client) (provider.API, error) {
 		return api, err
 	}
 	api.Name, api.Send = provider.Name(base.JoinPath("/"), "")+"generateContent", m.send
+	m.onDeveloperAPI = client.ClientConfig().Backend == genai.BackendGeminiAPI
 	m.models, err = rawModels(client)
 	return api, err
 }
@@ -112,10 +114,14 @@ func (m *model) configFor(step provider.Step) (*genai.GenerateContentConfig, err
 	for _, content := range encodeTurns(step.Turns, m.isGemini3) {
 		contents = append(contents, content)
 	}
-	switch {
-	case len(config.Tools)+len(declarations) == 0:
-		config.ToolConfig = nil
-	case !step.Forced:
+	config.ToolConfig = fitToolConfig(config, len(declarations))
+	if m.onDeveloperAPI && m.isGemini3 && hasFunctions(config, len(declarations)) &&
+		slices.ContainsFunc(config.Tools, isBuiltIn) {
+		// The service refuses the two kinds of tool together without this setting. Vertex AI and older models refuse it.
+		config.ToolConfig = new(*cmp.Or(config.ToolConfig, new(genai.ToolConfig)))
+		config.ToolConfig.IncludeServerSideToolInvocations = new(true)
+	}
+	if !step.Forced {
 		config.ToolConfig = unforced(config.ToolConfig)
 	}
 	editBody(config, func(body map[string]any) {
@@ -125,22 +131,6 @@ func (m *model) configFor(step provider.Step) (*genai.GenerateContentConfig, err
 		}
 	})
 	return config, nil
-}
-
-// unforced returns a tool configuration that lets the model answer. One allowed name is a forced tool; several are a
-// subset, which stays in force.
-func unforced(config *genai.ToolConfig) *genai.ToolConfig {
-	if config == nil || config.FunctionCallingConfig == nil ||
-		config.FunctionCallingConfig.Mode != genai.FunctionCallingConfigModeAny {
-		return config
-	}
-	config, calling := new(*config), new(*config.FunctionCallingConfig)
-	if config.FunctionCallingConfig = calling; len(calling.AllowedFunctionNames) > 1 {
-		calling.Mode = genai.FunctionCallingConfigModeValidated
-	} else {
-		calling.Mode, calling.AllowedFunctionNames = genai.FunctionCallingConfigModeAuto, nil
-	}
-	return config
 }
 
 func (m *model) post(ctx context.Context, config *genai.GenerateContentConfig, stream bool, reader *reader) error {

@@ -3,6 +3,7 @@ package geminitools_test
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -133,6 +134,7 @@ func TestImproperTurns(t *testing.T) {
 	for want, chunks := range map[string][]string{
 		"malformed call (MALFORMED_FUNCTION_CALL)": {call, finish("MALFORMED_FUNCTION_CALL")},
 		"refused or filtered (RECITATION)":         {call, finish("RECITATION")},
+		"not known to be a proper end":             {call, finish("ON_HOLD")},
 		"the stream stopped":                       {call, finish("FINISH_REASON_UNSPECIFIED")},
 		"INTERNAL: Oops.":                          {call + "\n\n" + bareError},
 		"the prompt was blocked: SAFETY":           {`{"promptFeedback":{"blockReason":"SAFETY"}}`},
@@ -326,4 +328,85 @@ func callsOf(turn runtime.Message) (calls []string) {
 		calls = append(calls, strings.TrimSpace(call.ID+" "+call.Name+" "+call.Arguments))
 	}
 	return calls
+}
+
+func TestCallsNeedAKnownFinishReason(t *testing.T) {
+	for reason, want := range map[string]error{"STOP": nil, "ON_HOLD": runtime.ErrBrokenTurn, "": runtime.ErrBrokenTurn} {
+		reply := `{"candidates":[{"finishReason":"` + reason + `","content":{"parts":[{"functionCall":{"name":"f"}}]}}]}`
+		_, _, err := providertest.Ask(modelOn(t, providertest.Replying(reply), nil), false)
+		require.ErrorIs(t, err, want, reason)
+		var response genai.GenerateContentResponse
+		require.NoError(t, json.Unmarshal([]byte(reply), &response))
+		_, err = geminitools.Results(t.Context(), nil, &response)
+		require.ErrorIs(t, err, want, reason)
+	}
+}
+
+func TestTheStandInSignature(t *testing.T) {
+	const standIn = `"c2tpcF90aG91Z2h0X3NpZ25hdHVyZV92YWxpZGF0b3I="`
+	const refusal = `{"error":{"code":400,"status":"INVALID_ARGUMENT","message":"Corrupted thought signature."}}`
+	const unsigned = `{"functionCall":{"name":"f"}},{"functionCall":{"name":"g"}}`
+	const signed = `{"text":"","thoughtSignature":"b25l"},{"functionCall":{"name":"f"},"thoughtSignature":"dHdv"}`
+	for _, test := range []struct {
+		model, parts string
+		refuses      bool
+		want         string
+	}{
+		{"gemini-2.0-flash", unsigned, false, `[]`},
+		{"gemini-3-flash", unsigned, false, `[` + standIn + `]`},
+		{"gemini-3-flash", signed, false, `["b25l","dHdv"]`},
+		{"gemini-3-flash", signed, true, `[` + standIn + `]`},
+		{"tuned", unsigned, true, `[` + standIn + `]`},
+	} {
+		transport := providertest.Replying(providertest.Stream(parts(test.parts), finish("STOP")), finish("STOP"))
+		if test.refuses {
+			transport.Statuses, transport.Replies = []int{200, 400}, slices.Insert(transport.Replies, 1, refusal)
+		}
+		model := geminitools.GenerateContent(clientOn(t, transport, genai.ClientConfig{}), test.model, nil)
+		_, err := runtime.Loop{Model: model}.Run(t.Context(), runtime.User("Go."))
+		require.NoError(t, err)
+		assert.Equal(t, test.want, gjson.Get(transport.Last(), "contents.1.parts.#.thoughtSignature").Raw, test)
+	}
+}
+
+func TestTheToolConfigBesideABuiltInTool(t *testing.T) {
+	config := &genai.GenerateContentConfig{
+		Tools: []*genai.Tool{{GoogleSearch: &genai.GoogleSearch{}}},
+		ToolConfig: &genai.ToolConfig{
+			FunctionCallingConfig: &genai.FunctionCallingConfig{Mode: genai.FunctionCallingConfigModeAny},
+			RetrievalConfig:       &genai.RetrievalConfig{LanguageCode: "cs"},
+		},
+	}
+	const retrieval, calling = `"retrievalConfig":{"languageCode":"cs"}`, `,"functionCallingConfig":{"mode":"ANY"}`
+	vertex := genai.ClientConfig{Backend: genai.BackendVertexAI, Project: "p", Location: "l"}
+	tools := []runtime.Definition{{Name: "f", Parameters: json.RawMessage(`{"type":"object"}`)}}
+	for _, test := range []struct {
+		client genai.ClientConfig
+		model  string
+		tools  []runtime.Definition
+		want   string
+	}{
+		{genai.ClientConfig{}, "gemini-3-flash", nil, retrieval},
+		{genai.ClientConfig{}, "gemini-flash-latest", tools, retrieval + calling + `,"includeServerSideToolInvocations":true`},
+		{genai.ClientConfig{}, "gemini-2.5-flash", tools, retrieval + calling},
+		{vertex, "gemini-3-flash", tools, retrieval + calling},
+	} {
+		transport := providertest.Replying(finish("STOP"))
+		model := geminitools.GenerateContent(clientOn(t, transport, test.client), test.model, config)
+		_, _, err := model.Respond(t.Context(), runtime.Request{Tools: test.tools})
+		require.NoError(t, err)
+		assert.JSONEq(t, "{"+test.want+"}", gjson.Get(transport.Last(), "toolConfig").Raw, test.model)
+	}
+
+	own, err := geminitools.Config(config, nil)
+	require.NoError(t, err)
+	assert.Equal(t, &genai.ToolConfig{RetrievalConfig: config.ToolConfig.RetrievalConfig}, own.ToolConfig)
+}
+
+func TestComputerUseIsRefusedBeforeSending(t *testing.T) {
+	config := &genai.GenerateContentConfig{Tools: []*genai.Tool{{ComputerUse: &genai.ComputerUse{}}}}
+	_, _, err := providertest.Ask(modelOn(t, providertest.Replying(""), config), false)
+	require.ErrorContains(t, err, "ComputerUse cannot be used")
+	_, err = geminitools.Config(config, nil)
+	require.ErrorContains(t, err, "ComputerUse cannot be used")
 }

@@ -141,10 +141,11 @@ func (r *reader) candidate(candidate gjson.Result) {
 			return
 		}
 	}
-	if reason != "" && reason != "FINISH_REASON_UNSPECIFIED" {
-		r.finished = true
-		r.reply.Stop(reason, candidate.Get("finishMessage").Str)
+	if reason == "FINISH_REASON_UNSPECIFIED" {
+		reason = ""
 	}
+	r.finished = r.finished || reason != ""
+	r.reply.Stop(reason, candidate.Get("finishMessage").Str, "STOP")
 }
 
 // usage reads the request's counts so far. A chunk may have the object and no counts in it.

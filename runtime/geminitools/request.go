@@ -2,6 +2,7 @@ package geminitools
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -29,6 +30,10 @@ var anyService = provider.API{
 // describeAPI adds what a request's configuration says.
 func describeAPI(config *genai.GenerateContentConfig) (provider.API, error) {
 	api := anyService
+	if slices.ContainsFunc(config.Tools, func(tool *genai.Tool) bool { return tool != nil && tool.ComputerUse != nil }) {
+		return api, errors.New("the tool ComputerUse cannot be used: its calls, such as navigate, " +
+			"cannot be told from calls to a toolset")
+	}
 	if choice := config.ToolConfig; choice != nil && choice.FunctionCallingConfig != nil {
 		if names := choice.FunctionCallingConfig.AllowedFunctionNames; len(names) == 1 {
 			api.ForcedTool = names[0]

@@ -459,3 +459,15 @@ func TestEachRequestHasItsOwnTools(t *testing.T) {
 			gjson.Get(transport.Last(), "tools.0.function.[name,description,parameters.properties.n.type]").Raw)
 	}
 }
+
+func TestChatLeavesOutRefusedReasoning(t *testing.T) {
+	const signed = `"reasoning_details":[{"type":"reasoning.encrypted","data":"old"}],
+		"tool_calls":[{"id":"a","function":{"name":"f"},"extra_content":{"google":{"thought_signature":"old"}}}]`
+	transport := &providertest.Replay{Statuses: []int{200, 400}, Replies: []string{
+		whole(signed), `{"error":{"message":"Corrupted thought signature."}}`, ended(),
+	}}
+	_, err := runtime.Loop{Model: chatOn(transport)}.Run(t.Context(), runtime.User("Go."))
+	require.NoError(t, err)
+	assert.NotContains(t, transport.Last(), `"old"`)
+	assert.Contains(t, transport.Last(), "skip_thought_signature_validator")
+}

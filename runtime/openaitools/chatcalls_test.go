@@ -23,6 +23,11 @@ func withID(id, name, arguments string) string { return piece(`"id":"`+id+`"`, n
 // of gives a chunk the id of a response.
 func of(response, chunk string) string { return `{"id":"` + response + `",` + chunk[1:] }
 
+// withRole names the role in a chunk.
+func withRole(chunk string) string {
+	return strings.Replace(chunk, `"delta":{`, `"delta":{`+role+`,`, 1)
+}
+
 const (
 	n1, n2 = `{\"n\":1}`, `{\"n\":2}`
 	role   = `"role":"assistant"`
@@ -73,6 +78,16 @@ var chatCalls = map[string]struct{ want, reply string }{
 	"restart with the same call id": {`a f {"n":2}`, ended(
 		of("1", at(0, "a", "f", "")), of("1", at(0, "", "", "{")), of("2", at(0, "a", "f", n2)))},
 	"restart without ids": {`b f {"n":1}`, ended(opening, at(0, "a", "f", n1), opening, at(0, "b", "f", n1))},
+	"restart under the same id": {`b f {"n":1}`, ended(
+		of("1", withRole(at(0, "a", "f", ""))), of("1", at(0, "", "", n1)),
+		of("1", withRole(at(0, "b", "f", ""))), of("1", at(0, "", "", n1)))},
+	"restart under the same id, after a name": {`b f {"n":1}`, ended(
+		of("1", withRole(at(0, "a", "f", ""))), of("1", withRole(at(0, "b", "f", ""))), of("1", at(0, "", "", n1)))},
+	"the role with each call": {`a f {"n":1}, b f {"n":1}`, ended(
+		of("1", withRole(at(0, "a", "f", ""))), of("1", at(0, "", "", n1)),
+		of("1", withRole(at(1, "b", "f", ""))), of("1", at(1, "", "", n1)))},
+	"the role in every chunk, one index": {`a f {"n":1}, b f {"n":2}`, ended(
+		of("1", withRole(at(0, "a", "f", n1))), of("1", withRole(at(0, "b", "f", n2))))},
 	"the role again": {
 		`a f {"n":1}, b f {"n":1}`,
 		ended(opening, at(0, "a", "f", n1), opening, at(1, "b", "f", n1)),

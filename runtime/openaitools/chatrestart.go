@@ -5,17 +5,19 @@ import "github.com/tidwall/gjson"
 // attempt identifies one try at a turn, as far as a stream shows it.
 type attempt struct {
 	id       string // The id of the response.
-	openings int    // How many opening chunks, which hold only the role, have come after the turn began.
+	openings int    // How often the stream has named the role anew since the turn began.
 }
 
 // attempts follows a stream's tries. A gateway that retries starts the stream again, usually under a new id, and the
 // calls of both tries must not all run. Other gateways give each chunk an id of its own, so a new id proves nothing.
 type attempts struct {
 	current attempt
-	changed bool   // The latest chunk has another id than the one before.
-	stable  bool   // Two chunks in a row have had one id.
-	hadRole bool   // The last delta named the role.
-	unsure  string // The new id of an opening chunk that came before any id had been seen to last.
+	changed bool // The latest chunk has another id than the one before.
+	stable  bool // Two chunks in a row have had one id.
+	hadRole bool // The last delta named the role.
+	// candidateID is the id of a chunk that named the role before any two chunks had shared an id. That chunk began
+	// another try if the next chunk has the same id.
+	candidateID string
 }
 
 func (a *attempts) see(id string) {
@@ -31,26 +33,35 @@ func (r *chatReader) restartsAt(choice *chatChoice) bool {
 	a := &r.attempts
 	hasRole, hadRole := choice.delta.Get("role").Str != "", a.hadRole
 	a.hadRole = hasRole
-	if a.unsure != "" && a.unsure == a.current.id && a.stable {
-		a.unsure = ""
+	if a.candidateID != "" && a.candidateID == a.current.id && a.stable {
+		a.candidateID = ""
 		return true
 	}
 	if r.started && hasRole {
 		// Some services name the role in every chunk, and others again in the last.
 		empty := choice.delta.Get("content").String() == "" && !choice.delta.Get("tool_calls.0").Exists()
-		opening := empty && choice.reason == "" && !r.chunkHasUsage
+		isLast := choice.reason != "" || empty && r.chunkHasUsage
+		opening := empty && !isLast
 		switch {
 		case a.changed && a.stable && (opening || !empty && !hadRole):
 			return true
 		case a.changed && opening:
-			a.unsure = a.current.id
+			a.candidateID = a.current.id
 			a.current.openings++
-		case opening && !hadRole:
+		case !isLast && (!hadRole || r.abandonsCall(choice.delta.Get("tool_calls.0"))):
 			a.current.openings++
 		}
 	}
 	return len(r.calls.list) > 0 && r.calls.list[0].attempt != a.current &&
 		r.replacesCall(choice.delta.Get("tool_calls.0"))
+}
+
+// abandonsCall reports whether an entry of tool_calls only names a call, at the index of a call that is not yet whole.
+func (r *chatReader) abandonsCall(value gjson.Result) bool {
+	piece := readCallPiece(value)
+	earlier := r.calls.byIndex[piece.index]
+	return earlier != nil && !earlier.Complete() && piece.id != "" && piece.id != earlier.ID &&
+		piece.name != "" && piece.arguments.String() == ""
 }
 
 // replacesCall reports whether an entry of tool_calls starts a call at an index that an earlier try has used.

@@ -137,7 +137,7 @@ func ResponsesResults(
 	}
 	turns, stopped := ownLoop.Answer(ctx, reader.reply, reader.message(), tools.Dispatch)
 	var items []responses.ResponseInputItemUnionParam
-	for _, item := range inputItems(turns, false) {
+	for _, item := range inputItems(provider.Step{Turns: turns}, false) {
 		encoded, err := json.Marshal(item)
 		converted := param.Override[responses.ResponseInputItemUnionParam](json.RawMessage(encoded))
 		if _, isResult := item.(callOutput); isResult && err == nil {

@@ -96,7 +96,7 @@ func (m *responder) send(ctx context.Context, step provider.Step, reply *provide
 	if given.Type == gjson.String {
 		input = append(input, inputMessage{"message", "user", given.Str})
 	}
-	members["input"] = append(input, inputItems(step.Turns, m.storeOff)...)
+	members["input"] = append(input, inputItems(step, m.storeOff)...)
 	body, err := m.tools.encodeBody(members, step.Tools)
 	if err != nil {
 		return runtime.Message{}, err

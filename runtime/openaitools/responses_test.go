@@ -2,6 +2,7 @@ package openaitools_test
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -201,8 +202,9 @@ func TestResponsesWithStoreOff(t *testing.T) {
 
 func TestResponsesServerSideItems(t *testing.T) {
 	const caller = `{"type":"program","caller_id":"p"}`
-	transport := providertest.Replying(`{"output":[{"type":"custom_tool_call","call_id":"xs_1","name":"x_search"},
-		{"type":"image_generation_call","result":"AAAA"},{"caller":` + caller + `,` + wholeCall[1:] + `]}`)
+	transport := providertest.Replying(`{"status":"completed","output":[
+		{"type":"custom_tool_call","call_id":"xs_1","name":"x_search"},
+		{"type":"image_generation_call","action":"generate","result":"AAAA"},{"caller":` + caller + `,` + wholeCall[1:] + `]}`)
 	turn, _, err := providertest.Ask(responsesOn(transport), false)
 	require.NoError(t, err)
 	assert.Equal(t, []runtime.Media{{MIMEType: "image/png", Data: []byte{0, 0, 0}}}, turn.Media)
@@ -210,6 +212,7 @@ func TestResponsesServerSideItems(t *testing.T) {
 	require.NoError(t, err)
 	assert.JSONEq(t, `[{"type":"function_call_output","call_id":"a","output":"ok","caller":`+caller+`}]`,
 		gjson.Get(transport.Last(), `input.#(type%"*_output")#`).Raw)
+	assert.JSONEq(t, `{"type":"image_generation_call","result":"AAAA"}`, gjson.Get(transport.Last(), "input.2").Raw)
 
 	params := responses.ResponseNewParams{Tools: []responses.ToolUnionParam{responses.ToolParamOfCustom("x_search")}}
 	_, _, err = providertest.Ask(openaitools.Responses(clientOn(transport), params), false)
@@ -235,4 +238,76 @@ func TestResponsesResultsKeepWhatTheServiceWantsBack(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, `["custom_tool_call","function_call","function_call_output"]`, gjson.GetBytes(sent, "#.type").Raw)
 	assert.JSONEq(t, caller, gjson.GetBytes(sent, "2.caller").Raw)
+}
+
+func TestResponsesWhichCallsMayRun(t *testing.T) {
+	for _, test := range []struct {
+		response, call string // Members of each.
+		want           error
+	}{
+		{`"status":"completed"`, `"status":"completed"`, nil},
+		{`"status":"completed"`, `"namespace":"f"`, nil},
+		{`"status":"completed"`, `"namespace":"crm"`, runtime.ErrBrokenTurn},
+		{`"status":"completed"`, `"status":"failed"`, runtime.ErrBrokenTurn},
+		{`"status":"completed","incomplete_details":{"reason":"new"}`, `"status":null`, runtime.ErrCutOff},
+		{`"status":"on_hold"`, `"status":null`, runtime.ErrBrokenTurn},
+		{`"status":null`, `"status":null`, runtime.ErrBrokenTurn},
+	} {
+		reply := `{` + test.response + `,"output":[{` + test.call + `,` + wholeCall[1:] + `]}`
+		for _, reply := range []string{reply, providertest.Stream(event("done", `"response":`+reply))} {
+			_, _, err := providertest.Ask(responsesOn(providertest.Replying(reply)), true)
+			require.ErrorIs(t, err, test.want, reply)
+		}
+		var response responses.Response
+		require.NoError(t, json.Unmarshal([]byte(reply), &response))
+		_, err := openaitools.ResponsesResults(t.Context(), nil, &response)
+		require.ErrorIs(t, err, test.want, reply)
+	}
+
+	var response responses.Response
+	require.NoError(t, json.Unmarshal([]byte(`{"status":"completed","tools":[{"type":"namespace","name":"f"}],
+		"output":[{"namespace":"f",`+wholeCall[1:]+`]}`), &response))
+	_, err := openaitools.ResponsesResults(t.Context(), nil, &response)
+	require.ErrorContains(t, err, `it calls "f" in the namespace "f"`)
+}
+
+func TestResponsesCallsHaveTheNamespaceThatTheirToolHasNow(t *testing.T) {
+	transport := providertest.Replying(`{"status":"completed","output":[{"namespace":"f",` + wholeCall[1:] + `]}`)
+	model := openaitools.Responses(clientOn(transport), responses.ResponseNewParams{}, openaitools.WithDeferredLoading())
+	turn, _, err := providertest.Ask(model, false)
+	require.NoError(t, err)
+	search := providertest.Answered(runtime.Message{Role: runtime.RoleAssistant, Calls: []runtime.Call{{Name: "search"}}})
+	search[1].Results[0].Found = []string{"f"}
+	schema := json.RawMessage(`{"type":"object"}`)
+	found := runtime.Definition{Name: "f", Parameters: schema, Deferred: true}
+	namespaces := func(messages ...[]runtime.Message) string {
+		_, _, err := model.Respond(t.Context(), runtime.Request{
+			Messages: slices.Concat(messages...),
+			Tools:    []runtime.Definition{{Name: "search", Parameters: schema}, found},
+			Deferred: []runtime.Definition{found},
+		})
+		require.NoError(t, err)
+		return gjson.Get(transport.Last(), "input.#.namespace").Raw
+	}
+	assert.Equal(t, `[]`, namespaces(providertest.Answered(turn)), "without its search the tool is in the list")
+	turn.Echo = runtime.Echo{}
+	assert.Equal(t, `["f"]`, namespaces(search, providertest.Answered(turn)))
+}
+
+func TestResponsesLeavesOutRefusedReasoning(t *testing.T) {
+	thinking := func(content string) string {
+		return `{"status":"completed","output":[{"type":"reasoning","id":"rs_1","encrypted_content":"` + content + `"},
+			{"type":"web_search_call","id":"ws_1"},` + wholeCall + `]}`
+	}
+	transport := &providertest.Replay{Statuses: []int{200, 400}, Replies: []string{
+		thinking("old"), `{"error":{"code":"invalid_encrypted_content","message":"No."}}`, thinking("new"),
+		providertest.Stream(completed("")),
+	}}
+	_, err := runtime.Loop{Model: responsesOn(transport)}.Run(t.Context(), runtime.User("Go."))
+	require.NoError(t, err)
+	var sent []string
+	for _, body := range transport.Bodies[1:] {
+		sent = append(sent, gjson.Get(body, "input.#.[id,encrypted_content]|@flatten").Raw)
+	}
+	assert.Equal(t, []string{`["rs_1","old","ws_1","fc_1"]`, `[]`, `["rs_1","new","ws_1","fc_1"]`}, sent)
 }

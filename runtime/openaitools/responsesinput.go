@@ -43,18 +43,18 @@ type additionalTools struct {
 	Tools []any  `json:"tools"`
 }
 
-// inputItems returns a history as items of a request's input.
-func inputItems(turns []provider.Turn, storeOff bool) []any {
+// inputItems returns a step's history as items of a request's input.
+func inputItems(step provider.Step, storeOff bool) []any {
 	var items []any
 	var callers []json.RawMessage
-	loaded := map[string]bool{}
-	for _, turn := range turns {
+	loaded, namespaces := map[string]bool{}, namespacesOf(step)
+	for _, turn := range step.Turns {
 		switch turn.Role {
 		case runtime.RoleSystem, runtime.RoleUser:
 			items = append(items, inputMessage{"message", string(turn.Role), inputContent(turn.Text, turn.Media)})
 		case runtime.RoleAssistant:
 			var output []any
-			output, callers = outputItems(turn, storeOff)
+			output, callers = outputItems(turn, namespaces, storeOff)
 			items = append(items, output...)
 		case runtime.RoleTool:
 			for i, result := range turn.Results {
@@ -67,6 +67,23 @@ func inputItems(turns []provider.Turn, storeOff bool) []any {
 		}
 	}
 	return items
+}
+
+// namespacesOf returns the namespace that the calls to each of a step's tools must have, whatever they came with. A tool
+// that the input loads is in a namespace with its own name, and a tool in the request's list is in none.
+func namespacesOf(step provider.Step) map[string]string {
+	namespaces := map[string]string{}
+	for _, tool := range step.Tools {
+		namespaces[tool.Name] = ""
+	}
+	for _, turn := range step.Turns {
+		for _, result := range turn.Results {
+			for _, tool := range result.Found {
+				namespaces[tool.Name] = tool.Name
+			}
+		}
+	}
+	return namespaces
 }
 
 // newlyFound returns the tools that results found and that are not in loaded, and adds them to it.
@@ -84,7 +101,9 @@ func newlyFound(results []provider.Result, loaded map[string]bool) []profile.Too
 
 // outputItems returns a model's turn as the service sent it, and the caller of each call. A turn that another service
 // made, or that the application has edited, is written from its text and calls.
-func outputItems(turn provider.Turn, storeOff bool) (items []any, callers []json.RawMessage) {
+func outputItems(
+	turn provider.Turn, namespaces map[string]string, storeOff bool,
+) (items []any, callers []json.RawMessage) {
 	echo := gjson.Parse(turn.Echo)
 	output := slices.Collect(objects(echo.Get("output")))
 	if len(output) == 0 || !turn.Says(summarize(output)) {
@@ -108,6 +127,10 @@ func outputItems(turn provider.Turn, storeOff bool) (items []any, callers []json
 		// Once reasoning is left out, the ids of the items that belong to it are refused too.
 		kind := item.Get("type").Str
 		dropID := len(output) < count && (kind == "message" || kind == "function_call")
+		if kind == "image_generation_call" { // The service has refused the other members as input.
+			items = append(items, json.RawMessage(item.Get("{type,id,status,result}").Raw))
+			continue
+		}
 		if kind != "function_call" && !dropID {
 			items = append(items, json.RawMessage(item.Raw))
 			continue
@@ -119,6 +142,11 @@ func outputItems(turn provider.Turn, storeOff bool) (items []any, callers []json
 		if kind == "function_call" {
 			call := turn.Calls[len(callers)]
 			members["call_id"], members["name"], members["arguments"] = call.ID, call.Name, call.Arguments
+			if namespace, known := namespaces[call.Name]; namespace != "" {
+				members["namespace"] = namespace
+			} else if known {
+				delete(members, "namespace")
+			}
 			callers = append(callers, callerOf(item))
 		}
 		items = append(items, members)

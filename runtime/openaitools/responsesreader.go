@@ -21,7 +21,7 @@ type responsesReader struct {
 	storeOff      bool // The response says that it is not stored.
 
 	id           string // The id of the response that the stream announced.
-	createdAgain bool   // It announced that id again, which means a restart once an index is used again.
+	createdAgain bool   // The stream announced that id twice. It has restarted if it also uses an index twice.
 	items        []*outputItem
 	byIndex      map[string]*outputItem
 	byID         map[indexAndID]*outputItem
@@ -81,8 +81,10 @@ func (r *responsesReader) Event(data string) error {
 		r.reply.Fail(runtime.ErrRefused, event.Get("refusal").Str)
 	case "response.completed", "response.done", "response.incomplete", "response.failed", "response.cancelled":
 		err := r.end(event.Get("response"))
-		r.reply.Stop(strings.TrimPrefix(kind, "response."), "")
-		r.reply.Closed = true
+		if status := strings.TrimPrefix(kind, "response."); status != "done" { // That name goes with any status.
+			r.reply.Stop(status, "", "completed")
+		}
+		r.reply.Ended, r.reply.Closed = true, true
 		return err
 	case "":
 		if event.Get("output").IsArray() && event.Get("status").Str == "completed" { // The whole reply is one event.
@@ -155,16 +157,20 @@ func (r *responsesReader) end(response gjson.Result) error {
 		}
 	}
 	status, reason := response.Get("status").Str, response.Get("incomplete_details.reason").Str
-	r.reply.Stop(reason, "")
-	r.reply.Stop(status, reason)
+	r.reply.Stop(reason, "") // A known reason says more than the status does.
+	r.reply.Stop(status, reason, "completed")
+	if reason != "" {
+		r.reply.Fail(runtime.ErrCutOff, reason)
+	}
 	if provider.IsError(response.Get("error").Raw) {
 		return r.reply.ServiceError(response.Raw)
 	}
 	return nil
 }
 
-// reconcile sets the finished response's output against the streamed items. Gateways may leave that output empty or
-// incomplete, so it wins only if it has more than the stream finished, or if the stream holds one of its calls twice.
+// reconcile chooses between the streamed items and the finished response's output. Gateways may leave the output empty
+// or incomplete. So the output is taken only if it has more items than the stream finished, or if the stream has an
+// extra copy of a call.
 func (r *responsesReader) reconcile(list gjson.Result) {
 	var output []gjson.Result
 	for value := range objects(list) {

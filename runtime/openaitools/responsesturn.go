@@ -5,6 +5,7 @@ package openaitools
 import (
 	"cmp"
 	"encoding/base64"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -68,15 +69,34 @@ func (r *responsesReader) call(item *outputItem) runtime.Call {
 	call := runtime.Call{
 		ID: item.value.Get("call_id").Str, Name: item.value.Get("name").Str, Arguments: item.arguments(),
 	}
+	if namespace := item.value.Get("namespace").Str; r.isForeign(namespace, call.Name) {
+		r.reply.Fail(runtime.ErrBrokenTurn,
+			fmt.Sprintf("it calls %.64q in the namespace %.64q, which a toolset cannot answer", call.Name, namespace))
+	}
 	status := item.value.Get("status").Str
-	if status == "incomplete" {
+	switch status {
+	case "", "completed", "in_progress":
+	case "incomplete":
 		r.reply.Fail(runtime.ErrCutOff, "a call is incomplete")
+	default:
+		r.reply.Fail(runtime.ErrBrokenTurn, fmt.Sprintf("a call has the status %.64q", status))
 	}
 	unfinished := !item.done && !item.wholeArguments.Exists() || status == "in_progress"
 	if unfinished && call.Arguments == "" && r.reply.Ended {
 		r.reply.Fail(runtime.ErrBrokenTurn, "a call stopped after its name")
 	}
 	return call
+}
+
+// isForeign reports whether a call's namespace shows that it is not meant for a toolset. A toolset's tools are in the
+// default namespace, except that a tool which a search has loaded is in a namespace with the tool's own name.
+func (r *responsesReader) isForeign(namespace, name string) bool {
+	for tool := range objects(r.ownTools) {
+		if tool.Get("type").Str == "namespace" && tool.Get("name").Str == namespace {
+			return true
+		}
+	}
+	return namespace != "" && namespace != "functions" && namespace != name
 }
 
 // completeMessage notes a refusal, and gives a message the text that came only in deltas.

@@ -25,8 +25,11 @@ type API struct {
 	// Profile is the form of the schemas unless an option changes it. The default is [profile.Portable].
 	Profile profile.Profile
 	// OwnTools are the definitions that the user put in the request's parameters. They share the limits of a request,
-	// and no tool of a toolset may have the name of one.
+	// and no tool of a toolset may have the name of one. A call to one fails the turn.
 	OwnTools []json.RawMessage
+	// StrictSchemas are the schemas in those parameters that the service enforces. They have the first claim on a strict
+	// profile's budget for the request, where each counts as one tool.
+	StrictSchemas []json.RawMessage
 	// CanDefer says that Send handles [Step.Deferred] and [Result.Found], so that [WithDeferredLoading] has an effect.
 	CanDefer bool
 	// ForcedTool is the tool that the user's parameters force, if they name one. It is offered even if it is deferred.

@@ -109,8 +109,11 @@ func (r *Reply) parseError(status int, text string, sdkError error) *runtime.Ser
 		status = meant
 	}
 	failure.Temporary = isTemporary(status, failure.Code) && !isClearlyAboutMedia(failure.Message)
-	if malformedCall.MatchString(failure.Code + " " + failure.Message) {
+	switch words := failure.Code + " " + failure.Message; {
+	case malformedCall.MatchString(words):
 		failure.Err, failure.Temporary = errors.Join(runtime.ErrMalformedCall, failure.Err), false
+	case status != http.StatusTooManyRequests && contextLimit.MatchString(words) && !rateLimit.MatchString(words):
+		failure.Err, failure.Temporary = errors.Join(runtime.ErrContextLimit, failure.Err), false
 	}
 	return failure
 }
@@ -127,12 +130,31 @@ func name(code loose) loose {
 var malformedCall = regexp.MustCompile(`(?i)^(tool_use_failed|output_parse_failed) |` +
 	`failed to parse (tool call|input at pos)|error parsing tool call|\btool_use_failed\b`)
 
-// isTemporary takes the statuses that the SDKs retry, less the codes that waiting does not clear. An error inside a
-// successful response came after the request was accepted, so it counts unless its code says otherwise.
+var (
+	// contextLimit matches how services refuse a history that is too long. Few have a code for that.
+	contextLimit = regexp.MustCompile(`(?i)^(request_too_large|tokens_limit_reached|model_max_prompt_tokens_exceeded) |` +
+		`context.?(length|window|limit).?(exceeded|exceeds)|exceed_context_size|` +
+		`(exceed\w*|(longer|greater|larger) than|too (long|large) for)\b.{0,60}\b` +
+		`(context (length|window|size|limit)|model length|model token limit)|` +
+		`maximum (context|prompt|allowed input) length|(prompt|input) (is )?too long|prompt exceeds max|` +
+		`(input|prompt) token count.{0,40} exceeds|input token count is \d+ but|range of input length|` +
+		`reduce the length of the (messages|prompt)|max_new_tokens. must be <=`)
+	// rateLimit matches a limit on tokens over time, which may come with any status and similar words.
+	rateLimit = regexp.MustCompile(`(?i)rate.?limit|throttl|per min`)
+)
+
+// lastingCodes name the causes that waiting does not clear, in lower case. The last five are Bedrock's.
+var lastingCodes = []string{
+	"insufficient_quota", "credit_balance_exhausted", "enforced_spend_limit_reached", "billing_error",
+	"authentication_error", "permission_error", "not_found_error",
+	"validationexception", "accessdeniedexception", "resourcenotfoundexception", "servicequotaexceededexception",
+	"unrecognizedclientexception",
+}
+
+// isTemporary takes the statuses that the SDKs retry, less the lasting codes. An error inside a successful response
+// came after the request was accepted, so it is temporary unless its code says otherwise.
 func isTemporary(status int, code string) bool {
-	switch code {
-	case "insufficient_quota", "credit_balance_exhausted", "enforced_spend_limit_reached", "billing_error",
-		"authentication_error", "permission_error", "not_found_error", "context_length_exceeded":
+	if slices.Contains(lastingCodes, strings.ToLower(code)) {
 		return false
 	}
 	if status == http.StatusOK {

@@ -106,7 +106,7 @@ func (r *acmeReader) Event(data string) error {
 		}
 	}
 	r.reply.Usage = runtime.Usage{Input: part.In, Output: part.Out}
-	r.reply.Stop(part.Finish, "")
+	r.reply.Stop(part.Finish, "", "done")
 	return nil
 }
 

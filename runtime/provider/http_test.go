@@ -80,6 +80,10 @@ func TestWhichServiceErrorsAreTemporary(t *testing.T) {
 		{200, `{"type":"invalid_request_error"}`, false},
 		{200, `{"code":"context_length_exceeded"}`, false},
 		{200, `{"code":"402"}`, false},
+		{200, `{"type":"validationException"}`, false},
+		{200, `{"type":"AccessDeniedException"}`, false},
+		{200, `{"type":"throttlingException"}`, true},
+		{200, `{"type":"modelStreamErrorException"}`, true},
 		{200, `{"code":400,"status":"INVALID_ARGUMENT","details":[{}]}`, false},
 		{200, `{"code":503,"status":"UNAVAILABLE"}`, true},
 	} {
@@ -98,6 +102,43 @@ func TestAHostsRejectionOfACallIsTheModelsMistake(t *testing.T) {
 		assert.ErrorIs(t, serviceError(t, 500, `{"error":`+inner+`}`), runtime.ErrMalformedCall)
 	}
 	assert.NotErrorIs(t, serviceError(t, 400, `{"error":{"message":"Failed to parse grammar"}}`), runtime.ErrMalformedCall)
+}
+
+func TestWhichRefusalsAreAboutTheContextLimit(t *testing.T) {
+	for inner, want := range map[string]bool{
+		`{"code":"context_length_exceeded"}`:   true,
+		`{"type":"exceed_context_size_error"}`: true,
+		`{"type":"request_too_large"}`:         true,
+
+		`"prompt is too long: 201000 tokens > 200000 maximum"`:                                  true,
+		"\"input length and `max_tokens` exceed context limit: 198000 + 8192 > 200000\"":        true,
+		`{"type":"validationException","message":"Input is too long for requested model."}`:     true,
+		`"The input token count (1196265) exceeds the maximum number of tokens allowed (9)."`:   true,
+		`"Unable to submit request because the input token count is 9 but model only supports"`: true,
+		`"This endpoint's maximum context length is 8192 tokens."`:                              true,
+		`"This model's maximum prompt length is 131072 but the request contains 537812 tokens"`: true,
+		`"The decoder prompt (length 9000) is longer than the maximum model length of 8192."`:   true,
+		`"The input (9000 tokens) is longer than the model's context length (8192 tokens)."`:    true,
+		`"Prompt contains 9000 tokens, too large for model with 8192 maximum context length"`:   true,
+		`"Please reduce the length of the messages or completion."`:                             true,
+		`"Your request exceeded model token limit: 262144"`:                                     true,
+		`"the request exceeds the available context size, try increasing it"`:                   true,
+		`"prompt token count of 9000 exceeds the limit of 8192"`:                                true,
+		`"Range of input length should be [1, 30720]"`:                                          true,
+		`"invalid params, context window exceeds limit"`:                                        true,
+
+		`"Too many tokens, please wait before trying again."`:                               false,
+		`"max_tokens: 99000 > 64000, which is the maximum allowed number of output tokens"`: false,
+		`"context deadline exceeded"`:                                                       false,
+		`{"code":"rate_limit_exceeded","message":"Reduce the length of the prompt."}`:       false,
+		`{"code":"string_above_max_length","message":"Invalid name: string too long."}`:     false,
+	} {
+		for _, status := range []int{200, 400, 500} {
+			failure := serviceError(t, status, `{"error":`+inner+`}`)
+			assert.Equal(t, want, errors.Is(failure, runtime.ErrContextLimit), inner)
+			assert.False(t, want && failure.Temporary, inner)
+		}
+	}
 }
 
 func TestErrorsHoldNoCredentials(t *testing.T) {

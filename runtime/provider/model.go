@@ -120,6 +120,11 @@ func (m *model) stepFor(request runtime.Request, adjusted adjustments) (Step, er
 // ask sends one step, and fails unless the turn ended properly.
 func (m *model) ask(ctx context.Context, step Step, reply *Reply) (runtime.Message, error) {
 	message, err := m.api.Send(ctx, step, reply)
+	for _, call := range message.Calls {
+		if call.Name != "" && m.tools.ownNames[call.Name] {
+			reply.Fail(runtime.ErrBrokenTurn, "it calls "+call.Name+" of the request's parameters, which a toolset cannot answer")
+		}
+	}
 	if err = reply.finish(ctx, message, err); err == nil && isEmpty(message) && !reply.stopped && step.endsInResults() {
 		// A loop takes an empty turn after results for the model's end, but only a finish reason shows that it is one.
 		err = &runtime.TurnError{Err: runtime.ErrEmptyTurn, Reason: "the reply has no finish reason either"}

@@ -143,6 +143,7 @@ func TestEachRefusalHasItsRemedy(t *testing.T) {
 		{503, "The image service is busy.", nil},
 		{503, "Could not check the thought signature.", nil},
 		{400, "The model is retired.", nil},
+		{400, "The prompt is longer than the maximum model length. For image inputs, the number of tokens varies.", nil},
 	} {
 		var used []string
 		noteRemedy := func(_ []string, attribute slog.Attr) slog.Attr {

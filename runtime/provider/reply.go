@@ -1,11 +1,13 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -33,14 +35,15 @@ type Reply struct {
 	received  int           // The bytes of all the turn's successful responses.
 	earlier   runtime.Usage // The usage of the requests before the current one.
 
-	streamed   bool
-	stopped    bool   // A finish reason has come.
-	wantsCalls bool   // It says that the turn has calls.
-	last       string // The last object that was read.
-	parts      int
-	calls      []*Call
-	seen       map[runtime.Call]bool
-	failure    *runtime.TurnError
+	streamed    bool
+	stopped     bool   // A finish reason has come.
+	needsReason bool   // Calls may not run without a finish reason.
+	wantsCalls  bool   // The finish reason says that the turn has calls.
+	last        string // The last object that was read.
+	parts       int
+	calls       []*Call
+	seen        map[runtime.Call]bool
+	failure     *runtime.TurnError
 }
 
 // Delta reports a piece of the turn's text or reasoning to the caller of a stream.
@@ -65,14 +68,26 @@ func (r *Reply) AddPart() bool {
 	return r.parts <= maxParts
 }
 
-// Stop records a finish reason, if there is one, with the service's explanation. It knows the reasons of the common
-// APIs, and fails the turn for one that means cut off, refused or broken. Any other reason is a proper end.
-func (r *Reply) Stop(reason, explanation string) {
-	if reason != "" {
-		r.Ended, r.stopped = true, true
+// Stop records a finish reason, which is empty if none has come yet, with the service's explanation. It knows the
+// reasons of the common APIs that mean cut off, refused or broken, and fails the turn for those.
+//
+// List in properEnds the API's reasons for a proper end. Any other reason then fails the turn, and so do calls that come
+// with no reason at all. Give none only if the API's hosts invent their own reasons, so that no list can be complete.
+func (r *Reply) Stop(reason, explanation string, properEnds ...string) {
+	r.needsReason = r.needsReason || len(properEnds) > 0
+	if reason == "" {
+		return
 	}
+	r.Ended, r.stopped = true, true
 	r.wantsCalls = r.wantsCalls || reason == "tool_calls" || reason == "tool_use"
-	if cause := finishCause(reason); cause != nil {
+	if slices.ContainsFunc(properEnds, func(proper string) bool { return strings.EqualFold(proper, reason) }) {
+		return
+	}
+	cause := finishCause(reason)
+	if cause == nil && len(properEnds) > 0 {
+		cause, explanation = runtime.ErrBrokenTurn, cmp.Or(explanation, "this reason is not known to be a proper end")
+	}
+	if cause != nil {
 		r.Fail(cause, strings.TrimSuffix(reason+": "+explanation, ": "))
 	}
 }
@@ -145,6 +160,8 @@ func (r *Reply) checkEnd(message runtime.Message) error {
 			Status: http.StatusOK, Message: "the stream stopped before the turn's end",
 			Err: io.ErrUnexpectedEOF, Temporary: true,
 		})
+	case r.needsReason && !r.stopped && len(message.Calls) > 0:
+		return &runtime.TurnError{Err: runtime.ErrBrokenTurn, Reason: "it has calls and no finish reason"}
 	}
 	return nil
 }
@@ -160,18 +177,21 @@ func brokenTurn(cause error) error {
 var errMalformedTurn = fmt.Errorf("%w: %w", runtime.ErrBrokenTurn, runtime.ErrMalformedCall)
 
 // finishCause says why a finish reason forbids a turn's calls, or returns nil. One list serves all APIs, because
-// gateways pass on each other's reasons. The sets are open, so an unknown reason is a proper end.
+// gateways pass on each other's reasons.
 func finishCause(reason string) error {
 	reason, _, _ = strings.Cut(strings.ToLower(reason), ":")
 	switch reason {
 	case "length", "model_length", "max_tokens", "max_output_tokens", "max_messages",
-		"model_context_window_exceeded", "continuation", "incomplete":
+		"server_timeout", "continuation", "incomplete":
 		return runtime.ErrCutOff
+	case "model_context_window_exceeded":
+		return fmt.Errorf("%w: %w", runtime.ErrCutOff, runtime.ErrContextLimit)
 	case "content_filter", "refusal", "sensitive", "guardrail_intervened", "safety", "recitation", "language",
 		"blocklist", "prohibited_content", "spii", "model_armor", "escalation", "pup_limited_disabled",
 		"image_safety", "image_prohibited_content", "image_recitation":
 		return runtime.ErrRefused
-	case "malformed_function_call", "unexpected_tool_call", "function_call_filter", "malformed_tool_use":
+	case "malformed_function_call", "unexpected_tool_call", "function_call_filter", "malformed_tool_use",
+		"schema_enforcement_failed":
 		return errMalformedTurn
 	case "error", "network_error", "failed", "abort", "aborted", "cancelled", "queued", "in_progress", "steered",
 		"insufficient_system_resource", "too_many_tool_calls", "missing_thought_signature", "malformed_response",

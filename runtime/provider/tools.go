@@ -36,6 +36,7 @@ type toolRules struct {
 	// These describe the tools in the user's own parameters.
 	ownNames           map[string]bool
 	ownCount, ownBytes int
+	ownStrict          []runtime.Definition
 }
 
 func newToolRules(api API, s settings) toolRules {
@@ -58,6 +59,12 @@ func newToolRules(api API, s settings) toolRules {
 		if !tool.DeferLoading {
 			rules.ownCount++
 			rules.ownBytes += len(encoded)
+		}
+	}
+	for _, schema := range api.StrictSchemas {
+		own := []runtime.Definition{{Parameters: schema}}
+		if _, err := rules.profile.Apply(own); err == nil { // The service judges a schema that the profile cannot read.
+			rules.ownStrict = append(rules.ownStrict, own...)
 		}
 	}
 	return rules
@@ -163,10 +170,11 @@ func (r toolRules) apply(offered, deferred []runtime.Definition) (_, _ []profile
 	if err := r.checkNames(all); err != nil {
 		return nil, nil, err
 	}
-	tools, err := r.profile.Apply(all)
+	tools, err := r.profile.Apply(slices.Concat(r.ownStrict, all))
 	if err != nil {
 		return nil, nil, err
 	}
+	tools = tools[len(r.ownStrict):]
 	return slices.Clip(tools[:len(offered)]), tools[len(offered):], nil
 }
 

@@ -14,11 +14,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/openai/openai-go/v3/responses"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/toolgen/toolgen/examples/internal/scripted"
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/openaitools"
 	"github.com/toolgen/toolgen/runtime/provider"
 	"github.com/toolgen/toolgen/runtime/provider/providertest"
 )
@@ -273,4 +275,27 @@ func TestCallsGoBackAsTheyRan(t *testing.T) {
 			return err
 		})
 	}
+}
+
+func TestACallToAToolOfTheParametersRunsNothing(t *testing.T) {
+	everywhere(t, func(t *testing.T, s *scene) {
+		if s.name == "responses" { // Its web search has no name.
+			s.loop.Model = openaitools.Responses(openaiClient(s.url), responses.ResponseNewParams{
+				Tools: []responses.ToolUnionParam{responses.ToolParamOfFunction("web_search", nil, false)},
+			})
+		}
+		_, err := s.play(calling(call("a", "echo", `{}`), call("b", "web_search", `{}`)))
+		require.ErrorContains(t, err, "it calls web_search of the request's parameters")
+		assert.Empty(t, s.ran)
+	})
+}
+
+func TestAHistoryThatIsTooLongCanBeShortened(t *testing.T) {
+	everywhere(t, func(t *testing.T, s *scene) {
+		s.refusing("long", 400, "prompt is too long")
+		run := new(runtime.Run)
+		require.ErrorIs(t, s.resume(run, runtime.User(encoded("long")), runtime.User("Go.")), runtime.ErrContextLimit)
+		run.Messages = run.Messages[1:]
+		require.NoError(t, s.resume(run))
+	})
 }
