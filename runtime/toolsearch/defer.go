@@ -27,7 +27,7 @@ func Defer(tools *runtime.Toolset, alwaysOffered ...string) (*runtime.Toolset, e
 
 // Options changes how the model's searches are answered. The zero value gives the behaviour of [Defer].
 type Options struct {
-	// Limit is the most tools that one search finds. Zero means 5.
+	// Limit is the most tools that one search finds, unless its query asks for more by name. Zero means 5.
 	Limit int
 
 	// MaxBytes is the most that one search adds to the definitions, which every later step pays for. Zero means 5,000.
@@ -35,7 +35,8 @@ type Options struct {
 	// result, so that the model can ask for them.
 	MaxBytes int
 
-	// Ranker chooses the tools. Nil means an [Index], less the tools that match far worse than the best.
+	// Ranker chooses the tools, after those that the query asks for by name. Nil means an [Index], less the tools that
+	// match far worse than the best.
 	Ranker Ranker
 }
 

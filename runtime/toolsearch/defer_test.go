@@ -184,6 +184,36 @@ func TestLargeMatchesAreOnlyNamed(t *testing.T) {
 	assert.Len(t, search(tools, "search_tools", "chart").Found, 2)
 }
 
+func TestASearchFindsOrNamesEveryToolThatTheQueryNames(t *testing.T) {
+	all := []string{"read_file", "write_file", "moveFile", "copy-file", "list_folder", "find_text", "ping", "undo"}
+	nothing := func(context.Context, string, []runtime.Definition) ([]runtime.Definition, error) { return nil, nil }
+	for _, prefix := range []string{"", "fs_", "my-disk__"} {
+		for _, options := range []toolsearch.Options{{}, {Limit: 1, MaxBytes: 1}, {Ranker: nothing}} {
+			tools := must(options.Defer(must(echoes(all...).Prefix(prefix))))
+			for _, query := range []string{strings.Join(all, " "), "I need `" + strings.Join(all, "`, `") + "`."} {
+				result := search(tools, "search_tools", query)
+				for i, name := range all {
+					assert.Contains(t, result.Content, prefix+name, query)
+					if i < 6 {
+						assert.Contains(t, result.Found, prefix+name, query)
+					}
+				}
+			}
+			assert.Equal(t, []string{prefix + "ping", prefix + "undo"},
+				search(tools, "search_tools", prefix+"ping "+prefix+"undo").Found)
+		}
+	}
+}
+
+func TestANameThatManyToolsEndInLoadsNoMoreThanTheLimit(t *testing.T) {
+	tools := must(toolsearch.Options{Limit: 2}.Defer(echoes("red_get_order", "blue_get_order", "tan_get_order")))
+	assert.Equal(t,
+		"You can now call: red_get_order, blue_get_order. To call one of these, search for its name: tan_get_order.",
+		search(tools, "search_tools", "get_order").Content)
+	assert.Equal(t, "You can now call: red_get_order, blue_get_order.",
+		search(tools, "search_tools", "show my order").Content)
+}
+
 func TestRankerCanBeReplaced(t *testing.T) {
 	errOffline := errors.New("the embeddings are offline")
 	ranker := func(_ context.Context, query string, deferred []runtime.Definition) ([]runtime.Definition, error) {
@@ -191,11 +221,12 @@ func TestRankerCanBeReplaced(t *testing.T) {
 		if query == "" {
 			return nil, errOffline
 		}
-		return define(strings.Fields(query)...), nil
+		return define("unknown", "order_status", "send_email", "send_email", "refund", "get_weather"), nil
 	}
 	tools := must(toolsearch.Options{Ranker: ranker, Limit: 2}.Defer(mixed(), "order_status"))
-	result := search(tools, "search_tools", "unknown order_status send_email send_email refund get_weather")
+	result := search(tools, "search_tools", "anything")
 	assert.Equal(t, []string{"send_email", "refund"}, result.Found)
+	assert.Equal(t, []string{"get_weather", "send_email"}, search(tools, "search_tools", "get_weather").Found)
 
 	result = search(tools, "search_tools", "")
 	assert.Equal(t, runtime.Failed, result.Outcome)

@@ -31,7 +31,7 @@ type option struct {
 }
 
 // parseQuery returns a clause for each different word of the query, and for each initialism and kind of value in it.
-// Those of stop words only break ties between tools that the others match, unless the query says nothing else.
+// The clauses of stop words are tie breakers, unless the query has only stop words.
 func (x *Index) parseQuery(query string) (clauses, tieBreakers []clause) {
 	asked, stopped := set{}, set{}
 	ask := func(term string, weight float64) {
@@ -145,17 +145,4 @@ func (x *Index) alternatives(term string, weight float64) clause {
 		}
 	}
 	return c
-}
-
-// named returns the tools whose exact names are in the query. A name that is a plain word, such as "search", counts
-// only as the whole query.
-func (x *Index) named(query string) []int {
-	names := strings.FieldsFunc(query, func(r rune) bool { return classOf(r) == separator && r != '_' && r != '-' })
-	var tools []int
-	for _, name := range names {
-		if tool, ok := x.byName[name]; ok && (len(names) == 1 || len(slices.Collect(words(name))) > 1) {
-			tools = append(tools, tool)
-		}
-	}
-	return tools
 }

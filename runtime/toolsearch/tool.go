@@ -75,34 +75,51 @@ func (s search) Search(ctx context.Context, deferred []runtime.Definition) (text
 	if err != nil {
 		return "", nil, err
 	}
-	found, tooLarge := s.options.choose(ranked, deferred, query)
+	found, leftOut := s.options.choose(ranked, deferred, query)
 	switch {
 	case len(found) == 0:
-		text = "No tool matches. Search again with other words, or for one of these names: " + list(namesOf(deferred))
-	case len(tooLarge) == 0:
+		if len(leftOut) == 0 {
+			leftOut = namesOf(deferred)
+		}
+		text = "No tool matches. Search again with other words, or for one of these names: " + list(leftOut)
+	case len(leftOut) == 0:
 		text = "You can now call: " + list(found)
 	default:
-		text = "You can now call: " + list(found) + " To call one of these, search for its name: " + list(tooLarge)
+		text = "You can now call: " + list(found) + " To call one of these, search for its name: " + list(leftOut)
 	}
 	return text, found, nil
 }
 
-// choose returns the names of the best tools that fit the limits, and of those that only their size keeps out.
-func (o Options) choose(ranked, deferred []runtime.Definition, query string) (found, tooLarge []string) {
-	available, room := setOf(namesOf(deferred)...), o.MaxBytes
-	for _, tool := range ranked {
-		if !available[tool.Name] || len(found)+len(tooLarge) == o.Limit {
-			continue
-		}
-		delete(available, tool.Name)
-		size := len(tool.Name) + len(tool.Description) + len(tool.Parameters)
-		if size <= room || len(found) == 0 || strings.Contains(query, tool.Name) {
-			found, room = append(found, tool.Name), room-size
-		} else {
-			tooLarge = append(tooLarge, tool.Name)
+// choose returns the tools that the query asks for by name, followed by the best tools that fit the limits. It also
+// returns the tools that the model should hear of: those that only their size keeps out, and those that it may have
+// named.
+func (o Options) choose(ranked, deferred []runtime.Definition, query string) (found, leftOut []string) {
+	sizes, room, chosen := make(map[string]int, len(deferred)), o.MaxBytes, set{}
+	for _, tool := range deferred {
+		sizes[tool.Name] = len(tool.Name) + len(tool.Description) + len(tool.Parameters)
+	}
+	asked, possible := toolsNamedIn(query, deferred, o.Limit)
+	for _, name := range asked {
+		if chosen.add(name) {
+			found, room = append(found, name), room-sizes[name]
 		}
 	}
-	return found, tooLarge
+	for _, tool := range ranked {
+		size, isDeferred := sizes[tool.Name]
+		switch {
+		case !isDeferred || len(chosen) >= o.Limit || !chosen.add(tool.Name):
+		case size <= room || len(found) == 0 || strings.Contains(query, tool.Name):
+			found, room = append(found, tool.Name), room-size
+		default:
+			leftOut = append(leftOut, tool.Name)
+		}
+	}
+	for _, name := range possible {
+		if chosen.add(name) {
+			leftOut = append(leftOut, name)
+		}
+	}
+	return found, leftOut
 }
 
 // maxListed is how many names a result shows. After a search that found nothing they tell the model which words the
