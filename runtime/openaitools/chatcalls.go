@@ -103,8 +103,8 @@ func (c *chatCalls) add(piece callPiece, whole bool) {
 	call.AddJSON(piece.arguments.Raw)
 }
 
-// placeEarlySignature gives a signature whose index no call ever had to the first call, which is the one that Gemini
-// signs.
+// placeEarlySignature handles a signature that came at an index where no call followed. The turn's first call gets it,
+// since that is the call that Gemini signs.
 func (c *chatCalls) placeEarlySignature() {
 	if len(c.list) > 0 && len(c.early) == 1 {
 		for _, extra := range c.early {
@@ -123,8 +123,8 @@ func (c *chatCalls) find(piece callPiece) *chatCall {
 	return c.byIndex[piece.index]
 }
 
-// nameGoesOnIn reports whether a piece holds the next part of the call's name. Taken as a new call, it would leave the
-// first part to run as a tool. A name is short, so past a length that none has the piece is something else.
+// nameGoesOnIn reports whether a piece holds the next part of the call's name. If such a piece started a new call, the
+// first part of the name could run another tool. A name stops growing at a length that no real name has.
 func (c *chatCall) nameGoesOnIn(piece callPiece) bool {
 	const maxName = 1024
 	sameCall := piece.index != "" && c.ID != "" && (piece.id == "" || piece.id == c.ID)
@@ -139,12 +139,12 @@ func (c *chatCall) endsAt(piece callPiece) bool {
 	case piece.name != c.Name:
 		return true
 	case piece.id != "" && c.ID != "" && piece.id != c.ID:
-		// Some servers give every piece the name and a fresh id. Taken as a new call, such a piece would leave this
-		// one to run without its arguments.
+		// Some servers give every piece the name and a fresh id. If such a piece started a new call, the earlier call
+		// would run without its arguments.
 		goesOn := piece.arguments.String() != "" && !c.Complete() && (c.Arguments() == "" || !piece.startsObject())
 		return piece.index == "" && c.Arguments() != "" || !goesOn
 	}
-	// Without ids, only other arguments tell the next call from a placeholder or from this call sent again.
+	// Without ids, a piece starts a new call only if its arguments differ from the whole ones that the call has.
 	return piece.id == "" && c.ID == "" && c.Complete() && piece.startsObject() &&
 		c.Arguments() != "{}" && c.Arguments() != piece.arguments.String()
 }

@@ -29,7 +29,7 @@ type chatTurn struct {
 	calls         *chatCalls
 	reasoning     chatReasoning
 	started       bool // Text, reasoning or a call has come.
-	tookWhole     bool // It came in a message, and not in deltas.
+	tookWhole     bool // The content came in a message, and not in deltas.
 	wantsCalls    bool // The finish reason says that there are calls.
 
 	otherCalls   *chatCalls // It is nil until another choice comes.

@@ -181,8 +181,8 @@ func (h *history) addResults(results []runtime.Result) {
 	h.turns = append(h.turns, turn)
 }
 
-// result tells the model of media that cannot be sent. The tool has run, so an error would leave a history that could
-// never be sent.
+// result puts a note in the place of media that cannot be sent. The tool has already run, so an error here would leave
+// a history that could never be sent.
 func (h *history) result(call runtime.Call, result runtime.Result) Result {
 	sorted := h.sortMedia(runtime.RoleTool, result.Content, result.Media, h.api.ToolMedia)
 	text := withNotes(sorted.text, toolMediaNote, slices.Concat(sorted.unsupported, sorted.refused))

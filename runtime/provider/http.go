@@ -32,7 +32,7 @@ type replyLimits struct {
 	maxSilence time.Duration
 }
 
-// bytes and silence return a value that is never reached for a limit that is off, and that can still be multiplied.
+// bytes and silence return the limits in force. A limit that is off is huge, but can be multiplied without overflow.
 func (l replyLimits) bytes() int {
 	if l.maxBytes < 0 {
 		return math.MaxInt / 2

@@ -122,7 +122,7 @@ func (r *Reply) totalUsage() runtime.Usage {
 	}
 }
 
-// finish returns the error of a turn that was read with the error err, or nil if its calls may run.
+// finish returns nil if the turn's calls may run, and otherwise the turn's error. It takes the error of reading.
 func (r *Reply) finish(ctx context.Context, message runtime.Message, err error) error {
 	if err == nil {
 		err = r.checkEnd(message)

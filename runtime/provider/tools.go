@@ -82,7 +82,7 @@ func (r toolRules) forRequest(request runtime.Request) (tools, deferred []profil
 	deferring := r.deferredLoading &&
 		slices.ContainsFunc(offered, func(tool runtime.Definition) bool { return !tool.Deferred })
 	if deferring {
-		// A found tool stays in the list if its search is no longer in the messages, since nothing else would load it.
+		// A search's result loads the tools that it found. A found tool stays in the list if that result is gone.
 		offered = slices.DeleteFunc(offered, func(tool runtime.Definition) bool {
 			return tool.Deferred && lastFound[tool.Name] > 0
 		})
