@@ -65,7 +65,7 @@ func (l Loop) Continue(ctx context.Context, run *Run, messages ...Message) error
 	for !run.Done() {
 		tools, err := l.ask(ctx, run)
 		if err == nil && run.turn != nil {
-			err = l.answerTurn(ctx, run, tools, nil)
+			err = l.advanceTurn(ctx, run, tools, nil)
 		}
 		if err != nil {
 			return err

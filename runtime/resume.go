@@ -22,12 +22,12 @@ func (l Loop) resume(ctx context.Context, run *Run, next []Message) error {
 	if err != nil {
 		return err
 	}
-	return l.answerTurn(ctx, run, step.Tools, next)
+	return l.advanceTurn(ctx, run, step.Tools, next)
 }
 
-// answerTurn takes the run's open turn as far as it can go. It reviews every call, and then either pauses, or claims
+// advanceTurn takes the run's open turn as far as it can go. It reviews every call, and then either pauses, or claims
 // the turn and runs it. The next messages follow the turn in the history, and cancel it if it is not ready.
-func (l Loop) answerTurn(ctx context.Context, run *Run, tools *Toolset, next []Message) error {
+func (l Loop) advanceTurn(ctx context.Context, run *Run, tools *Toolset, next []Message) error {
 	t := run.turn
 	r := l.newReview(t, tools)
 	if t.paused() {
