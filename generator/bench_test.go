@@ -79,7 +79,7 @@ func BenchmarkTenTimesThePackages(b *testing.B) {
 		app.write(b, fmt.Sprintf("p%d/tools.go", i), manyTools(10))
 	}
 	app.save(b, app.generate(b, "./..."))
-	require.Len(b, app.generate(b, "./...").Files, 10)
+	require.Len(b, app.generate(b, "./...").Files, 20)
 	compare(b, "x-one-package", func() { app.generate(b, "./...") }, func() { app.generate(b, "./p0") })
 }
 

@@ -1,7 +1,7 @@
 // Package generator is the toolgen command as a library. Use it to generate tools from a program of your own, such as a
 // build tool or an editor's plugin; most projects only need the command.
 //
-// [Generate] reads the annotated functions of Go packages, and returns the file to generate for each, with any mistakes
+// [Generate] reads the annotated functions of Go packages, and returns the files to generate for each, with any mistakes
 // that it found. It writes nothing.
 package generator
 
@@ -15,9 +15,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/annotation"
+	"github.com/toolgen/toolgen/generator/internal/contract"
 	"github.com/toolgen/toolgen/generator/internal/emit"
 	"github.com/toolgen/toolgen/generator/internal/load"
 	"github.com/toolgen/toolgen/generator/internal/model"
@@ -45,12 +45,12 @@ func (r Result) Failed() bool {
 	return slices.ContainsFunc(r.Diagnostics, func(d Diagnostic) bool { return !d.Warning })
 }
 
-// File is the generated file of one package.
+// File is a generated file. A package with tools has two: tools_gen.go, and then its contract, tools_gen.json.
 type File struct {
 	Path     string
 	Content  []byte // Nil if the package's last tool is gone, and the file should go too.
 	Existing []byte // What the file holds now; nil if it does not exist.
-	Tools    []Tool
+	Tools    []Tool // Those that a Go file defines; none for a contract.
 }
 
 // Tool is a tool as a [File] defines it.
@@ -162,34 +162,52 @@ func (r *Result) report(d model.Diagnostic, reported map[model.Diagnostic]bool) 
 	}
 }
 
-// add generates the file of the package in dir, or marks it for removal if it has no tools.
-func (r *Result) add(dir string, tools *model.Package) (err error) {
-	file := File{Path: filepath.Join(dir, model.OutputFile)}
-	if file.Existing, err = os.ReadFile(file.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+// add generates the files of the package in dir, or marks them for removal if it has no tools.
+func (r *Result) add(dir string, tools *model.Package) error {
+	hasTools := len(tools.ToolsAndAnswers()) > 0
+	code, codeErr := r.claim(filepath.Join(dir, model.OutputFile), load.IsGenerated, hasTools)
+	record, recordErr := r.claim(filepath.Join(dir, contract.FileName), contract.IsGenerated, hasTools)
+	if err := cmp.Or(codeErr, recordErr); err != nil {
 		return err
 	}
-	switch ours := load.IsGenerated(file.Existing); {
-	case len(tools.ToolsAndAnswers()) == 0:
-		if ours && file.Existing != nil && !tools.HasOtherTools {
-			r.Files = append(r.Files, file)
+	if !hasTools {
+		for _, file := range []File{code, record} {
+			if file.Existing != nil && !tools.HasOtherTools {
+				r.Files = append(r.Files, file)
+			}
 		}
-	case !ours:
+	}
+	if !hasTools || r.Failed() {
+		return nil
+	}
+	schemas, tokens := map[*model.Tool]emit.Schemas{}, map[*model.Tool]int{}
+	for _, tool := range tools.ToolsAndAnswers() {
+		schemas[tool] = emit.Schemas{Parameters: schema.Parameters(tool), Output: schema.Output(tool)}
+		described := describe(tool, schemas[tool])
+		code.Tools, tokens[tool] = append(code.Tools, described), described.Tokens()
+	}
+	r.warnOfLargeSets(code.Tools[:len(tools.Tools)])
+	code.Content, codeErr = emit.File(tools, schemas)
+	record.Content, recordErr = contract.New(tools, tokens).Marshal()
+	r.Files = append(r.Files, code, record)
+	return cmp.Or(codeErr, recordErr)
+}
+
+// claim returns the file to generate at a path, with what toolgen wrote there before. A file from elsewhere is never
+// returned as existing, and is a mistake if the path is needed.
+func (r *Result) claim(path string, isGenerated func([]byte) bool, isNeeded bool) (File, error) {
+	existing, err := os.ReadFile(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil || isGenerated(existing):
+		return File{Path: path, Existing: existing}, err
+	case isNeeded:
 		r.Diagnostics = append(r.Diagnostics, Diagnostic{
-			Position: token.Position{Filename: file.Path, Line: 1, Column: 1},
+			Position: token.Position{Filename: path, Line: 1, Column: 1},
 			Message:  "toolgen did not generate this file, and will not overwrite it; rename it",
 		})
-	case !r.Failed():
-		schemas := map[*model.Tool]emit.Schemas{}
-		for _, tool := range tools.ToolsAndAnswers() {
-			schemas[tool] = emit.Schemas{Parameters: schema.Parameters(tool), Output: schema.Output(tool)}
-			file.Tools = append(file.Tools, describe(tool, schemas[tool]))
-		}
-		r.warnOfLargeSets(file.Tools[:len(tools.Tools)])
-		file.Content, err = emit.File(tools, schemas)
-		r.Files = append(r.Files, file)
-		return err
 	}
-	return nil
+	return File{Path: path}, nil
 }
 
 // describe returns a tool as the generated file will define it.
@@ -199,7 +217,7 @@ func describe(tool *model.Tool, schemas emit.Schemas) Tool {
 	if schemas.Output != "" {
 		definition.Output = codec.Schema(schemas.Output)
 	}
-	options := strings.Fields(strings.ToLower(strings.Join(tool.Flags(), " ")))
+	options := contract.Flags(tool)
 	if tool.Timeout > 0 {
 		options = append(options, "timeout="+tool.Timeout.String())
 	}

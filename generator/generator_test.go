@@ -38,7 +38,7 @@ func TestOneToolTakesAtMost90Lines(t *testing.T) {
 	app := newApp(t)
 	app.write(t, "weather.go", scenarioFile(t, "weather", "weather.go"))
 	files := app.generate(t).Files
-	require.Len(t, files, 1)
+	require.Len(t, files, 2)
 	assert.LessOrEqual(t, strings.Count(string(files[0].Content), "\n"), 90)
 }
 
@@ -51,7 +51,7 @@ func TestSourceAsEditorsSaveIt(t *testing.T) {
 		app.write(t, "tools.go", source)
 		result := app.generate(t)
 		require.Empty(t, result.Diagnostics)
-		require.Len(t, result.Files, 1)
+		require.Len(t, result.Files, 2)
 		return string(result.Files[0].Content)
 	}
 	want := generate("plain", source)
@@ -102,7 +102,7 @@ func Run(job Job) {}
 `)
 	app.write(t, "mount.go", "//go:build !js\n\npackage app\n\ntype Mount struct{}\n\nfunc (Mount) isJob() {}\n")
 	files := app.generate(t).Files
-	require.Len(t, files, 1)
+	require.Len(t, files, 2)
 	assert.Contains(t, string(files[0].Content), "\n//go:build !plan9 && !js\n")
 }
 
@@ -112,7 +112,7 @@ func TestPlatformInFileName(t *testing.T) {
 	t.Setenv("GOARCH", "arm")
 	app.write(t, "mount_plan9_arm.go", "package app\n\n// Mount mounts.\n//toolgen:tool\nfunc Mount() {}\n")
 	files := app.generate(t).Files
-	require.Len(t, files, 1)
+	require.Len(t, files, 2)
 	assert.Contains(t, string(files[0].Content), "\n//go:build plan9 && arm\n")
 }
 
@@ -138,7 +138,7 @@ func Twice(args Args) int { return int(C.twice(C.int(args.N))) }
 `
 	app.write(t, "twice.go", fmt.Sprintf(source, "int"))
 	result := app.generate(t)
-	require.Len(t, result.Files, 1)
+	require.Len(t, result.Files, 2)
 	assert.Contains(t, string(result.Files[0].Content), "\n//go:build cgo\n")
 	app.save(t, result)
 	app.goCommand(t, "", "vet")
@@ -186,7 +186,7 @@ func Pour(lib.Cup) {}
 `)
 	size := func() string {
 		result := app.generate(t)
-		require.Len(t, result.Files, 1)
+		require.Len(t, result.Files, 2)
 		app.save(t, result)
 		return string(result.Files[0].Tools[0].Parameters)
 	}
@@ -234,11 +234,11 @@ func TestSharedTypesDoNotMultiply(t *testing.T) {
 		app.write(t, name+"/tools.go", source+fmt.Sprintf("type L%d struct{ %s }\n", levels, last))
 	}
 	result := app.generate(t, "./...")
-	require.Len(t, result.Files, len(shapes), result.Diagnostics)
+	require.Len(t, result.Files, 2*len(shapes), result.Diagnostics)
 	for _, file := range result.Files {
 		assert.Less(t, len(file.Content), 200<<10, file.Path)
 	}
-	tool := result.Files[2].Tools[0]
+	tool := result.Files[4].Tools[0]
 	assert.NoError(t, validate(t, tool.Parameters, `{"Left":{"Right":{}}}`))
 	assert.Error(t, validate(t, tool.Parameters, `{"Left":{"Right":{"N":1}}}`))
 }
@@ -251,7 +251,7 @@ func TestLargeSetIsAWarning(t *testing.T) {
 	app.write(t, "long/tools.go", "package long\n\n// "+words+"\n//toolgen:tool\nfunc Long() {}\n")
 	app.write(t, "fits/tools.go", manyTools(128))
 	result := app.generate(t, "./...")
-	assert.Len(t, result.Files, 3)
+	assert.Len(t, result.Files, 6)
 	require.Len(t, result.Diagnostics, 2)
 	for i, dir := range []string{"long", "many"} {
 		assert.Equal(t, app.path(dir+"/tools.go"), result.Diagnostics[i].Position.Filename)

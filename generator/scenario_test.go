@@ -131,7 +131,7 @@ func generateAll(t *testing.T, app module, scenarios []*scenario) generator.Resu
 func checkStable(t *testing.T, app module, scenarios []*scenario) {
 	runs := [][]string{patterns(scenarios)}
 	for _, s := range scenarios {
-		if len(s.files) > 1 {
+		if len(s.files) > 2 { // Each package has two files.
 			runs = append(runs, []string{"./" + s.name})
 		}
 	}

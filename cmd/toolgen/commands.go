@@ -20,7 +20,7 @@ type command struct {
 // commands starts with generating, which is the default.
 var commands = []command{
 	{
-		operands: "[packages]", summary: "write tools_gen.go in each package that has tools",
+		operands: "[packages]", summary: "write tools_gen.go and tools_gen.json in each package that has tools",
 		flags: []string{"check", "format", "tags", "version"}, formats: []string{"text", "json"}, run: generate,
 	},
 	{
@@ -37,12 +37,12 @@ var commands = []command{
 	},
 	{
 		name: "diff", operands: "[packages]", summary: "say what has changed for the model since a git revision",
-		details: `It compares the tools_gen.go files committed at the base with today's source. The kinds of change are:
+		details: `It compares the tools_gen.json files committed at the base with today's source. The kinds of change are:
   safety        The model can do or see more, or with fewer checks.
   breaking      A valid call is now refused or means something else, or a result lacks a field.
   compatible    Every valid call still is.
   wording       Only a description, a title or an example differs.
-The exit status is 1 if a change is of a kind in -fail-on, and 2 if nothing could be compared.`,
+The exit status is 1 if a change is of a kind in -fail-on, and 2 if some tools could not be compared.`,
 		flags: []string{"base", "fail-on", "format", "tags"}, formats: []string{"text", "markdown", "json"}, run: compare,
 	},
 	{
@@ -55,6 +55,6 @@ The exit status is 1 if a change is of a kind in -fail-on, and 2 if nothing coul
 		name: "import", operands: "FILE", summary: "print Go for tools that exist as JSON",
 		details: "FILE is a tool list of Chat Completions, Responses, Anthropic or Gemini, or the result of MCP's\n" +
 			"tools/list; - is standard input. What Go cannot say is reported on standard error.",
-		flags: []string{"package"}, run: importTools,
+		flags: []string{"o", "package"}, run: importTools,
 	},
 }

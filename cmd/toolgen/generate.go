@@ -77,7 +77,7 @@ func isCurrent(file generator.File) bool {
 // so that a full disk, a read-only directory or a signal leaves every one as it was.
 func write(ctx context.Context, stale []generator.File) error {
 	var commits []func() error
-	for _, file := range stale {
+	for i, file := range stale {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -86,7 +86,7 @@ func write(ctx context.Context, stale []generator.File) error {
 			continue
 		}
 		// The go command ignores a name that starts with a dot.
-		temporary := filepath.Join(filepath.Dir(file.Path), fmt.Sprintf(".toolgen-%d.tmp", os.Getpid()))
+		temporary := filepath.Join(filepath.Dir(file.Path), fmt.Sprintf(".toolgen-%d-%d.tmp", os.Getpid(), i))
 		defer func() { _ = os.Remove(temporary) }() // It is already gone if all went well.
 		if err := os.WriteFile(temporary, file.Content, 0o666); err != nil {
 			return err

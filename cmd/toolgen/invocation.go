@@ -22,20 +22,21 @@ type invocation struct {
 	flags          *flag.FlagSet
 	stdout, stderr io.Writer
 
-	check, version                  bool
-	base, format, pkg, profile, set string
-	failOn                          []diff.Kind
-	tags                            []string
+	check, version                          bool
+	base, format, output, pkg, profile, set string
+	failOn                                  []diff.Kind
+	tags                                    []string
 }
 
 func (inv *invocation) defineFlags() {
 	flags := flag.NewFlagSet("toolgen", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.StringVar(&inv.base, "base", "HEAD", "the git `revision` to compare with (default HEAD)")
+	flags.StringVar(&inv.base, "base", "HEAD", "the git `revision` to compare with; main... is the merge base (default HEAD)")
 	flags.BoolVar(&inv.check, "check", false, "write nothing; print a diff and fail if a file is stale")
 	inv.failOn = []diff.Kind{diff.Breaking, diff.Safety}
 	flags.Func("fail-on", "the `kinds` that fail, separated by commas, or none (default breaking,safety)", inv.setFailOn)
 	flags.StringVar(&inv.format, "format", "text", "the `form` of what is reported")
+	flags.StringVar(&inv.output, "o", "", "the new `file` to write, in place of standard output")
 	flags.StringVar(&inv.pkg, "package", "tools", "the `name` in the package clause (default tools)")
 	flags.StringVar(&inv.profile, "profile", "", "the `name` of a provider's dialect: "+profileNames())
 	flags.StringVar(&inv.set, "set", "", "only the set or the answer with this `name`; - for the tools of NewTools")

@@ -52,7 +52,7 @@ func TestWriteAndRemove(t *testing.T) {
 	assert.Contains(t, read(t, "tools_gen.go"), "func NewAdminTools()")
 	names, err := filepath.Glob("*")
 	require.NoError(t, err)
-	assert.Equal(t, []string{"go.mod", "go.sum", "shop.go", "tools_gen.go"}, names)
+	assert.Equal(t, []string{"go.mod", "go.sum", "shop.go", "tools_gen.go", "tools_gen.json"}, names)
 
 	save(t, "shop.go", "package shop\n")
 	stdout, _ = toolgen(t, failed, "-check")
@@ -83,7 +83,7 @@ func TestCheck(t *testing.T) {
 func TestCRLFCheckout(t *testing.T) {
 	enter(t)
 	toolgen(t, succeeded)
-	for _, path := range []string{"shop.go", "tools_gen.go"} {
+	for _, path := range []string{"shop.go", "tools_gen.go", "tools_gen.json"} {
 		save(t, path, "\ufeff"+strings.ReplaceAll(read(t, path), "\n", "\r\n"))
 	}
 	before := read(t, "tools_gen.go")
@@ -219,7 +219,8 @@ func TestDiagnosticsAsJSON(t *testing.T) {
 	enter(t)
 	stdout, _ := toolgen(t, failed, "-check", "-format", "json")
 	assert.JSONEq(t, `[{"file": "tools_gen.go", "line": 1, "column": 1, "severity": "error",
-		"message": "generated code is stale; run go generate"}]`, stdout)
+		"message": "generated code is stale; run go generate"}, {"file": "tools_gen.json", "line": 1, "column": 1,
+		"severity": "error", "message": "generated code is stale; run go generate"}]`, stdout)
 	stdout, stderr := toolgen(t, succeeded, "-format", "json")
 	assert.Equal(t, "[]\n", stdout+stderr)
 

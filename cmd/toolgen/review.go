@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -15,15 +16,16 @@ import (
 	"github.com/toolgen/toolgen/generator/importer"
 )
 
-// comparisonError means that diff compared nothing. It has its own exit status, so that CI can tell it from a
-// breaking change.
+// comparisonError means that diff could not compare everything. It has its own exit status, so that CI can tell it
+// from a breaking change.
 type comparisonError struct{ error }
 
 // compare is the command diff.
 func compare(ctx context.Context, inv *invocation) error {
 	report, err := diff.Compare(ctx, inv.base, inv.config())
 	printDiagnostics(inv.stderr, report.Diagnostics)
-	if err != nil {
+	isIncomplete := errors.Is(err, diff.ErrIncomplete)
+	if err != nil && !isIncomplete {
 		return comparisonError{err}
 	}
 	switch inv.format {
@@ -36,6 +38,9 @@ func compare(ctx context.Context, inv *invocation) error {
 		_, err = io.WriteString(inv.stdout, report.Markdown())
 	default:
 		_, err = io.WriteString(inv.stdout, report.Text())
+	}
+	if isIncomplete && len(inv.failOn) > 0 {
+		return comparisonError{fmt.Errorf("%w; to go on without them, pass -fail-on none", diff.ErrIncomplete)}
 	}
 	var failing []string
 	for _, kind := range diff.Kinds() {
@@ -81,8 +86,26 @@ func importTools(_ context.Context, inv *invocation) error {
 	for _, loss := range losses {
 		fmt.Fprintln(inv.stderr, "toolgen: warning:", loss)
 	}
+	if inv.output != "" {
+		return create(inv.output, source)
+	}
 	_, err = inv.stdout.Write(source)
 	return err
+}
+
+// create writes a new file. Imported code is edited by hand afterwards, so a file that exists is never replaced.
+func create(path string, content []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s exists, and may hold your own changes; remove it, or name another file", path)
+	} else if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = cmp.Or(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
 }
 
 // readInput reads a file, or standard input for "-". It also returns what to call that in a message.

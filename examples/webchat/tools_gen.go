@@ -48,6 +48,7 @@ type CancelOrderArgs struct {
 
 func runCancelOrder(_ context.Context, e *codec.Encoder, args *CancelOrderArgs) error {
 	result := CancelOrder(args.User, args.Order)
+	codec.Returned(e, result)
 	e.Text(result)
 	return nil
 }

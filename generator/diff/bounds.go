@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"fmt"
 	"math"
 	"math/big"
 	"slices"
@@ -21,10 +22,10 @@ type bound struct {
 // bound returns the effective limit that a keyword such as minimum or maxItems is about. It takes in the exclusive form
 // of the keyword, and what follows from the type.
 func (v value) bound(keyword string) (b bound) {
-	k, limits := model.FindKeyword(keyword), slices.Concat(v.Limits, v.inString)
+	k, limits := model.FindKeyword(keyword), v.constraints()
 	var stated []string
 	for i, c := range slices.Concat(limits, v.impliedLimits()) {
-		if c.Fits != k.Fits || c.Limit == 0 || c.Limit.IsLower() != k.Limit.IsLower() || c.Rat() == nil {
+		if c.Fits != k.Fits || c.Limit == 0 || c.Limit.IsLower() != k.Limit.IsLower() {
 			continue
 		}
 		if i < len(limits) {
@@ -55,16 +56,22 @@ func (v value) impliedLimits() []model.Constraint {
 	limits := []model.Constraint{
 		constraint("minLength", "0"), constraint("minItems", "0"), constraint("minProperties", "0"),
 	}
+	between := func(least, greatest string) []model.Constraint {
+		return append(limits, constraint("minimum", least), constraint("maximum", greatest))
+	}
 	switch {
-	case v.calls.has("Uint"):
-		return append(limits, constraint("minimum", "0"), constraint("maximum", strconv.FormatUint(math.MaxUint64, 10)))
 	case v.isInteger():
-		return append(limits, constraint("minimum", strconv.FormatInt(math.MinInt64, 10)),
-			constraint("maximum", strconv.FormatInt(math.MaxInt64, 10)))
-	case v.Kind == contract.Object:
-		required := slices.DeleteFunc(slices.Clone(v.Properties), func(p contract.Property) bool { return !p.Required })
+		least, greatest := v.scalar().Limits()
+		return between(least.String(), greatest.String())
+	case v.Type == "float32":
+		return between(fmt.Sprint(-math.MaxFloat32), fmt.Sprint(math.MaxFloat32))
+	case v.Type == "float64":
+		return between(fmt.Sprint(-math.MaxFloat64), fmt.Sprint(math.MaxFloat64))
+	case v.Type == contract.Object:
+		fields := visibleFields(&v.Value)
+		required := slices.DeleteFunc(slices.Clone(fields), func(f *contract.Value) bool { return !f.Required })
 		return append(limits, constraint("minProperties", strconv.Itoa(len(required))),
-			constraint("maxProperties", strconv.Itoa(len(v.Properties))))
+			constraint("maxProperties", strconv.Itoa(len(fields))))
 	}
 	return limits
 }
@@ -106,20 +113,21 @@ func compareBools(a, b bool) int {
 
 // compareBounds reports each bound whose effect has changed, however it is written.
 func (w *walker) compareBounds(path string, old, now value) {
-	becameSigned := old.calls.has("Uint") && now.calls.has("Int")
-	if len(old.Limits)+len(old.inString)+len(now.Limits)+len(now.inString) == 0 && !becameSigned {
-		return
-	}
+	var isNarrower, isWider bool // By the range of the type alone.
 	for _, k := range model.Keywords {
 		if k.Limit != model.AtLeast && k.Limit != model.AtMost {
 			continue
 		}
 		from, to := old.bound(k.Name), now.bound(k.Name)
 		switch order := to.compare(from, k.Limit.IsLower()); {
-		case order != 0 && from.stated != to.stated:
+		case order == 0:
+		case from.stated != to.stated:
 			w.report(w.widerIf(order < 0), path, "%s", describeChange("limit", from.stated, to.stated))
-		case order > 0 && becameSigned && k.IsBound():
-			w.report(Breaking, path, "it must now fit a signed 64-bit integer")
+		case k.IsBound() && old.Type != now.Type:
+			isNarrower, isWider = isNarrower || order > 0, isWider || order < 0
 		}
+	}
+	if isNarrower || isWider && old.typeName() == now.typeName() {
+		w.report(w.widerIf(!isNarrower), path, "%s", describeChange("range", string(old.Type), string(now.Type)))
 	}
 }

@@ -2,6 +2,7 @@ package diff_test
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,6 +23,9 @@ func TestChanges(t *testing.T) {
 		}
 	}
 	report := edit(t, edits.ReplaceAllString(source, "$1"), edits.ReplaceAllString(source, "$2"))
-	assert.ElementsMatch(t, want, lines(report.Changes))
+	got := lines(report.Changes)
+	slices.Sort(want)
+	slices.Sort(got)
+	assert.Equal(t, strings.Join(want, "\n"), strings.Join(got, "\n"))
 	assert.Empty(t, report.Notes)
 }

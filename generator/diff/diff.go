@@ -1,12 +1,14 @@
 // Package diff says what a change to the source means to a model and to the clients of its tools. It is the command
 // toolgen diff as a library. Use it to apply rules of your own to the changes, or to report them in another form.
 //
-// [Compare] parses the generated files that git has at a base revision, generates today's in memory, and compares the
-// flags, schemas, decoders and hidden fields of each tool.
+// [Compare] reads the contracts, tools_gen.json, that git has at a base revision, makes today's in memory, and compares
+// each tool's flags, arguments and result.
 package diff
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,6 +17,9 @@ import (
 	"slices"
 
 	"github.com/toolgen/toolgen/generator"
+	"github.com/toolgen/toolgen/generator/internal/contract"
+	"github.com/toolgen/toolgen/generator/internal/load"
+	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
 // Kind says how much a [Change] matters.
@@ -47,22 +52,27 @@ type Report struct {
 	TokensBefore, TokensAfter int
 	// Diagnostics are those of today's source. They are also set if a mistake made Compare fail.
 	Diagnostics []generator.Diagnostic
+
+	isIncomplete bool
 }
 
-// Compare compares the generated files that git has at the base revision with what
-// today's source generates. It builds nothing old and writes nothing.
+// ErrIncomplete is the error of [Compare] if some package has tools that could not be compared, such as when the base
+// has no contract for it. The report then has the changes in the other packages, and a note on each cause.
+var ErrIncomplete = errors.New("some tools could not be compared")
+
+// Compare compares the contracts that git has at the base revision with those of today's source. It builds nothing old
+// and writes nothing. A base such as "main..." stands for the merge base of that revision and HEAD, as in git diff.
 func Compare(ctx context.Context, base string, config generator.Config) (Report, error) {
 	repo, err := openRepository(ctx, config.Dir, base)
 	if err != nil {
 		return Report{}, err
 	}
-	matched, patterns, err := repo.selectFiles(ctx, config)
+	selected, err := repo.selectPackages(ctx, config.Patterns)
 	if err != nil {
 		return Report{}, err
 	}
 	var result generator.Result
-	if len(patterns) > 0 {
-		config.Patterns = patterns
+	if config.Patterns = selected.patterns; len(config.Patterns) > 0 {
 		if result, err = generator.Generate(ctx, config); err != nil {
 			return Report{}, err
 		}
@@ -71,74 +81,100 @@ func Compare(ctx context.Context, base string, config generator.Config) (Report,
 	if result.Failed() {
 		return report, errors.New("there are mistakes, so nothing was compared")
 	}
-	today := map[string][]byte{}
-	for _, file := range result.Files {
-		name, err := repo.name(file.Path)
-		if err != nil {
-			return Report{}, err
-		}
-		today[name] = file.Content
-	}
-	contents, err := repo.read(ctx, report.selectBase(ctx, repo, matched, today))
+	today, err := todaysPackages(repo, result.Files)
 	if err != nil {
-		return Report{}, err
+		return report, err
 	}
-	before, err := readPackages(contents)
+	before, after, err := report.readBase(ctx, repo, selected, today)
 	if err != nil {
-		return Report{}, fmt.Errorf("at %s: %w", base, err)
-	}
-	after, err := readPackages(today)
-	if err != nil {
-		return Report{}, err
+		return report, err
 	}
 	if len(before)+len(after)+len(report.Notes) == 0 {
 		report.note("These packages have no tools, at the base or today.")
 	}
-	err = report.compare(before, after)
-	return report, err
+	if report.compare(before, after); report.isIncomplete {
+		return report, ErrIncomplete
+	}
+	return report, nil
 }
 
-// selectBase returns the names of the base's files to compare with today's, given those that the patterns match. It
-// adds a note for each file that cannot be compared.
-func (r *Report) selectBase(ctx context.Context, repo *repository, matched []string, today map[string][]byte) []string {
-	var names, uncommitted []string
-	for _, name := range slices.Sorted(maps.Keys(today)) {
-		if repo.has(name) {
-			names = append(names, name)
-		} else {
-			uncommitted = append(uncommitted, name)
-		}
-	}
-	for _, name := range repo.ignored(ctx, uncommitted) {
-		r.note("Git ignores %q, so the base lacks it and all its tools count as new; commit it.", name)
-	}
-	slices.Sort(matched)
-	for _, name := range slices.Compact(matched) {
-		switch _, isGeneratedToday := today[name]; {
-		case isGeneratedToday:
-		case isGeneratedFile(filepath.Join(repo.root, name)):
-			// Generation neither writes nor removes a file whose tools are for another build.
-			r.note("%q was not compared, since this build leaves its tools out; pass -tags.", name)
-		default:
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// readPackages reads generated files, by their paths in the repository.
-func readPackages(contents map[string][]byte) ([]*toolPackage, error) {
-	var packages []*toolPackage
-	for _, name := range slices.Sorted(maps.Keys(contents)) {
-		pkg, err := readGenerated(path.Dir(name), contents[name])
+// todaysPackages returns the contracts among the generated files, by their directories. That of a package whose last
+// tool is gone is nil.
+func todaysPackages(repo *repository, files []generator.File) (map[string]*toolPackage, error) {
+	packages := map[string]*toolPackage{}
+	for _, file := range files {
+		dir, err := repo.name(filepath.Dir(file.Path))
 		if err != nil {
-			return nil, fmt.Errorf("%s cannot be read: %w", name, err)
+			return nil, err
 		}
-		if pkg != nil {
-			packages = append(packages, pkg)
+		if file.Content == nil {
+			packages[dir] = nil
+		} else if filepath.Base(file.Path) == contract.FileName {
+			c, err := contract.Read(file.Content)
+			if err != nil {
+				return nil, fmt.Errorf("the new %s cannot be read, which is a fault in toolgen: %w", file.Path, err)
+			}
+			packages[dir] = &toolPackage{*c, dir}
 		}
 	}
 	return packages, nil
+}
+
+// readBase returns both versions of the packages that can be compared. It adds a note for each of the others.
+func (r *Report) readBase(
+	ctx context.Context, repo *repository, selected selection, today map[string]*toolPackage,
+) (before, after []*toolPackage, err error) {
+	dirs := slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(selected.dirs, maps.Keys(today)))))
+	files, err := repo.read(ctx, dirs)
+	if err != nil {
+		return nil, nil, err
+	}
+	obstacles, err := repo.obstacles(ctx, selected, dirs)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, dir := range dirs {
+		now, isGenerated := today[dir]
+		if obstacles[dir] != "" {
+			continue
+		}
+		switch old, err := basePackage(dir, files); {
+		case !isGenerated && isGeneratedFile(filepath.Join(repo.root, dir, model.OutputFile)):
+			// Generation neither writes nor removes the files of tools that are for another build.
+			r.note("%q was not compared, since this build leaves its tools out; pass -tags.", dir)
+		case err != nil:
+			obstacles[dir] = err.Error()
+		default:
+			before, after = append(before, old), append(after, now)
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(obstacles)) {
+		r.isIncomplete = true
+		r.note("%q was not compared: %s.", dir, obstacles[dir])
+	}
+	isNil := func(p *toolPackage) bool { return p == nil }
+	return slices.DeleteFunc(before, isNil), slices.DeleteFunc(after, isNil), nil
+}
+
+// basePackage returns the contract of a directory among the base's files, or nil if it had no tools.
+func basePackage(dir string, files map[string][]byte) (*toolPackage, error) {
+	code, hasCode := files[path.Join(dir, model.OutputFile)]
+	hasTools := len(bytes.TrimSpace(code)) > 0 && load.IsGenerated(code)
+	content, exists := files[path.Join(dir, contract.FileName)]
+	switch {
+	case exists && content == nil, !exists && hasCode && code == nil:
+		return nil, errors.New("git cannot read its generated files at the base")
+	case !exists && hasTools:
+		return nil, errors.New("the base has generated tools and no contract, " + contract.FileName +
+			"; run go generate on the base, and commit that file once")
+	case !exists, !hasTools && json.Valid(content) && !contract.IsGenerated(content):
+		return nil, nil
+	}
+	c, err := contract.Read(content)
+	if err != nil {
+		return nil, fmt.Errorf("its %s at the base cannot be read, since %w", contract.FileName, err)
+	}
+	return &toolPackage{*c, dir}, nil
 }
 
 func (r *Report) note(format string, args ...any) {

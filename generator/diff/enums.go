@@ -2,16 +2,15 @@ package diff
 
 import (
 	"math/big"
-	"regexp"
 	"slices"
 
 	"github.com/toolgen/toolgen/generator/internal/contract"
 )
 
-// compareEnums compares two values of which at least one is an enum. It tries each of the enum's values on the other
+// compareEnums compares two arguments of which at least one is an enum. It tries each of the enum's values on the other
 // version, since a limit that every one of them meets is no change.
 func (w *walker) compareEnums(path string, old, now value) {
-	before, after := old.allowed(len(now.Enum)), now.allowed(len(old.Enum))
+	before, after := old.allowed(len(now.enum())), now.allowed(len(old.enum()))
 	if before == nil {
 		w.report(Breaking, path, "it must now be one of %s", showValues(after))
 		return
@@ -33,10 +32,7 @@ func (v value) refusedAmong(candidates, allowed []string) []string {
 		isListed[text] = true
 	}
 	return slices.DeleteFunc(slices.Clone(candidates), func(text string) bool {
-		if isListed[text] || v.Enum != nil {
-			return isListed[text]
-		}
-		return v.Accepts(text) || v.skipsZero() && text == v.zero()
+		return isListed[text] || allowed == nil && v.accepts(text)
 	})
 }
 
@@ -44,16 +40,16 @@ func (v value) refusedAmong(candidates, allowed []string) []string {
 // are integers in a range of at most maxCount.
 func (v value) allowed(maxCount int) (values []string) {
 	switch low, high := v.bound("minimum"), v.bound("maximum"); {
-	case v.Enum != nil:
-		for _, value := range v.Enum {
-			values = append(values, value.JSON)
+	case v.enum() != nil:
+		for _, constant := range v.enum() {
+			values = append(values, v.onWire(string(constant.Value)))
 		}
-	case v.Kind == contract.Boolean:
-		values = []string{"false", "true"}
-	case v.Kind == contract.Integer && new(big.Rat).Sub(high.at, low.at).Cmp(big.NewRat(int64(maxCount), 1)) < 0:
+	case v.Type == contract.Bool:
+		values = []string{v.onWire("false"), v.onWire("true")}
+	case v.isInteger() && new(big.Rat).Sub(high.at, low.at).Cmp(big.NewRat(int64(maxCount), 1)) < 0:
 		for n := new(big.Rat).Set(low.at); n.Cmp(high.at) <= 0; n.Add(n, big.NewRat(1, 1)) {
-			if v.Accepts(n.RatString()) {
-				values = append(values, n.RatString())
+			if text := v.onWire(n.RatString()); v.accepts(text) {
+				values = append(values, text)
 			}
 		}
 	}
@@ -66,29 +62,48 @@ func (v value) allowed(maxCount int) (values []string) {
 	return values
 }
 
-// namedNumber matches the line of a description that gives a number its constant's name.
-var namedNumber = regexp.MustCompile(`(?m)^- (-?\d+): ([\pL\d_]+)(?:\.|$)`)
-
-// compareNumbering reports a number that now stands for another of an enum's constants, as when one is inserted among
-// those that count by iota. A constant that is only renamed means what it did.
-func (w *walker) compareNumbering(path string, old, now value) {
-	if old.Description == now.Description || old.Kind != contract.Integer && !old.calls.has("Quoted") {
-		return
+// compareConstants reports a constant that now has another value, as when one is inserted among those that count by
+// iota. A constant that is only renamed means what it did.
+func (w *walker) compareConstants(path string, old, now value) {
+	byConstant, byValue := map[string]contract.Constant{}, map[string]contract.Constant{}
+	for _, c := range now.enum() {
+		byConstant[c.Name], byValue[string(c.Value)] = c, c
 	}
-	newNames, isOldName, isNewName := map[string]string{}, map[string]bool{}, map[string]bool{}
-	for _, match := range namedNumber.FindAllStringSubmatch(now.Description, -1) {
-		number, name := match[1], match[2]
-		newNames[number], isNewName[name] = name, true
-	}
-	earlier := namedNumber.FindAllStringSubmatch(old.Description, -1)
-	for _, match := range earlier {
-		isOldName[match[2]] = true
-	}
-	for _, match := range earlier {
-		number, oldName := match[1], match[2]
-		newName := newNames[number]
-		if newName != "" && newName != oldName && (isNewName[oldName] || isOldName[newName]) {
-			w.report(Breaking, path, "%s", describeChange("meaning of "+number, quote(oldName), quote(newName)))
+	var gone, added []string
+	wasListed := map[string]bool{}
+	for _, c := range old.enum() {
+		value := string(c.Value)
+		namesake, hasNamesake := byConstant[c.Name]
+		later, isListed := byValue[value]
+		wasListed[value] = true
+		switch moved := string(namesake.Value); {
+		case c.Name != "" && hasNamesake && moved != value && (isListed || w.isResult):
+			w.report(Breaking, path, "%s", describeChange("value of "+quote(c.Name), showJSON(value), showJSON(moved)))
+			wasListed[moved] = true
+		case !isListed:
+			gone = append(gone, value)
+		case c.Name != later.Name && later.Name != "" && slices.ContainsFunc(old.Constants, isNamed(later.Name)):
+			w.report(Breaking, path, "%s", describeChange("meaning of "+showJSON(value), quote(c.Name), quote(later.Name)))
+		default:
+			w.compareText(path, "description of "+showJSON(value), c.Description, later.Description)
 		}
 	}
+	for _, c := range now.enum() {
+		if !wasListed[string(c.Value)] {
+			added = append(added, string(c.Value))
+		}
+	}
+	if !w.isResult {
+		return // The values of arguments are tried one by one.
+	}
+	if gone != nil {
+		w.report(Breaking, path, "its constants no longer include %s", showValues(gone))
+	}
+	if added != nil {
+		w.report(Compatible, path, "its constants now include %s", showValues(added))
+	}
+}
+
+func isNamed(name string) func(contract.Constant) bool {
+	return func(c contract.Constant) bool { return c.Name == name }
 }

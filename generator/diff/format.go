@@ -73,6 +73,9 @@ func (r Report) summary() string {
 	if counts != nil {
 		changes = "Changes: " + strings.Join(counts, ", ") + "."
 	}
+	if r.isIncomplete {
+		changes = strings.TrimSpace("Some tools were not compared. " + strings.TrimPrefix(changes, "No changes."))
+	}
 	return fmt.Sprintf("%s Estimated tokens: %d, from %d (%+d).",
 		changes, r.TokensAfter, r.TokensBefore, r.TokensAfter-r.TokensBefore)
 }
@@ -109,6 +112,16 @@ func quote(text string) string {
 		return ""
 	}
 	return strconv.Quote(text)
+}
+
+var word = regexp.MustCompile(`^[\w.=]+$`)
+
+// quoteUnlessWord returns a name for a message. A file at the base may hold anything in the place of a name.
+func quoteUnlessWord(name string) string {
+	if word.MatchString(name) {
+		return name
+	}
+	return quote(name)
 }
 
 // excerpts returns two texts in quotes. Long ones lose the start and the end that they share.

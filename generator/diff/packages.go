@@ -10,35 +10,37 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolgen/toolgen/generator"
 	"github.com/toolgen/toolgen/generator/internal/load"
 )
 
 // The go command can match patterns only against packages that exist. This file matches
 // them against those of the base, so that a package that is gone is noticed.
 
-// selectFiles returns the base's generated files that the patterns match. It also returns the patterns to generate
-// with, which leave out those whose packages are all gone, since the go command would refuse them.
-func (r *repository) selectFiles(ctx context.Context, config generator.Config) (names, patterns []string, err error) {
-	if len(config.Patterns) == 0 {
-		config.Patterns = []string{"."}
+// selection is the packages that some patterns stand for.
+type selection struct {
+	dirs []string // Those that have generated files at the base or in the index, from the root of the repository.
+	// patterns leaves out those whose packages are all gone, since the go command would refuse them.
+	patterns    []string
+	dirPatterns []string // All of the patterns, as [repository.asDirectories] returns them.
+}
+
+func (r *repository) selectPackages(ctx context.Context, patterns []string) (s selection, err error) {
+	if len(patterns) == 0 {
+		patterns = []string{"."}
 	}
-	for _, pattern := range config.Patterns {
+	for _, pattern := range patterns {
 		dirPatterns, err := r.asDirectories(ctx, pattern)
 		if err != nil {
-			return nil, nil, err
+			return s, err
 		}
-		var matched []string
-		for _, dirPattern := range dirPatterns {
-			matched = append(matched, r.matching(dirPattern)...)
-		}
-		names = append(names, matched...)
+		matched := r.matching(dirPatterns, r.generatedDirs())
+		s.dirs, s.dirPatterns = append(s.dirs, matched...), append(s.dirPatterns, dirPatterns...)
 		// A pattern that never matched anything stays, so that the go command reports it.
 		if len(matched) == 0 || slices.ContainsFunc(dirPatterns, hasGoFiles) {
-			patterns = append(patterns, pattern)
+			s.patterns = append(s.patterns, pattern)
 		}
 	}
-	return names, patterns, nil
+	return s, nil
 }
 
 // asDirectories returns a pattern as absolute directories, in which "..." is a wildcard.
@@ -56,7 +58,7 @@ func (r *repository) asDirectories(ctx context.Context, pattern string) ([]strin
 
 // inModules returns the directories that an import path or a pattern of those stands for.
 func (r *repository) inModules(ctx context.Context, pattern string) (dirs []string, err error) {
-	modules, err := run(ctx, r.dir, "", "go", "list", "-m", "-f", "{{.Path}} {{.Dir}}")
+	modules, err := r.run(ctx, r.dir, "", "go", "list", "-m", "-f", "{{.Path}} {{.Dir}}")
 	for line := range strings.Lines(string(modules)) {
 		module, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
 		prefix, isWild := strings.CutSuffix(pattern, "...")
@@ -69,20 +71,22 @@ func (r *repository) inModules(ctx context.Context, pattern string) (dirs []stri
 	return dirs, err
 }
 
-// matching returns the base's generated files in the directories of a pattern.
-func (r *repository) matching(dirPattern string) (names []string) {
-	expression := regexp.QuoteMeta(filepath.ToSlash(dirPattern))
-	if before, ok := strings.CutSuffix(expression, `/\.\.\.`); ok {
-		expression = before + `(/.*)?`
-	}
-	matches := regexp.MustCompile("^" + strings.ToValidUTF8(strings.ReplaceAll(expression, `\.\.\.`, ".*"), ".") + "$")
-	for name := range r.blobs {
-		dir := filepath.Dir(filepath.Join(r.root, name))
-		if matches.MatchString(filepath.ToSlash(dir)) && wildcardReaches(fixedPart(dirPattern), dir) {
-			names = append(names, name)
+// matching returns the directories that any of the patterns match. They are given from the root of the repository.
+func (r *repository) matching(dirPatterns, dirs []string) (matched []string) {
+	for _, dirPattern := range dirPatterns {
+		expression := regexp.QuoteMeta(filepath.ToSlash(dirPattern))
+		if before, ok := strings.CutSuffix(expression, `/\.\.\.`); ok {
+			expression = before + `(/.*)?`
+		}
+		matches := regexp.MustCompile("^" + strings.ToValidUTF8(strings.ReplaceAll(expression, `\.\.\.`, ".*"), ".") + "$")
+		for _, name := range dirs {
+			dir := filepath.Join(r.root, name)
+			if matches.MatchString(filepath.ToSlash(dir)) && wildcardReaches(fixedPart(dirPattern), dir) {
+				matched = append(matched, name)
+			}
 		}
 	}
-	return names
+	return matched
 }
 
 // fixedPart returns the directory in which a pattern's wildcard starts, or the whole pattern.

@@ -4,63 +4,91 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/toolgen/toolgen/generator/internal/contract"
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
+
+// toolPackage is one version of a package's contract.
+type toolPackage struct {
+	contract.Contract
+	dir string // From the root of the repository.
+}
+
+// tool is one version of a tool or an answer.
+type tool struct {
+	*contract.Tool
+	pkg *toolPackage
+}
+
+// The forms of a result that matter to its comparison.
+const (
+	asNothing = "nothing"
+	asJSON    = "JSON with a schema"
+	asReply   = "the value of an HTTP reply"
+)
+
+// form names the form of the tool's result.
+func (t *tool) form() string {
+	switch {
+	case t.Result == nil:
+		return asNothing
+	case t.Returns == "":
+		return asJSON
+	}
+	names := map[contract.Returns]string{
+		contract.PlainText: "text", contract.MCPContent: "MCP content", contract.HTTPReply: asReply,
+	}
+	return cmp.Or(names[t.Returns], "any value")
+}
 
 // comparison compares two versions of one tool.
 type comparison struct {
 	before, after *tool  // One is nil if the tool is new or gone.
 	place         string // Its package and set, where its name alone is not clear.
 	changes       []Change
-	// added has the properties that only the later version has.
-	added []addition
 }
 
 // compare fills in the report from two versions of the packages.
-func (r *Report) compare(before, after []*toolPackage) error {
+func (r *Report) compare(before, after []*toolPackage) {
 	var comparisons []*comparison
-	var unlisted []string
 	for _, pair := range pairPackages(before, after) {
-		if len(pair.old.tools) > 0 && !pair.old.listsHidden && len(pair.now.tools) > 0 {
-			unlisted = append(unlisted, model.Quote(pair.old.dir))
-		}
 		comparisons = append(comparisons, pairTools(pair.old, pair.now)...)
 		r.compareHiddenInAny(pair.old, pair.now)
-	}
-	if unlisted != nil {
-		r.note("The base has no list of hidden fields in %s, since an older toolgen generated it. "+
-			"A field that was hidden there shows only as a new one.", showValues(unlisted))
+		if from, to := pair.old.Validator, pair.now.Validator; from != to && from != "" && to != "" {
+			message := describeChange("validator of "+quote(pair.now.dir), quote(from), quote(to))
+			r.Changes = append(r.Changes, Change{Kind: Breaking, Message: message})
+		}
 	}
 	tellNamesakesApart(comparisons)
 	for _, c := range comparisons {
-		if err := c.run(); err != nil {
-			return fmt.Errorf("a schema of %s in %s cannot be read: %w", c.tool().name, c.tool().pkg.dir, err)
-		}
+		c.run()
 		r.Changes = append(r.Changes, c.changes...)
-		r.TokensBefore += c.before.tokens()
-		r.TokensAfter += c.after.tokens()
+		if c.before != nil {
+			r.TokensBefore += c.before.Tokens
+		}
+		if c.after != nil {
+			r.TokensAfter += c.after.Tokens
+		}
 	}
 	slices.SortStableFunc(r.Changes, func(a, b Change) int {
 		return slices.Index(Kinds(), a.Kind) - slices.Index(Kinds(), b.Kind)
 	})
-	return nil
 }
 
 // tellNamesakesApart sets the place of each tool that shares its name with another.
 func tellNamesakesApart(comparisons []*comparison) {
 	counts := map[string]int{}
 	for _, c := range comparisons {
-		counts[c.tool().name]++
+		counts[c.tool().Name]++
 	}
 	for _, c := range comparisons {
 		switch t := c.tool(); {
-		case counts[t.name] == 1:
-		case t.isAnswer:
+		case counts[t.Name] == 1:
+		case t.IsAnswer:
 			c.place = fmt.Sprintf(" (in %q)", t.pkg.dir)
 		default:
-			c.place = fmt.Sprintf(" (in %s of %q)", model.Constructor(t.set), t.pkg.dir)
+			c.place = fmt.Sprintf(" (in %s of %q)", model.Constructor(t.Set), t.pkg.dir)
 		}
 	}
 }
@@ -99,22 +127,26 @@ func hasMostToolsOf(now, old *toolPackage) bool {
 			shared++
 		}
 	}
-	return 2*shared > len(old.tools)
+	return 2*shared > len(old.Tools)
 }
 
 // pairTools pairs tools by their sets and names.
 func pairTools(old, now *toolPackage) (comparisons []*comparison) {
-	byLabel := map[string]*comparison{}
-	for _, t := range now.tools {
-		c := &comparison{after: t}
-		byLabel[model.ToolLabel(t.set, t.name)] = c
+	type label struct {
+		set, name string
+		isAnswer  bool
+	}
+	byLabel := map[label]*comparison{}
+	for _, t := range now.Tools {
+		c := &comparison{after: &tool{t, now}}
+		byLabel[label{t.Set, t.Name, t.IsAnswer}] = c
 		comparisons = append(comparisons, c)
 	}
-	for _, t := range old.tools {
-		if c := byLabel[model.ToolLabel(t.set, t.name)]; c != nil {
-			c.before = t
+	for _, t := range old.Tools {
+		if c := byLabel[label{t.Set, t.Name, t.IsAnswer}]; c != nil {
+			c.before = &tool{t, old}
 		} else {
-			comparisons = append(comparisons, &comparison{before: t})
+			comparisons = append(comparisons, &comparison{before: &tool{t, old}})
 		}
 	}
 	return comparisons
@@ -124,56 +156,54 @@ func pairTools(old, now *toolPackage) (comparisons []*comparison) {
 func (c *comparison) tool() *tool { return cmp.Or(c.after, c.before) }
 
 func (c *comparison) report(kind Kind, path, format string, args ...any) {
-	c.changes = append(c.changes, Change{c.tool().name, path, kind, fmt.Sprintf(format, args...) + c.place})
+	c.changes = append(c.changes, Change{c.tool().Name, path, kind, fmt.Sprintf(format, args...) + c.place})
 }
 
-func (c *comparison) run() error {
+func (c *comparison) run() {
 	noun := "tool"
-	if c.tool().isAnswer {
+	if c.tool().IsAnswer {
 		noun = "answer"
 	}
 	switch t := c.tool(); {
 	case c.after == nil:
 		c.report(Breaking, "", "the %s is gone", noun)
-	case c.before == nil && (t.isAnswer || t.flags["ReadOnly"] || t.flags["Approve"]):
-		c.report(Compatible, "", "the %s is new", noun)
 	case c.before == nil:
-		c.report(Safety, "", "the tool is new, and is neither readonly nor approve")
+		if t.IsAnswer || slices.Contains(t.Flags, "readonly") || slices.Contains(t.Flags, "approve") {
+			c.report(Compatible, "", "the %s is new", noun)
+		} else {
+			c.report(Safety, "", "the tool is new, and is neither readonly nor approve")
+		}
+		w := &walker{comparison: c, isResult: true, newTypes: t.pkg.ResultTypes, newRoot: t.Result}
+		w.reviewNewValue(model.ResultPath, t.Result)
 	default:
 		c.compareOptions()
-		c.compareText("", "description", c.before.description, c.after.description)
-		c.compareText("", "title", c.before.title, c.after.title)
-		if err := cmp.Or(c.compareArguments(), c.compareResults()); err != nil {
-			return err
-		}
-		c.compareHidden()
+		c.compareText("", "description", c.before.Description, c.after.Description)
+		c.compareText("", "title", c.before.Title, c.after.Title)
+		c.compareArguments()
+		c.compareResults()
 	}
-	return nil
 }
 
-// flagChanges says how much it matters that a tool gains or loses each flag.
-var flagChanges = []struct {
-	field        string
-	gained, lost Kind
-}{
-	{"Approve", Compatible, Safety},
-	{"Destructive", Compatible, Safety},
-	{"ReadOnly", Safety, Safety}, // Policies and clients let a read-only tool run unasked.
-	{"Idempotent", Compatible, Compatible},
-	{"Parallel", Compatible, Compatible},
-}
+// A tool that gains or loses a flag is less safe, unless the flag is listed here. Policies and clients ask less about a
+// tool that is readonly, destructive=false or openWorld=false, and one that is no longer readonly may now write.
+var (
+	safeToGain = []string{"approve", "destructive", "idempotent", "parallel"}
+	safeToLose = []string{"destructive=false", "openWorld=false", "idempotent", "parallel"}
+)
 
 func (c *comparison) compareOptions() {
-	for _, flag := range flagChanges {
-		switch had, has := c.before.flags[flag.field], c.after.flags[flag.field]; {
-		case has && !had:
-			c.report(flag.gained, "", "the flag %s is new", strings.ToLower(flag.field))
-		case had && !has:
-			c.report(flag.lost, "", "the flag %s is gone", strings.ToLower(flag.field))
-		}
+	kinds := map[bool]Kind{true: Compatible, false: Safety}
+	for _, flag := range without(c.before.Flags, c.after.Flags) {
+		c.report(kinds[slices.Contains(safeToLose, flag)], "", "the flag %s is gone", quoteUnlessWord(flag))
 	}
-	if c.before.timeout != c.after.timeout {
-		c.report(Compatible, "", "%s", describeChange("timeout", c.before.timeout, c.after.timeout))
+	for _, flag := range without(c.after.Flags, c.before.Flags) {
+		c.report(kinds[slices.Contains(safeToGain, flag)], "", "the flag %s is new", quoteUnlessWord(flag))
+	}
+	if from, to := c.before.Timeout, c.after.Timeout; from != to {
+		c.report(Compatible, "", "%s", describeChange("timeout", quoteUnlessWord(from), quoteUnlessWord(to)))
+	}
+	if from, to := c.before.Func, c.after.Func; from != to {
+		c.report(Compatible, "", "%s", describeChange("Go function", quote(from), quote(to)))
 	}
 }
 

@@ -4,22 +4,19 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/toolgen/toolgen/generator/importer/internal/shape"
 	"github.com/toolgen/toolgen/generator/internal/annotation"
-	"github.com/toolgen/toolgen/generator/internal/contract"
-	"github.com/toolgen/toolgen/internal/spell"
 )
 
 // addFields gives a struct a field for each property. A variant of a union has none for the tag.
-func (b *builder) addFields(d *decl, s *contract.Schema, tag string, u use) {
+func (b *builder) addFields(d *decl, s *shape.Schema, tag string, u use) {
 	b.pending[s] = true
 	defer delete(b.pending, s)
 	for _, property := range s.Properties {
 		switch {
 		case tag != "" && property.Name == tag:
-		case tag != "" && spell.SameName(property.Name, tag):
-			b.lose(property.Schema, "the property is left out, since its name is too like the union's tag")
-		case !annotation.IsJSONName(property.Name):
-			b.lose(property.Schema, "the property is left out, since a struct tag cannot hold its name")
+		case !annotation.IsJSONName(property.Name): // Any object but the arguments has become a map instead.
+			b.lose(property.Schema, "the property is left out, since a struct tag cannot hold its name; rename it")
 		default:
 			u.word = goName(property.Name)
 			d.fields = append(d.fields, b.field(property, u))
@@ -28,19 +25,19 @@ func (b *builder) addFields(d *decl, s *contract.Schema, tag string, u use) {
 }
 
 // field returns the field for a property. Its type and tag say whether the property may be absent or null.
-func (b *builder) field(property contract.Property, u use) field {
+func (b *builder) field(property shape.Property, u use) field {
 	s, resolved := property.Schema, property.Schema.Resolved()
 	f := field{notes: b.notes(s, u.word), name: property.Name}
 	f.goType = b.goType(s, u, &f.notes)
-	holdsItself := b.pending[s.Target()] && b.holdsByValue(s.Target(), s.Target(), map[*contract.Schema]bool{})
-	hasNil := !resolved.Kind.IsScalar() && resolved.Kind != contract.Object || f.goType.format == "[]byte"
-	allowsNull := resolved.Nullable && resolved.Kind != contract.Any
+	holdsItself := b.pending[s.Target()] && b.holdsByValue(s.Target(), s.Target(), map[*shape.Schema]bool{})
+	hasNil := !resolved.Kind.IsScalar() && resolved.Kind != shape.Object || f.goType.format == "[]byte"
+	allowsNull := resolved.Nullable && resolved.Kind != shape.Any
 	hasDefault := b.defaultOf(s) != ""
 
 	isPointer := false
 	switch {
 	case b.isResult:
-		isPointer = holdsItself || allowsNull && resolved.Kind != contract.Union
+		isPointer = holdsItself || allowsNull && resolved.Kind != shape.Union
 	case allowsNull && !property.Required && resolved.Default == "" && !holdsItself:
 		f.goType = b.nullable(s, f.goType) // Null may mean something other than absence.
 	default:
@@ -72,9 +69,9 @@ func (b *builder) field(property contract.Property, u use) field {
 
 // holdsByValue reports whether a struct would contain the target other than through a
 // pointer, a slice, a map or an interface.
-func (b *builder) holdsByValue(s, target *contract.Schema, visited map[*contract.Schema]bool) bool {
+func (b *builder) holdsByValue(s, target *shape.Schema, visited map[*shape.Schema]bool) bool {
 	visited[s] = true
-	return slices.ContainsFunc(s.Properties, func(p contract.Property) bool {
+	return slices.ContainsFunc(s.Properties, func(p shape.Property) bool {
 		inner, resolved := p.Schema.Target(), p.Schema.Resolved()
 		isValue := p.Required || resolved.Nullable || resolved.Default != ""
 		if b.isResult {

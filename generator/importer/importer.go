@@ -5,9 +5,11 @@ package importer
 import (
 	"fmt"
 	"go/token"
+	"strings"
 )
 
-// Loss is something that the JSON says and the Go source does not.
+// Loss is something that the JSON says and the Go source does not. A tool has one for each kind, at the first path
+// that has it.
 type Loss struct {
 	Tool    string // Empty if the loss is about the list as a whole.
 	Path    string // As in "lines[].sku" or "result.total"; empty for the tool itself.
@@ -35,7 +37,7 @@ func Import(list []byte, pkg string) (source []byte, losses []Loss, err error) {
 	if !token.IsIdentifier(pkg) || pkg == "_" {
 		return nil, nil, fmt.Errorf("%q cannot be the name of a Go package", pkg)
 	}
-	f := &file{pkg: pkg}
+	f := &file{pkg: pkg, groups: map[[2]string]*lossGroup{}}
 	if err := f.readList(list); err != nil {
 		return nil, nil, err
 	}
@@ -48,7 +50,7 @@ func Import(list []byte, pkg string) (source []byte, losses []Loss, err error) {
 	f.shareTypes()
 	f.nameTypes()
 	source, err = f.print()
-	return source, f.losses, err
+	return source, f.listLosses(), err
 }
 
 // file is the Go file that is being built.
@@ -57,10 +59,46 @@ type file struct {
 	tools  []*tool
 	decls  []*decl // In the order of their first use.
 	names  scope   // The names that are taken at the top level.
-	losses []Loss
+	losses []*lossGroup
+	groups map[[2]string]*lossGroup // By tool and kind.
 }
 
-// lose records something that the Go source cannot say.
+// lose records something that the Go source cannot say. The format tells its kind.
 func (f *file) lose(tool, path, format string, args ...any) {
-	f.losses = append(f.losses, Loss{tool, path, fmt.Sprintf(format, args...)})
+	f.record(Loss{tool, path, fmt.Sprintf(format, args...)}, format)
+}
+
+// lossGroup is the first loss of one kind in a tool, and the paths of the later ones.
+type lossGroup struct {
+	Loss
+	others []string
+	paths  map[string]bool
+}
+
+// record adds a loss. A tool gets one line for each kind, so that a keyword on every property does not bury the rest.
+func (f *file) record(loss Loss, kind string) {
+	key := [2]string{loss.Tool, kind}
+	switch group := f.groups[key]; {
+	case group == nil || loss.Tool == "":
+		f.groups[key] = &lossGroup{Loss: loss, paths: map[string]bool{loss.Path: true}}
+		f.losses = append(f.losses, f.groups[key])
+	case !group.paths[loss.Path]:
+		group.others, group.paths[loss.Path] = append(group.others, loss.Path), true
+	}
+}
+
+// listLosses returns the losses in the order in which they were found.
+func (f *file) listLosses() (losses []Loss) {
+	const mostNamed = 5
+	for _, group := range f.losses {
+		loss, others := group.Loss, group.others
+		if len(others) > mostNamed {
+			others = append(others[:mostNamed:mostNamed], fmt.Sprintf("and %d more", len(others)-mostNamed))
+		}
+		if len(others) > 0 {
+			loss.Message += " (likewise at " + strings.Join(others, ", ") + ")"
+		}
+		losses = append(losses, loss)
+	}
+	return losses
 }

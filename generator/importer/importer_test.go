@@ -34,7 +34,7 @@ func generate(t *testing.T, list string) (map[string]generator.Tool, []importer.
 	for _, d := range result.Diagnostics {
 		assert.True(t, d.Warning, "%s\n%s", d, strings.Split(string(source), "\n")[d.Position.Line-1])
 	}
-	require.Len(t, result.Files, 1)
+	require.Len(t, result.Files, 2)
 	testmodule.Write(t, result.Files[0].Path, string(result.Files[0].Content))
 	testmodule.Run(t, "go", "build")
 	tools := map[string]generator.Tool{}
@@ -181,19 +181,18 @@ func TestLossesAreReportedWithTheirPaths(t *testing.T) {
 		`entry 1 is left out: it has the type "web_search", and is not a function`,
 		`entry 2 is left out: "googleSearch" is not a function`,
 		`a_b_2: it was named "a.b", which some providers refuse`,
-		`a_b_2: either: no Go type is number or string, so any value is allowed`,
+		`a_b_2: either: no Go type is one of these alternatives, so more values are allowed`,
 		`a_b_2: lines[].code: "pattern" is left out: the pattern does not compile ` +
 			"(error parsing regexp: invalid or unsupported Perl syntax: `(?=`)",
 		`a_b_2: lines[].code: "format" is left out: unknown format "isbn"`,
 		`a_b_2: size: "maximum" is left out: maximum=1 contradicts minimum=5`,
-		`a_b_2: level: the enum's "n/a" is left out, since its own schema refuses it`,
-		`a_b_2: loop: $ref "#/properties/loop" leads only to itself, so any value is allowed`,
+		`a_b_2: loop: its $ref leads only to itself, so any value is allowed`,
 		`a_b_2: far: $ref "https://example.com/schema.json" points to nothing in this schema, so any value is allowed`,
 		`a_b_2: open: a struct has no place for additionalProperties, so they are refused`,
 		`a_b_2: pair: a slice has no type for each position, so its items may be any values`,
 		`a_b_2: contact: no property names the alternative, so one struct has the properties of all`,
 		`a_b_2: size: the default "big" is left out, since its own schema refuses it`,
-		`a_b_2: a,b: the property is left out, since a struct tag cannot hold its name`,
+		`a_b_2: a,b: the property is left out, since a struct tag cannot hold its name; rename it`,
 		`a_b: the arguments cannot be a union, so one struct has the properties of all alternatives`,
 		`a_b: result.x: no Go type holds only null, so any value is allowed`,
 		`a_b_2: its description is in quotes, since a comment cannot hold it as it is`,
@@ -204,9 +203,79 @@ func TestLossesAreReportedWithTheirPaths(t *testing.T) {
 		string(tools["a_b"].Parameters))
 }
 
+func TestEachKindOfLossIsReportedOnceForATool(t *testing.T) {
+	var properties []string
+	for i := range 8 {
+		properties = append(properties, fmt.Sprintf(`"p%d": {"type": "string", "not": {"const": "x%[1]d"}}`, i))
+	}
+	_, losses, err := importer.Import([]byte(`[{"name": "a", "description": "Acts.", "parameters": {
+		"properties": {`+strings.Join(properties, ",")+`},
+		"anyOf": [{"required": ["p1"]}, {"required": ["p2"]}], "dependentRequired": {"p1": ["p3"]}, "mood": 1}}]`), "shop")
+	require.NoError(t, err)
+	assert.Equal(t, `[a: "dependentRequired" is left out: toolgen has no such keyword `+
+		`a: the arguments cannot be a union, so one struct has the properties of all alternatives `+
+		`a: p0: "not" is left out: toolgen has no such keyword (likewise at p1, p2, p3, p4, p5, and 2 more) `+
+		`a: "mood" is left out: toolgen has no such keyword]`, fmt.Sprint(losses))
+}
+
+// Each schema mentions the property x where no Go type can say when it belongs.
+func TestValidCallsStayValid(t *testing.T) {
+	const (
+		a = `"properties": {"a": {"type": "integer"}}`
+		x = `{"properties": {"x": {"type": "string"}}, "required": ["x"]}`
+	)
+	schemas := []string{
+		`"allOf": [{"oneOf": [{` + a + `, "required": ["a"]}, {"required": ["b"]}]}, {"anyOf": [` + x + `, false]}]`,
+		`"anyOf": [{` + a + `}, {"required": ["b"]}], "oneOf": [` + x + `]`,
+		`"anyOf": [{` + a + `}, {"required": ["x"]}]`,
+		a + `, "if": {"required": ["a"]}, "then": ` + x,
+		a + `, "if": {"required": ["b"]}, "else": {"allOf": [{"$ref": "#/$defs/X"}]}`,
+		a + `, "if": {"properties": {"x": {"const": "other"}}}, "then": {"required": ["b"]}`,
+		a + `, "allOf": [{"if": false, "then": {}}, {"if": true, "then": ` + x + `}]`,
+		a + `, "dependentSchemas": {"a": ` + x + `}`,
+		a + `, "dependentRequired": {"a": ["x"]}`,
+		`"dependencies": {"a": ["x"]}, "type": "object"`,
+		`"required": ["a", "x"]`,
+		`"oneOf": [{"properties": {"a": {}, "x": {"const": "y"}, "X": {}}}, {"properties": {"x": {"const": "z"}}}]`,
+	}
+	var entries, originals, calls []string
+	add := func(schema, call string) {
+		schema = `{"$defs": {"X": ` + x + `}, ` + schema + `}`
+		entry := fmt.Sprintf(`{"name": "tool_%d", "description": "Acts.", "parameters": %s}`, len(entries), schema)
+		entries, originals, calls = append(entries, entry), append(originals, schema), append(calls, call)
+	}
+	for _, schema := range schemas {
+		add(schema, `{"a": 1, "x": "y"}`)
+		add(`"properties": {"inner": {`+schema+`}}`, `{"inner": {"a": 1, "x": "y"}}`)
+	}
+	add(`"properties": {"inner": {"properties": {"a,b": {}}}}`, `{"inner": {"a,b": 1}}`)
+	tools, _ := generate(t, "["+strings.Join(entries, ",")+"]")
+	for i, original := range originals {
+		var call any
+		require.NoError(t, json.Unmarshal([]byte(calls[i]), &call))
+		require.NoError(t, compile(t, original).Validate(call), original)
+		assert.NoError(t, compile(t, string(tools[fmt.Sprint("tool_", i)].Parameters)).Validate(call), original)
+	}
+}
+
+func TestHintsThatAreFalse(t *testing.T) {
+	tools, losses := generate(t, `[
+		{"name": "add", "description": "Adds.", "annotations": {"destructiveHint": false, "openWorldHint": false}},
+		{"name": "get", "description": "Gets.", "annotations": {"destructiveHint": false, "readOnlyHint": true}},
+		{"name": "put", "description": "Puts.", "flags": ["destructive=false", "openWorld=false"]}]`)
+	assert.Empty(t, losses)
+	assert.Equal(t, []string{"destructive=false", "openWorld=false"}, tools["add"].Options)
+	assert.Equal(t, []string{"readonly"}, tools["get"].Options)
+	assert.Equal(t, tools["add"].Options, tools["put"].Options)
+}
+
 func TestInputThatIsNoToolList(t *testing.T) {
-	const endless = `{"properties": {"a": {"$ref": "#/$defs/A"}}, "$defs": {
-		"A": {"allOf": [{"$ref": "#/$defs/A"}, {"$ref": "#/$defs/A"}]}}}`
+	var doubling []string
+	for i := range 40 {
+		doubling = append(doubling, fmt.Sprintf(`"D%d": {"properties": {"a": {"$ref": "#/$defs/D%d", "minProperties": 1},
+			"b": {"$ref": "#/$defs/D%[2]d", "minProperties": 2}}}`, i, i+1))
+	}
+	endless := `{"$ref": "#/$defs/D0", "$defs": {` + strings.Join(doubling, ",") + `}}`
 	for input, want := range map[string]string{
 		" \n":                                    "the input is empty",
 		"\xff\xfe[\x00]\x00":                     "not UTF-8",
@@ -225,7 +294,7 @@ func TestInputThatIsNoToolList(t *testing.T) {
 		`[{"name": "a", "parameters": "{}"}]`:    `"parameters" is "{}", not a JSON Schema object`,
 		`[{"name": "a"}, {"name": "a"}]`:         `two tools are named "a"`,
 		strings.Repeat("[", 1000) + strings.Repeat("]", 1000): "nested more than",
-		`[{"name": "a", "parameters": ` + endless + `}]`:      "a: the schema is nested too deeply",
+		`[{"name": "a", "parameters": ` + endless + `}]`:      "a: the schema grows too large",
 	} {
 		_, _, err := importer.Import([]byte(input), "shop")
 		assert.ErrorContains(t, err, want)

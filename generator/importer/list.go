@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"github.com/toolgen/toolgen/generator/internal/contract"
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/normal"
 )
 
 // tool is an entry of the list, and what it becomes in Go.
@@ -33,7 +33,8 @@ var (
 )
 
 // ownFlag matches what toolgen schema puts under "flags".
-var ownFlag = regexp.MustCompile(`^(readonly|idempotent|destructive|approve|parallel|(set|timeout)=[\pL\d_.]+)$`)
+var ownFlag = regexp.MustCompile(
+	`^(readonly|idempotent|destructive|approve|parallel|(destructive|openWorld)=false|(set|timeout)=[\pL\d_.]+)$`)
 
 // eventStream matches what curl prints of an MCP server's reply over HTTP.
 var eventStream = regexp.MustCompile(`^\s*(event|data|id):`)
@@ -129,7 +130,7 @@ func withCamelCase(source *jsontree.Object) *jsontree.Object {
 	entry := new(jsontree.Object)
 	for key, value := range source.All() {
 		if value != nil {
-			entry.Set(contract.CamelCase(key), value)
+			entry.Set(normal.CamelCase(key), value)
 		}
 	}
 	return entry
@@ -161,9 +162,6 @@ func (f *file) readTool(entry *jsontree.Object, where string) error {
 		return fmt.Errorf("%s (%q): %w", where, t.name, err)
 	}
 	t.flags = readFlags(entry, hints)
-	if hints.Delete("openWorldHint") == false {
-		f.lose(t.name, "", "openWorldHint is left out, since toolgen has no such flag")
-	}
 	f.tools = append(f.tools, t)
 	return nil
 }
@@ -177,8 +175,15 @@ func readFlags(entry, hints *jsontree.Object) (flags []string) {
 	if jsontree.Get[bool](hints, "idempotentHint") {
 		flags = append(flags, "idempotent")
 	}
-	if jsontree.Get[bool](hints, "destructiveHint") && !isReadOnly { // MCP gives it no meaning for a read-only tool.
+	switch destructive, _ := hints.Lookup("destructiveHint"); {
+	case isReadOnly: // MCP gives the hint no meaning for such a tool.
+	case destructive == true:
 		flags = append(flags, "destructive")
+	case destructive == false:
+		flags = append(flags, "destructive=false")
+	}
+	if openWorld, _ := hints.Lookup("openWorldHint"); openWorld == false {
+		flags = append(flags, "openWorld=false")
 	}
 	for _, flag := range jsontree.Get[[]jsontree.Value](entry, "flags") {
 		if flag, _ := flag.(string); ownFlag.MatchString(flag) && !slices.Contains(flags, flag) {

@@ -1,13 +1,13 @@
 package importer
 
 import (
-	"github.com/toolgen/toolgen/generator/internal/contract"
+	"github.com/toolgen/toolgen/generator/importer/internal/shape"
 	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/internal/spell"
 )
 
 // notes returns what a schema says of one use of a value, which is known by word there.
-func (b *builder) notes(s *contract.Schema, word string) notes {
+func (b *builder) notes(s *shape.Schema, word string) notes {
 	resolved := s.Resolved()
 	var n notes
 	if target := s.Target(); target.Name == "" || resolved.Description != target.Description {
@@ -15,7 +15,7 @@ func (b *builder) notes(s *contract.Schema, word string) notes {
 	}
 	// Some libraries give each value a title that is only its name again.
 	title := goName(resolved.Title)
-	isTypeName := resolved.Kind == contract.Object && title == resolved.Title
+	isTypeName := resolved.Kind == shape.Object && title == resolved.Title
 	if resolved.Title != "" && !isTypeName && !spell.SameName(title, word) && !spell.SameName(title, s.Target().Name) {
 		n.add("title", resolved.Title)
 	}
@@ -35,7 +35,7 @@ func (b *builder) notes(s *contract.Schema, word string) notes {
 }
 
 // defaultOf returns the default that a keyword must state. An absent value is nil anyway.
-func (b *builder) defaultOf(s *contract.Schema) string {
+func (b *builder) defaultOf(s *shape.Schema) string {
 	if value := s.Resolved().Default; value != "null" && !b.isResult && s.Accepts(value) {
 		return value
 	}
@@ -43,14 +43,14 @@ func (b *builder) defaultOf(s *contract.Schema) string {
 }
 
 // valueText returns a value as a keyword takes it: a string's content, or else JSON.
-func valueText(kind contract.Kind, value string) string {
-	if kind == contract.String {
+func valueText(kind shape.Kind, value string) string {
+	if kind == shape.String {
 		return model.Literal{JSON: value}.Text()
 	}
 	return value
 }
 
-func addLimits(s *contract.Schema, n *notes) {
+func addLimits(s *shape.Schema, n *notes) {
 	for _, limit := range s.Limits {
 		if limit.Takes == model.NoValue {
 			n.keywords = append(n.keywords, limit.Name)

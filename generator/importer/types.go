@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/toolgen/toolgen/generator/internal/contract"
+	"github.com/toolgen/toolgen/generator/importer/internal/shape"
 	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/internal/jsontree"
 )
@@ -18,12 +18,12 @@ type builder struct {
 	tool     *tool
 	isResult bool // The schema is of the tool's result, and not of its arguments.
 	declared map[declKey]*decl
-	pending  map[*contract.Schema]bool // The structs whose fields are being read.
+	pending  map[*shape.Schema]bool // The structs whose fields are being read.
 }
 
 // declKey tells declarations apart. An object that is a variant has no field for its tag.
 type declKey struct {
-	schema       *contract.Schema
+	schema       *shape.Schema
 	tag, variant string
 }
 
@@ -47,23 +47,23 @@ func (f *file) declareTypes(t *tool) error {
 	return nil
 }
 
-func (f *file) newBuilder(t *tool, document *jsontree.Object, path string) (*builder, *contract.Schema, error) {
-	s, losses, err := contract.Read(document, path)
+func (f *file) newBuilder(t *tool, document *jsontree.Object, path string) (*builder, *shape.Schema, error) {
+	s, losses, err := shape.Read(document, path)
 	for _, loss := range losses {
-		f.lose(t.name, loss.Path, "%s", loss.Message)
+		f.record(Loss{t.name, loss.Path, loss.Message}, loss.Kind)
 	}
 	b := &builder{
-		file: f, tool: t, isResult: path != "", declared: map[declKey]*decl{}, pending: map[*contract.Schema]bool{},
+		file: f, tool: t, isResult: path != "", declared: map[declKey]*decl{}, pending: map[*shape.Schema]bool{},
 	}
 	return b, s, err
 }
 
-func (b *builder) lose(s *contract.Schema, format string, args ...any) {
+func (b *builder) lose(s *shape.Schema, format string, args ...any) {
 	b.file.lose(b.tool.name, s.Path, format, args...)
 }
 
 // arguments returns the struct of a tool's arguments, or nil if there are none.
-func (b *builder) arguments(s *contract.Schema) *goType {
+func (b *builder) arguments(s *shape.Schema) *goType {
 	resolved := s.Resolved()
 	if strings.TrimSpace(b.tool.description) == "" {
 		b.tool.description = resolved.Description
@@ -72,13 +72,13 @@ func (b *builder) arguments(s *contract.Schema) *goType {
 	}
 	others, isOpen := b.tool.parameters.Lookup("additionalProperties")
 	switch kind := resolved.Kind; {
-	case kind == contract.Object && len(resolved.Properties) > 0:
+	case kind == shape.Object && len(resolved.Properties) > 0:
 		d := b.declare(s.Target(), declKey{}, use{tool: b.tool, word: b.tool.method + "Args"})
 		if s.Target().Name == "" {
 			d.argsOf = b.tool
 		}
 		return &goType{decl: d}
-	case kind == contract.Map && isOpen && others != false, kind.JSONType() != "object" && kind != contract.Any:
+	case kind == shape.Map && isOpen && others != false, kind.JSONType() != "object" && kind != shape.Any:
 		b.lose(s, "the arguments are not an object with named properties, so the tool takes none")
 	}
 	return nil
@@ -86,21 +86,21 @@ func (b *builder) arguments(s *contract.Schema) *goType {
 
 // goType returns the type of a value, without any pointer for null. It adds to n the
 // keywords that the type itself does not hold.
-func (b *builder) goType(s *contract.Schema, u use, n *notes) *goType {
+func (b *builder) goType(s *shape.Schema, u use, n *notes) *goType {
 	target := s.Target()
 	mayBeRecursive := target != s && target.Elem != nil
-	if target.Name != "" || mayBeRecursive || hasConstants(target) || target.Kind == contract.Object ||
-		target.Kind == contract.Union {
+	if target.Name != "" || mayBeRecursive || hasConstants(target) || target.Kind == shape.Object ||
+		target.Kind == shape.Union {
 		return &goType{decl: b.declare(target, declKey{}, u)}
 	}
 	return b.unnamed(target, u, n)
 }
 
 // hasConstants reports whether a schema is an enum that the generator finds by a type's constants.
-func hasConstants(s *contract.Schema) bool { return s.Kind == contract.String && len(s.Enum) > 1 }
+func hasConstants(s *shape.Schema) bool { return s.Kind == shape.String && len(s.Enum) > 1 }
 
 // unnamed returns the type of a scalar, a slice or a map, and adds its keywords to n.
-func (b *builder) unnamed(s *contract.Schema, u use, n *notes) *goType {
+func (b *builder) unnamed(s *shape.Schema, u use, n *notes) *goType {
 	for _, value := range s.Enum {
 		text := model.Literal{JSON: value.JSON}.Text()
 		n.add("enum", text)
@@ -116,24 +116,24 @@ func (b *builder) unnamed(s *contract.Schema, u use, n *notes) *goType {
 	}
 	addLimits(s, n)
 	switch s.Kind {
-	case contract.Boolean:
+	case shape.Boolean:
 		return builtin("bool")
-	case contract.Integer:
+	case shape.Integer:
 		return builtin(integerType(s))
-	case contract.Number:
+	case shape.Number:
 		return builtin("float64")
-	case contract.String:
+	case shape.String:
 		if s.Base64 && s.Enum == nil {
 			return builtin("[]byte")
 		}
 		return builtin("string")
-	case contract.Array:
+	case shape.Array:
 		u.word = singular(u.word)
 		if isPlainScalar(s.Elem) { // A list's directive passes a scalar's keywords on to the items.
 			return compose("[]%s", b.nullable(s.Elem, b.goType(s.Elem, u, n)))
 		}
 		return compose("[]%s", b.element(s.Elem, u))
-	case contract.Map:
+	case shape.Map:
 		key, value := u, u
 		key.word, value.word = singular(u.word)+"Key", singular(u.word)
 		return compose("map[%s]%s", b.element(s.Key, key), b.element(s.Elem, value))
@@ -143,7 +143,7 @@ func (b *builder) unnamed(s *contract.Schema, u use, n *notes) *goType {
 }
 
 // integerType returns int, unless the bounds ask for all 64 bits of an unsigned integer.
-func integerType(s *contract.Schema) string {
+func integerType(s *shape.Schema) string {
 	low, hasLow := s.Limit("minimum")
 	high, hasHigh := s.Limit("maximum")
 	if hasLow && hasHigh && low.Rat().Sign() >= 0 && high.Rat().Cmp(big.NewRat(math.MaxInt64, 1)) > 0 {
@@ -154,20 +154,20 @@ func integerType(s *contract.Schema) string {
 
 // isTime reports whether a time.Time can do all that the string does. In a result, it
 // is always written with its time of day.
-func (b *builder) isTime(s *contract.Schema) bool {
+func (b *builder) isTime(s *shape.Schema) bool {
 	format, _ := s.Limit("format")
 	return len(s.Limits) == 1 && s.Enum == nil && (format.Text() == "date-time" || format.Text() == "date" && !b.isResult)
 }
 
 // isPlainScalar reports whether a schema is of a scalar that needs no comment of its own.
-func isPlainScalar(s *contract.Schema) bool {
+func isPlainScalar(s *shape.Schema) bool {
 	r := s.Resolved()
 	return r.Kind.IsScalar() && r.Title == "" && r.Description == "" && r.Default == "" && r.Examples == nil
 }
 
 // element returns the type of an item, a map's key or value, or a result. Those have
 // no field to carry a comment, so one that needs a comment gets a declaration.
-func (b *builder) element(s *contract.Schema, u use) *goType {
+func (b *builder) element(s *shape.Schema, u use) *goType {
 	n, firstNew := b.notes(s, u.word), len(b.decls)
 	t := b.goType(s, u, &n)
 	if n.description == "" && n.keywords == nil {
@@ -193,9 +193,9 @@ func (d *decl) define(t *goType) {
 }
 
 // nullable returns a type that also holds null, if s allows that.
-func (b *builder) nullable(s *contract.Schema, t *goType) *goType {
+func (b *builder) nullable(s *shape.Schema, t *goType) *goType {
 	switch resolved := s.Resolved(); {
-	case !resolved.Nullable || resolved.Kind == contract.Any, b.isResult && resolved.Kind == contract.Union:
+	case !resolved.Nullable || resolved.Kind == shape.Any, b.isResult && resolved.Kind == shape.Union:
 		return t
 	case b.isResult:
 		return compose("*%s", t)
@@ -204,10 +204,10 @@ func (b *builder) nullable(s *contract.Schema, t *goType) *goType {
 }
 
 // declare returns the declaration of a schema that is not a reference.
-func (b *builder) declare(s *contract.Schema, key declKey, u use) *decl {
+func (b *builder) declare(s *shape.Schema, key declKey, u use) *decl {
 	if title := goName(s.Title); s.Name != "" {
 		u.word, u.isStated = goName(s.Name), true
-	} else if s.Kind == contract.Object && title == s.Title && title != "" && u.owner != nil {
+	} else if s.Kind == shape.Object && title == s.Title && title != "" && u.owner != nil {
 		u.word, u.isStated = title, true
 	}
 	key.schema = s
@@ -223,10 +223,10 @@ func (b *builder) declare(s *contract.Schema, key declKey, u use) *decl {
 	}
 	inner := use{tool: b.tool, owner: d, word: u.word, isResult: b.isResult}
 	switch {
-	case s.Kind == contract.Object:
+	case s.Kind == shape.Object:
 		addLimits(s, &d.notes)
 		b.addFields(d, s, key.tag, inner)
-	case s.Kind == contract.Union:
+	case s.Kind == shape.Union:
 		b.addVariants(d, s, inner)
 	case hasConstants(s):
 		addLimits(s, &d.notes)
@@ -237,7 +237,7 @@ func (b *builder) declare(s *contract.Schema, key declKey, u use) *decl {
 	return d
 }
 
-func (b *builder) addVariants(d *decl, s *contract.Schema, u use) {
+func (b *builder) addVariants(d *decl, s *shape.Schema, u use) {
 	d.kind = unionDecl
 	if s.Tag != "type" {
 		d.add("discriminator", s.Tag)

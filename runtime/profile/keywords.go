@@ -13,9 +13,7 @@ import (
 
 // keyword is what the profiles know about one keyword of JSON Schema.
 type keyword struct {
-	appliesTo    string // The type of value that it is about; empty for all types.
-	isAnnotation bool   // It describes a value, and does not constrain it.
-	isCount      bool   // A grammar enforces it by repeating a rule that many times.
+	isCount bool // A grammar enforces it by repeating a rule that many times.
 
 	// These say when each profile sends the keyword. Otherwise, or where there is
 	// no rule, it moves into the description. Keywords that hold schemas have no
@@ -29,43 +27,35 @@ type rule func(v value) bool
 // keywords has a row for each keyword that some profile treats specially. Any
 // other is sent by the portable profile alone.
 var keywords = map[string]keyword{
-	notesKey:      {isAnnotation: true},
-	"description": {isAnnotation: true},
-	"title":       {isAnnotation: true, portable: always, openAI: always, anthropic: always, gemini: always},
-	"default":     {isAnnotation: true, portable: always, anthropic: always},
-	"examples":    {isAnnotation: true, portable: always},
-	"deprecated":  {isAnnotation: true, portable: always},
-	"readOnly":    {isAnnotation: true, portable: always},
-	"writeOnly":   {isAnnotation: true, portable: always},
+	"title":      {portable: always, openAI: always, anthropic: always, gemini: always},
+	"default":    {portable: always, anthropic: always},
+	"examples":   {portable: always},
+	"deprecated": {portable: always},
+	"readOnly":   {portable: always},
+	"writeOnly":  {portable: always},
 
 	"enum":   {portable: isPortableEnum, openAI: areScalars, anthropic: areScalars, gemini: isGeminiEnum, minimal: always},
 	"format": {portable: always, openAI: isOpenAIFormat, anthropic: isAnthropicFormat, gemini: isGeminiFormat},
 
-	"minimum":          {appliesTo: "number", portable: isPlainNumber, openAI: always, gemini: always},
-	"maximum":          {appliesTo: "number", portable: isPlainNumber, openAI: always, gemini: always},
-	"exclusiveMinimum": {appliesTo: "number", portable: isPlainNumber, openAI: always},
-	"exclusiveMaximum": {appliesTo: "number", portable: isPlainNumber, openAI: always},
-	"multipleOf":       {appliesTo: "number", portable: always, openAI: always},
+	"minimum":          {portable: isPlainNumber, openAI: always, gemini: always},
+	"maximum":          {portable: isPlainNumber, openAI: always, gemini: always},
+	"exclusiveMinimum": {portable: isPlainNumber, openAI: always},
+	"exclusiveMaximum": {portable: isPlainNumber, openAI: always},
+	"multipleOf":       {portable: always, openAI: always},
 
-	"minLength":        {appliesTo: "string", isCount: true, portable: always},
-	"maxLength":        {appliesTo: "string", isCount: true, portable: always},
-	"pattern":          {appliesTo: "string", portable: isCommon, openAI: isCommon, anthropic: isAnthropicPattern},
-	"contentEncoding":  {appliesTo: "string", portable: always},
-	"contentMediaType": {appliesTo: "string", portable: always},
+	"minLength":        {isCount: true, portable: always},
+	"maxLength":        {isCount: true, portable: always},
+	"pattern":          {portable: isCommon, openAI: isCommon, anthropic: isAnthropicPattern},
+	"contentEncoding":  {portable: always},
+	"contentMediaType": {portable: always},
 
-	"items":       {appliesTo: "array"},
-	"prefixItems": {appliesTo: "array"},
-	"minItems":    {appliesTo: "array", isCount: true, portable: isFew, openAI: always, anthropic: isBit, gemini: always},
-	"maxItems":    {appliesTo: "array", isCount: true, portable: isFew, openAI: always, gemini: always},
-	"uniqueItems": {appliesTo: "array", portable: always},
+	"minItems":    {isCount: true, portable: isFew, openAI: always, anthropic: isBit, gemini: always},
+	"maxItems":    {isCount: true, portable: isFew, openAI: always, gemini: always},
+	"uniqueItems": {portable: always},
 
-	"properties":           {appliesTo: "object"},
-	"required":             {appliesTo: "object"},
-	"additionalProperties": {appliesTo: "object"},
-	"patternProperties":    {appliesTo: "object"},
-	"propertyNames":        {appliesTo: "object", portable: always},
-	"minProperties":        {appliesTo: "object", portable: always},
-	"maxProperties":        {appliesTo: "object", portable: always},
+	"propertyNames": {portable: always},
+	"minProperties": {portable: always},
+	"maxProperties": {portable: always},
 }
 
 // keywordNamed returns a keyword's row, or the row that unlisted keywords share.
@@ -74,11 +64,6 @@ func keywordNamed(name string) keyword {
 		return row
 	}
 	return keyword{portable: always}
-}
-
-// isAbout reports whether the keyword means anything for values of a type.
-func (k keyword) isAbout(typeName string) bool {
-	return k.appliesTo == "" || k.appliesTo == typeName || k.appliesTo == "number" && typeName == "integer"
 }
 
 func always(value) bool { return true }

@@ -100,7 +100,7 @@ var propertyCases = []struct {
 	{profile.Portable, `{"type":"number","minimum":0,"exclusiveMinimum":true}`, `{"type":"number","exclusiveMinimum":0}`},
 	{
 		profile.Portable, `{"allOf":[{"type":"integer","maximum":9},{"minimum":1,"maximum":5}]}`,
-		`{"type":"integer","maximum":9,"minimum":1,"description":"(maximum: 5)"}`,
+		`{"type":"integer","maximum":5,"minimum":1}`,
 	},
 	{
 		profile.Portable, `{"type":"string","anyOf":[{"format":"date"},{"maxLength":0}]}`,

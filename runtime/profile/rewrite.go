@@ -9,20 +9,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/toolgen/toolgen/internal/jsontree"
+	"github.com/toolgen/toolgen/internal/normal"
 )
 
 // maxInlined is how many subschemas may be written before a definition that is
 // used again is no longer repeated. Without it, inlining could be exponential.
 const maxInlined = 5000
-
-// anyValueSchema spells out the empty schema, under the name anyValueName in $defs.
-// Moonshot refuses a property without a type, and llama.cpp takes it for an object.
-const (
-	anyValueName   = "AnyJSON"
-	anyValueSchema = `{"anyOf":[{"type":"string"},{"type":"number"},{"type":"boolean"},{"type":"null"},` +
-		`{"type":"object","properties":{},"additionalProperties":true},` +
-		`{"type":"array","items":{"$ref":"` + defsPrefix + anyValueName + `"}}]}`
-)
 
 // writer rewrites a document in one dialect.
 type writer struct {
@@ -68,23 +60,23 @@ func (p place) element(suffix string) place {
 // rewritten is a schema in one dialect.
 type rewritten struct {
 	text      string
-	rootNotes []string
+	rootNotes []normal.Note
 	usage     usage
 	obstacle  string
 }
 
 // rewrite returns a schema of any draft in the target dialect.
 func rewrite(schema []byte, target dialect) (rewritten, error) {
-	source, err := normalize(schema)
+	source, err := read(schema)
 	if err != nil {
 		return rewritten{}, err
 	}
 	w := &writer{dialect: target, source: source, defs: new(object), firstUse: map[string]string{}}
-	root := w.keywords(source.root, place{})
+	root := w.keywords(source.Root, place{})
 	if w.defs.Len() > 0 {
 		root.Set("$defs", w.defs)
 	}
-	notes, _ := root.Delete(notesKey).([]string)
+	notes, _ := root.Delete(normal.NotesKey).([]normal.Note)
 	return rewritten{text: jsontree.Text(root), rootNotes: notes, usage: w.usage, obstacle: w.obstacle}, nil
 }
 
@@ -101,18 +93,18 @@ func (w *writer) schema(s *object, at place) *object {
 		return w.inline(s, at)
 	}
 	out := w.keywords(s, at)
-	if notes, _ := out.Delete(notesKey).([]string); len(notes) > 0 {
+	if notes, _ := out.Delete(normal.NotesKey).([]normal.Note); len(notes) > 0 {
 		out.Set("description", withNotes(stringAt(out, "description"), notes))
 	}
 	if !s.Has("type") && !s.Has("anyOf") && !s.Has("$ref") {
 		w.notStrict(at, "accepts any JSON value")
 		if w.explicitTypes {
-			w.defs.Set(anyValueName, json.RawMessage(anyValueSchema))
-			out.Set("$ref", defsPrefix+anyValueName)
+			w.defs.Set(normal.AnyValueName, json.RawMessage(normal.AnyValueSchema))
+			out.Set("$ref", normal.DefsPrefix+normal.AnyValueName)
 		}
 	}
 	if out.Has("$ref") && w.bareRefs && out.Len() > 1 {
-		return anyOf([]value{jsontree.With("$ref", out.Delete("$ref"))}, out)
+		return normal.AnyOf([]value{jsontree.With("$ref", out.Delete("$ref"))}, out)
 	}
 	return out
 }
@@ -122,14 +114,14 @@ func (w *writer) keywords(s *object, at place) *object {
 	if slices.ContainsFunc(w.reservedNames, objectAt(s, "properties").Has) {
 		s = w.withoutReservedNames(s, at)
 	}
-	out := jsontree.With(notesKey, slices.Clone(notesOf(s))) // A definition may be written more than once.
+	out := jsontree.With(normal.NotesKey, normal.Notes(s))
 	for keyword, v := range s.All() {
 		switch keyword {
-		case notesKey:
+		case normal.NotesKey:
 		case "type", "description", "required":
 			out.Set(keyword, v)
 		case "$ref":
-			w.reference(out, referent(s), at)
+			w.reference(out, normal.Referent(s), at)
 		case "anyOf":
 			w.usage.unions++
 			var alternatives []value
@@ -158,8 +150,8 @@ func (w *writer) keywords(s *object, at place) *object {
 // property whose name the service refuses. The object is left open, so that the model
 // can still send such a property.
 func (w *writer) withoutReservedNames(s *object, at place) *object {
-	properties, required := objectAt(s, "properties").Clone(), requiredOf(s)
-	s = s.Clone().Set(notesKey, slices.Clone(notesOf(s)))
+	properties, required := objectAt(s, "properties").Clone(), normal.Required(s)
+	s = s.Clone()
 	for _, name := range w.reservedNames {
 		if property, ok := properties.Delete(name).(*object); ok {
 			kind := "optional"
@@ -167,13 +159,13 @@ func (w *writer) withoutReservedNames(s *object, at place) *object {
 				kind = "required"
 			}
 			required.Delete(name)
-			note(s, fmt.Sprintf("one more %s property, %q", kind, name), w.quoted(property, at.property(name)))
+			normal.AddNote(s, fmt.Sprintf("one more %s property, %q", kind, name), w.quoted(property, at.property(name)))
 		}
 	}
 	if objectAt(s, "additionalProperties") != nil {
-		moveToNotes(s, "additionalProperties")
+		normal.MoveToNotes(s, "additionalProperties")
 	}
-	return s.Set("properties", properties).Set("required", keysOf(required)).Set("additionalProperties", true)
+	return s.Set("properties", properties).Set("required", normal.KeysOf(required)).Set("additionalProperties", true)
 }
 
 // quoted returns a subschema as it is written in a description.
@@ -199,7 +191,7 @@ func (w *writer) itemsPlace(list *object, at place) place {
 func (w *writer) constraint(out *object, keyword string, v value, at place) {
 	sent, ok := w.accepts(keyword, v, at)
 	if !ok {
-		note(out, keyword, v)
+		normal.AddNote(out, keyword, v)
 		return
 	}
 	out.Set(keyword, sent)
@@ -210,7 +202,7 @@ func (w *writer) constraint(out *object, keyword string, v value, at place) {
 
 // properties rewrites the properties of an object.
 func (w *writer) properties(s *object, at place) *object {
-	out, required := new(object), requiredOf(s)
+	out, required := new(object), normal.Required(s)
 	w.usage.depth = max(w.usage.depth, at.depth+1)
 	for name, v := range objectAt(s, "properties").All() {
 		w.usage.properties++
@@ -222,7 +214,7 @@ func (w *writer) properties(s *object, at place) *object {
 				if w.source.acceptsNull(v.(*object), map[string]bool{}) {
 					w.notStrict(at.property(name), "tells null from absent, and strict mode must always send it")
 				}
-				property = orNull(property)
+				property = normal.OrNull(property)
 			}
 		}
 		out.Set(name, property)
@@ -238,10 +230,10 @@ func (w *writer) otherProperties(out *object, v value, at place) {
 	values, isSchema := v.(*object)
 	switch {
 	case w.onlyNamedFields && isSchema:
-		note(out, "additionalProperties", w.quoted(values, at.element(".*")))
+		normal.AddNote(out, "additionalProperties", w.quoted(values, at.element(".*")))
 	case w.onlyNamedFields:
 		if v == true {
-			note(out, "additionalProperties", v)
+			normal.AddNote(out, "additionalProperties", v)
 		}
 	case isSchema && w.explicitTypes && values.Len() == 0:
 		out.Set("additionalProperties", true)
@@ -256,7 +248,7 @@ func (w *writer) otherProperties(out *object, v value, at place) {
 func (w *writer) finishObject(out, s *object, at place) {
 	properties := objectAt(out, "properties")
 	if w.requiresAll {
-		out.Set("required", keysOf(properties))
+		out.Set("required", normal.KeysOf(properties))
 	}
 	if w.strict() && !s.Has("additionalProperties") {
 		if properties.Len() == 0 {
@@ -269,16 +261,16 @@ func (w *writer) finishObject(out, s *object, at place) {
 		out.Set("additionalProperties", true)
 	}
 	if w.optionalLoops && at.refs > 0 && s.Has("required") {
-		out.Set("required", slices.DeleteFunc(keysOf(requiredOf(s)), func(name value) bool {
+		out.Set("required", slices.DeleteFunc(normal.KeysOf(normal.Required(s)), func(name value) bool {
 			loops := w.holdsLoop(objectAt(objectAt(s, "properties"), name.(string)))
 			if loops {
-				note(out, "required", name)
+				normal.AddNote(out, "required", name)
 			}
 			return loops
 		}))
 	}
 	if w.listsOrder && properties.Len() > 1 {
-		out.Set("propertyOrdering", keysOf(properties))
+		out.Set("propertyOrdering", normal.KeysOf(properties))
 	}
 }
 
@@ -290,7 +282,7 @@ func (w *writer) holdsLoop(s *object) bool {
 
 // reference keeps a $ref, and writes its definition on first use.
 func (w *writer) reference(out *object, name string, at place) {
-	out.Set("$ref", defsPrefix+name)
+	out.Set("$ref", normal.DefsPrefix+name)
 	if !w.defs.Has(name) {
 		w.usage.characters += utf8.RuneCountInString(name)
 		w.firstUse[name] = at.path
@@ -300,14 +292,14 @@ func (w *writer) reference(out *object, name string, at place) {
 		if at.refs > jsontree.MaxDepth {
 			inside.path = name
 		}
-		w.defs.Set(name, w.schema(objectAt(w.source.defs, name), inside))
+		w.defs.Set(name, w.schema(objectAt(w.source.Defs, name), inside))
 	}
 }
 
 // inline writes a definition in place of the reference to it. One that is
 // recursive is written once, and later uses point to that place.
 func (w *writer) inline(s *object, at place) *object {
-	name, beside := referent(s), s.Clone()
+	name, beside := normal.Referent(s), s.Clone()
 	beside.Delete("$ref")
 	_, repeated := w.firstUse[name]
 	switch {
@@ -320,7 +312,7 @@ func (w *writer) inline(s *object, at place) *object {
 			w.firstUse[name] = at.path
 		}
 		at.refs++
-		return w.schema(overlay(objectAt(w.source.defs, name).Clone(), beside), at)
+		return w.schema(overlay(objectAt(w.source.Defs, name).Clone(), beside), at)
 	}
 	return w.schema(overlay(w.sameAs(name), beside), at)
 }
@@ -329,12 +321,12 @@ func (w *writer) inline(s *object, at place) *object {
 // the rest is written.
 func (w *writer) sameAs(name string) *object {
 	out := new(object)
-	switch typeName := stringAt(objectAt(w.source.defs, name), "type"); typeName {
+	switch typeName := stringAt(objectAt(w.source.Defs, name), "type"); typeName {
 	case "object":
 		out.Set("type", typeName).Set("properties", new(object))
 	case "array":
 		out.Set("type", typeName).Set("items", new(object))
 	}
-	note(out, "same schema as", cmp.Or(w.firstUse[name], name))
+	normal.AddNote(out, "same schema as", cmp.Or(w.firstUse[name], name))
 	return out
 }

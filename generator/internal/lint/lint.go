@@ -42,6 +42,7 @@ var Rules = []Rule{
 	{"alike", "Two tools of a set have the same description, or nearly.", checkAlike},
 	{"destructive", "A tool with a name such as delete_file is not marked destructive.", checkDestructive},
 	{"secret", "A result has a field such as password_hash.", checkSecret},
+	{"large-result", "A result has over 200 values, and no keep= chooses among them.", checkLargeResult},
 	{"size", "A tool costs far more tokens than the others of its set.", checkSize},
 }
 

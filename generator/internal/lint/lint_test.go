@@ -26,6 +26,7 @@ func TestRules(t *testing.T) {
 		}
 	}
 	testmodule.Enter(t)
+	testmodule.AddLibrary(t, "package lib\n\ntype Login struct{ Parts []struct{ Host, Password string } }\n")
 	testmodule.Write(t, "tools.go", marker.ReplaceAllString(source, ""))
 	result, err := generator.Generate(t.Context(), generator.Config{})
 	require.NoError(t, err)

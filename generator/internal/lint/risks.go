@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
 // The rules in this file are about what a tool can cost: data, secrets and tokens.
@@ -35,9 +37,12 @@ var secretName = regexp.MustCompile(`(?:^|_)((?:password|passwd|passphrase|pwd)(
 	`(?:api|private|secret|secret_access|signing|encryption)_?key|(?:access|api|auth|bearer|refresh|session)_token|` +
 	`ssn|cvv|cvc|credit_card_number)$`)
 
+// LooksSecret reports whether a field has the name of a password, a key or the like.
+func LooksSecret(name string) bool { return secretName.MatchString(strings.Join(words(name), "_")) }
+
 func checkSecret(p *pass) {
 	for _, t := range p.tools {
-		for _, object := range t.Result.Structs("") {
+		for path, object := range t.Result.Structs(model.ResultPath) {
 			for _, field := range object.Fields {
 				name := strings.Join(words(field.Name), "_")
 				match := secretName.FindStringSubmatch(name)
@@ -46,13 +51,54 @@ func checkSecret(p *pass) {
 				}
 				// A tool such as create_api_key is there to hand one out, though never a hash.
 				isPurpose := strings.Contains(strings.Join(words(t.Name), "_"), match[1]) && !strings.Contains(name, "hash")
-				if !isPurpose {
+				switch {
+				case isPurpose:
+				case field.Pos.IsValid():
 					p.report(t, field.Pos, "the model reads %q in a result, and it looks like a secret; "+
 						"hide it with skip or writeOnly", field.Name)
+				default: // The field is in another module.
+					p.report(t, t.Pos, "the model reads %s of %s, and it looks like a secret; "+
+						"leave it out with keep=, or hide it with //toolgen:field", model.MemberPath(path, field.Name), t.Name)
 				}
 			}
 		}
 	}
+}
+
+// maxResultValues is the most values that a result may have, where the items of a list count once.
+const maxResultValues = 200
+
+func checkLargeResult(p *pass) {
+	for _, t := range p.tools {
+		if t.Result != nil && countValues(t.Result, maxResultValues, map[*model.Decl]bool{}) > maxResultValues {
+			p.report(t, t.Pos, "the result of %s has over %d values, and the model pays for each; "+
+				"choose those that it needs with //toolgen:result keep=", t.Name, maxResultValues)
+		}
+	}
+}
+
+// countValues counts the scalars of a type at each of its uses, and stops soon after the limit. A type counts as one
+// value inside itself.
+func countValues(t *model.Type, limit int, enclosing map[*model.Decl]bool) (count int) {
+	switch t = t.Unwrapped(); {
+	case t.Outline != nil:
+		return countValues(t.Outline, limit, enclosing)
+	case t.Decl != nil && !enclosing[t.Decl]:
+		enclosing[t.Decl] = true
+		defer delete(enclosing, t.Decl)
+		return countValues(t.Decl.Body, limit, enclosing)
+	case t.Elem != nil:
+		return countValues(t.Elem, limit, enclosing)
+	case t.Object != nil:
+		for i := 0; i < len(t.Fields) && count <= limit; i++ {
+			count += countValues(t.Fields[i].Type, limit-count, enclosing)
+		}
+	case t.Choice != nil:
+		for i := 0; i < len(t.Variants) && count <= limit; i++ {
+			count += countValues(t.Variants[i].Type, limit-count, enclosing)
+		}
+	}
+	return max(count, 1)
 }
 
 // A tool is too large if it has at least largeTokens, and more than largeFactor times the median of its set.

@@ -38,8 +38,8 @@ func needsQuotes(name string) bool {
 	})
 }
 
-// Structs yields each struct in a value, with its path from the given one. A declared type
-// is visited only at its first use, so the walk is linear and ends on recursive types.
+// Structs yields each struct in a value, or in its outline, with its path from the given one.
+// A declared type is visited only at its first use, so the walk is linear and ends on recursive types.
 func (t *Type) Structs(path string) iter.Seq2[string, *Object] {
 	return func(yield func(string, *Object) bool) {
 		visited := map[*Decl]bool{}
@@ -49,6 +49,8 @@ func (t *Type) Structs(path string) iter.Seq2[string, *Object] {
 				return true
 			}
 			switch t = t.Unwrapped(); {
+			case t.Outline != nil:
+				return walk(t.Outline, path)
 			case t.Decl != nil && !visited[t.Decl]:
 				visited[t.Decl] = true
 				return walk(t.Decl.Body, path)

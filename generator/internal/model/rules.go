@@ -20,6 +20,8 @@ type Rules struct {
 	// RunsValidator is set on a struct that is given to the package's validator. That
 	// is one which the validator does not reach from a struct around it.
 	RunsValidator bool
+	// UnreadTags has the tags inside a value that is unmarshaled as a whole, all of which are left to the validator.
+	UnreadTags []string
 }
 
 // ValueCheck is a call to a method of codec.Decoder that takes a value's address.
@@ -38,6 +40,8 @@ type Leftover struct {
 	Tag string // The key of its tag, such as binding.
 	// Subject names it in a message, as in "the rule gtfield=Low".
 	Subject string
+	// Recorded is how the contract has it, as in "High: omitempty,gtfield=Low".
+	Recorded string
 	// Problem is set if no validator could enforce it either. It says why, and what to do.
 	Problem string
 }

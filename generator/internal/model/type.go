@@ -77,6 +77,11 @@ type Type struct {
 
 	Rules
 
+	// Outline describes what encoding/json or protojson writes for a result of kind Opaque or Raw, and Constants has
+	// those of a result's type. They are for the contract and for lint. No schema or code is made from them.
+	Outline   *Type
+	Constants []EnumValue
+
 	// These are set on the type that [Type.Unwrapped] returns, not on a pointer around it.
 	Metadata
 	Enum        []EnumValue
@@ -107,6 +112,7 @@ type Literal struct {
 // EnumValue is one value of an enum, with the comment on its constant.
 type EnumValue struct {
 	JSON, Description string
+	Constant          string // The name of the constant in Go, if the value is from one.
 }
 
 // Constraint is a keyword that the decoder enforces, with its value.

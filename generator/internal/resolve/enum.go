@@ -77,7 +77,8 @@ func (r *Resolver) constants(t *model.Type) []model.EnumValue {
 				c.Name(), r.TypeError(c.Pos()), owner.Obj().Name())
 		} else if text := constantJSON(c.Val(), t); !listed[text] {
 			description := prose.Description(c.Name(), model.Literal{JSON: text}.Text(), r.Program.Site(c).Comments...)
-			values, listed[text] = append(values, model.EnumValue{JSON: text, Description: description}), true
+			values = append(values, model.EnumValue{JSON: text, Description: description, Constant: c.Name()})
+			listed[text] = true
 		}
 	}
 	if t.IsInteger() && r.countsByIota(owner) {

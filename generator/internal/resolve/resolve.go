@@ -74,6 +74,7 @@ func (r *Resolver) Finish(pkg *model.Package) {
 		check()
 	}
 	pkg.HiddenFromReflection = r.listHiddenFields(pkg.Tools)
+	r.outlineResults(pkg.Tools)
 }
 
 // searches has one search of each kind, so that none goes through a type twice.

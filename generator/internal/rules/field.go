@@ -84,6 +84,7 @@ func (c *Checker) NoteArgument(field *model.Field, a annotation.List) {
 // addLeftovers keeps the rules of a member that the decoder does not enforce.
 func addLeftovers(object *model.Object, m Member, leftovers []model.Leftover) {
 	for _, leftover := range leftovers {
+		leftover.Recorded = recorded(m.Field(), leftover)
 		leftover.Subject += " in the " + leftover.Tag + " tag of " + m.Field().Name()
 		object.Leftovers = append(object.Leftovers, leftover)
 	}

@@ -98,7 +98,9 @@ func (c *Checker) checkLeftovers(tools []*model.Tool) {
 		if t.Object != nil {
 			leftovers = append(leftovers, t.Leftovers...)
 		}
-		leftovers = append(leftovers, c.unreadRules(t, tool)...)
+		if unread := c.unreadRules(t, tool); unread != nil {
+			leftovers, t.UnreadTags = append(leftovers, unread...), tagsInside(t.Go, "", map[types.Type]bool{})
+		}
 		for _, child := range t.Children() {
 			collect(child, tool)
 		}

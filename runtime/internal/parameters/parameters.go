@@ -48,15 +48,10 @@ func (s *Schema) parse() (*jsontree.Object, error) {
 // inline returns a copy of a schema in which the target of its $ref stands in for the reference. It returns nil if
 // there is no reference to an object within root.
 func inline(schema, root *jsontree.Object) *jsontree.Object {
-	steps := strings.Split(jsontree.Get[string](schema, "$ref"), "/")
-	if steps[0] != "#" {
-		return nil
-	}
-	target := root
-	for _, step := range steps[1:] {
-		target = jsontree.Get[*jsontree.Object](target, pointerEscapes.Replace(step))
-	}
-	if target == nil {
+	pointer, isLocal := strings.CutPrefix(jsontree.Get[string](schema, "$ref"), "#")
+	value, _, throughList := jsontree.Follow(root, pointer)
+	target, _ := value.(*jsontree.Object)
+	if !isLocal || target == nil || throughList { // To follow more would change the hashes in saved runs.
 		return nil
 	}
 	siblings := schema.Clone()
@@ -65,5 +60,3 @@ func inline(schema, root *jsontree.Object) *jsontree.Object {
 	inlined.Delete("$defs") // They stay in the root, where references look for them.
 	return inlined.SetAll(siblings)
 }
-
-var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
