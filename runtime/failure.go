@@ -79,8 +79,19 @@ func isInvalidCall(refusal error) bool {
 	return ok || errors.Is(refusal, ErrUnknownTool)
 }
 
+// lateError is how generated code reports an iterator that failed after some items.
+type lateError interface {
+	Unwrap() error
+	ResultSoFar() string
+}
+
 // toolFailure returns the result of a tool that returned err.
 func toolFailure(ctx context.Context, err error) Result {
+	if late, ok := err.(lateError); ok {
+		result := toolFailure(ctx, late.Unwrap())
+		result.Content += "\nBefore that, the tool gave: " + late.ResultSoFar()
+		return result
+	}
 	if errors.Is(err, ErrPaused) {
 		// Nobody can settle the calls of a run that only this tool knew of, so the outer run must not go on as if
 		// all were well.

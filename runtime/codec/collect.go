@@ -25,13 +25,15 @@ func Collect[T any](items func(yield func(T) bool), limit int) Collected[T] {
 	return collected
 }
 
-// CollectOrError is [Collect] for an iterator that can fail. It stops at the first error.
+// CollectOrError is [Collect] for an iterator that can fail. It stops at the first error, and also returns the
+// items before that.
 func CollectOrError[T any](items func(yield func(T, error) bool), limit int) (Collected[T], error) {
 	var collected Collected[T]
 	if items != nil {
 		for item, err := range items {
 			if err != nil {
-				return Collected[T]{}, err
+				collected.Truncated = true
+				return collected, err
 			}
 			if collected.add(item, limit); collected.Truncated {
 				break
@@ -55,3 +57,23 @@ func (c *Collected[T]) TruncateIfEnded(ctx context.Context) {
 		c.Truncated = true
 	}
 }
+
+// Failure returns the error of an iterator, once e has written the items before that error. The model then reads
+// those items too, since they may be gone from their source.
+func (c *Collected[T]) Failure(e *Encoder, err error) error {
+	if len(c.Items) == 0 {
+		return err
+	}
+	return &lateError{err, string(e.buffer[:len(e.buffer)-1])}
+}
+
+// lateError is the failure of a tool that has a part of its result. That part stays out of the error's text, which
+// hosts write to their logs.
+type lateError struct {
+	cause error
+	part  string
+}
+
+func (e *lateError) Error() string       { return e.cause.Error() }
+func (e *lateError) Unwrap() error       { return e.cause }
+func (e *lateError) ResultSoFar() string { return e.part }

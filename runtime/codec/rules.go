@@ -101,9 +101,12 @@ func isAbsoluteURL(text string) bool {
 // NotZero checks that a value is not the zero value of its type.
 func (d *Decoder) NotZero(address any) {
 	if value := reflect.ValueOf(address).Elem(); d.mayCallUser() && value.IsZero() {
-		if value.Kind() == reflect.Interface {
+		switch value.Kind() {
+		case reflect.Interface:
 			d.fault("must not be null")
-		} else {
+		case reflect.Struct:
+			d.fault("must not be empty or zero")
+		default:
 			d.fault("must not be zero")
 		}
 	}

@@ -185,13 +185,15 @@ func (e *emitter) collect(t *tool) []jen.Code {
 	arguments := jen.Call(e.id("result"), jen.Lit(t.Iterator.Limit))
 	code := []jen.Code{e.id("collected").Op(":=").Add(e.codec("Collect"), arguments)}
 	if t.Iterator.YieldsErrors {
-		code = []jen.Code{
-			jen.List(e.id("collected"), e.id("err")).Op(":=").Add(e.codec("CollectOrError"), arguments),
-			jen.If(e.id("err").Op("!=").Nil()).Block(jen.Return(e.id("err"))),
-		}
+		code[0] = jen.List(e.id("collected"), e.id("err")).Op(":=").Add(e.codec("CollectOrError"), arguments)
 	}
 	if t.TakesContext {
 		code = append(code, e.id("collected").Dot("TruncateIfEnded").Call(e.id("ctx")))
 	}
-	return append(code, e.encode(t.Result, place{code: e.id("collected")}, e.id("e"))...)
+	code = append(code, e.encode(t.Result, place{code: e.id("collected")}, e.id("e"))...)
+	if t.Iterator.YieldsErrors {
+		failure := e.id("collected").Dot("Failure").Call(e.id("e"), e.id("err"))
+		code = append(code, jen.If(e.id("err").Op("!=").Nil()).Block(jen.Return(failure)))
+	}
+	return code
 }

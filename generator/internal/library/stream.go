@@ -55,7 +55,7 @@ func readsPiece(method *types.Func) bool {
 		return len(params) == 1 && results.Len() == 2 && types.Identical(first, types.Typ[types.Int]) && reportsEnd
 	case "Recv", "RecvMsg", "Receive", "CloseAndReceive":
 		return reportsEnd && (len(params) == 0 || len(params) == 1 && types.IsInterface(params[0].Type()))
-	case "Next": // A page that returns the next page has its content in its fields.
+	case "Next", "Scan": // A page that returns the next page has its content in its fields.
 		own, _ := gotype.Deref(signature.Recv().Type())
 		next, _ := gotype.Deref(first)
 		return reportsEnd && len(params) == 0 && gotype.QualifiedName(next) != gotype.QualifiedName(own)

@@ -240,6 +240,7 @@ func (c *Checker) placeValidator(tools []*model.Tool) {
 func (c *Checker) Finish(pkg *model.Package) {
 	tools := slices.DeleteFunc(pkg.ToolsAndAnswers(), func(tool *model.Tool) bool { return tool.Args == nil })
 	c.requireByRules()
+	c.finishRequiredStructs()
 	c.checkLeftovers(tools)
 	if pkg.Validator = c.validator; c.validator != nil {
 		c.placeValidator(tools)

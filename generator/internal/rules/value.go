@@ -105,8 +105,10 @@ func (v *value) require(string) error {
 		v.check("It must not be zero.", model.NotZero)
 	case slices.Contains(mayBeZero, v.Kind):
 		v.check("", model.NotZero)
+	case isStruct(v.Type):
+		v.check("Give at least one field a value that is not empty, zero or false.", model.NotZero)
 	}
-	// Any list or map that is given is not nil, and the validator ignores required on a struct.
+	// Any list or map that is given is not nil.
 	return nil
 }
 

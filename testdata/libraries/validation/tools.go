@@ -26,6 +26,12 @@ type Address struct {
 	Note string `json:"note" validate:"max=3"`
 }
 
+// Window has no rule of its own.
+type Window struct {
+	From int `json:"from"`
+	To   int `json:"to"`
+}
+
 // Audit is embedded.
 type Audit struct {
 	Author string `json:"author" validate:"min=2"`
@@ -85,6 +91,8 @@ type Every struct {
 	Home   Address            `json:"home"`
 	Work   *Address           `json:"work"`
 	Office *Address           `json:"office" validate:"required"`
+	Window Window             `json:"window" validate:"required"`
+	Slots  []Window           `json:"slots" validate:"dive,required"`
 	Loose  Address            `json:"loose" validate:"-"`
 	Stops  []Address          `json:"stops" validate:"unique=Zip,dive"`
 	Depots map[string]Address `json:"depots" validate:"dive"`

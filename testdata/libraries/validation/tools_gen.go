@@ -105,6 +105,14 @@ var checkTool = runtime.Definition{
 			"zip": {"type": "string", "minLength": 3, "maxLength": 3},
 			"note": {"type": "string", "maxLength": 3}
 		}, "required": ["zip"], "additionalProperties": false},
+		"window": {"type": "object", "description": "Has no rule of its own.\nGive at least one field a value that is not empty, zero or false.", "minProperties": 1, "properties": {
+			"from": {"type": "integer"},
+			"to": {"type": "integer"}
+		}, "additionalProperties": false},
+		"slots": {"type": "array", "items": {"type": "object", "description": "Has no rule of its own.\nGive at least one field a value that is not empty, zero or false.", "minProperties": 1, "properties": {
+			"from": {"type": "integer"},
+			"to": {"type": "integer"}
+		}, "additionalProperties": false}},
 		"loose": {"type": "object", "description": "Has a rule that its zero value breaks.", "properties": {
 			"zip": {"type": "string"},
 			"note": {"type": "string"}
@@ -117,7 +125,7 @@ var checkTool = runtime.Definition{
 			"zip": {"type": "string", "minLength": 3, "maxLength": 3},
 			"note": {"type": "string", "maxLength": 3}
 		}, "required": ["zip"], "additionalProperties": false}}
-	}, "required": ["author", "name", "login", "late", "title", "speed", "blank", "either", "id", "seats", "count", "debt", "floor", "exactly", "price", "delta", "agreed", "chosen", "pause", "due", "born", "owner", "data", "extra", "teams", "pair", "home", "office"], "additionalProperties": false}`),
+	}, "required": ["author", "name", "login", "late", "title", "speed", "blank", "either", "id", "seats", "count", "debt", "floor", "exactly", "price", "delta", "agreed", "chosen", "pause", "due", "born", "owner", "data", "extra", "teams", "pair", "home", "office", "window"], "additionalProperties": false}`),
 }
 
 func runCheck(_ context.Context, _ *codec.Encoder, args *Every) error {
@@ -174,6 +182,8 @@ var everyFields = codec.NewFields([]codec.Field{
 	{Name: "home", Required: true},
 	{Name: "work"},
 	{Name: "office", Required: true},
+	{Name: "window", Required: true},
+	{Name: "slots"},
 	{Name: "loose"},
 	{Name: "stops"},
 	{Name: "depots"},
@@ -373,6 +383,16 @@ func decodeEvery(d *codec.Decoder, v *Every) {
 		case "office":
 			v.Office = codec.New[Address](d)
 			decodeAddress(d, v.Office)
+		case "window":
+			decodeWindow(d, &v.Window)
+			d.MinProperties(1)
+			d.NotZero(&v.Window)
+		case "slots":
+			for item := range codec.List(d, &v.Slots) {
+				decodeWindow(d, item)
+				d.MinProperties(1)
+				d.NotZero(item)
+			}
 		case "loose":
 			decodeAddressValue(d, &v.Loose)
 		case "stops":
@@ -403,6 +423,22 @@ func decodeAddress(d *codec.Decoder, v *Address) {
 		case "note":
 			v.Note = d.String()
 			d.MaxLength(3)
+		}
+	}
+}
+
+var windowFields = codec.NewFields([]codec.Field{
+	{Name: "from"},
+	{Name: "to"},
+})
+
+func decodeWindow(d *codec.Decoder, v *Window) {
+	for obj := d.Object(windowFields); obj.Next(); {
+		switch obj.Name {
+		case "from":
+			v.From = int(d.Int(math.MinInt, math.MaxInt))
+		case "to":
+			v.To = int(d.Int(math.MinInt, math.MaxInt))
 		}
 	}
 }

@@ -22,7 +22,7 @@ import (
 )
 
 var (
-	validateTags = validator.New()
+	validateTags = validator.New(validator.WithRequiredStructEnabled())
 	bindingTags  = validator.New()
 )
 
@@ -32,7 +32,7 @@ const validCall = `{"author":"ab","name":" ","login":"ab","late":"a","title":"",
 	"id":"6BA7B810-9dad-11d1-80b4-00c04fd430c8","seats":-1,"count":16,"debt":-1,"floor":0,"exactly":2,"price":2.5,
 	"delta":-1,"agreed":true,"chosen":false,"pause":"1s","due":"2999-01-01T00:00:00Z","born":"1999-01-01T00:00:00Z",
 	"owner":"6ba7b810-9dad-11d1-80b4-00c04fd430c8","data":"YQ==","extra":0,"teams":[],"pair":[1,1],
-	"home":{"zip":"abc"},"office":{"zip":"žlu"}}`
+	"window":{"to":1},"home":{"zip":"abc"},"office":{"zip":"žlu"}}`
 
 // randomJSON returns a value of a type that is near the bounds of the rules.
 func randomJSON(r *rand.Rand, t reflect.Type) string {
@@ -53,6 +53,8 @@ func randomJSON(r *rand.Rand, t reflect.Type) string {
 		return pick(`"`+uuid.Nil.String()+`"`, `"`+uuid.NameSpaceURL.String()+`"`)
 	case reflect.TypeFor[[]byte]():
 		return pick(`""`, `"YQ=="`, `"YWI="`, `"YWJj"`)
+	case reflect.TypeFor[Window]():
+		return pick(`{}`, `{"from":0}`, `{"from":0,"to":1}`, `{"from":1}`)
 	case reflect.TypeFor[Address]():
 		zip, note := `"zip":`+pick(`"abc"`, `"abc"`, `"xyz"`, `"ab"`, `""`), `"note":`+pick(`""`, `"abc"`, `"abcd"`)
 		return "{" + pick("", zip, zip, note, zip+","+note) + "}"
@@ -177,6 +179,9 @@ func TestSchemaShowsTheRules(t *testing.T) {
 		"price":  `{"type": "number", "exclusiveMinimum": 0, "maximum": 2.5}`,
 		"agreed": `{"type": "boolean", "enum": [true]}`,
 		"due":    `{"type": "string", "format": "date-time", "description": "It must be in the future."}`,
+		"window": `{"type": "object", "minProperties": 1, "additionalProperties": false,
+			"description": "Has no rule of its own.\nGive at least one field a value that is not empty, zero or false.",
+			"properties": {"from": {"type": "integer"}, "to": {"type": "integer"}}}`,
 		"tags": `{"type": "array", "minItems": 1, "maxItems": 2, "uniqueItems": true,
 			"items": {"type": "string", "minLength": 2}}`,
 	} {
