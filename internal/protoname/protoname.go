@@ -8,9 +8,8 @@ import (
 
 var (
 	// A dot or an underscore before a lower-case letter disappears from a Go name.
-	goWordStart    = regexp.MustCompile(`(^|[._])[a-z]|[0-9][a-z]`)
-	leadingScore   = regexp.MustCompile(`(^|\.)_[a-z]?`)
-	snakeWordStart = regexp.MustCompile(`_[a-z]`)
+	goWordStart  = regexp.MustCompile(`(^|[._])[a-z]|[0-9][a-z]`)
+	leadingScore = regexp.MustCompile(`(^|\.)_[a-z]?`)
 )
 
 // Go returns what protoc-gen-go calls a field, or a message whose name is given without
@@ -27,5 +26,14 @@ func Go(name string) string {
 
 // JSON returns a field's name, or the paths of a field mask, in lower camel case.
 func JSON(name string) string {
-	return snakeWordStart.ReplaceAllStringFunc(name, func(start string) string { return strings.ToUpper(start[1:]) })
+	var camel strings.Builder
+	for i := 0; i < len(name); i++ {
+		c := name[i]
+		if c == '_' && i+1 < len(name) && 'a' <= name[i+1] && name[i+1] <= 'z' {
+			i++
+			c = name[i] - 'a' + 'A'
+		}
+		camel.WriteByte(c)
+	}
+	return camel.String()
 }

@@ -30,7 +30,7 @@ func (h *Hidden) IgnoreLibraryTags() *Hidden {
 // unreadable knows only the fields that tags hide.
 var unreadable = NewHidden()
 
-// Kept has the names of the fields that are written of a protobuf message, each with what
+// Kept reports whether the field of a protobuf message that has this name is written, and what
 // is kept of the messages in that field. A nil Kept keeps all.
 type Kept = reflected.Kept
 

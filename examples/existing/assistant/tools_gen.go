@@ -221,7 +221,7 @@ func runEstimateDelivery(ctx context.Context, e *codec.Encoder, shippingClient s
 		if result == nil {
 			e.Null()
 		} else {
-			encodeMessage(e, result)
+			e.Protobuf(result, nil)
 		}
 	}
 	return err
@@ -229,12 +229,6 @@ func runEstimateDelivery(ctx context.Context, e *codec.Encoder, shippingClient s
 
 func decodeEstimateDeliveryArgs(d *codec.Decoder, v *shipping.EstimateRequest) {
 	decodeMessage(d, v, checkEstimateRequest)
-}
-
-// encodeMessage writes a protobuf message, with its zero values.
-func encodeMessage(e *codec.Encoder, v proto.Message) {
-	data, err := protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true, AllowPartial: true}.Marshal(v)
-	e.Message(v, data, err)
 }
 
 // decodeMessage checks the JSON of a protobuf message, and then unmarshals it.

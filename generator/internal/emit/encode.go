@@ -68,7 +68,7 @@ func (e *emitter) encode(t *model.Type, at place, to jen.Code) []jen.Code {
 	case model.Name:
 		return []jen.Code{e.codec("WriteName").Call(to, e.nameTable(plan.NamesOf(t)), at.value())}
 	case model.Message:
-		return []jen.Code{e.encodeMessage(at, to)}
+		return []jen.Code{e.reflected("Protobuf", to, at.address(), e.kept(t))}
 	case model.List:
 		return e.encodeEach("item", e.codec("Items").Call(to, at.value()), t.Elem, at)
 	case model.Array:
@@ -119,7 +119,7 @@ func (e *emitter) entries(key *model.Type, at place, to jen.Code) jen.Code {
 // reflected returns the call that writes a value by reflection. It goes through the
 // package's list of hidden fields, if there is one.
 func (e *emitter) reflected(method string, to jen.Code, arguments ...jen.Code) *jen.Statement {
-	if len(e.pkg.HiddenFromReflection) == 0 {
+	if len(e.pkg.HiddenFromReflection) == 0 && !e.pkg.IgnoresLibraryTags {
 		return jen.Add(to).Dot(method).Call(arguments...)
 	}
 	if e.hidden == "" {
@@ -128,9 +128,13 @@ func (e *emitter) reflected(method string, to jen.Code, arguments ...jen.Code) *
 		for _, field := range e.pkg.HiddenFromReflection {
 			fields = append(fields, text(field))
 		}
+		writer := jen.Add(e.codec("NewHidden"), onePerLine("(", ")", fields...))
+		if e.pkg.IgnoresLibraryTags {
+			writer.Dot("IgnoreLibraryTags").Call()
+		}
 		e.enqueue(func() {
-			e.declare(e.hidden+" writes values by reflection, without the fields that directives hide.").
-				Var().Id(e.hidden).Op("=").Add(e.codec("NewHidden"), onePerLine("(", ")", fields...))
+			e.declare(e.hidden + " writes values by reflection, without the fields that directives hide.").
+				Var().Id(e.hidden).Op("=").Add(writer)
 		})
 	}
 	return jen.Id(e.hidden).Dot(method).Call(append([]jen.Code{to}, arguments...)...)

@@ -10,8 +10,8 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/plan"
 )
 
-// This file writes the code for protobuf messages. It checks their JSON, keeping no
-// values, and leaves the rest to protojson.
+// This file writes the code for protobuf messages. It checks an argument's JSON, keeping
+// no values, and leaves the rest to protojson.
 
 const (
 	protoPath     = "google.golang.org/protobuf/proto"
@@ -20,8 +20,8 @@ const (
 
 // messageFuncs has the names of the functions for messages that are declared so far.
 type messageFuncs struct {
-	decode, encode string
-	checkers       map[*model.Decl]string
+	decode         string
+	checkers, kept map[*model.Decl]string
 }
 
 // decodeMessage returns the statement that reads a message into its place.
@@ -50,31 +50,6 @@ func (e *emitter) declareDecodeMessage() {
 		Func().Id(e.messages.decode).
 		Params(e.decoderParameter(), e.id("v").Add(e.qualified(protoPath, "proto", "Message")), check).
 		Block(e.d("Message", e.id("check"), unmarshal))
-}
-
-// encodeMessage returns the statement that writes the message in a place.
-func (e *emitter) encodeMessage(at place, to jen.Code) jen.Code {
-	if e.messages.encode == "" {
-		e.messages.encode = e.global("encodeMessage", "encodeProtoMessage")
-		e.enqueue(e.declareEncodeMessage)
-	}
-	return jen.Id(e.messages.encode).Call(to, at.address())
-}
-
-func (e *emitter) declareEncodeMessage() {
-	options := e.qualified(protojsonPath, "protojson", "MarshalOptions").ValuesFunc(func(values *jen.Group) {
-		for _, option := range []string{"UseProtoNames", "EmitDefaultValues", "AllowPartial"} {
-			values.Id(option).Op(":").True()
-		}
-	})
-	body := []jen.Code{
-		jen.List(e.id("data"), e.id("err")).Op(":=").Add(options).Dot("Marshal").Call(e.id("v")),
-		e.reflected("Message", e.id("e"), e.id("v"), e.id("data"), e.id("err")),
-	}
-	e.declare(e.messages.encode+" writes a protobuf message, with its zero values.").
-		Func().Id(e.messages.encode).
-		Params(e.id("e").Op("*").Add(e.codec("Encoder")), e.id("v").Add(e.qualified(protoPath, "proto", "Message"))).
-		Block(body...)
 }
 
 // checker returns the name of the function that checks a message's JSON.

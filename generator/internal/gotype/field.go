@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // Field is a field of a Go struct, as encoding/json and the keywords see it.
@@ -42,6 +43,13 @@ func (f Field) EmbedsStruct() bool {
 	pointee, _ := Deref(f.Type())
 	_, isStruct := pointee.Underlying().(*types.Struct)
 	return f.Embedded() && isStruct
+}
+
+// HasEmbedOption reports whether the json tag has Go 1.27's option embed, which puts the members
+// of the field's value in the field's place.
+func (f Field) HasEmbedOption() bool {
+	options := strings.Split(f.Tag.Get("json"), ",")
+	return options[0] == "" && slices.Contains(options, "embed")
 }
 
 // IsInJSON reports whether encoding/json reads and writes the field.

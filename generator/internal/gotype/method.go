@@ -14,6 +14,7 @@ var methodSignatures = map[string][]string{
 	"UnmarshalText":     {"[]byte", "->", "error"},
 	"UnmarshalJSON":     {"[]byte", "->", "error"},
 	"MarshalText":       {"->", "[]byte", "error"},
+	"AppendText":        {"[]byte", "->", "[]byte", "error"},
 	"MarshalJSON":       {"->", "[]byte", "error"},
 	"UnmarshalJSONFrom": {"*encoding/json/jsontext.Decoder", "->", "error"},
 	"MarshalJSONTo":     {"*encoding/json/jsontext.Encoder", "->", "error"},
@@ -73,8 +74,11 @@ func FirstMethod(t types.Type, names ...string) string {
 
 // MarshalerOf returns the name of the method that encoding/json writes t with, or "".
 func MarshalerOf(t types.Type) string {
-	return FirstMethod(t, "MarshalJSONTo", "MarshalJSON", "MarshalText")
+	return FirstMethod(t, "MarshalJSONTo", "MarshalJSON", "MarshalText", "AppendText")
 }
+
+// TextMarshalerOf returns the name of the method that writes t as text, or "".
+func TextMarshalerOf(t types.Type) string { return FirstMethod(t, "MarshalText", "AppendText") }
 
 // UnmarshalerOf returns the name of the method that t is to be read with, or "".
 // UnmarshalText comes first, since it has a known schema, unless it is promoted
@@ -139,5 +143,5 @@ func HasNoJSON(t types.Type) bool {
 func IsResultKey(t types.Type) bool {
 	basic, _ := t.Underlying().(*types.Basic)
 	pointee, _ := Deref(t)
-	return HasMethod(pointee, "MarshalText") || basic != nil && basic.Info()&(types.IsInteger|types.IsString) != 0
+	return TextMarshalerOf(pointee) != "" || basic != nil && basic.Info()&(types.IsInteger|types.IsString) != 0
 }

@@ -1,10 +1,13 @@
 package library
 
 import (
+	"fmt"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/toolgen/toolgen/generator/internal/descriptor"
 	"github.com/toolgen/toolgen/generator/internal/gotype"
 	"github.com/toolgen/toolgen/generator/internal/load"
 	"github.com/toolgen/toolgen/generator/internal/model"
@@ -37,11 +40,25 @@ func IsProtoEnum(t types.Type) bool {
 // OpaquePrefix starts the name of a message's field in the opaque API.
 const OpaquePrefix = "xxx_hidden_"
 
-// IsOpaque reports whether a message has the opaque API, whose fields are not exported.
-func IsOpaque(message types.Type) bool {
-	return slices.ContainsFunc(gotype.Fields(message), func(f gotype.Field) bool {
-		return strings.HasPrefix(f.Name(), OpaquePrefix)
-	})
+// HasAccessors reports whether a message has the opaque or the hybrid API. In some or all builds,
+// only its getters and setters then reach its fields.
+func HasAccessors(program *load.Program, t *types.Named) bool { return builderOf(program, t) != nil }
+
+func builderOf(program *load.Program, t *types.Named) types.Object {
+	return program.Package(t.Obj()).Source().Types.Scope().Lookup(t.Obj().Name() + "_builder")
+}
+
+// IsRecentEnough reports whether a message is built with a release of protobuf that has all that
+// the runtime calls, which is v1.26.0 or later.
+func IsRecentEnough(t *types.Named) bool {
+	method, _, _ := types.LookupFieldOrMethod(t, true, nil, "ProtoReflect")
+	reflected, ok := types.Unalias(method.(*types.Func).Signature().Results().At(0).Type()).(*types.Named)
+	if !ok {
+		return false
+	}
+	field := reflected.Obj().Pkg().Scope().Lookup("FieldDescriptor")
+	textName, _, _ := types.LookupFieldOrMethod(field.Type(), false, nil, "TextName")
+	return textName != nil
 }
 
 // MessageField is a field of a protobuf message, or a member of its oneof.
@@ -51,32 +68,55 @@ type MessageField struct {
 	// of the message's builder.
 	Declared gotype.Field
 	Group    gotype.Field // The oneof that it is a member of, if any.
+	// Descriptor is what the message's descriptor says of the field.
+	Descriptor descriptor.Field
+
+	hasAccessors bool
 }
 
 // GoName returns the name that the field's getter has after "Get".
 func (f MessageField) GoName() string { return strings.TrimPrefix(f.Name(), OpaquePrefix) }
 
-// ProtoName returns the field's name in the .proto file, or "" if it is not such a field.
-func (f MessageField) ProtoName() string {
-	_, rest, _ := strings.Cut(f.Tag.Get("protobuf"), ",name=")
-	name, _, _ := strings.Cut(rest, ",")
-	return name
+// number returns the field's number, which links it to its descriptor, or 0 if it has none.
+func (f MessageField) number() int {
+	_, rest, _ := strings.Cut(f.Tag.Get("protobuf"), ",")
+	digits, _, _ := strings.Cut(rest, ",")
+	number, _ := strconv.Atoi(digits)
+	return number
 }
 
-// Oneof returns the name of the oneof that the field is a member of, or "".
-func (f MessageField) Oneof() string { return f.Group.Tag.Get("protobuf_oneof") }
+// IsInOneof reports whether the field is a member of a oneof.
+func (f MessageField) IsInOneof() bool { return f.Group.Var != nil }
 
 // Step returns the way from a message to the field's value.
 func (f MessageField) Step() model.Step {
-	if f.Exported() && f.Oneof() == "" {
+	if !f.hasAccessors && !f.IsInOneof() {
 		return model.Step{Name: f.Name()}
 	}
 	return model.Step{Name: "Get" + f.GoName() + "()", Setter: "Set" + f.GoName()}
 }
 
 // MessageFields returns the fields of a message, with the members of each oneof in its place.
-func MessageFields(program *load.Program, t *types.Named) []MessageField {
-	builder := program.Package(t.Obj()).Source().Types.Scope().Lookup(t.Obj().Name() + "_builder")
+// The error says what is wrong with the message, in words that follow its name.
+func (d *Descriptors) MessageFields(t *types.Named) ([]MessageField, error) {
+	message, err := d.of(t)
+	if err != nil {
+		return nil, err
+	}
+	fields := goFields(d.program, t)
+	for i, f := range fields {
+		described, found := message[f.number()]
+		if !found {
+			return nil, fmt.Errorf("has the field %s, which its descriptor lacks", f.GoName())
+		}
+		fields[i].Descriptor, fields[i].hasAccessors = described, HasAccessors(d.program, t)
+	}
+	return fields, nil
+}
+
+// goFields is [Descriptors.MessageFields] without what only the descriptor says.
+func goFields(program *load.Program, t *types.Named) []MessageField {
+	builder := builderOf(program, t)
 	var fields []MessageField
 	for _, field := range gotype.Fields(t) {
 		f := MessageField{Field: field, Declared: field}
@@ -85,7 +125,7 @@ func MessageFields(program *load.Program, t *types.Named) []MessageField {
 				f.Declared = inBuilder
 			}
 		}
-		if f.ProtoName() != "" {
+		if f.number() != 0 {
 			fields = append(fields, f)
 		} else if field.Tag.Get("protobuf_oneof") != "" {
 			fields = append(fields, oneofMembers(program, field)...)
@@ -100,7 +140,7 @@ func oneofMembers(program *load.Program, group gotype.Field) []MessageField {
 	for _, marker := range gotype.Markers(group.Type().Underlying()) {
 		for _, holder := range program.Receivers(marker) {
 			for _, field := range gotype.Fields(holder) {
-				members = append(members, MessageField{field, field, group})
+				members = append(members, MessageField{Field: field, Declared: field, Group: group})
 			}
 		}
 	}
@@ -114,11 +154,11 @@ func MessageFieldNamed(program *load.Program, t types.Type, goName string) *type
 	if !ok || !IsMessage(t) {
 		return nil
 	}
-	for _, f := range MessageFields(program, named) {
+	for _, f := range goFields(program, named) {
 		if f.GoName() == goName {
 			return f.Declared.Var
 		}
-		if f.Oneof() != "" && strings.TrimPrefix(f.Group.Name(), OpaquePrefix) == goName {
+		if f.IsInOneof() && strings.TrimPrefix(f.Group.Name(), OpaquePrefix) == goName {
 			return f.Group.Var
 		}
 	}
@@ -131,13 +171,14 @@ type ProtoText struct {
 	Reader               string // The decoder's method, if not that of any string.
 }
 
-// fieldMaskPattern matches the paths of a FieldMask, which protojson wants in camel case.
-const fieldMaskPattern = `^([A-Za-z][A-Za-z0-9]*([.,][A-Za-z][A-Za-z0-9]*)*)?$`
+// fieldMaskPattern matches the paths of a FieldMask, under the names of the .proto file or in camel case.
+// The JSON of a mask has no way to write an underscore that no lower-case letter follows.
+const fieldMaskPattern = `^([A-Za-z]([A-Za-z0-9]|_[a-z]|[.,][A-Za-z])*)?$`
 
 // ProtoTexts has those messages, by their qualified names.
 var ProtoTexts = map[string]ProtoText{
 	KnownTypesPath + "durationpb.Duration": {codec.SecondsPattern, `A duration in seconds, such as "90s".`, "Seconds"},
 	KnownTypesPath + "fieldmaskpb.FieldMask": {
-		fieldMaskPattern, `Paths of fields in camelCase, with commas between: "displayName,address.zipCode".`, "",
+		fieldMaskPattern, `Paths of fields, with commas between: "display_name,address.zip_code".`, "FieldMask",
 	},
 }

@@ -35,6 +35,7 @@ type Package struct {
 	// HiddenFromReflection lists the fields that directives hide from the results that are
 	// written by reflection, as codec.NewHidden takes them.
 	HiddenFromReflection []string
+	IgnoresLibraryTags   bool       // The package says tags=none.
 	Validator            *Validator // Nil unless validator= names one.
 	// HasOtherTools means that files outside this build have tools.
 	HasOtherTools bool

@@ -33,11 +33,9 @@ func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.
 	}
 	here := scope.TopLevelNames(result.Name, source.Files)
 	result.HasOtherTools = p.warnOfOtherTools(here)
-	var comments []*ast.CommentGroup
-	for _, file := range source.Files {
-		comments = append(comments, annotation.TopLevelComments(file)...)
-	}
+	comments := topLevelComments(pkg)
 	p.resolver = resolve.New(p.Scope, comments)
+	p.inheritDirectives(comments)
 	for _, file := range source.Files {
 		result.Tools = append(result.Tools, p.toolsOf(file)...)
 		result.Answers = append(result.Answers, p.answersOf(file)...)

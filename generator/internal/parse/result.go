@@ -82,9 +82,13 @@ func (p *parser) nameResults(tool *model.Tool, results []*types.Var, pos token.P
 		}
 		return len(given) == len(results)
 	}
+	// An HTTP response beside other results is dropped. Alone, it is all that tells of a failure.
+	shown := slices.DeleteFunc(slices.Clone(results), func(v *types.Var) bool { return resolve.IsHTTP(v.Type()) })
 	for _, result := range results {
 		name := model.Snake(result.Name())
-		if len(results) > 1 && (name == "" || slices.Contains(tool.ResultNames, name)) {
+		if len(shown) > 0 && !slices.Contains(shown, result) {
+			name = model.Dropped
+		} else if len(shown) > 1 && (name == "" || slices.Contains(tool.ResultNames, name)) {
 			p.Errorf(pos, "%s returns %s, so its results need names; name each but a final error, as in results=value%s, "+
 				"where - drops one", tool.GoName(), p.listResults(results, tool.ReturnsError), strings.Repeat(",-", len(results)-1))
 			return false

@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolgen/toolgen/generator/internal/annotation"
 	"github.com/toolgen/toolgen/generator/internal/gotype"
+	"github.com/toolgen/toolgen/generator/internal/library"
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
@@ -25,6 +26,9 @@ type hiding struct {
 
 func (r *Resolver) newHiding(keywords []string, verb string) hiding {
 	partsOf := func(t types.Type) []gotype.Part {
+		if named, ok := t.(*types.Named); ok && library.IsMessage(t) {
+			return r.messageParts(named, keywords)
+		}
 		parts := gotype.Elements(t)
 		for _, field := range gotype.Fields(t) {
 			part := field.Part()
@@ -50,6 +54,11 @@ func (h hiding) reason(a annotation.List) string {
 // fieldSettings returns the keywords on any struct's field. It reports no mistakes,
 // since the field may be deep in a module that knows nothing of toolgen.
 func (r *Resolver) fieldSettings(field gotype.Field) []annotation.Setting {
+	return withImplied(r.writtenSettings(field), r.impliedHiding(field))
+}
+
+// writtenSettings is [Resolver.fieldSettings] without the keywords that are only implied.
+func (r *Resolver) writtenSettings(field gotype.Field) []annotation.Setting {
 	settings := annotation.SplitTag(field.Tag.Get("jsonschema"))
 	if pkg := r.Program.Package(field); pkg != nil && pkg.HasSchemaDirectives() {
 		settings = append(settings, annotation.QuietSettings(r.Program.Site(field.Var).Comments...)...)
@@ -133,7 +142,7 @@ func (w arguments) settableBehind(t types.Type, wire *model.Type, visited map[as
 	for _, field := range gotype.Fields(t) {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		values := wireValues(wire, cmp.Or(name, field.Name()))
-		if name == "" && field.EmbedsStruct() {
+		if name == "" && (field.EmbedsStruct() || field.HasEmbedOption()) {
 			values = []*model.Type{wire}
 		}
 		switch {

@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"go/types"
-	"slices"
 
 	"github.com/toolgen/toolgen/generator/internal/annotation"
 	"github.com/toolgen/toolgen/generator/internal/gotype"
@@ -17,8 +16,7 @@ func (r *Resolver) familyOf(t types.Type) *library.Family {
 		return nil
 	}
 	return library.Find(named, func(field gotype.Field) bool {
-		hiding := slices.Concat(annotation.HidesFromResults, annotation.HidesFromArguments)
-		return annotation.HasAnyOf(r.fieldSettings(field), hiding)
+		return annotation.HasAnyOf(r.fieldSettings(field), hidingKeywords)
 	})
 }
 
@@ -58,9 +56,10 @@ func (r *Resolver) partsWithOwnForm(t types.Type) []gotype.Part {
 		return []gotype.Part{{IsMatch: true}}
 	}
 	if method := gotype.MarshalerOf(t); method != "" {
-		// Generated code is what honours byFields, and what finds a keep= that the method would ignore.
+		// Generated code is what honours byFields, and what finds a keep= or a hidden field that the method would ignore.
+		_, reachesHidden := r.Results.hiddenWithinReach(t, method)
 		_, reachesKeep := r.searches.keep.Find(t)
-		if reachesKeep || r.goesByFields(t, method, Site{}) {
+		if reachesHidden || reachesKeep || r.goesByFields(t, method, Site{}) {
 			return []gotype.Part{{IsMatch: true}}
 		}
 		return nil

@@ -79,7 +79,7 @@ func (w results) resolveMarshaled(t types.Type, u Site) *model.Type {
 		return &model.Type{Go: t}
 	case u.isInKept && embeddedTime(t) != "":
 		return &model.Type{Kind: model.Time, Go: t, ValueField: embeddedTime(t)}
-	case name == "MarshalText" && !types.IsInterface(t):
+	case name != "" && name == gotype.TextMarshalerOf(t) && !types.IsInterface(t):
 		return &model.Type{Kind: model.Text, Go: t}
 	case name != "":
 		return &model.Type{Kind: model.Raw, Go: t}

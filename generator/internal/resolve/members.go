@@ -46,7 +46,11 @@ func (w *Walker) members(fields *types.Struct, u Site) (visible, embedded []memb
 			}
 			pointee, _ := gotype.Deref(m.Field().Type())
 			inner, isStruct := pointee.Underlying().(*types.Struct)
-			if !m.Field().Embedded() || !isStruct || m.json.Name != "" {
+			hasOption := m.Field().HasEmbedOption() && m.json.Name == ""
+			if hasOption && !isStruct && m.hiddenBy == "" {
+				w.errorIn(w.enter(u, "."+m.Field().Name(), m.Field().Var), "the json option embed is supported only on a struct",
+					"give the field a JSON name in place of embed, or mark it skip")
+			} else if !m.Field().Embedded() && !hasOption || !isStruct || m.json.Name != "" {
 				all = append(all, m)
 			} else if depths.add(inner, len(m.Path)) {
 				collect(inner, m)
@@ -147,6 +151,7 @@ func (w *Walker) fieldAnnotations(field gotype.Field) annotation.List {
 	fromComments := annotation.SchemaSettings(w.Log, site.Comments)
 	own := annotation.CheckKeywords(w.Log, append(fromTag, fromComments...), model.OnField)
 	own = annotation.Override(w.Log, own, given, model.OnField)
+	own = w.addImplied(own, field, w.impliedHiding(field))
 	if w.options.IgnoresLibraryTags {
 		return own
 	}

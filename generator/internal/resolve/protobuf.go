@@ -13,8 +13,8 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/prose"
 )
 
-// This file describes protobuf messages as protojson reads and writes them. The tags
-// that protoc-gen-go puts on their fields say all that is needed, in either API.
+// This file describes protobuf messages as protojson reads and writes them. Their Go
+// declarations give the types and the comments, and their descriptors give the rest.
 
 // resolveInMessage describes the JSON of a message's field. No Go value is made from
 // it, so the Go types in the result only say how large a number may be.
@@ -61,13 +61,17 @@ func (w *Walker) resolveNamedInMessage(t *types.Named, u Site) *model.Type {
 	return w.direction.annotateInMessage(resolved, t, u)
 }
 
-// checkNoAs reports whether something inside a message is free of as=, which is an error there.
-func (r *Resolver) checkNoAs(a annotation.List) bool {
-	as, found := a.Find("as")
-	if found {
-		r.Errorf(as.Pos, "as= has no effect inside a protobuf message, which protojson reads; remove it, or use skip")
+// checkFitsMessage reports whether something inside a message is free of the keywords that would change
+// protobuf's JSON, which are errors there.
+func (r *Resolver) checkFitsMessage(a annotation.List) bool {
+	fits := true
+	for _, s := range a {
+		if s.Key == "as" || s.Key == "name" {
+			r.Errorf(s.Pos, "%s= has no effect inside a protobuf message, whose JSON is fixed; remove it, or use skip", s.Key)
+			fits = false
+		}
 	}
-	return !found
+	return fits
 }
 
 // resolveProtoEnum takes an enum's names from the map that protoc-gen-go declares for
@@ -106,8 +110,9 @@ func (w *Walker) resolveProtoEnum(t *types.Named, u Site) *model.Type {
 
 // messageJSON describes the JSON of a message.
 func (w *Walker) messageJSON(t *types.Named, u Site) *model.Type {
-	if u.keep != nil {
-		return w.Unsupported(t, u, "is a protobuf message, whose fields keep= cannot choose among", "use skip")
+	if !library.IsRecentEnough(t) {
+		w.Errorf(u.Pos, "%s needs google.golang.org/protobuf v1.26.0 or later; upgrade that with go get", w.TypeString(t))
+		return &model.Type{Go: t}
 	}
 	if known := w.wellKnownMessage(t, u); known != nil {
 		return known
@@ -115,13 +120,13 @@ func (w *Walker) messageJSON(t *types.Named, u Site) *model.Type {
 	if whole := w.direction.wholeMessage(t, u); whole != nil {
 		return whole
 	}
-	key := declKey{goType: "message " + t.String()}
+	key := declKey{goType: "message " + t.String(), keep: u.keep.key(), isInKept: u.isInKept && u.keep == nil}
 	decl := w.decls[key]
 	if decl != nil {
 		w.cycles.reach(decl)
 	} else {
 		decl = &model.Decl{
-			Name:        strings.ReplaceAll(model.Identifier(t), "_", ""),
+			Name:        strings.ReplaceAll(model.Identifier(t), "_", "") + u.keep.suffix(),
 			Description: w.declaration(t, Site{}).description,
 			Body:        &model.Type{Kind: model.Struct, Go: t, Object: new(model.Object)},
 		}

@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"go/types"
-	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/annotation"
 	"github.com/toolgen/toolgen/generator/internal/gotype"
@@ -23,6 +22,10 @@ type messageDirection interface {
 	finishProtoScalar(scalar *model.Type)
 	// finishMessageField adds what the message itself says of a visible field.
 	finishMessageField(field *model.Field, f library.MessageField, a annotation.List)
+	// leaveOut deals with a field that keep= leaves out.
+	leaveOut(object *model.Object, f library.MessageField, u Site)
+	// keptInMessage returns the site of a field that keep= names.
+	keptInMessage(u Site) Site
 	// fillInMessage honours from= on a hidden field.
 	fillInMessage(object *model.Object, t *types.Named, f library.MessageField, a annotation.List)
 }
@@ -43,7 +46,7 @@ func (w arguments) wholeMessage(t *types.Named, u Site) *model.Type {
 
 func (w arguments) annotateInMessage(resolved *model.Type, t *types.Named, u Site) *model.Type {
 	a := w.declaration(t, u).annotations
-	w.checkNoAs(a)
+	w.checkFitsMessage(a)
 	w.apply(resolved, a)
 	if resolved.Kind == model.Ref {
 		// Like any pointer, a message that is absent gets none of the defaults inside it.
@@ -78,18 +81,38 @@ func (w arguments) finishProtoScalar(scalar *model.Type) {
 }
 
 func (arguments) finishMessageField(field *model.Field, f library.MessageField, a annotation.List) {
-	field.Required = field.Required || strings.Contains(f.Tag.Get("protobuf"), ",req,") && !a.Has("optional")
-	field.Oneof = f.Oneof()
+	field.Required = field.Required || f.Descriptor.Required && !a.Has("optional") && !a.Has("default")
+	field.Oneof = f.Descriptor.Oneof
 }
 
-func (w results) wholeMessage(t *types.Named, _ Site) *model.Type {
+// leaveOut has the host still fill what has from= inside a message that the model cannot give.
+func (w arguments) leaveOut(object *model.Object, f library.MessageField, u Site) {
+	_, isOneMessage := gotype.Deref(f.Type())
+	if _, holdsFilled := w.messages.fromHost.Find(f.Type()); holdsFilled && isOneMessage && !f.IsInOneof() {
+		u.keep = new(selection)
+		field := &model.Field{Name: u.Name, Type: w.Type(f.Type(), u), Selector: model.Selector{f.Step()}}
+		if inner := field.Type.Unwrapped(); inner.Kind == model.Ref && !w.cycles.isOpen(inner.Decl) {
+			holder := new(model.Object)
+			AddField(holder, field)
+			object.Filled, object.Hidden = append(object.Filled, holder.Filled...), append(object.Hidden, holder.Hidden...)
+		}
+	}
+}
+
+func (arguments) keptInMessage(u Site) Site { return u }
+
+func (w results) wholeMessage(t *types.Named, u Site) *model.Type {
 	if text, ok := library.ProtoTexts[gotype.QualifiedName(t)]; ok {
 		return &model.Type{Kind: model.String, Go: t, Reader: text.Reader}
 	}
-	if !w.IsUserCode(t.Obj()) {
-		return &model.Type{Kind: model.Opaque, Go: t} // As for any struct of another module.
+	isPacked := gotype.QualifiedName(t) == library.KnownTypesPath+"anypb.Any"
+	if !isPacked && (w.IsUserCode(t.Obj()) || u.keep != nil || u.isInKept) {
+		return nil
 	}
-	return nil
+	if _, holdsKeep := w.messages.keep.Find(t); holdsKeep && !isPacked {
+		return nil
+	}
+	return &model.Type{Kind: model.Opaque, Go: t} // As for any struct of another module.
 }
 
 func (results) annotateInMessage(resolved *model.Type, _ *types.Named, _ Site) *model.Type {
@@ -106,6 +129,13 @@ func (results) finishProtoScalar(scalar *model.Type) {
 }
 
 func (results) finishMessageField(*model.Field, library.MessageField, annotation.List) {}
+
+func (results) leaveOut(*model.Object, library.MessageField, Site) {}
+
+func (results) keptInMessage(u Site) Site {
+	u.isInKept = true
+	return u
+}
 
 func (results) fillInMessage(*model.Object, *types.Named, library.MessageField, annotation.List) {}
 

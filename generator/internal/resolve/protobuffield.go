@@ -12,39 +12,69 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/prose"
 )
 
+// messageMember is a field of a message that is not hidden, with its keywords.
+type messageMember struct {
+	library.MessageField
+	annotations annotation.List
+}
+
 func (w *Walker) addMessageFields(object *model.Object, t *types.Named, u Site) {
-	for _, f := range library.MessageFields(w.Program, t) {
-		at := w.enter(u, "."+f.GoName(), f.Declared.Var)
-		at.Name, at.inMessage = f.ProtoName(), true
-		a := w.fieldAnnotations(f.Declared)
-		if reason := w.hiddenInMessage(f, a); reason != "" {
-			object.Hidden = append(object.Hidden, model.HiddenField{Name: f.ProtoName(), Reason: reason})
-			w.direction.fillInMessage(object, t, f, a)
+	members, names := w.visibleInMessage(object, t, u)
+	var picked map[string]*selection
+	if u.keep != nil {
+		picked, object.IsKept = w.pick(t, names, object.Hidden, u), !u.keep.addsToUsual
+	}
+	for _, m := range members {
+		at := w.enter(u, "."+m.GoName(), m.Declared.Var)
+		at.Name, at.inMessage = m.Descriptor.Name, true
+		if inner, isPicked := picked[at.Name]; isPicked {
+			at = w.direction.keptInMessage(at)
+			at.keep = inner
+		} else if object.IsKept {
+			w.direction.leaveOut(object, m.MessageField, at)
 			continue
 		}
-		if !w.checkNoAs(a) {
-			continue
-		}
-		if name, ok := a.Find("name"); ok {
-			w.Errorf(name.Pos, "name= has no effect inside a protobuf message, whose names protojson decides; remove it")
-		}
-		description := prose.Description(f.GoName(), at.Name, w.Program.Site(f.Declared.Var).Comments...)
-		field := w.Field(f.Type(), a, description, at, annotation.JSONTag{OmitEmpty: true})
-		field.Selector = model.Selector{f.Step()} // It leads to any from= further in.
-		w.direction.finishMessageField(field, f, a)
-		if inner := field.Type.Unwrapped(); f.Oneof() != "" || inner.Kind == model.Ref && w.cycles.isOpen(inner.Decl) {
-			// To fill it whole would choose for the model, or never end.
-			object.Fields = append(object.Fields, field)
-		} else {
-			AddField(object, field)
+		if w.checkFitsMessage(m.annotations) {
+			w.addMessageField(object, m, at)
 		}
 	}
 	explainOneofs(object.Fields)
 }
 
+// visibleInMessage returns the fields of a message that are not hidden, and their names. It adds the others to object.
+func (w *Walker) visibleInMessage(object *model.Object, t *types.Named, u Site) (members []messageMember, names []string) {
+	fields, err := w.messages.MessageFields(t)
+	if err != nil {
+		w.Unsupported(t, u, err.Error(), "regenerate it with protoc-gen-go")
+	}
+	for _, f := range fields {
+		a := w.addImplied(w.fieldAnnotations(f.Declared), f.Declared, behaviorHiding(f))
+		if reason := w.hiddenInMessage(f, a); reason != "" {
+			object.Hidden = append(object.Hidden, model.HiddenField{Name: f.Descriptor.Name, Reason: reason})
+			w.direction.fillInMessage(object, t, f, a)
+		} else {
+			members, names = append(members, messageMember{f, a}), append(names, f.Descriptor.Name)
+		}
+	}
+	return members, names
+}
+
+func (w *Walker) addMessageField(object *model.Object, m messageMember, u Site) {
+	description := prose.Description(m.GoName(), u.Name, w.Program.Site(m.Declared.Var).Comments...)
+	field := w.Field(m.Type(), m.annotations, description, u, annotation.JSONTag{OmitEmpty: true})
+	field.Selector = model.Selector{m.Step()} // It leads to any from= further in.
+	w.direction.finishMessageField(field, m.MessageField, m.annotations)
+	if inner := field.Type.Unwrapped(); m.IsInOneof() || inner.Kind == model.Ref && w.cycles.isOpen(inner.Decl) {
+		// To fill it whole would choose for the model, or never end.
+		object.Fields = append(object.Fields, field)
+	} else {
+		AddField(object, field)
+	}
+}
+
 // hiddenInMessage returns why a field with these annotations is hidden, or "".
 func (w *Walker) hiddenInMessage(f library.MessageField, a annotation.List) string {
-	if f.Oneof() != "" {
+	if f.IsInOneof() {
 		ofGroup := w.fieldAnnotations(f.Group)
 		for _, s := range ofGroup {
 			if !slices.Contains([]string{"skip", "readOnly", "writeOnly"}, s.Key) {
@@ -73,7 +103,7 @@ func (w arguments) fillInMessage(object *model.Object, t *types.Named, f library
 	if setter, ok := obj.(*types.Func); ok && setter.Signature().Params().Len() == 1 {
 		filled = model.Filled{Selector: model.Selector{{Name: setter.Name()}}, IsSetter: true}
 		valueType = setter.Signature().Params().At(0).Type()
-	} else if f.Oneof() != "" {
+	} else if f.IsInOneof() {
 		w.Errorf(from.Pos, "the host cannot fill %s, since it is in a oneof and has no setter; mark it skip", f.GoName())
 		return
 	}

@@ -25,6 +25,7 @@ type Resolver struct {
 	overrides overrides
 	rules     *rules.Checker
 	searches  searches
+	messages  messageIndex
 	// typeKeywords has the keywords of the declarations that have been read.
 	typeKeywords map[*types.TypeName]annotation.List
 	// deferred has the checks that need every type to be complete.
@@ -54,6 +55,7 @@ func New(s *scope.Scope, comments []*ast.CommentGroup) *Resolver {
 	}
 	r.readOverrides(comments)
 	r.rules, r.searches = rules.NewChecker(s, r.options), r.newSearches()
+	r.messages = r.newMessageIndex()
 	r.Arguments = r.newWalker(r.newHiding(annotation.HidesFromArguments, "set"))
 	r.Results = r.newWalker(r.newHiding(annotation.HidesFromResults, "write"))
 	r.Arguments.direction, r.Results.direction = arguments{r.Arguments}, results{r.Results}
@@ -73,6 +75,7 @@ func (r *Resolver) Finish(pkg *model.Package) {
 	for _, check := range r.deferred {
 		check()
 	}
+	pkg.IgnoresLibraryTags = r.options.IgnoresLibraryTags
 	pkg.HiddenFromReflection = r.listHiddenFields(pkg.Tools)
 	r.outlineResults(pkg.Tools)
 }

@@ -15,6 +15,10 @@ type results struct{ *Walker }
 
 // named goes by the first rule that fits: a library that toolgen knows, a marshaler or reflection, or the structure.
 func (w results) named(t *types.Named, u Site) *model.Type {
+	if IsHTTP(t) {
+		return w.Unsupported(t, u, "holds credentials, which the model must not read",
+			"annotate a function that returns what the model needs of it")
+	}
 	if family := w.familyOf(t); family != nil {
 		return w.withTypeOverrides(t, family.Result(t, insideLibrary{w.Walker, u}), u)
 	}
@@ -57,10 +61,10 @@ func (w results) object(t types.Type, fields *types.Struct, u Site) *model.Type 
 
 func (w results) key(t types.Type, u Site) *model.Type {
 	pointee, _ := gotype.Deref(t)
-	switch marshals := gotype.HasMethod(pointee, "MarshalText"); {
-	case !marshals && w.isDuration(t):
+	switch method := gotype.TextMarshalerOf(pointee); {
+	case method == "" && w.isDuration(t):
 		return &model.Type{Kind: model.Duration, Go: t}
-	case marshals && !w.checkMethodHides(pointee, "MarshalText", u):
+	case method != "" && !w.checkMethodHides(pointee, method, u):
 		return &model.Type{Go: t}
 	case w.hasByName(t) || library.IsProtoEnum(t):
 		return w.Type(t, u)

@@ -22,8 +22,14 @@ func (r *Resolver) checkEmbedded(m member) {
 		}
 	}
 	pointee, _ := gotype.Deref(m.Field().Type())
-	if library.IsMessage(pointee) && library.IsOpaque(pointee) {
-		r.Errorf(m.site.Pos, "only protojson can read and write the fields of the embedded message %s; "+
+	message, isNamed := types.Unalias(pointee).(*types.Named)
+	if !isNamed || !library.IsMessage(message) {
+		return
+	}
+	fields, _ := r.messages.MessageFields(message)
+	hasBehavior := func(f library.MessageField) bool { return len(behaviorHiding(f)) > 0 }
+	if library.HasAccessors(r.Program, message) || slices.ContainsFunc(fields, hasBehavior) {
+		r.Errorf(m.site.Pos, "the fields of the embedded message %s cannot stand for those of a struct; "+
 			"give the field a JSON name", r.TypeString(pointee))
 	}
 }

@@ -126,7 +126,7 @@ func TestRepairsAndRefusals(t *testing.T) {
 
 func TestSchemasHaveTheCommentsOfBothAPIs(t *testing.T) {
 	for _, definition := range NewTools(nil).Definitions() {
-		if strings.HasSuffix(definition.Name, "_order") {
+		if definition.Name == ToolOpenOrder || definition.Name == ToolOpaqueOrder {
 			properties := gjson.GetBytes(definition.Parameters, "properties")
 			assert.Equal(t, "What the customer calls it.", properties.Get("display_name.description").Str)
 			assert.Contains(t, properties.Get("card.description").Str, "The last digits of the card.\nGive at most one")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb"
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/legacypb"
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb"
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb"
@@ -20,6 +21,16 @@ import (
 const _ = codec.IsAtLeastVersion3
 
 // These fields are hidden from the model, or filled by the host:
+//   - book: argument created_by (readOnly)
+//   - book: argument string (skip)
+//   - book: argument Cover.supplier (skip)
+//   - book: argument loan.reader (from=account)
+//   - book: result.access_code (writeOnly)
+//   - book: result.barcode (writeOnly)
+//   - book: result.string (skip)
+//   - book: result.Cover.supplier (skip)
+//   - book: result.loan.reader (from=account)
+//   - lean_batch: argument caller (from=account)
 //   - open_user: argument password_hash (skip)
 //   - open_user: argument details (readOnly)
 //   - open_user: result.password_hash (skip)
@@ -50,6 +61,14 @@ func NewTools(theMirror *Mirror) *runtime.Toolset {
 	return codec.NewToolset(
 		func(d *codec.Decoder, name string) runtime.Binding {
 			switch name {
+			case ToolBook:
+				return codec.WithFill(codec.BindMethod(d, theMirror, decodeBookArgs, runBook), fillBookArgs)
+			case ToolLeanOrder:
+				return codec.BindMethod(d, theMirror, decodeLeanOrderArgs, runLeanOrder)
+			case ToolLeanBatch:
+				return codec.WithFill(codec.Bind(d, decodeLeanBatchArgs, runLeanBatch), fillLeanBatchArgs)
+			case ToolAPI:
+				return codec.Bind(d, codec.NoArguments, runAPI)
 			case ToolOpenOrder:
 				return codec.BindMethod(d, theMirror, decodeOpenOrderArgs, runOpenOrder)
 			case ToolOpaqueOrder:
@@ -75,6 +94,10 @@ func NewTools(theMirror *Mirror) *runtime.Toolset {
 			}
 			return nil
 		},
+		bookTool,
+		leanOrderTool,
+		leanBatchTool,
+		apiTool,
 		openOrderTool,
 		opaqueOrderTool,
 		openUserTool,
@@ -87,6 +110,415 @@ func NewTools(theMirror *Mirror) *runtime.Toolset {
 		opaqueBatchTool,
 		anythingTool,
 	)
+}
+
+// ToolBook is the name of the tool that calls [Mirror.Book].
+const ToolBook = "book"
+
+var bookTool = runtime.Definition{
+	Name:        ToolBook,
+	Description: "Returns the book.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"title": {"type": "string"},
+		"access_code": {"type": "string"},
+		"etag": {"type": "string"},
+		"Cover": {"type": "object", "description": "The first is like a group of proto2, and the second is not.", "properties": {
+			"color": {"type": "string"}
+		}, "additionalProperties": false},
+		"back": {"type": "object", "properties": {
+			"color": {"type": "string"}
+		}, "additionalProperties": false},
+		"genre": {"type": "string"},
+		"isbn": {"type": "string", "description": "Give at most one \"id\" field."},
+		"barcode": {"type": "string", "description": "Give at most one \"id\" field."},
+		"loan": {"type": "object", "properties": {
+			"days": {"type": "integer", "minimum": -2147483648, "maximum": 2147483647}
+		}, "additionalProperties": false},
+		"sequel": {"$ref": "#/$defs/Book"}
+	}, "required": ["title"], "additionalProperties": false, "$defs": {
+		"Book": {"type": "object", "description": "A book is on a shelf.", "properties": {
+			"title": {"type": "string"},
+			"access_code": {"type": "string"},
+			"etag": {"type": "string"},
+			"Cover": {"type": "object", "description": "The first is like a group of proto2, and the second is not.", "properties": {
+				"color": {"type": "string"}
+			}, "additionalProperties": false},
+			"back": {"type": "object", "properties": {
+				"color": {"type": "string"}
+			}, "additionalProperties": false},
+			"genre": {"type": "string"},
+			"isbn": {"type": "string", "description": "Give at most one \"id\" field."},
+			"barcode": {"type": "string", "description": "Give at most one \"id\" field."},
+			"loan": {"type": "object", "properties": {
+				"days": {"type": "integer", "minimum": -2147483648, "maximum": 2147483647}
+			}, "additionalProperties": false},
+			"sequel": {"$ref": "#/$defs/Book"}
+		}, "required": ["title"], "additionalProperties": false}
+	}}`),
+	Output: codec.Schema(`{"anyOf": [{"$ref": "#/$defs/Book"}, {"type": "null"}], "$defs": {
+		"Book": {"type": "object", "description": "A book is on a shelf.", "properties": {
+			"title": {"type": "string"},
+			"created_by": {"type": "string"},
+			"etag": {"type": "string"},
+			"Cover": {"type": "object", "description": "The first is like a group of proto2, and the second is not.", "properties": {
+				"color": {"type": "string"}
+			}},
+			"back": {"type": "object", "properties": {
+				"color": {"type": "string"}
+			}},
+			"genre": {"type": "string"},
+			"isbn": {"type": "string"},
+			"loan": {"type": "object", "properties": {
+				"days": {"type": "integer"}
+			}},
+			"sequel": {"$ref": "#/$defs/Book"}
+		}}
+	}}`),
+}
+
+func runBook(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *hybridpb.Book) error {
+	result := theMirror.Book(args)
+	codec.Returned(e, result)
+	if result == nil {
+		e.Null()
+	} else {
+		hiddenFields.Protobuf(e, result, nil)
+	}
+	return nil
+}
+
+func decodeBookArgs(d *codec.Decoder, v *hybridpb.Book) {
+	decodeMessage(d, v, checkBook)
+}
+
+func fillBookArgs(f codec.Filler, v *hybridpb.Book) {
+	fillBook(f, v)
+}
+
+// hiddenFields writes values by reflection, without the fields that directives hide.
+var hiddenFields = codec.NewHidden(
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb.Book.String_",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb.Book_Barcode.Barcode",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb.Book_Cover.Supplier",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb.Book_Cover_builder.Supplier",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb.Book_Loan.Reader",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.Batch_Caller_builder.Account",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.Transfer.xxx_hidden_Approval",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.Transfer_builder.Account",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.User_builder.PasswordHash",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.User_builder.Token",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.user_Token.Token",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.Batch_Caller.Account",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.Transfer.Account",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.Transfer.Approval",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User.PasswordHash",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User_Token.Token",
+	"google.golang.org/protobuf/types/known/apipb.Method.*",
+)
+
+// decodeMessage checks the JSON of a protobuf message, and then unmarshals it.
+func decodeMessage(d *codec.Decoder, v proto.Message, check func(*codec.Decoder)) {
+	d.Message(check, func(data []byte) error {
+		return protojson.UnmarshalOptions{AllowPartial: true}.Unmarshal(data, v)
+	})
+}
+
+var bookFields = codec.NewFields([]codec.Field{
+	{Name: "title", Required: true},
+	{Name: "access_code"},
+	{Name: "etag"},
+	{Name: "Cover"},
+	{Name: "back"},
+	{Name: "genre"},
+	{Name: "isbn"},
+	{Name: "barcode"},
+	{Name: "loan"},
+	{Name: "sequel"},
+})
+
+func checkBook(d *codec.Decoder) {
+	var idOneof codec.Oneof
+	for obj := d.MessageObject(bookFields, 184 /* bytes of memory */); obj.Next(); {
+		switch obj.Name {
+		case "title":
+			_ = d.String()
+		case "access_code":
+			_ = d.String()
+		case "etag":
+			_ = d.String()
+		case "Cover":
+			checkBookCover(d)
+		case "back":
+			checkBookCover(d)
+		case "genre":
+			_ = d.String()
+		case "isbn":
+			idOneof.Add(d, obj.Name)
+			_ = d.String()
+		case "barcode":
+			idOneof.Add(d, obj.Name)
+			_ = d.String()
+		case "loan":
+			checkBookLoan(d)
+		case "sequel":
+			checkBook(d)
+		}
+	}
+}
+
+func fillBook(f codec.Filler, v *hybridpb.Book) {
+	if v.GetLoan() != nil {
+		fillBookLoan(f.Field("loan"), v.GetLoan())
+	}
+	if v.GetSequel() != nil {
+		fillBook(f.Field("sequel"), v.GetSequel())
+	}
+}
+
+var bookCoverFields = codec.NewFields([]codec.Field{
+	{Name: "color"},
+})
+
+func checkBookCover(d *codec.Decoder) {
+	for obj := d.MessageObject(bookCoverFields, 72 /* bytes of memory */); obj.Next(); {
+		switch obj.Name {
+		case "color":
+			_ = d.String()
+		}
+	}
+}
+
+var bookLoanFields = codec.NewFields([]codec.Field{
+	{Name: "days"},
+})
+
+func checkBookLoan(d *codec.Decoder) {
+	for obj := d.MessageObject(bookLoanFields, 64 /* bytes of memory */); obj.Next(); {
+		switch obj.Name {
+		case "days":
+			d.Int(math.MinInt32, math.MaxInt32)
+		}
+	}
+}
+
+func fillBookLoan(f codec.Filler, v *hybridpb.Book_Loan) {
+	v.SetReader(codec.From(f, "account", account))
+}
+
+// ToolLeanOrder is the name of the tool that calls [Mirror.LeanOrder].
+const ToolLeanOrder = "lean_order"
+
+var leanOrderTool = runtime.Definition{
+	Name:        ToolLeanOrder,
+	Description: "Returns a little of the order.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"count": {"type": "integer", "minimum": -2147483648, "maximum": 2147483647},
+		"parts": {"type": "array", "items": {"type": "object", "description": "An order has a field of every kind.", "properties": {
+			"gift": {"type": "boolean"}
+		}, "additionalProperties": false}},
+		"card": {"type": "string", "description": "The last digits of the card."}
+	}, "additionalProperties": false}`),
+	Output: codec.Schema(`{"description": "An order has a field of every kind.", "anyOf": [{"type": "object", "properties": {
+		"count": {"type": "integer"},
+		"balance": {"type": "string"},
+		"parts": {"type": "array", "items": {"type": "object", "description": "An order has a field of every kind.", "properties": {
+			"gift": {"type": "boolean"}
+		}}},
+		"by_number": {"type": "object", "properties": {}, "additionalProperties": {"type": "object", "description": "An order has a field of every kind.", "properties": {
+			"state": {"anyOf": [{"type": "string"}, {"type": "integer"}]}
+		}}},
+		"card": {"type": "string", "description": "The last digits of the card."},
+		"voucher": {"type": "object", "description": "An order has a field of every kind.", "properties": {
+			"count": {"type": "integer"}
+		}},
+		"placed_at": {"type": "string", "format": "date-time"}
+	}}, {"type": "null"}]}`),
+}
+
+func runLeanOrder(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *openpb.Order) error {
+	result := theMirror.LeanOrder(args)
+	codec.Returned(e, result)
+	if result == nil {
+		e.Null()
+	} else {
+		hiddenFields.Protobuf(e, result, keptOrderForLeanOrder)
+	}
+	return nil
+}
+
+func decodeLeanOrderArgs(d *codec.Decoder, v *openpb.Order) {
+	decodeMessage(d, v, checkOrderForLeanOrder)
+}
+
+func keptOrderForLeanOrder(field string) (codec.Kept, bool) {
+	switch field {
+	case "count", "balance", "card", "placed_at":
+		return nil, true
+	case "parts":
+		return keptOrderWithGift, true
+	case "by_number":
+		return keptOrderWithState, true
+	case "voucher":
+		return keptOrderWithCount, true
+	}
+	return nil, false
+}
+
+var orderForLeanOrderFields = codec.NewFields([]codec.Field{
+	{Name: "count"},
+	{Name: "parts"},
+	{Name: "card"},
+})
+
+func checkOrderForLeanOrder(d *codec.Decoder) {
+	for obj := d.MessageObject(orderForLeanOrderFields, 288 /* bytes of memory */); obj.Next(); {
+		switch obj.Name {
+		case "count":
+			d.Int(math.MinInt32, math.MaxInt32)
+		case "parts":
+			for range codec.List(d, new([]struct{})) {
+				checkOrderWithGift(d)
+			}
+		case "card":
+			_ = d.String()
+		}
+	}
+}
+
+func keptOrderWithGift(field string) (codec.Kept, bool) {
+	switch field {
+	case "gift":
+		return nil, true
+	}
+	return nil, false
+}
+
+func keptOrderWithState(field string) (codec.Kept, bool) {
+	switch field {
+	case "state":
+		return nil, true
+	}
+	return nil, false
+}
+
+func keptOrderWithCount(field string) (codec.Kept, bool) {
+	switch field {
+	case "count":
+		return nil, true
+	}
+	return nil, false
+}
+
+var orderWithGiftFields = codec.NewFields([]codec.Field{
+	{Name: "gift"},
+})
+
+func checkOrderWithGift(d *codec.Decoder) {
+	for obj := d.MessageObject(orderWithGiftFields, 288 /* bytes of memory */); obj.Next(); {
+		switch obj.Name {
+		case "gift":
+			d.Bool()
+		}
+	}
+}
+
+// ToolLeanBatch is the name of the tool that calls [LeanBatch].
+const ToolLeanBatch = "lean_batch"
+
+var leanBatchTool = runtime.Definition{
+	Name:        ToolLeanBatch,
+	Description: "Returns the caller's account.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"ids": {"type": "array", "uniqueItems": true, "items": {"anyOf": [{"type": "integer"}, {"type": "string", "pattern": "^-?(0|[1-9][0-9]*)$"}]}}
+	}, "additionalProperties": false}`),
+}
+
+func runLeanBatch(_ context.Context, e *codec.Encoder, args *openpb.Batch) error {
+	result := LeanBatch(args)
+	codec.Returned(e, result)
+	e.Text(result)
+	return nil
+}
+
+func decodeLeanBatchArgs(d *codec.Decoder, v *openpb.Batch) {
+	decodeMessage(d, v, checkBatchWithIDs)
+}
+
+func fillLeanBatchArgs(f codec.Filler, v *openpb.Batch) {
+	fillBatchWithIDs(f, v)
+}
+
+var batchWithIDsFields = codec.NewFields([]codec.Field{
+	{Name: "ids"},
+})
+
+func checkBatchWithIDs(d *codec.Decoder) {
+	for obj := d.MessageObject(batchWithIDsFields, 88 /* bytes of memory */); obj.Next(); {
+		switch obj.Name {
+		case "ids":
+			d.UniqueItems()
+			for range codec.List(d, new([]struct{})) {
+				d.IntOrString(math.MinInt64, math.MaxInt64)
+			}
+		}
+	}
+}
+
+func fillBatchWithIDs(f codec.Filler, v *openpb.Batch) {
+	if v.Caller == nil {
+		v.Caller = new(openpb.Batch_Caller)
+	}
+	v.Caller.Account = codec.From(f, "account", account)
+}
+
+// ToolAPI is the name of the tool that calls [API].
+const ToolAPI = "api"
+
+var apiTool = runtime.Definition{
+	Name:        ToolAPI,
+	Description: "Returns another module's message, which holds one that has keep=.",
+	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+	Output: codec.Schema(`{"description": "A light-weight descriptor for an API Interface.\n\nInterfaces are also described as \"protocol buffer services\" in some contexts, such as by the \"service\" keyword in a .proto file, but they are different from API Services, which represent a concrete implementation of an interface as opposed to simply a description of methods and bindings. They are also sometimes simply referred to as \"APIs\" in other contexts, such as the name of this message itself. See https://cloud.google.com/apis/design/glossary for detailed terminology.\n\nNew usages of this message as an alternative to ServiceDescriptorProto are strongly discouraged. This message does not reliability preserve all information necessary to model the schema and preserve semantics. Instead make use of FileDescriptorSet which preserves the necessary information.", "anyOf": [{"type": "object", "properties": {
+		"name": {"type": "string", "description": "The fully qualified name of this interface, including package name followed by the interface's simple name."},
+		"methods": {"type": "array", "description": "The methods of this interface, in unspecified order.", "items": {"type": "object", "description": "Represents a method of an API interface.\n\nNew usages of this message as an alternative to MethodDescriptorProto are strongly discouraged. This message does not reliability preserve all information necessary to model the schema and preserve semantics. Instead make use of FileDescriptorSet which preserves the necessary information.", "properties": {
+			"name": {"type": "string", "description": "The simple name of this method."}
+		}}},
+		"options": {"type": "array", "description": "Any metadata attached to the interface.", "items": {"type": "object", "properties": {}}},
+		"version": {"type": "string", "description": "A version string for this interface. If specified, must have the form ` + "`" + `major-version.minor-version` + "`" + `, as in ` + "`" + `1.10` + "`" + `. If the minor version is omitted, it defaults to zero. If the entire version field is empty, the major version is derived from the package name, as outlined below. If the field is not empty, the version in the package name will be verified to be consistent with what is provided here.\n\nThe versioning schema uses [semantic versioning](http://semver.org) where the major version number indicates a breaking change and the minor version an additive, non-breaking change. Both version numbers are signals to users what to expect from different versions, and should be carefully chosen based on the product plan.\n\nThe major version is also reflected in the package name of the interface, which must end in ` + "`" + `v<major-version>` + "`" + `, as in ` + "`" + `google.feature.v1` + "`" + `. For major versions 0 and 1, the suffix can be omitted. Zero major versions must only be used for experimental, non-GA interfaces."},
+		"source_context": {"type": "object", "description": "Source context for the protocol buffer service represented by this message.", "properties": {}},
+		"mixins": {"type": "array", "description": "Included interfaces. See [Mixin][].", "items": {"type": "object", "properties": {}}},
+		"syntax": {"description": "The source syntax of the service.", "anyOf": [{"type": "string"}, {"type": "integer"}]},
+		"edition": {"type": "string", "description": "The source edition string, only valid when syntax is SYNTAX_EDITIONS."}
+	}}, {"type": "null"}]}`),
+}
+
+func runAPI(_ context.Context, e *codec.Encoder, _ *struct{}) error {
+	result := API()
+	codec.Returned(e, result)
+	if result == nil {
+		e.Null()
+	} else {
+		hiddenFields.Protobuf(e, result, keptApi)
+	}
+	return nil
+}
+
+func keptApi(field string) (codec.Kept, bool) {
+	switch field {
+	case "name", "options", "version", "source_context", "mixins", "syntax", "edition":
+		return nil, true
+	case "methods":
+		return keptMethod, true
+	}
+	return nil, false
+}
+
+func keptMethod(field string) (codec.Kept, bool) {
+	switch field {
+	case "name":
+		return nil, true
+	}
+	return nil, false
 }
 
 // ToolOpenOrder is the name of the tool that calls [Mirror.OpenOrder].
@@ -116,7 +548,7 @@ var openOrderTool = runtime.Definition{
 		"cash": {"type": "object", "description": "Give at most one \"payment\" field.", "properties": {}, "additionalProperties": false},
 		"placed_at": {"type": "string", "format": "date-time"},
 		"wait": {"type": "string", "description": "A duration in seconds, such as \"90s\".", "pattern": "^-?[0-9]+(\\.[0-9]{1,9})?s$"},
-		"update_mask": {"type": "string", "description": "Paths of fields in camelCase, with commas between: \"displayName,address.zipCode\".", "pattern": "^([A-Za-z][A-Za-z0-9]*([.,][A-Za-z][A-Za-z0-9]*)*)?$"},
+		"update_mask": {"type": "string", "description": "Paths of fields, with commas between: \"display_name,address.zip_code\".", "pattern": "^([A-Za-z]([A-Za-z0-9]|_[a-z]|[.,][A-Za-z])*)?$"},
 		"labels": {"type": "object", "properties": {}, "additionalProperties": {}},
 		"extra": {},
 		"notes": {"type": "array", "items": {}},
@@ -144,7 +576,7 @@ var openOrderTool = runtime.Definition{
 			"cash": {"type": "object", "description": "Give at most one \"payment\" field.", "properties": {}, "additionalProperties": false},
 			"placed_at": {"type": "string", "format": "date-time"},
 			"wait": {"type": "string", "description": "A duration in seconds, such as \"90s\".", "pattern": "^-?[0-9]+(\\.[0-9]{1,9})?s$"},
-			"update_mask": {"type": "string", "description": "See the description of update_mask.", "pattern": "^([A-Za-z][A-Za-z0-9]*([.,][A-Za-z][A-Za-z0-9]*)*)?$"},
+			"update_mask": {"type": "string", "description": "Paths of fields, with commas between: \"display_name,address.zip_code\".", "pattern": "^([A-Za-z]([A-Za-z0-9]|_[a-z]|[.,][A-Za-z])*)?$"},
 			"labels": {"type": "object", "properties": {}, "additionalProperties": {}},
 			"extra": {},
 			"notes": {"type": "array", "items": {}},
@@ -192,26 +624,13 @@ func runOpenOrder(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *
 	if result == nil {
 		e.Null()
 	} else {
-		encodeMessage(e, result)
+		hiddenFields.Protobuf(e, result, nil)
 	}
 	return nil
 }
 
 func decodeOpenOrderArgs(d *codec.Decoder, v *openpb.Order) {
 	decodeMessage(d, v, checkOrder)
-}
-
-// encodeMessage writes a protobuf message, with its zero values.
-func encodeMessage(e *codec.Encoder, v proto.Message) {
-	data, err := protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true, AllowPartial: true}.Marshal(v)
-	hiddenFields.Message(e, v, data, err)
-}
-
-// decodeMessage checks the JSON of a protobuf message, and then unmarshals it.
-func decodeMessage(d *codec.Decoder, v proto.Message, check func(*codec.Decoder)) {
-	d.Message(check, func(data []byte) error {
-		return protojson.UnmarshalOptions{AllowPartial: true}.Unmarshal(data, v)
-	})
 }
 
 var orderFields = codec.NewFields([]codec.Field{
@@ -252,7 +671,7 @@ var orderStateNames = codec.NewNames([]codec.Name{
 
 var orderWaitPattern = codec.NewPattern(`^-?[0-9]+(\.[0-9]{1,9})?s$`)
 
-var orderUpdateMaskPattern = codec.NewPattern("^([A-Za-z][A-Za-z0-9]*([.,][A-Za-z][A-Za-z0-9]*)*)?$")
+var orderUpdateMaskPattern = codec.NewPattern("^([A-Za-z]([A-Za-z0-9]|_[a-z]|[.,][A-Za-z])*)?$")
 
 func checkOrder(d *codec.Decoder) {
 	var paymentOneof codec.Oneof
@@ -319,7 +738,7 @@ func checkOrder(d *codec.Decoder) {
 			d.Seconds()
 			d.Pattern(orderWaitPattern)
 		case "update_mask":
-			_ = d.String()
+			d.FieldMask()
 			d.Pattern(orderUpdateMaskPattern)
 		case "labels":
 			for range codec.Map(d, new(map[string]struct{}), codec.StringKey) {
@@ -338,21 +757,6 @@ func checkOrder(d *codec.Decoder) {
 		}
 	}
 }
-
-// hiddenFields writes values by reflection, without the fields that directives hide.
-var hiddenFields = codec.NewHidden(
-	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.Batch_Caller_builder.Account",
-	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.Transfer.xxx_hidden_Approval",
-	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.Transfer_builder.Account",
-	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.User_builder.PasswordHash",
-	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.User_builder.Token",
-	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.user_Token.Token",
-	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.Batch_Caller.Account",
-	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.Transfer.Account",
-	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.Transfer.Approval",
-	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User.PasswordHash",
-	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User_Token.Token",
-)
 
 // ToolOpaqueOrder is the name of the tool that calls [Mirror.OpaqueOrder].
 const ToolOpaqueOrder = "opaque_order"
@@ -381,7 +785,7 @@ var opaqueOrderTool = runtime.Definition{
 		"cash": {"type": "object", "description": "Give at most one \"payment\" field.", "properties": {}, "additionalProperties": false},
 		"placed_at": {"type": "string", "format": "date-time"},
 		"wait": {"type": "string", "description": "A duration in seconds, such as \"90s\".", "pattern": "^-?[0-9]+(\\.[0-9]{1,9})?s$"},
-		"update_mask": {"type": "string", "description": "Paths of fields in camelCase, with commas between: \"displayName,address.zipCode\".", "pattern": "^([A-Za-z][A-Za-z0-9]*([.,][A-Za-z][A-Za-z0-9]*)*)?$"},
+		"update_mask": {"type": "string", "description": "Paths of fields, with commas between: \"display_name,address.zip_code\".", "pattern": "^([A-Za-z]([A-Za-z0-9]|_[a-z]|[.,][A-Za-z])*)?$"},
 		"labels": {"type": "object", "properties": {}, "additionalProperties": {}},
 		"extra": {},
 		"notes": {"type": "array", "items": {}},
@@ -409,7 +813,7 @@ var opaqueOrderTool = runtime.Definition{
 			"cash": {"type": "object", "description": "Give at most one \"payment\" field.", "properties": {}, "additionalProperties": false},
 			"placed_at": {"type": "string", "format": "date-time"},
 			"wait": {"type": "string", "description": "A duration in seconds, such as \"90s\".", "pattern": "^-?[0-9]+(\\.[0-9]{1,9})?s$"},
-			"update_mask": {"type": "string", "description": "See the description of update_mask.", "pattern": "^([A-Za-z][A-Za-z0-9]*([.,][A-Za-z][A-Za-z0-9]*)*)?$"},
+			"update_mask": {"type": "string", "description": "Paths of fields, with commas between: \"display_name,address.zip_code\".", "pattern": "^([A-Za-z]([A-Za-z0-9]|_[a-z]|[.,][A-Za-z])*)?$"},
 			"labels": {"type": "object", "properties": {}, "additionalProperties": {}},
 			"extra": {},
 			"notes": {"type": "array", "items": {}},
@@ -426,7 +830,7 @@ func runOpaqueOrder(_ context.Context, e *codec.Encoder, theMirror *Mirror, args
 	if result == nil {
 		e.Null()
 	} else {
-		encodeMessage(e, result)
+		hiddenFields.Protobuf(e, result, nil)
 	}
 	return nil
 }
@@ -529,7 +933,7 @@ func checkOpaquepbOrder(d *codec.Decoder) {
 			d.Seconds()
 			d.Pattern(orderWaitPattern)
 		case "update_mask":
-			_ = d.String()
+			d.FieldMask()
 			d.Pattern(orderUpdateMaskPattern)
 		case "labels":
 			for range codec.Map(d, new(map[string]struct{}), codec.StringKey) {
@@ -598,7 +1002,7 @@ func runOpenUser(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *o
 	if result == nil {
 		e.Null()
 	} else {
-		encodeMessage(e, result)
+		hiddenFields.Protobuf(e, result, nil)
 	}
 	return nil
 }
@@ -696,7 +1100,7 @@ func runOpaqueUser(_ context.Context, e *codec.Encoder, theMirror *Mirror, args 
 	if result == nil {
 		e.Null()
 	} else {
-		encodeMessage(e, result)
+		hiddenFields.Protobuf(e, result, nil)
 	}
 	return nil
 }
@@ -788,7 +1192,7 @@ func runQuery(_ context.Context, e *codec.Encoder, theMirror *Mirror, args *lega
 	if result == nil {
 		e.Null()
 	} else {
-		encodeMessage(e, result)
+		hiddenFields.Protobuf(e, result, nil)
 	}
 	return nil
 }
@@ -899,13 +1303,13 @@ func encodeMixed(e *codec.Encoder, v *Mixed) {
 	if v.At == nil {
 		e.Key("at").Null()
 	} else {
-		encodeMessage(e.Key("at"), v.At)
+		hiddenFields.Protobuf(e.Key("at"), v.At, nil)
 	}
 	for item := range codec.Items(e.Key("commits"), v.Commits) {
 		if *item == nil {
 			e.Null()
 		} else {
-			encodeMessage(e, *item)
+			hiddenFields.Protobuf(e, *item, nil)
 		}
 	}
 	e.EndObject()
@@ -942,7 +1346,7 @@ func runOpenTransfer(_ context.Context, e *codec.Encoder, theMirror *Mirror, arg
 	if result == nil {
 		e.Null()
 	} else {
-		encodeMessage(e, result)
+		hiddenFields.Protobuf(e, result, nil)
 	}
 	return nil
 }
@@ -1012,7 +1416,7 @@ func runOpaqueTransfer(_ context.Context, e *codec.Encoder, theMirror *Mirror, a
 	if result == nil {
 		e.Null()
 	} else {
-		encodeMessage(e, result)
+		hiddenFields.Protobuf(e, result, nil)
 	}
 	return nil
 }

@@ -96,7 +96,7 @@ func runCheckHealth(ctx context.Context, e *codec.Encoder, healthClient grpc_hea
 		if result == nil {
 			e.Null()
 		} else {
-			encodeMessage(e, result)
+			hiddenFields.Protobuf(e, result, nil)
 		}
 	}
 	return err
@@ -106,11 +106,11 @@ func decodeCheckHealthArgs(d *codec.Decoder, v *grpc_health_v1.HealthCheckReques
 	decodeMessage(d, v, checkHealthCheckRequest)
 }
 
-// encodeMessage writes a protobuf message, with its zero values.
-func encodeMessage(e *codec.Encoder, v proto.Message) {
-	data, err := protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true, AllowPartial: true}.Marshal(v)
-	hiddenFields.Message(e, v, data, err)
-}
+// hiddenFields writes values by reflection, without the fields that directives hide.
+var hiddenFields = codec.NewHidden(
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User.PasswordHash",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User_Token.Token",
+)
 
 // decodeMessage checks the JSON of a protobuf message, and then unmarshals it.
 func decodeMessage(d *codec.Decoder, v proto.Message, check func(*codec.Decoder)) {
@@ -131,12 +131,6 @@ func checkHealthCheckRequest(d *codec.Decoder) {
 		}
 	}
 }
-
-// hiddenFields writes values by reflection, without the fields that directives hide.
-var hiddenFields = codec.NewHidden(
-	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User.PasswordHash",
-	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User_Token.Token",
-)
 
 // ToolCheckBriefly is the name of the tool that calls [grpc_health_v1.HealthClient.Check].
 const ToolCheckBriefly = "check_briefly"
@@ -164,7 +158,7 @@ func runCheckBriefly(ctx context.Context, e *codec.Encoder, healthClient grpc_he
 		if result == nil {
 			e.Null()
 		} else {
-			encodeMessage(e, result)
+			hiddenFields.Protobuf(e, result, nil)
 		}
 	}
 	return err
@@ -227,7 +221,7 @@ func runCreateUser(ctx context.Context, e *codec.Encoder, userClient UserClient,
 		if result == nil || result.Msg == nil {
 			e.Null()
 		} else {
-			encodeMessage(e, result.Msg)
+			hiddenFields.Protobuf(e, result.Msg, nil)
 		}
 	}
 	return err

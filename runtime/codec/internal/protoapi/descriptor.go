@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/toolgen/toolgen/internal/protoname"
 )
@@ -33,6 +34,10 @@ type Field struct {
 	InputOnly bool // Its google.api.field_behavior says so.
 	GoName    string
 	Oneof     *Oneof
+
+	// These spare the search for what the field's values have in common.
+	messageType            atomic.Pointer[Type]
+	ofMessage, ofContainer lastMethods
 }
 
 // Oneof has the Go declarations of a field that is in a oneof.
@@ -56,17 +61,17 @@ type fieldDescriptor interface {
 
 var typesByDescriptor sync.Map
 
-// Type returns the message's type, which is worked out once.
-func (m Message) Type() *Type {
+// typeOf returns a message's type, which is worked out once.
+func typeOf(m object) *Type {
 	descriptor := call(m.descriptor, m.value)
 	known, ok := typesByDescriptor.Load(descriptor.Interface())
 	if !ok {
-		known, _ = typesByDescriptor.LoadOrStore(descriptor.Interface(), m.describe(descriptor))
+		known, _ = typesByDescriptor.LoadOrStore(descriptor.Interface(), describe(m, descriptor))
 	}
 	return known.(*Type)
 }
 
-func (m Message) describe(descriptor reflect.Value) *Type {
+func describe(m object, descriptor reflect.Value) *Type {
 	t := &Type{FullName: fullName(descriptor), Go: reflect.TypeOf(m.Pointer()).Elem()}
 	empty, hasBehaviors := call(m.value.MethodByName("New")), importsFieldBehavior(descriptor)
 	for _, ofField := range listed(call(descriptor.MethodByName("Fields"))) {
@@ -76,7 +81,7 @@ func (m Message) describe(descriptor reflect.Value) *Type {
 			field.Zero = unwrap(call(empty.MethodByName("Get"), ofField))
 		}
 		if oneof := call(ofField.MethodByName("ContainingOneof")); !oneof.IsNil() {
-			field.Oneof = &Oneof{goName(oneof), wrapperName(t, descriptor, field), m.wrapperTag(ofField)}
+			field.Oneof = &Oneof{goName(oneof), wrapperName(t, descriptor, field), wrapperTag(m, ofField)}
 		}
 		t.Fields = append(t.Fields, field)
 	}
@@ -131,10 +136,10 @@ func wrapperName(t *Type, message reflect.Value, field *Field) string {
 }
 
 // wrapperTag sets a field of a oneof in a new message, to see which struct then holds it.
-func (m Message) wrapperTag(field reflect.Value) reflect.StructTag {
+func wrapperTag(m object, field reflect.Value) reflect.StructTag {
 	probe := call(m.value.MethodByName("New"))
 	probe.MethodByName("Set").Call([]reflect.Value{field, call(probe.MethodByName("NewField"), field)})
-	for declared, value := range reflect.ValueOf(AsMessage(probe.Interface()).Pointer()).Elem().Fields() {
+	for declared, value := range reflect.ValueOf(objectOf(probe.Interface()).Pointer()).Elem().Fields() {
 		if declared.IsExported() && value.Kind() == reflect.Interface && !value.IsNil() {
 			return value.Elem().Elem().Type().Field(0).Tag
 		}
@@ -152,10 +157,11 @@ func importsFieldBehavior(message reflect.Value) bool {
 }
 
 func isInputOnly(field reflect.Value) (found bool) {
-	Reflect(call(field.MethodByName("Options")).Interface()).forEach(func(option reflect.Value, value any) {
+	reflectObject(call(field.MethodByName("Options")).Interface()).forEach(func(option reflect.Value, value any) {
 		if fullName(option) == "google.api.field_behavior" {
 			const inputOnly = 4
-			found = slices.ContainsFunc(Items(value), func(item any) bool { return reflect.ValueOf(item).Int() == inputOnly })
+			behaviors := describeField(option).Items(value)
+			found = slices.ContainsFunc(behaviors, func(item any) bool { return reflect.ValueOf(item).Int() == inputOnly })
 		}
 	})
 	return found

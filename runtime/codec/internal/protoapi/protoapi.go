@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 const modulePath = "google.golang.org/protobuf/"
@@ -35,7 +36,10 @@ type object struct {
 
 // methods has those methods of a Go type that are called for every value. Looking one up
 // takes longer than calling it.
-type methods struct{ protoReflect, descriptor, get, each reflect.Value }
+type methods struct {
+	of                                           reflect.Type
+	protoReflect, descriptor, pointer, get, each reflect.Value
+}
 
 var methodsByType sync.Map
 
@@ -46,6 +50,8 @@ func objectOf(v any) object {
 	if !ok {
 		function := func(method reflect.Method, _ bool) reflect.Value { return method.Func }
 		known, _ = methodsByType.LoadOrStore(t, &methods{
+			of:           t,
+			pointer:      function(t.MethodByName("Interface")),
 			protoReflect: function(t.MethodByName("ProtoReflect")),
 			descriptor:   function(t.MethodByName("Descriptor")),
 			get:          function(t.MethodByName("Get")),
@@ -53,6 +59,18 @@ func objectOf(v any) object {
 		})
 	}
 	return object{value, known.(*methods)}
+}
+
+// lastMethods remembers the methods of the last value at one place, where the Go type seldom changes.
+type lastMethods struct{ atomic.Pointer[methods] }
+
+func (last *lastMethods) objectOf(v any) object {
+	if known := last.Load(); known != nil && known.of == reflect.TypeOf(v) {
+		return object{reflect.ValueOf(v), known}
+	}
+	o := objectOf(v)
+	last.Store(o.methods)
+	return o
 }
 
 // call calls a function or a method, and returns its first result.
@@ -77,27 +95,41 @@ func unwrap(value reflect.Value) any {
 }
 
 // Message is a protoreflect.Message.
-type Message struct{ object }
+type Message struct {
+	object
+	Type *Type
+}
 
 // Reflect returns the message that a pointer to a generated struct stands for.
 func Reflect(pointer any) Message {
-	o := objectOf(pointer)
-	return AsMessage(call(o.protoReflect, o.value).Interface())
+	message := reflectObject(pointer)
+	return Message{message, typeOf(message)}
 }
 
-// AsMessage returns the message that is the value of a field, or an item of that value.
-func AsMessage(value any) Message { return Message{objectOf(value)} }
+func reflectObject(pointer any) object {
+	o := objectOf(pointer)
+	return objectOf(call(o.protoReflect, o.value).Interface())
+}
 
-// Pointer returns the pointer to the message's generated struct.
-func (m Message) Pointer() any { return call(m.value.MethodByName("Interface")).Interface() }
+// Message returns the message that is the field's value, or an item of that value.
+func (f *Field) Message(value any) Message {
+	message := f.ofMessage.objectOf(value)
+	if f.messageType.Load() == nil {
+		f.messageType.Store(typeOf(message))
+	}
+	return Message{message, f.messageType.Load()}
+}
 
-// Range calls visit for each field that is set, in no order. The type is that of m.
-func (m Message) Range(t *Type, visit func(field *Field, value any)) {
+// Pointer returns the pointer to a message's generated struct.
+func (o object) Pointer() any { return call(o.pointer, o.value).Interface() }
+
+// Range calls visit for each field that is set, in no order.
+func (m Message) Range(visit func(field *Field, value any)) {
 	m.forEach(func(descriptor reflect.Value, value any) {
 		if field := descriptor.Interface().(fieldDescriptor); field.IsExtension() {
 			visit(describeField(descriptor), value)
 		} else {
-			visit(t.Fields[field.Index()], value)
+			visit(m.Type.Fields[field.Index()], value)
 		}
 	})
 }
@@ -112,10 +144,10 @@ func (m Message) Unpack() (Message, error) {
 }
 
 // Items returns the items of the value of a repeated field.
-func Items(list any) []any {
+func (f *Field) Items(list any) []any {
 	items := make([]any, list.(interface{ Len() int }).Len())
 	if len(items) > 0 {
-		o := objectOf(list)
+		o := f.ofContainer.objectOf(list)
 		for i := range items {
 			items[i] = unwrap(call(o.get, o.value, reflect.ValueOf(i)))
 		}
@@ -127,10 +159,12 @@ func Items(list any) []any {
 type Entry struct{ Key, Value any }
 
 // Entries returns the entries of the value of a map field, in no order.
-func Entries(entries any) []Entry {
+func (f *Field) Entries(entries any) []Entry {
 	all := make([]Entry, 0, entries.(interface{ Len() int }).Len())
 	if cap(all) > 0 {
-		objectOf(entries).forEach(func(key reflect.Value, value any) { all = append(all, Entry{unwrap(key), value}) })
+		f.ofContainer.objectOf(entries).forEach(func(key reflect.Value, value any) {
+			all = append(all, Entry{unwrap(key), value})
+		})
 	}
 	return all
 }

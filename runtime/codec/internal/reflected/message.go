@@ -16,9 +16,9 @@ import (
 // .proto file and with their zero values. Package protojson would write the name and the zero
 // value of a hidden field even if that field were cleared first.
 
-// Kept has the names of the fields that are written of a message, each with what is kept of the
-// messages in that field. A nil Kept keeps all.
-type Kept map[string]Kept
+// Kept reports whether the field of a message that has this name is written, and what is kept
+// of the messages in that field. A nil Kept keeps all.
+type Kept func(field string) (inner Kept, isKept bool)
 
 // WriteMessage writes the protobuf message that pointer points to.
 func (w *Writer) WriteMessage(out Output, pointer any, kept Kept) {
@@ -26,16 +26,12 @@ func (w *Writer) WriteMessage(out Output, pointer any, kept Kept) {
 }
 
 func (w *Writer) writeMessage(out Output, m protoapi.Message, kept Kept) {
-	t := m.Type()
-	if write := wellKnownWriter(t); write != nil {
-		write(w, out, m, t)
+	if write := wellKnownWriter(m.Type); write != nil {
+		write(w, out, m)
 		return
 	}
 	out.BeginObject()
-	w.writeMessageFields(out, m, t, func(name string) (Kept, bool) {
-		inner, isKept := kept[name]
-		return inner, isKept || kept == nil
-	})
+	w.writeMessageFields(out, m, kept)
 	out.EndObject()
 }
 
@@ -47,31 +43,33 @@ type fieldValue struct {
 
 // fieldValues returns a message's fields in their order, and then its extensions by name. The
 // value is nil for a field that tracks presence and is absent.
-func fieldValues(m protoapi.Message, t *protoapi.Type) []fieldValue {
-	values := make([]fieldValue, len(t.Fields))
-	for i, field := range t.Fields {
+func fieldValues(m protoapi.Message) []fieldValue {
+	values := make([]fieldValue, len(m.Type.Fields))
+	for i, field := range m.Type.Fields {
 		values[i] = fieldValue{field, field.Zero}
 	}
-	m.Range(t, func(field *protoapi.Field, value any) {
+	m.Range(func(field *protoapi.Field, value any) {
 		if field.IsExtension {
 			values = append(values, fieldValue{field, value})
 		} else {
 			values[field.Index].value = value
 		}
 	})
-	slices.SortFunc(values[len(t.Fields):], func(a, b fieldValue) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(values[len(m.Type.Fields):], func(a, b fieldValue) int { return strings.Compare(a.Name, b.Name) })
 	return values
 }
 
-// writeMessageFields writes the fields that are not hidden and that keeps accepts, as members of
-// an object that is open.
-func (w *Writer) writeMessageFields(out Output, m protoapi.Message, t *protoapi.Type, keeps func(string) (Kept, bool)) {
-	hidden := w.hiddenInMessage(t)
-	for _, field := range fieldValues(m, t) {
+// writeMessageFields writes the fields that are kept and not hidden, as members of an object that is open.
+func (w *Writer) writeMessageFields(out Output, m protoapi.Message, kept Kept) {
+	if kept == nil {
+		kept = func(string) (Kept, bool) { return nil, true }
+	}
+	hidden := w.hiddenInMessage(m.Type)
+	for _, field := range fieldValues(m) {
 		if field.value == nil || !field.IsExtension && hidden[field.Index] {
 			continue
 		}
-		if inner, isKept := keeps(field.Name); isKept {
+		if inner, isKept := kept(field.Name); isKept {
 			out.PlainMember(field.Name)
 			w.writeField(out, field, inner)
 		}
@@ -82,12 +80,12 @@ func (w *Writer) writeField(out Output, field fieldValue, kept Kept) {
 	switch {
 	case field.IsList:
 		out.BeginList()
-		for _, item := range protoapi.Items(field.value) {
+		for _, item := range field.Items(field.value) {
 			w.writeSingular(out, field.Field, item, kept)
 		}
 		out.EndList()
 	case field.IsMap:
-		entries := protoapi.Entries(field.value)
+		entries := field.Entries(field.value)
 		slices.SortFunc(entries, compareKeys)
 		out.BeginObject()
 		for _, entry := range entries {
@@ -122,7 +120,7 @@ func compareKeys(a, b protoapi.Entry) int {
 func (w *Writer) writeSingular(out Output, field *protoapi.Field, value any, kept Kept) {
 	switch v := reflect.ValueOf(value); {
 	case field.HoldsMessages:
-		w.writeMessage(out, protoapi.AsMessage(value), kept)
+		w.writeMessage(out, field.Message(value), kept)
 	case field.IsNull:
 		out.Null()
 	case field.EnumNames != nil && field.EnumNames[v.Int()] != "":

@@ -97,7 +97,7 @@ func (w *Writer) survey(t reflect.Type, found *contents, visited map[reflect.Typ
 // messageHides reports whether a protobuf message has a hidden field of its own, or may have
 // one packed inside it.
 func (w *Writer) messageHides(goType reflect.Type) bool {
-	t := protoapi.Reflect(reflect.New(goType).Interface()).Type()
+	t := protoapi.Reflect(reflect.New(goType).Interface()).Type
 	return slices.Contains(w.hiddenInMessage(t), true) || t.FullName == anyName && len(w.listed) > 0
 }
 

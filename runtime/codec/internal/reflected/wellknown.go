@@ -14,7 +14,7 @@ import (
 const anyName = "google.protobuf.Any"
 
 // wellKnownWriter returns the method for a message that has a JSON form of its own, or nil.
-func wellKnownWriter(t *protoapi.Type) func(*Writer, Output, protoapi.Message, *protoapi.Type) {
+func wellKnownWriter(t *protoapi.Type) func(*Writer, Output, protoapi.Message) {
 	name, isWellKnown := strings.CutPrefix(t.FullName, "google.protobuf.")
 	if !isWellKnown {
 		return nil
@@ -36,8 +36,8 @@ func wellKnownWriter(t *protoapi.Type) func(*Writer, Output, protoapi.Message, *
 }
 
 // writePacked writes an Any as the message inside it, whose own hidden fields are left out.
-func (w *Writer) writePacked(out Output, m protoapi.Message, t *protoapi.Type) {
-	fields := fieldValues(m, t)
+func (w *Writer) writePacked(out Output, m protoapi.Message) {
+	fields := fieldValues(m)
 	typeURL, data := fields[0].value.(string), fields[1].value.([]byte)
 	out.BeginObject()
 	if typeURL != "" || len(data) > 0 {
@@ -45,10 +45,13 @@ func (w *Writer) writePacked(out Output, m protoapi.Message, t *protoapi.Type) {
 		if err != nil {
 			out.Fail(fmt.Errorf("an Any with the type %q cannot be unpacked: %w", typeURL, err))
 		}
+		if w.layoutOf(inner.Type.Go).holds().keep {
+			out.Fail(errKeep(inner.Type.Go))
+		}
 		out.PlainMember("@type")
 		out.String(typeURL)
-		if t := inner.Type(); wellKnownWriter(t) == nil {
-			w.writeMessageFields(out, inner, t, func(string) (Kept, bool) { return nil, true })
+		if wellKnownWriter(inner.Type) == nil {
+			w.writeMessageFields(out, inner, nil)
 		} else {
 			out.PlainMember("value")
 			w.writeMessage(out, inner, nil)
@@ -57,8 +60,8 @@ func (w *Writer) writePacked(out Output, m protoapi.Message, t *protoapi.Type) {
 	out.EndObject()
 }
 
-func (w *Writer) writeTimestamp(out Output, m protoapi.Message, t *protoapi.Type) {
-	seconds, nanos := secondsAndNanos(m, t)
+func (w *Writer) writeTimestamp(out Output, m protoapi.Message) {
+	seconds, nanos := secondsAndNanos(m)
 	moment := time.Unix(seconds, 0).UTC()
 	if moment.Year() < 1 || moment.Year() > 9999 || nanos < 0 || nanos >= 1e9 {
 		out.Fail(fmt.Errorf("a Timestamp of %d s and %d ns is out of range", seconds, nanos))
@@ -66,8 +69,8 @@ func (w *Writer) writeTimestamp(out Output, m protoapi.Message, t *protoapi.Type
 	out.String(moment.Format("2006-01-02T15:04:05") + fraction(nanos) + "Z")
 }
 
-func (w *Writer) writeDuration(out Output, m protoapi.Message, t *protoapi.Type) {
-	seconds, nanos := secondsAndNanos(m, t)
+func (w *Writer) writeDuration(out Output, m protoapi.Message) {
+	seconds, nanos := secondsAndNanos(m)
 	sign := ""
 	if seconds < 0 || nanos < 0 {
 		sign, seconds, nanos = "-", -seconds, -nanos
@@ -78,9 +81,12 @@ func (w *Writer) writeDuration(out Output, m protoapi.Message, t *protoapi.Type)
 	out.String(sign + strconv.FormatInt(seconds, 10) + fraction(nanos) + "s")
 }
 
-func secondsAndNanos(m protoapi.Message, t *protoapi.Type) (seconds int64, nanos int32) {
-	fields := fieldValues(m, t)
-	return fields[0].value.(int64), fields[1].value.(int32)
+func secondsAndNanos(m protoapi.Message) (seconds int64, nanos int32) {
+	getters := m.Pointer().(interface {
+		GetSeconds() int64
+		GetNanos() int32
+	})
+	return getters.GetSeconds(), getters.GetNanos()
 }
 
 // fraction returns a part of a second with 0, 3, 6 or 9 digits.
@@ -88,20 +94,18 @@ func fraction(nanos int32) string {
 	if nanos == 0 {
 		return ""
 	}
-	return strings.TrimSuffix(strings.TrimSuffix(fmt.Sprintf(".%09d", nanos), "000"), "000")
+	nineDigits := strconv.Itoa(1e9 + int(nanos))[1:]
+	return "." + strings.TrimSuffix(strings.TrimSuffix(nineDigits, "000"), "000")
 }
 
-func (w *Writer) writeFieldMask(out Output, m protoapi.Message, t *protoapi.Type) {
-	var paths []string
-	for _, path := range protoapi.Items(fieldValues(m, t)[0].value) {
-		paths = append(paths, path.(string))
-	}
+func (w *Writer) writeFieldMask(out Output, m protoapi.Message) {
+	paths := m.Pointer().(interface{ GetPaths() []string }).GetPaths()
 	out.String(protoname.JSON(strings.Join(paths, ",")))
 }
 
 // writeSoleField writes a message as the value of its one field, or of the one that is set.
-func (w *Writer) writeSoleField(out Output, m protoapi.Message, t *protoapi.Type) {
-	for _, field := range fieldValues(m, t) {
+func (w *Writer) writeSoleField(out Output, m protoapi.Message) {
+	for _, field := range fieldValues(m) {
 		if field.value != nil {
 			w.writeField(out, field, nil)
 			return

@@ -173,7 +173,7 @@ func (w *Writer) writeInlined(out Output, v reflect.Value, outer *layout) {
 		out.Fail(fmt.Errorf("the message %s is embedded under a name that is not exported", v.Type()))
 	case v.Kind() == reflect.Struct:
 		m := protoapi.Reflect(addressOf(v).Interface())
-		w.writeMessageFields(out, m, m.Type(), func(name string) (Kept, bool) { return nil, isFree(name) })
+		w.writeMessageFields(out, m, func(name string) (Kept, bool) { return nil, isFree(name) })
 	case v.Len() > 0:
 		var members map[string]json.RawMessage
 		if err := json.Unmarshal(v.Bytes(), &members); err != nil {
