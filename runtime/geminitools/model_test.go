@@ -378,6 +378,7 @@ func TestTheToolConfigBesideABuiltInTool(t *testing.T) {
 		},
 	}
 	const retrieval, calling = `"retrievalConfig":{"languageCode":"cs"}`, `,"functionCallingConfig":{"mode":"ANY"}`
+	const combined = `,"includeServerSideToolInvocations":true`
 	vertex := genai.ClientConfig{Backend: genai.BackendVertexAI, Project: "p", Location: "l"}
 	tools := []runtime.Definition{{Name: "f", Parameters: json.RawMessage(`{"type":"object"}`)}}
 	for _, test := range []struct {
@@ -387,7 +388,7 @@ func TestTheToolConfigBesideABuiltInTool(t *testing.T) {
 		want   string
 	}{
 		{genai.ClientConfig{}, "gemini-3-flash", nil, retrieval},
-		{genai.ClientConfig{}, "gemini-flash-latest", tools, retrieval + calling + `,"includeServerSideToolInvocations":true`},
+		{genai.ClientConfig{}, "gemini-flash-latest", tools, retrieval + calling + combined},
 		{genai.ClientConfig{}, "gemini-2.5-flash", tools, retrieval + calling},
 		{vertex, "gemini-3-flash", tools, retrieval + calling},
 	} {

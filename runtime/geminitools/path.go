@@ -1,6 +1,7 @@
 package geminitools
 
-// This file assembles the arguments that Vertex AI streams one value at a time, under JSON paths such as $.rows[0].name.
+// This file assembles the arguments that Vertex AI streams one value at a time, under JSON paths such as
+// $.rows[0].name.
 
 import (
 	"encoding/json"

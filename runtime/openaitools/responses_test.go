@@ -204,7 +204,8 @@ func TestResponsesServerSideItems(t *testing.T) {
 	const caller = `{"type":"program","caller_id":"p"}`
 	transport := providertest.Replying(`{"status":"completed","output":[
 		{"type":"custom_tool_call","call_id":"xs_1","name":"x_search"},
-		{"type":"image_generation_call","action":"generate","result":"AAAA"},{"caller":` + caller + `,` + wholeCall[1:] + `]}`)
+		{"type":"image_generation_call","action":"generate","result":"AAAA"},
+		{"caller":` + caller + `,` + wholeCall[1:] + `]}`)
 	turn, _, err := providertest.Ask(responsesOn(transport), false)
 	require.NoError(t, err)
 	assert.Equal(t, []runtime.Media{{MIMEType: "image/png", Data: []byte{0, 0, 0}}}, turn.Media)

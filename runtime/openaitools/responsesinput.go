@@ -69,8 +69,8 @@ func inputItems(step provider.Step, storeOff bool) []any {
 	return items
 }
 
-// namespacesOf returns the namespace that the calls to each of a step's tools must have, whatever they came with. A tool
-// that the input loads is in a namespace with its own name, and a tool in the request's list is in none.
+// namespacesOf returns the namespace that the calls to each of a step's tools must have, whatever they came with. A
+// tool that the input loads is in a namespace with its own name, and a tool in the request's list is in none.
 func namespacesOf(step provider.Step) map[string]string {
 	namespaces := map[string]string{}
 	for _, tool := range step.Tools {

@@ -62,8 +62,8 @@ func isClearlyAboutMedia(message string) bool {
 	return noMediaSupport.MatchString(message) || unreadableImage.MatchString(message)
 }
 
-// refusedAttachments returns the attachments in turns that a refusal's message may be about. It suspects only the latest
-// turn that has any, since the earlier ones have usually been accepted; with all set it suspects every turn.
+// refusedAttachments returns the attachments in turns that a refusal's message may be about. It suspects only the
+// latest turn that has any, since the earlier ones have usually been accepted; with all set it suspects every turn.
 func refusedAttachments(message string, turns []Turn, all bool) attachmentSet {
 	wholeType := noMediaSupport.MatchString(message) && !aboutOneFile.MatchString(message)
 	find := func(suspect func(runtime.Media) bool) attachmentSet {

@@ -45,9 +45,9 @@ func (r *Reply) Calls() []runtime.Call {
 	return calls
 }
 
-// KeepCall is for readers that cannot use [Reply.Calls], because they keep more with each call. Give it each call of the
-// finished turn once. It records the call and reports true, unless the stream has resent the call: it has already given
-// one with this id, name and arguments, or gives elsewhere the arguments that this one lacks.
+// KeepCall is for readers that cannot use [Reply.Calls], because they keep more with each call. Give it each call of
+// the finished turn once. It records the call and reports true, unless the stream has resent the call: it has already
+// given one with this id, name and arguments, or gives elsewhere the arguments that this one lacks.
 func (r *Reply) KeepCall(call runtime.Call) bool {
 	if !r.streamed || call.ID == "" {
 		return true

@@ -122,7 +122,8 @@ func (m *model) ask(ctx context.Context, step Step, reply *Reply) (runtime.Messa
 	message, err := m.api.Send(ctx, step, reply)
 	for _, call := range message.Calls {
 		if call.Name != "" && m.tools.ownNames[call.Name] {
-			reply.Fail(runtime.ErrBrokenTurn, "it calls "+call.Name+" of the request's parameters, which a toolset cannot answer")
+			reply.Fail(runtime.ErrBrokenTurn,
+				"it calls "+call.Name+" of the request's parameters, which a toolset cannot answer")
 		}
 	}
 	if err = reply.finish(ctx, message, err); err == nil && isEmpty(message) && !reply.stopped && step.endsInResults() {

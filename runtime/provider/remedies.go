@@ -27,7 +27,8 @@ type adjustments struct {
 	droppedMedia  bool // A refusal of this turn's request has already cost an attachment.
 }
 
-// A remedy answers one kind of refusal. Services have no codes for most of these, so a remedy goes by the error's words.
+// A remedy answers one kind of refusal. Services have no codes for most of these, so a remedy goes by the error's
+// words.
 type remedy struct {
 	name    string // For the log.
 	pattern *regexp.Regexp

@@ -180,7 +180,8 @@ func TestRefusedReasoningStaysOutOfItsOwnHistoryAlone(t *testing.T) {
 	}}
 	history := func(signature string) []runtime.Message {
 		echo := runtime.Echo{Data: `{"signature":"` + signature + `"}`}
-		return []runtime.Message{runtime.User("Go."), {Role: runtime.RoleAssistant, Text: "Yes.", Echo: echo}, runtime.User("On.")}
+		turn := runtime.Message{Role: runtime.RoleAssistant, Text: "Yes.", Echo: echo}
+		return []runtime.Message{runtime.User("Go."), turn, runtime.User("On.")}
 	}
 	loop := runtime.Loop{Model: New(api)}
 	run, err := loop.Run(t.Context(), history("refused")...)

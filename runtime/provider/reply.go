@@ -71,8 +71,9 @@ func (r *Reply) AddPart() bool {
 // Stop records a finish reason, which is empty if none has come yet, with the service's explanation. It knows the
 // reasons of the common APIs that mean cut off, refused or broken, and fails the turn for those.
 //
-// List in properEnds the API's reasons for a proper end. Any other reason then fails the turn, and so do calls that come
-// with no reason at all. Give none only if the API's hosts invent their own reasons, so that no list can be complete.
+// List in properEnds the API's reasons for a proper end. Any other reason then fails the turn, and so do calls that
+// come with no reason at all. Give none only if the API's hosts invent their own reasons, so that no list can be
+// complete.
 func (r *Reply) Stop(reason, explanation string, properEnds ...string) {
 	r.needsReason = r.needsReason || len(properEnds) > 0
 	if reason == "" {
