@@ -20,6 +20,8 @@ type Validator struct {
 	Names []string
 	// Hidden has the fields that the model does not know of, each as Type.Field.
 	Hidden []string
+	// Renamed has the names that name= gives to fields, which are written the same way.
+	Renamed map[string]string
 
 	readsTag atomic.Bool
 }
@@ -63,7 +65,7 @@ func (v *Validator) run(address any, path func() string) (faults []runtime.Remar
 	if err == nil {
 		return nil, nil
 	}
-	words := validation.Vocabulary{Names: v.Names, Hidden: v.Hidden, FieldPath: fieldPath}
+	words := validation.Vocabulary{Names: v.Names, Hidden: v.Hidden, Renamed: v.Renamed, FieldPath: fieldPath}
 	if faults, ofHidden = words.Faults(err, root, path()); len(faults) == 0 && ofHidden == nil {
 		faults = []runtime.Remark{{Path: path(), Message: errorMessage(err)}}
 	}

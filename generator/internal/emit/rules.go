@@ -64,6 +64,13 @@ func (e *emitter) validator() string {
 	if len(v.UnseenFields) > 0 {
 		fields = append(fields, jen.Id("Hidden").Op(":").Index().String().Add(onePerLine("{", "}", texts(v.UnseenFields)...)))
 	}
+	if len(v.Renamed) > 0 {
+		names := jen.Dict{}
+		for field, name := range v.Renamed {
+			names[text(field)] = text(name)
+		}
+		fields = append(fields, jen.Id("Renamed").Op(":").Map(jen.String()).String().Values(names))
+	}
 	e.declare().Var().Id(e.validatorName).Op("=").Op("&").Add(e.codec("Validator"), onePerLine("{", "}", fields...))
 	return e.validatorName
 }

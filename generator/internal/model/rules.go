@@ -52,6 +52,7 @@ type Validator struct {
 	Members []string // The selectors that lead from Object to the function.
 	// Tag is the tag that it must read. It is empty if that need not or cannot be tested.
 	Tag          string
-	NameTags     []string // The tags that give a field's wire name.
-	UnseenFields []string // The fields that a model does not know of, each as Type.Field.
+	NameTags     []string          // The tags that give a field's wire name.
+	UnseenFields []string          // The fields that a model does not know of, each as Type.Field.
+	Renamed      map[string]string // The names that name= gives to fields, which are written the same way.
 }

@@ -48,13 +48,15 @@ func (s *selection) orElse(a annotation.List, origin selection) *selection {
 	return &origin
 }
 
-// names returns the distinct paths, sorted.
+// names returns the distinct paths, in the order in which they are written.
 func (s *selection) names() []string {
 	var names []string
 	for _, path := range s.paths {
-		names = append(names, path.text)
+		if !slices.Contains(names, path.text) {
+			names = append(names, path.text)
+		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+	return names
 }
 
 // key returns a text that two selections share if they keep the same fields.
@@ -62,7 +64,7 @@ func (s *selection) key() string {
 	if s == nil {
 		return ""
 	}
-	return fmt.Sprint(s.names(), s.addsToUsual)
+	return fmt.Sprintf("%q %t", slices.Sorted(slices.Values(s.names())), s.addsToUsual)
 }
 
 // suffix returns what tells a declaration with this selection from the type's usual one, as in UserWithLogin.

@@ -129,7 +129,7 @@ func (w *Walker) member(fields *types.Struct, i int, outer member) (member, bool
 	}
 	m.annotations = w.fieldAnnotations(m.Field())
 	if name, ok := m.annotations.Find("name"); ok {
-		m.json.Name = name.Value
+		m.json.Name, m.Renamed = name.Value, name.Value
 	}
 	m.hiddenBy = cmp.Or(w.hiding.reason(m.annotations), outer.hiddenBy)
 	w.direction.finishMember(&m)

@@ -17,12 +17,16 @@ type Checker struct {
 	options    annotation.PackageOptions
 	validator  *model.Validator // Nil unless validator= names one.
 	fieldRules map[*model.Field]fieldRules
-	searches   []*gotype.Search // One for each of Tags.
+	// These have the fields that are arguments somewhere, and the validator's names for those that somewhere are not.
+	seenFields   map[*types.Var]bool
+	unseenFields map[*types.Var]string
+	searches     []*gotype.Search // One for each of Tags.
 }
 
 // NewChecker returns the checker of a package, and reports a validator= that names no validator.
 func NewChecker(s *scope.Scope, options annotation.PackageOptions) *Checker {
 	c := &Checker{Scope: s, options: options, fieldRules: map[*model.Field]fieldRules{}, searches: ruleSearches()}
+	c.seenFields, c.unseenFields = map[*types.Var]bool{}, map[*types.Var]string{}
 	c.resolveValidator()
 	return c
 }
@@ -32,12 +36,14 @@ type Member struct {
 	Path    []*types.Var // The embedded fields that lead to it, then the field.
 	Index   []int        // The same, by position.
 	Tag     reflect.StructTag
+	Renamed string  // What name= calls it, if anything.
 	Skipped Skipped // The tags that it, or a field around it, has turned off.
 }
 
 // Into returns the member for field, which has index i in the struct that m is or holds.
 func (m Member) Into(i int, field gotype.Field) Member {
-	return Member{append(slices.Clip(m.Path), field.Var), append(slices.Clip(m.Index), i), field.Tag, m.Skipped}
+	path, index := append(slices.Clip(m.Path), field.Var), append(slices.Clip(m.Index), i)
+	return Member{Path: path, Index: index, Tag: field.Tag, Skipped: m.Skipped}
 }
 
 // Field returns the field itself.

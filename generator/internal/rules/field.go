@@ -103,8 +103,10 @@ func (c *Checker) ApplyOthers(object *model.Object, s Struct) {
 			switch tags := c.ruleTags(field, holder.Skipped, s.Pos); {
 			case slices.ContainsFunc(s.Embedded, m.IsSame):
 				addLeftovers(object, m, embeddedLeftovers(field, tags))
-			case field.Exported() && !slices.ContainsFunc(s.Visible, m.IsSame):
-				c.hideFromValidator(holderType, field)
+			case slices.ContainsFunc(s.Visible, m.IsSame):
+				c.showToValidator(holderType, s.Visible[slices.IndexFunc(s.Visible, m.IsSame)])
+			case field.Exported():
+				c.unseenFields[field.Var] = validatorName(holderType, field)
 				for _, tag := range tags {
 					if !s.IsFromHost(field) {
 						addLeftovers(object, m, OnZero(field.Type(), tag))

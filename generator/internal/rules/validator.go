@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,7 +28,8 @@ func (c *Checker) resolveValidator() {
 	if name == "" || name == annotation.NoValidator {
 		return
 	}
-	c.validator = &model.Validator{NameTags: c.options.NameTags} // After a mistake, it still stands for one.
+	// After a mistake, it still stands for a validator.
+	c.validator = &model.Validator{NameTags: c.options.NameTags, Renamed: map[string]string{}}
 	obj, members, err := c.Pkg.Lookup(name, pos)
 	if err != nil {
 		c.Errorf(pos, "validator=%s matches nothing: %v", name, err)
@@ -74,14 +76,19 @@ func isCheck(t types.Type) bool {
 	return ok && parameter.Empty() && gotype.IsError(signature.Results().At(0).Type())
 }
 
-// hideFromValidator keeps a field's name out of the faults that the validator reports.
-func (c *Checker) hideFromValidator(holder types.Type, field gotype.Field) {
-	name := "." + field.Name()
+// validatorName returns what codec.Validator calls a field of the struct holder.
+func validatorName(holder types.Type, field gotype.Field) string {
 	if named, ok := types.Unalias(holder).(*types.Named); ok {
-		name = named.Obj().Name() + name
+		return named.Obj().Name() + "." + field.Name()
 	}
-	if c.validator != nil && !slices.Contains(c.validator.UnseenFields, name) {
-		c.validator.UnseenFields = append(c.validator.UnseenFields, name)
+	return "." + field.Name()
+}
+
+// showToValidator has the validator's faults name a field as the model knows it, even if another tool leaves it out.
+func (c *Checker) showToValidator(holder types.Type, m Member) {
+	c.seenFields[m.Field().Var] = true
+	if c.validator != nil && m.Renamed != "" {
+		c.validator.Renamed[validatorName(holder, m.Field())] = m.Renamed
 	}
 }
 
@@ -244,5 +251,7 @@ func (c *Checker) Finish(pkg *model.Package) {
 	c.checkLeftovers(tools)
 	if pkg.Validator = c.validator; c.validator != nil {
 		c.placeValidator(tools)
+		maps.DeleteFunc(c.unseenFields, func(field *types.Var, _ string) bool { return c.seenFields[field] })
+		c.validator.UnseenFields = slices.Compact(slices.Sorted(maps.Values(c.unseenFields)))
 	}
 }

@@ -54,7 +54,7 @@ func runListQueues(ctx context.Context, e *codec.Encoder, client *sqs.Client, ar
 		if result == nil {
 			e.Null()
 		} else {
-			encodeListQueuesOutputWithNextTokenAndQueueUrls(e, result)
+			encodeListQueuesOutputWithQueueUrlsAndNextToken(e, result)
 		}
 	}
 	return err
@@ -79,7 +79,7 @@ func decodeListQueuesInput(d *codec.Decoder, v *sqs.ListQueuesInput) {
 	}
 }
 
-func encodeListQueuesOutputWithNextTokenAndQueueUrls(e *codec.Encoder, v *sqs.ListQueuesOutput) {
+func encodeListQueuesOutputWithQueueUrlsAndNextToken(e *codec.Encoder, v *sqs.ListQueuesOutput) {
 	e.BeginObject()
 	if v.NextToken == nil {
 		e.Key("NextToken").Null()

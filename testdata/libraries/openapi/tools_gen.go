@@ -184,7 +184,7 @@ func runAddPet(ctx context.Context, e *codec.Encoder, clientWithResponses *pets.
 	if err == nil {
 		codec.Returned(e, result)
 		if result.JSON201 != nil {
-			encodePetWithBornAndName(e, result.JSON201)
+			encodePetWithNameAndBorn(e, result.JSON201)
 			return nil
 		}
 		if result.ApplicationvndApiJSON202 != nil {
@@ -226,7 +226,7 @@ func decodePet(d *codec.Decoder, v *pets.Pet) {
 	}
 }
 
-func encodePetWithBornAndName(e *codec.Encoder, v *pets.Pet) {
+func encodePetWithNameAndBorn(e *codec.Encoder, v *pets.Pet) {
 	e.BeginObject()
 	if v.Born != nil {
 		e.Key("born").JSON(v.Born)

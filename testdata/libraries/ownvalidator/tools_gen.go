@@ -39,6 +39,19 @@ func NewTools() *runtime.Toolset {
 	)
 }
 
+// NewOfferTools returns the tools of the set Offer.
+func NewOfferTools() *runtime.Toolset {
+	return codec.NewToolset(func(d *codec.Decoder, name string) runtime.Binding {
+		switch name {
+		case ToolOffer:
+			return codec.Bind(d, decodeOfferArgs, runOffer)
+		case ToolReprice:
+			return codec.Bind(d, decodeRepriceArgs, runReprice)
+		}
+		return nil
+	}, offerTool, repriceTool)
+}
+
 // ToolPatch is the name of the tool that calls [Patch].
 const ToolPatch = "patch"
 
@@ -103,6 +116,7 @@ var toolValidator = &codec.Validator{
 	Hidden: []string{
 		"Move.SourceTenant",
 	},
+	Renamed: map[string]string{"Terms.Code": "currency"},
 }
 
 func decodePatchArgs(d *codec.Decoder, v *Sparse) {
@@ -244,6 +258,118 @@ func decodePrice(d *codec.Decoder, v *Price) {
 			v.CurrencyCode = d.String()
 		}
 	}
+}
+
+// ToolOffer is the name of the tool that calls [Offer].
+const ToolOffer = "offer"
+
+var offerTool = runtime.Definition{
+	Name:        ToolOffer,
+	Description: "Has the fields of its terms beside the item.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"item": {"type": "string"},
+		"currency": {"type": "string"},
+		"price": {"type": "object", "description": "An amount in a currency.", "properties": {
+			"currency": {"type": "string"}
+		}, "required": ["currency"], "additionalProperties": false}
+	}, "required": ["item"], "additionalProperties": false}`),
+}
+
+// OfferArgs holds the arguments of [Offer].
+type OfferArgs struct {
+	Item  string `json:"item"`
+	Terms *Terms
+}
+
+func runOffer(_ context.Context, e *codec.Encoder, args *OfferArgs) error {
+	result := Offer(args.Item, args.Terms)
+	codec.Returned(e, result)
+	e.Text(result)
+	return nil
+}
+
+var offerArgsFields = codec.NewFields([]codec.Field{
+	{Name: "item", Required: true},
+	{Name: "currency"},
+	{Name: "price"},
+})
+
+func decodeOfferArgs(d *codec.Decoder, v *OfferArgs) {
+	v.Terms = codec.New[Terms](d)
+	for obj := d.Object(offerArgsFields); obj.Next(); {
+		switch obj.Name {
+		case "item":
+			v.Item = d.String()
+		case "currency":
+			v.Terms.Code = d.String()
+		case "price":
+			v.Terms.Price = codec.New[Price](d)
+			decodePrice(d, v.Terms.Price)
+		}
+	}
+	d.RunValidator(toolValidator, v.Terms)
+}
+
+// ToolReprice is the name of the tool that calls [Reprice].
+const ToolReprice = "reprice"
+
+var repriceTool = runtime.Definition{
+	Name:        ToolReprice,
+	Description: "Leaves the currency out.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"price": {"type": "object", "description": "An amount in a currency.", "properties": {
+			"currency": {"type": "string"}
+		}, "required": ["currency"], "additionalProperties": false}
+	}, "additionalProperties": false}`),
+	Output: codec.Schema(`{"type": "object", "properties": {
+		"currency": {"type": "string"},
+		"price": {"description": "An amount in a currency.", "anyOf": [{"type": "object", "properties": {
+			"currency": {"type": "string"}
+		}, "required": ["currency"]}, {"type": "null"}]}
+	}, "required": ["currency", "price"]}`),
+}
+
+func runReprice(_ context.Context, e *codec.Encoder, args *Terms) error {
+	result := Reprice(*args)
+	codec.Returned(e, result)
+	encodeTerms(e, &result)
+	return nil
+}
+
+func decodeRepriceArgs(d *codec.Decoder, v *Terms) {
+	decodeTermsWithPrice(d, v)
+	d.RunValidator(toolValidator, v)
+}
+
+func encodeTerms(e *codec.Encoder, v *Terms) {
+	e.BeginObject()
+	e.Key("currency").String(v.Code)
+	if v.Price == nil {
+		e.Key("price").Null()
+	} else {
+		encodePrice(e.Key("price"), v.Price)
+	}
+	e.EndObject()
+}
+
+var termsWithPriceFields = codec.NewFields([]codec.Field{
+	{Name: "price"},
+})
+
+func decodeTermsWithPrice(d *codec.Decoder, v *Terms) {
+	for obj := d.Object(termsWithPriceFields); obj.Next(); {
+		switch obj.Name {
+		case "price":
+			v.Price = codec.New[Price](d)
+			decodePrice(d, v.Price)
+		}
+	}
+}
+
+func encodePrice(e *codec.Encoder, v *Price) {
+	e.BeginObject()
+	e.Key("currency").String(v.CurrencyCode)
+	e.EndObject()
 }
 
 // ToolGetQuote is the name of the tool that calls [GetQuote].

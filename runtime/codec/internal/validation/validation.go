@@ -22,6 +22,8 @@ type Vocabulary struct {
 	Names []string
 	// Hidden has the fields that the model does not know of, each as Type.Field.
 	Hidden []string
+	// Renamed has the names that name= gives to fields, which are written the same way.
+	Renamed map[string]string
 	// FieldPath returns the path of a field, or of a map's entry, inside the value at path.
 	FieldPath func(path, name string) string
 }
@@ -91,10 +93,11 @@ func (v Vocabulary) locate(value reflect.Value, rest, path string) (_ string, ho
 			if !found {
 				return path, holder, true
 			}
-			if typeName, _, _ := strings.Cut(holder.Name(), "["); slices.Contains(v.Hidden, typeName+"."+step) {
+			typeName, _, _ := strings.Cut(holder.Name(), "[")
+			if slices.Contains(v.Hidden, typeName+"."+step) {
 				return "", nil, false
 			}
-			if name := v.wireName(field); name != "" {
+			if name := cmp.Or(v.Renamed[typeName+"."+step], v.wireName(field)); name != "" {
 				path = v.FieldPath(path, name)
 			}
 			value, _ = value.FieldByIndexErr(field.Index) // Behind a nil pointer there is no more to follow.
