@@ -16,6 +16,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/testtools/tracker"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/watched"
 	"github.com/toolgen/toolgen/runtime/toolsearch"
 	"github.com/toolgen/toolgen/runtime/tooltest"
 )
@@ -36,24 +37,19 @@ func evalOnce(t *testing.T, loop runtime.Loop, want tooltest.Turn) tooltest.Repo
 	return report
 }
 
-// hosted is a call to a tool that was not generated. It fails the test if the host gets any part in it.
-type hosted struct{ t *testing.T }
+// forbidden is a call to a tool that was not generated. It fails the test if it runs.
+type forbidden struct{ t *testing.T }
 
-func (hosted) Args() any { return nil }
+func (forbidden) Args() any { return nil }
 
-func (h hosted) Fill(context.Context) (string, []runtime.Remark, error) {
-	h.t.Error("the host's values were filled in")
-	return "", nil, nil
-}
-
-func (h hosted) Run(context.Context) (string, []runtime.Media, error) {
+func (h forbidden) Run(context.Context) (string, []runtime.Media, error) {
 	h.t.Error("the tool ran")
 	return "", nil, nil
 }
 
-func hostedTool(t *testing.T, name, schema string) *runtime.Toolset {
+func handWrittenTool(t *testing.T, name, schema string) *runtime.Toolset {
 	tools, err := runtime.NewToolset([]runtime.Definition{{Name: name, Parameters: []byte(schema)}},
-		func(_, _ string) (runtime.Binding, []runtime.Remark, []runtime.Remark) { return hosted{t}, nil, nil })
+		func(_, _ string) (runtime.Binding, []runtime.Remark, []runtime.Remark) { return forbidden{t}, nil, nil })
 	require.NoError(t, err)
 	return tools
 }
@@ -97,7 +93,7 @@ func TestWhatPasses(t *testing.T) {
 }
 
 func TestAMapIsComparedWhole(t *testing.T) {
-	tools := hostedTool(t, "count", `{"properties":{"by":{"additionalProperties":{"type":"integer"}},"note":{}}}`)
+	tools := handWrittenTool(t, "count", `{"properties":{"by":{"additionalProperties":{"type":"integer"}},"note":{}}}`)
 	loop := runtime.Loop{Model: tooltest.Script(tooltest.Call("count", `{"by":{"a":1,"b":2},"note":1}`)), Tools: tools}
 	assert.Equal(t, 1, evalOnce(t, loop, tooltest.Call("count", `{"by":{"b":2,"a":1}}`)).Passed)
 	assert.Equal(t, 1, evalOnce(t, loop, tooltest.Call("count", `{"by":{"a":1}}`)).Failed)
@@ -105,7 +101,7 @@ func TestAMapIsComparedWhole(t *testing.T) {
 
 func TestNothingOfTheApplicationRuns(t *testing.T) {
 	// The name of the search tool does not make a tool a search.
-	tools := hostedTool(t, toolsearch.ToolName, `{}`).
+	tools := handWrittenTool(t, toolsearch.ToolName, `{}`).
 		WithPolicy(func(context.Context, runtime.BoundCall) runtime.Decision {
 			t.Error("a policy ran")
 			return runtime.Allow()
@@ -118,6 +114,17 @@ func TestNothingOfTheApplicationRuns(t *testing.T) {
 	loop := runtime.Loop{Model: tooltest.Script(call), Tools: tools}
 	assert.Equal(t, 1, evalOnce(t, loop, call).Passed)
 	assert.Equal(t, 1, evalOnce(t, loop, tooltest.Turn{}).Failed)
+}
+
+func TestTheHostFillsInNothing(t *testing.T) {
+	call := tooltest.Call(watched.ToolCloseAccount, `{"account":7}`)
+	loop := runtime.Loop{Model: tooltest.Script(call), Tools: watched.NewTools()}
+	watched.Calls.Store(0)
+	assert.Equal(t, 1, evalOnce(t, loop, call).Passed)
+	assert.Zero(t, watched.Calls.Load())
+
+	loop.Tools.Dispatch(t.Context(), call.Calls[0])
+	assert.EqualValues(t, 2, watched.Calls.Load(), "outside an eval, both run")
 }
 
 func TestABadCaseIsAnErrorBeforeAnyRequest(t *testing.T) {
