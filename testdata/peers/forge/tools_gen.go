@@ -251,12 +251,12 @@ func encodePullRequestBranch(e *codec.Encoder, v *github.PullRequestBranch) {
 		e.Key("sha").String(*v.SHA)
 	}
 	if v.Repo != nil {
-		encodeRepositoryWithDescriptionAndFullName(e.Key("repo"), v.Repo)
+		encodeRepositoryWithFullNameAndDescription(e.Key("repo"), v.Repo)
 	}
 	e.EndObject()
 }
 
-func encodeRepositoryWithDescriptionAndFullName(e *codec.Encoder, v *github.Repository) {
+func encodeRepositoryWithFullNameAndDescription(e *codec.Encoder, v *github.Repository) {
 	e.BeginObject()
 	if v.FullName != nil {
 		e.Key("full_name").String(*v.FullName)
