@@ -10,11 +10,13 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
 const (
 	// FileName is the name of the file, which stands beside the generated Go.
-	FileName = "tools_gen.json"
+	FileName = model.ContractFile
 	// Format is the version of the format that this package reads and writes.
 	Format = 1
 )

@@ -13,7 +13,8 @@ func (e *emitter) reply(t *tool) []jen.Code {
 		if field.Type.NotNil() != field.Type {
 			at = at.pointee(field.Type.Go)
 		}
-		code = append(code, jen.If(isSet).Block(append(e.encode(field.Type.NotNil(), at, e.id("e")), jen.Return(jen.Nil()))...))
+		write := append(e.encode(field.Type.NotNil(), at, e.id("e")), jen.Return(jen.Nil()))
+		code = append(code, jen.If(isSet).Block(write...))
 	}
 	fields := []jen.Code{
 		jen.Id("Status").Op(":").Add(e.id("result")).Dot("StatusCode").Call(),

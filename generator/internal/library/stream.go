@@ -7,8 +7,8 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/gotype"
 )
 
-// IsStream reports whether t, or what it points to, gives its content a piece at a time, so that its fields show none of
-// that content. Such a type has a method that reads the next piece, or a getter for a stream that it holds.
+// IsStream reports whether t, or what it points to, gives its content a piece at a time, so that its fields show none
+// of that content. Such a type has a method that reads the next piece, or a getter for a stream that it holds.
 func IsStream(t types.Type) bool {
 	return anyMethodOfHandle(t, func(method *types.Func) bool {
 		inner := getterResult(method)
@@ -16,8 +16,8 @@ func IsStream(t types.Type) bool {
 	})
 }
 
-// anyMethodOfHandle reports whether t is an interface, or a struct that may hold more than JSON shows, and has an exported
-// method that matches. A type with a JSON form of its own is neither.
+// anyMethodOfHandle reports whether t is an interface, or a struct that may hold more than JSON shows, and has an
+// exported method that matches. A type with a JSON form of its own is neither.
 func anyMethodOfHandle(t types.Type, matches func(*types.Func) bool) bool {
 	t, _ = gotype.Deref(t)
 	withMethods := t

@@ -39,6 +39,9 @@ func (p *Package) isRoot() bool {
 		hasNUL := bytes.Contains(content, []byte{0}) // As text in UTF-16 has.
 		return err != nil || hasNUL || isOutput(path, content) || mayHoldDirective(content)
 	}
+	if _, err := os.Stat(filepath.Join(p.Dir(), model.ContractFile)); err == nil {
+		return true
+	}
 	return len(p.rejectedFiles()) > 0 || slices.ContainsFunc(append(p.otherPaths(), p.listed.GoFiles...), concernsToolgen)
 }
 
@@ -99,8 +102,9 @@ func (p *Package) rejectedFiles() (problems scanner.ErrorList) {
 func (p *Package) strayFiles(files []*ast.File) (problems scanner.ErrorList) {
 	for _, file := range files {
 		if first := files[0]; file.Name.Name != first.Name.Name {
-			problems.Add(p.program.Fset.Position(file.Name.Pos()), fmt.Sprintf("this file is in package %s, and %s in package %s",
-				file.Name, filepath.Base(p.program.Fset.File(first.Package).Name()), first.Name))
+			firstPath := p.program.Fset.File(first.Package).Name()
+			problems.Add(p.program.Fset.Position(file.Name.Pos()),
+				fmt.Sprintf("this file is in package %s, and %s in package %s", file.Name, filepath.Base(firstPath), first.Name))
 		}
 	}
 	return problems

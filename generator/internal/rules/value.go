@@ -86,9 +86,11 @@ var mayBeZero = []model.Kind{model.Int, model.Float, model.Time, model.Text, mod
 
 // require refuses the zero value.
 func (v *value) require(string) error {
+	// The validator gets the value of a database's type without a pointer.
+	isDatabaseValue := v.outer.HasValid && v.tag.HasValidator
 	switch {
-	case v.isIndirect() && !(v.outer.HasValid && v.tag.HasValidator):
-		// Any value will do, and decideZero refuses null. But the validator gets a database's value without a pointer.
+	case v.isIndirect() && !isDatabaseValue:
+		// Any value will do, and decideZero refuses null.
 	case v.Kind == model.Bool:
 		return v.keepValues(func(value string) bool { return value == "true" }, "true")
 	case v.Kind == model.Name:
