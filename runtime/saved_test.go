@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/sjson"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/bank"
 	"github.com/toolgen/toolgen/runtime/tooltest"
 )
 
@@ -86,4 +87,30 @@ func TestVersion2OpensWholeAndResumesAfterSuspension(t *testing.T) {
 	}, contents(&runtime.Run{Messages: end}))
 	assert.Equal(t, "Hurry.", end[1].Text)
 	assert.Equal(t, "done", run.Text())
+}
+
+// These two files were saved with the tools of package bank, for the user ada at the north branch. The second uses
+// every field that version 3 added. They too must never be written again.
+const (
+	version2Host = "../testdata/runs/v2-host.json"
+	version3     = "../testdata/runs/v3.json"
+)
+
+func TestVersion2ResumesOnlyForItsUser(t *testing.T) {
+	b, run := newBank(), load(t, save(t, openWhole(t, version2Host)))
+	loop := runtime.Loop{Tools: bank.NewTools(b), Claims: new(namedStore)}
+	require.ErrorIs(t, loop.Answer(as(t, "bob"), run), runtime.ErrHostChanged)
+	require.NoError(t, loop.Answer(as(t, "ada"), run))
+	assert.Equal(t, []string{"ada left north: moving"}, b.Done)
+}
+
+func TestVersion3OpensWholeAndResumes(t *testing.T) {
+	b, run := newBank(), openWhole(t, version3)
+	b.Owners["payroll"] = "ada"
+	loop := runtime.Loop{Tools: bank.NewTools(b), Claims: new(namedStore)}
+	require.ErrorIs(t, loop.Answer(as(t, "bob"), run), runtime.ErrHostChanged)
+	require.ErrorIs(t, loop.Answer(as(t, "ada"), run), runtime.ErrAborted)
+	assert.Equal(t, []string{"ada left north: moving"}, b.Done)
+	assert.Equal(t, []runtime.Outcome{succeeded, notRun, succeeded, failed}, outcomes(run))
+	assert.Contains(t, contents(run)[1], "- account: is not yours")
 }

@@ -76,20 +76,31 @@ func FillItems[S ~[]E, E any](f Filler, list S) iter.Seq2[Filler, *E] {
 	}
 }
 
-// FillValues yields the place and a copy of each value of a map, and then stores the
-// copy. The keys are sorted, so that one call always gives the same result.
-func FillValues[M ~map[K]V, K comparable, V any](f Filler, entries M) iter.Seq2[Filler, *V] {
-	return func(yield func(Filler, *V) bool) {
+// FillKeys yields the place and a copy of each key of a map. The keys are sorted, so that
+// one call always gives the same result.
+func FillKeys[M ~map[K]V, K comparable, V any](f Filler, entries M) iter.Seq2[Filler, *K] {
+	return func(yield func(Filler, *K) bool) {
 		names := make(map[K]string, len(entries))
 		for key := range entries {
 			names[key] = fmt.Sprint(key)
 		}
 		for _, key := range slices.SortedFunc(maps.Keys(names), func(a, b K) int { return cmp.Compare(names[a], names[b]) }) {
-			value := entries[key]
-			if !yield(f.Field(names[key]), &value) {
+			if !yield(f.Field(names[key]), &key) {
 				return
 			}
-			entries[key] = value
+		}
+	}
+}
+
+// FillValues yields the place and a copy of each value of a map, and then stores the copy.
+func FillValues[M ~map[K]V, K comparable, V any](f Filler, entries M) iter.Seq2[Filler, *V] {
+	return func(yield func(Filler, *V) bool) {
+		for f, key := range FillKeys(f, entries) {
+			value := entries[*key]
+			if !yield(f, &value) {
+				return
+			}
+			entries[*key] = value
 		}
 	}
 }

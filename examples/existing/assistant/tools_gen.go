@@ -29,11 +29,20 @@ func NewTools(queries *db.Queries, shippingClient shipping.ShippingClient) *runt
 		func(d *codec.Decoder, name string) runtime.Binding {
 			switch name {
 			case ToolGetAccount:
-				return codec.WithFill(codec.BindMethod(d, queries, decodeGetAccountArgs, runGetAccount), fillGetAccountArgs)
+				return codec.WithHost(codec.BindMethod(d, queries, decodeGetAccountArgs, runGetAccount), codec.Host[GetAccountArgs]{
+					Fill:     fillGetAccountArgs,
+					Identify: identifyByID,
+				})
 			case ToolListOrders:
-				return codec.WithFill(codec.BindMethod(d, queries, decodeListOrdersArgs, runListOrders), fillListOrdersArgs)
+				return codec.WithHost(codec.BindMethod(d, queries, decodeListOrdersArgs, runListOrders), codec.Host[ListOrdersArgs]{
+					Fill:     fillListOrdersArgs,
+					Identify: identifyByUserID,
+				})
 			case ToolCreateOrder:
-				return codec.WithFill(codec.BindMethod(d, queries, decodeCreateOrderParams, runCreateOrder), fillCreateOrderParams)
+				return codec.WithHost(codec.BindMethod(d, queries, decodeCreateOrderParams, runCreateOrder), codec.Host[db.CreateOrderParams]{
+					Fill:     fillCreateOrderParams,
+					Identify: identifyByUserID,
+				})
 			case ToolEstimateDelivery:
 				return codec.BindMethod(d, shippingClient, decodeEstimateDeliveryArgs, runEstimateDelivery)
 			}
@@ -82,6 +91,11 @@ func fillGetAccountArgs(f codec.Filler, v *GetAccountArgs) {
 	v.ID = codec.FromIfOK(f, "auth.UserID", auth.UserID)
 }
 
+// identifyByID names the values that must be the same when a paused call resumes.
+func identifyByID(f codec.Filler) {
+	codec.FromIfOK(f.Field("ID"), "auth.UserID", auth.UserID)
+}
+
 func encodeUser(e *codec.Encoder, v *db.User) {
 	e.BeginObject()
 	e.Key("id").Int(v.ID)
@@ -127,6 +141,11 @@ func decodeListOrdersArgs(d *codec.Decoder, v *ListOrdersArgs) {
 
 func fillListOrdersArgs(f codec.Filler, v *ListOrdersArgs) {
 	v.UserID = codec.FromIfOK(f, "auth.UserID", auth.UserID)
+}
+
+// identifyByUserID names the values that must be the same when a paused call resumes.
+func identifyByUserID(f codec.Filler) {
+	codec.FromIfOK(f.Field("UserID"), "auth.UserID", auth.UserID)
 }
 
 func encodeOrder(e *codec.Encoder, v *db.Order) {

@@ -22,11 +22,20 @@ func NewTools(notebook *Notebook) *runtime.Toolset {
 	return codec.NewToolset(func(d *codec.Decoder, name string) runtime.Binding {
 		switch name {
 		case ToolListNotes:
-			return codec.WithFill(codec.BindMethod(d, notebook, decodeListNotesArgs, runListNotes), fillListNotesArgs)
+			return codec.WithHost(codec.BindMethod(d, notebook, decodeListNotesArgs, runListNotes), codec.Host[ListNotesArgs]{
+				Fill:     fillListNotesArgs,
+				Identify: identifyByUser,
+			})
 		case ToolAddNote:
-			return codec.WithFill(codec.BindMethod(d, notebook, decodeAddNoteArgs, runAddNote), fillAddNoteArgs)
+			return codec.WithHost(codec.BindMethod(d, notebook, decodeAddNoteArgs, runAddNote), codec.Host[AddNoteArgs]{
+				Fill:     fillAddNoteArgs,
+				Identify: identifyByUser,
+			})
 		case ToolClearNotes:
-			return codec.WithFill(codec.BindMethod(d, notebook, decodeClearNotesArgs, runClearNotes), fillClearNotesArgs)
+			return codec.WithHost(codec.BindMethod(d, notebook, decodeClearNotesArgs, runClearNotes), codec.Host[ClearNotesArgs]{
+				Fill:     fillClearNotesArgs,
+				Identify: identifyByUser,
+			})
 		}
 		return nil
 	}, listNotesTool, addNoteTool, clearNotesTool)
@@ -64,6 +73,11 @@ func decodeListNotesArgs(d *codec.Decoder, v *ListNotesArgs) {
 
 func fillListNotesArgs(f codec.Filler, v *ListNotesArgs) {
 	v.User = codec.FromOrError(f, "signedIn", signedIn)
+}
+
+// identifyByUser names the values that must be the same when a paused call resumes.
+func identifyByUser(f codec.Filler) {
+	codec.FromOrError(f.Field("User"), "signedIn", signedIn)
 }
 
 // ToolAddNote is the name of the tool that calls [Notebook.AddNote].

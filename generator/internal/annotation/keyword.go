@@ -238,6 +238,9 @@ func Override(log *report.Log, own List, given []Setting, where model.Place) Lis
 // replaces reports whether one keyword takes the place of another.
 func replaces(given, own Setting) bool {
 	k := model.FindKeyword(given.Key)
+	if own.Key == "check" {
+		return false // Checks add up, so that adding one never removes another.
+	}
 	if given.Key == own.Key || k == nil || given.Value == "false" {
 		return given.Key == own.Key
 	}
@@ -252,8 +255,8 @@ func checkHostKeywords(log *report.Log, a List) {
 	}
 	for _, s := range a {
 		k := model.FindKeyword(s.Key)
-		isChoice := slices.Contains([]string{"keep", "inline", "text"}, s.Key)
-		if !s.FromTag && (isChoice || k.Fits != nil || k.Takes == model.OwnValue || k.Takes == model.TypeValue) {
+		isForModel := slices.Contains([]string{"keep", "inline", "text", "check"}, s.Key)
+		if !s.FromTag && (isForModel || k.Fits != nil || k.Takes == model.OwnValue || k.Takes == model.TypeValue) {
 			log.Errorf(s.Pos, "%s has no effect beside from=, since the model does not give the value; "+
 				"remove it, or check the value in the function", s.Key)
 		}

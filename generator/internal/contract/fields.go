@@ -83,7 +83,7 @@ func hiddenFields(object *model.Object) (fields []*Value) {
 		fields = append(fields, &Value{Name: hidden.Name, Hidden: hidden.Reason})
 	}
 	for _, filled := range object.Filled {
-		field := &Value{Name: goPath(filled.Selector), From: filled.From.Name}
+		field := &Value{Name: goPath(filled.Selector), From: filled.From.Name, Varies: filled.Varies}
 		isSame := func(other *Value) bool {
 			return strings.HasPrefix(other.Hidden, "from=") && spell.SameName(other.Name, field.Name)
 		}

@@ -100,6 +100,9 @@ func (r *recorder) addDemands(v *Value, t *model.Type) {
 		}
 		v.limit(model.Unexported(check.Method), argument)
 	}
+	for _, check := range t.Checks {
+		v.Checks = append(v.Checks, check.Name)
+	}
 	v.Rules = append(v.Rules, t.UnreadTags...)
 	if t.OrZero {
 		v.limit(OrZero, "true")

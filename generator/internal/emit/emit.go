@@ -31,7 +31,7 @@ type emitter struct {
 	// These have the names of the functions and variables that are declared or pending.
 	decoders      map[*model.Decl]string
 	encoders      map[*model.Decl]string
-	fillers       map[*model.Decl]string
+	host          hostFuncs
 	patterns      map[string]string
 	lists         map[string]string
 	messages      messageFuncs
@@ -47,7 +47,10 @@ func File(pkg *model.Package, schemas map[*model.Tool]Schemas) ([]byte, error) {
 	file := jen.NewFilePathName(pkg.Path, pkg.Name)
 	e := &emitter{
 		names: newNames(pkg, file), file: file,
-		decoders: map[*model.Decl]string{}, encoders: map[*model.Decl]string{}, fillers: map[*model.Decl]string{},
+		decoders: map[*model.Decl]string{}, encoders: map[*model.Decl]string{},
+		host: hostFuncs{
+			fillers: map[*model.Decl]string{}, checkers: map[*model.Decl]string{}, identifiers: map[string]string{},
+		},
 		patterns: map[string]string{}, lists: map[string]string{},
 		outputUses: map[string]int{}, outputs: map[string]string{},
 	}
@@ -69,6 +72,7 @@ func File(pkg *model.Package, schemas map[*model.Tool]Schemas) ([]byte, error) {
 	for _, answer := range pkg.Answers {
 		e.reserve(model.AnswerVariable(answer.Func))
 	}
+	e.nameCheckReceivers()
 	for _, t := range pkg.Tools {
 		named := e.nameTool(t)
 		tools, sets[t.Set] = append(tools, named), append(sets[t.Set], named)

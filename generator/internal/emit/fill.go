@@ -16,24 +16,24 @@ var fromFuncs = map[model.Failure]string{
 
 // filler returns the name of the function that fills a declaration.
 func (e *emitter) filler(decl *model.Decl) string {
-	if e.fillers[decl] == "" {
-		e.fillers[decl] = e.fillFunc(e.label(decl, "fill"), func() jen.Code { return e.goType(decl.Body.Go) }, decl.Body)
+	if e.host.fillers[decl] == "" {
+		goType := func() jen.Code { return e.goType(decl.Body.Go) }
+		e.host.fillers[decl] = e.fillFunc(e.label(decl, "fill"), goType, decl.Body)
 	}
-	return e.fillers[decl]
+	return e.host.fillers[decl]
 }
 
 func (e *emitter) fillFunc(label string, goType func() jen.Code, t *model.Type) string {
 	name := e.global("fill"+label, "fill"+label+"Value")
 	e.enqueue(func() {
 		e.declare().Func().Id(name).
-			Params(e.id("f").Add(e.codec("Filler")), e.id("v").Op("*").Add(goType())).
+			Params(e.fillerParameter(), e.id("v").Op("*").Add(goType())).
 			Block(e.fill(t, pointedAt(e.local("v"), "", 0), e.id("f"))...)
 	})
 	return name
 }
 
-// fill returns the statements that fill the value in a place. The expression f gives
-// the codec.Filler for that value.
+// fill is the [pass] that sets from= fields.
 func (e *emitter) fill(t *model.Type, at place, f jen.Code) []jen.Code {
 	if !t.HasFilled() {
 		return nil
@@ -42,46 +42,19 @@ func (e *emitter) fill(t *model.Type, at place, f jen.Code) []jen.Code {
 	switch t.Kind {
 	case model.Ref:
 		code = append(code, jen.Id(e.filler(t.Decl)).Call(f, at.address()))
-	case model.Pointer:
-		code = ifAll([]jen.Code{at.value().Op("!=").Nil()}, e.fill(t.Elem, at.pointee(t.Go), f)...)
-	case model.Nullable:
-		code = ifAll([]jen.Code{hasValue(t, at)}, e.fill(t.Elem, valueOf(t, at), f)...)
-	case model.Message:
-		code = e.fill(t.Elem, at, f)
-	case model.List:
-		code = e.fillEach("item", e.codec("FillItems").Call(f, at.value()), t.Elem, at)
-	case model.Array:
-		code = e.fillEach("item", e.codec("FillItems").Call(f, at.operand().Index(jen.Op(":"))), t.Elem, at)
-	case model.Map:
-		code = e.fillEach("value", e.codec("FillValues").Call(f, at.value()), t.Elem, at)
 	case model.Union:
-		code = e.fillUnion(t, at, f)
-	default:
+		code = e.intoVariants(e.fill, true, t, at, f)
+	case model.Struct:
 		code = e.fillStruct(t, at, f)
+	default:
+		code = e.intoElements(e.fill, t, at, f)
 	}
 	return append(code, e.validations(t, at, f)...)
 }
 
-func (e *emitter) fillEach(name string, container jen.Code, elem *model.Type, at place) []jen.Code {
-	name = e.nested(name, at.loops)
-	body := e.fill(elem, pointedAt(name, "", at.loops+1), e.id("f"))
-	return []jen.Code{jen.For(jen.List(e.id("f"), jen.Id(name)).Op(":=").Range().Add(container)).Block(body...)}
-}
-
-func (e *emitter) fillUnion(t *model.Type, at place, f jen.Code) []jen.Code {
-	var cases []jen.Code
-	for _, variant := range t.Variants {
-		switch goType := e.goType(variant.Type.Go); {
-		case !variant.Type.HasFilled():
-		case variant.ByPointer:
-			body := e.fill(variant.Type, pointedAt(e.local("variant"), "", at.loops), f)
-			cases = append(cases, jen.Case(jen.Op("*").Add(goType)).Block(body...))
-		default: // The interface holds a copy, so the filled one takes its place.
-			body := e.fill(variant.Type, place{code: e.id("variant"), loops: at.loops}, f)
-			cases = append(cases, jen.Case(goType).Block(append(body, at.value().Op("=").Add(e.id("variant")))...))
-		}
-	}
-	return []jen.Code{jen.Switch(e.id("variant").Op(":=").Add(at.itself()).Assert(jen.Type())).Block(cases...)}
+// from returns the call that gets the value of a from= function.
+func (e *emitter) from(function *model.HostFunc, f jen.Code) jen.Code {
+	return e.codec(fromFuncs[function.Failure]).Call(f, text(function.Name), e.object(function.Object))
 }
 
 func (e *emitter) fillStruct(t *model.Type, at place, f jen.Code) []jen.Code {
@@ -100,7 +73,7 @@ func (e *emitter) fillStruct(t *model.Type, at place, f jen.Code) []jen.Code {
 	}
 	for _, filled := range t.Filled {
 		end := follow(filled.Selector)
-		value := e.codec(fromFuncs[filled.From.Failure]).Call(e.id("f"), text(filled.From.Name), e.object(filled.From.Object))
+		value := e.from(filled.From, e.id("f"))
 		if filled.IsSetter {
 			code = append(code, end.value().Call(value))
 		} else {
@@ -111,11 +84,8 @@ func (e *emitter) fillStruct(t *model.Type, at place, f jen.Code) []jen.Code {
 		if !field.Type.HasFilled() {
 			continue
 		}
-		end, inner := follow(field.Selector), f
-		if field.Name != "" {
-			inner = jen.Add(f).Dot("Field").Call(text(field.Name))
-		}
-		code = append(code, e.fill(field.Type, end, inner)...)
+		end := follow(field.Selector)
+		code = append(code, e.fill(field.Type, end, fillerOf(field, f))...)
 	}
 	return code
 }

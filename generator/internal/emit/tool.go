@@ -19,7 +19,7 @@ type tool struct {
 	constant, definition, run string
 	argsType                  string // The generated struct of plain parameters, if any.
 	decode                    jen.Code
-	fill                      string // The function that sets its from= fields, if it has any.
+	host                      hostSteps
 	receiver                  *receiver
 	needs                     []func() // The pending declarations that its decoder needs.
 }
@@ -63,11 +63,7 @@ func (e *emitter) nameTool(t *model.Tool) *tool {
 	} else {
 		named.decode = e.codec("NoArguments")
 	}
-	if args.Kind == model.Ref && args.HasFilled() && !args.RunsValidator {
-		named.fill = e.filler(args.Decl)
-	} else if args.HasFilled() {
-		named.fill = e.fillFunc(label, goType, args)
-	}
+	named.host = e.nameHostSteps(label, goType, args)
 	named.needs, e.pending = e.pending, nil
 	return named
 }
@@ -81,29 +77,44 @@ func (e *emitter) rootDecoder(label string, goType func() jen.Code, t *model.Typ
 	return e.decodeFunc(label, goType, t)
 }
 
-// receivers gives each method among the tools its receiver, and returns them all.
+// receivers gives each method among the tools its receiver, and returns those together with the receivers of the
+// tools' check= methods.
 func (e *emitter) receivers(tools []*tool) []*receiver {
-	var all []*receiver
+	var uses []receiver
 	for _, t := range tools {
-		if t.Receiver == nil {
+		if t.Receiver != nil {
+			uses = append(uses, receiver{obj: t.Receiver, byPointer: t.ByPointer})
+		}
+		for _, r := range e.receiversOfChecks(cmp.Or(t.Wrapper, t.Args)) {
+			uses = append(uses, *r)
+		}
+	}
+	all := e.nameReceivers(uses)
+	for _, t := range tools {
+		t.receiver = findReceiver(all, t.Receiver)
+	}
+	return all
+}
+
+// nameReceivers returns one named parameter for each type among the uses, sorted.
+func (e *emitter) nameReceivers(uses []receiver) []*receiver {
+	var all []*receiver
+	for _, use := range uses {
+		if r := findReceiver(all, use.obj); r != nil {
+			r.byPointer = r.byPointer || use.byPointer
 			continue
 		}
-		i := slices.IndexFunc(all, func(r *receiver) bool { return r.obj == t.Receiver })
-		if i < 0 {
-			name := model.Unexported(t.Receiver.Name())
-			if !e.isFree(name) && !e.locals[name] || slices.Contains(localNames, name) {
-				name = "the" + model.Capital(name)
-			}
-			if slices.ContainsFunc(tools, func(other *tool) bool { return isNamesake(other.Receiver, t.Receiver) }) {
-				name = t.Receiver.Pkg().Name() + model.Capital(t.Receiver.Name())
-			}
-			for name = e.local(name); slices.ContainsFunc(all, func(r *receiver) bool { return r.name == name }); {
-				name = e.local(name + "_")
-			}
-			i, all = len(all), append(all, &receiver{obj: t.Receiver, name: name})
+		name := model.Unexported(use.obj.Name())
+		if !e.isFree(name) && !e.locals[name] || slices.Contains(localNames, name) {
+			name = "the" + model.Capital(name)
 		}
-		t.receiver = all[i]
-		t.receiver.byPointer = t.receiver.byPointer || t.ByPointer
+		if slices.ContainsFunc(uses, func(other receiver) bool { return isNamesake(other.obj, use.obj) }) {
+			name = use.obj.Pkg().Name() + model.Capital(use.obj.Name())
+		}
+		for name = e.local(name); slices.ContainsFunc(all, func(r *receiver) bool { return r.name == name }); {
+			name = e.local(name + "_")
+		}
+		all = append(all, &receiver{obj: use.obj, name: name, byPointer: use.byPointer})
 	}
 	slices.SortFunc(all, func(a, b *receiver) int {
 		return cmp.Or(cmp.Compare(a.obj.Name(), b.obj.Name()), cmp.Compare(a.obj.Pkg().Path(), b.obj.Pkg().Path()))
@@ -111,9 +122,23 @@ func (e *emitter) receivers(tools []*tool) []*receiver {
 	return all
 }
 
+// findReceiver returns the receiver of a type, or nil.
+func findReceiver(all []*receiver, obj *types.TypeName) *receiver {
+	if i := slices.IndexFunc(all, func(r *receiver) bool { return isSameType(obj, r.obj) }); i >= 0 {
+		return all[i]
+	}
+	return nil
+}
+
+// isSameType reports whether other names the type that obj does. A package may be loaded from both its source and its
+// export data, so the objects can differ.
+func isSameType(other, obj *types.TypeName) bool {
+	return other != nil && other.Name() == obj.Name() && other.Pkg().Path() == obj.Pkg().Path()
+}
+
 // isNamesake reports whether other is a type of another package with the name of obj.
 func isNamesake(other, obj *types.TypeName) bool {
-	return other != nil && other.Name() == obj.Name() && other.Pkg().Path() != obj.Pkg().Path()
+	return other.Name() == obj.Name() && other.Pkg().Path() != obj.Pkg().Path()
 }
 
 func (e *emitter) receiverParameter(r *receiver) jen.Code {
@@ -127,7 +152,8 @@ func (e *emitter) receiverParameter(r *receiver) jen.Code {
 func (e *emitter) constructor(set string, tools []*tool) {
 	toolset, binding := e.runtime("Toolset"), e.runtime("Binding")
 	var parameters, cases, definitions []jen.Code
-	for _, r := range e.receivers(tools) {
+	receivers := e.receivers(tools)
+	for _, r := range receivers {
 		parameters = append(parameters, e.receiverParameter(r))
 	}
 	for _, t := range tools {
@@ -135,10 +161,7 @@ func (e *emitter) constructor(set string, tools []*tool) {
 		if t.receiver != nil {
 			bind = e.codec("BindMethod").Call(e.id("d"), jen.Id(t.receiver.name), t.decode, jen.Id(t.run))
 		}
-		if t.fill != "" {
-			bind = e.codec("WithFill").Call(bind, jen.Id(t.fill))
-		}
-		cases = append(cases, jen.Case(jen.Id(t.constant)).Block(jen.Return(bind)))
+		cases = append(cases, jen.Case(jen.Id(t.constant)).Block(jen.Return(e.withHost(bind, t, receivers))))
 		definitions = append(definitions, jen.Id(t.definition))
 	}
 	bind := jen.Func().Params(e.decoderParameter(), e.id("name").String()).Add(binding).Block(

@@ -145,3 +145,14 @@ func IsResultKey(t types.Type) bool {
 	pointee, _ := Deref(t)
 	return TextMarshalerOf(pointee) != "" || basic != nil && basic.Info()&(types.IsInteger|types.IsString) != 0
 }
+
+// MethodNames returns the sorted names of the methods of t and of a pointer to it.
+func MethodNames(t types.Type) []string {
+	var names []string
+	for _, receiver := range []types.Type{t, types.NewPointer(t)} {
+		for method := range types.NewMethodSet(receiver).Methods() {
+			names = append(names, method.Obj().Name())
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}

@@ -3,6 +3,7 @@ package model
 import (
 	"go/types"
 	"slices"
+	"strings"
 )
 
 // Filled is a field or a parameter that the host sets, because it has from=.
@@ -10,11 +11,21 @@ type Filled struct {
 	IsSetter bool // Selector ends in a method that takes the value.
 	Selector Selector
 	From     *HostFunc
+	Varies   bool // The value is no identity, so a paused call may resume with another.
 
 	// These are from the rules in a field's tag.
 	Name     string // In Go, for the host's messages.
 	Required bool   // The value must not be zero.
 	Rules    *Type  // If it is set, the value's JSON must be valid for it.
+}
+
+// GoName returns the name of the field in Go.
+func (f Filled) GoName() string {
+	name := f.Selector[len(f.Selector)-1].Name
+	if f.IsSetter {
+		return strings.TrimPrefix(name, "Set")
+	}
+	return name
 }
 
 // HostFunc is a function that gives a value from a context.

@@ -76,6 +76,7 @@ type Type struct {
 	NamedValues   []codec.Name // Of a Name. Enum says which of them an argument may have.
 
 	Rules
+	Checks []*HostCheck // The check= functions that get this value.
 
 	// Outline describes what encoding/json or protojson writes for a result of kind Opaque or Raw, and Constants has
 	// those of a result's type. They are for the contract and for lint. No schema or code is made from them.
@@ -129,6 +130,7 @@ type Decl struct {
 	Body        *Type
 	Recursive   bool // It contains itself.
 	HasFilled   bool // See [Type.HasFilled].
+	HasChecks   bool // See [Type.HasChecks].
 }
 
 // Object holds the members of a Struct.
@@ -178,6 +180,7 @@ type Field struct {
 	Oneof    string // In a message, the group of fields of which at most one may be given.
 
 	OmitEmpty, OmitZero bool
+	SaysOptional        bool // It has the keyword optional.
 }
 
 // Selector is the field names that lead from a struct to a field, as in v.Embedded.Field.

@@ -64,6 +64,10 @@ func (p *parser) answer(declared annotation.AnswerType) *model.Tool {
 			p.Errorf(pos, "%s holds a field with from=, but an answer is only the model's; "+
 				"mark the field skip, and set it once you have the answer", name)
 		}
+		if args.HasChecks() {
+			p.Errorf(pos, "%s holds a value with check=, which is not called for an answer; "+
+				"use a type without it, and check the value once you have the answer", name)
+		}
 	})
 	description := strings.TrimSpace(answerInstruction + "\n\n" + args.Description)
 	return &model.Tool{

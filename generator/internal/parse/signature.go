@@ -140,7 +140,8 @@ func (p *parser) addHiddenParameter(object *model.Object, param parameter, argum
 	if from, ok := param.annotations.Find("from"); ok {
 		hidden.Reason = "from=" + from.Value
 		if function := p.resolver.HostFunc(from, param.Type()); function != nil {
-			object.Filled = append(object.Filled, model.Filled{Selector: argument.Selector(), From: function})
+			filled := model.Filled{Selector: argument.Selector(), From: function, Varies: param.annotations.Has("varies")}
+			object.Filled = append(object.Filled, filled)
 		}
 	}
 	object.Hidden = append(object.Hidden, hidden)
@@ -177,6 +178,7 @@ func (p *parser) takesStruct(tool *model.Tool, param parameter) bool {
 	}
 	p.checkNoKeywords(param)
 	p.resolver.CheckNoDefault(args, wholeArguments)
+	p.resolver.ApplyChecks(args, param.annotations)
 	args.OrNull = false // The arguments are always an object.
 	switch tool.Args, tool.Connect = args, param.connect; {
 	case param.connect != nil:
@@ -192,7 +194,7 @@ func (p *parser) takesStruct(tool *model.Tool, param parameter) bool {
 // checkNoKeywords reports a keyword that has no effect on a struct whose fields are arguments.
 func (p *parser) checkNoKeywords(param parameter) {
 	for _, s := range param.annotations {
-		if s.Key != "keep" && s.Key != "inline" {
+		if s.Key != "keep" && s.Key != "inline" && s.Key != "check" {
 			p.Errorf(s.Pos, "the arguments are the fields of the struct %s, so this has no effect; "+
 				"use //toolgen:schema on a field, or //toolgen:field", param.Name())
 			return

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"slices"
 
 	"github.com/toolgen/toolgen/generator/internal/annotation"
 	"github.com/toolgen/toolgen/generator/internal/gotype"
@@ -117,14 +116,8 @@ func (p *parser) usedFunction(t scope.Target) (*types.Func, *types.TypeName) {
 	if method, ok := found.(*types.Func); ok && len(t.Members) == 1 {
 		return method, receiver
 	}
-	var names []string
-	for _, methods := range []types.Type{receiver.Type(), types.NewPointer(receiver.Type())} {
-		for method := range types.NewMethodSet(methods).Methods() {
-			names = append(names, method.Obj().Name())
-		}
-	}
 	p.Errorf(t.Pos, "%s matches nothing: %s has no method %s; %s", t.Name, receiver.Name(), t.Members[0],
-		report.Suggest(t.Members[0], slices.Compact(slices.Sorted(slices.Values(names))), "name one that it has"))
+		report.Suggest(t.Members[0], gotype.MethodNames(receiver.Type()), "name one that it has"))
 	return nil, nil
 }
 

@@ -41,6 +41,10 @@ func (r *Resolver) apply(t *model.Type, a annotation.List) {
 			r.applyDefault(t, a.All("default"))
 		case s.Key == "example":
 			r.applyExample(t, s, first)
+		case s.Key == "check":
+			r.applyCheck(t, s)
+		case s.Key == "varies":
+			r.Errorf(s.Pos, "varies has no effect without from=; add that, or remove it")
 		case s.Key == "description":
 			inner.Describe(s.Value)
 		case s.Key == "title":

@@ -110,7 +110,7 @@ func (w arguments) addEmbedded(object *model.Object, t types.Type, m member, u S
 	pointee, _ := gotype.Deref(m.Field().Type())
 	if embedded, ok := pointee.(model.Declared); ok {
 		for _, s := range w.declaration(embedded, u).annotations {
-			if model.FindKeyword(s.Key).IsConstraint() || s.Key == "default" || s.Key == "example" {
+			if model.FindKeyword(s.Key).IsConstraint() || slices.Contains([]string{"default", "example", "check"}, s.Key) {
 				w.errorIn(w.enter(u, "."+m.goPath(), m.Field().Var),
 					"the "+s.Key+" of "+w.TypeString(embedded)+" has no effect where it is embedded",
 					"remove the keyword, or give the field a JSON name")
@@ -177,6 +177,7 @@ func (w arguments) finishField(field *model.Field, a annotation.List, u Site) {
 	mayBeAbsent := field.Type.Kind == model.Pointer || field.Type.Kind == model.Nullable ||
 		field.OmitEmpty || field.OmitZero || field.Type.Unwrapped().Default != nil
 	field.Required = a.Has("required") || !mayBeAbsent && !a.Has("optional")
+	field.SaysOptional = a.Has("optional")
 	w.rules.NoteArgument(field, a)
 	if !portableName.MatchString(field.Name) {
 		w.Warnf(u.Pos, "some providers refuse the property name %q; use up to 64 ASCII letters, digits and underscores",

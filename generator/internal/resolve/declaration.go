@@ -44,7 +44,7 @@ func (r *Resolver) declaration(t model.Declared, u Site) declaration {
 			gotype.HasMethod(t, "UnmarshalText") == gotype.HasMethod(origin, "UnmarshalText")
 		if sameForm && !own.Has("as") && !inherited.Has("as") {
 			d.annotations = append(slices.DeleteFunc(inherited, func(s annotation.Setting) bool {
-				return own.Has(s.Key) || s.Key == "variant" || s.Key == "description"
+				return own.Has(s.Key) && s.Key != "check" || s.Key == "variant" || s.Key == "description"
 			}), own...)
 		}
 	}

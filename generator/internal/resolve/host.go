@@ -68,7 +68,7 @@ func isAssignable(value, target types.Type) bool {
 	return types.AssignableTo(value, target) || load.SameType(value, target)
 }
 
-// hostFuncName returns the shortest name of a from= function that no other has.
+// hostFuncName returns the shortest name of a from= or check= function, or of a receiver, that no other has.
 func (r *Resolver) hostFuncName(obj types.Object) string {
 	short, full := obj.Pkg().Name()+"."+obj.Name(), obj.Pkg().Path()+"."+obj.Name()
 	if obj.Pkg().Path() == r.Pkg.Path() {
@@ -136,13 +136,14 @@ func (w arguments) mayStayNil(field gotype.Field) bool {
 
 func (w arguments) addFilledField(object *model.Object, t types.Type, m rules.Member, u Site) {
 	field := m.Field()
-	from, ok := w.fieldAnnotations(field).Find("from")
+	a := w.fieldAnnotations(field)
+	from, ok := a.Find("from")
 	if !ok {
 		return // Its mistake has been reported.
 	}
 	if function := w.HostFunc(from, field.Type()); function != nil {
 		selector := w.selector(t, m, field.Var, w.enter(u, "."+field.Name(), field.Var))
-		filled := model.Filled{Selector: selector, From: function}
+		filled := model.Filled{Selector: selector, From: function, Varies: a.Has("varies")}
 		w.rules.ApplyFilled(object, &filled, m, u.Pos)
 		object.Filled = append(object.Filled, filled)
 	}
@@ -197,9 +198,10 @@ func (r *Resolver) DefaultToFilled(param *model.Field, pos token.Pos) {
 	}
 }
 
-// checkFillable reports a from= field inside a value that generated code does not take
+// checkFillable reports a from= or a check= inside a value that generated code does not take
 // apart, because an unmarshaler or encoding/json reads it.
 func (w arguments) checkFillable(t *model.Type, u Site) {
+	w.Later(func() { w.reportUnreachedChecks(t, u) })
 	field, found := w.searches.fromHost.Find(t.Go)
 	if !found && t.Kind == model.As && t.Elem.Go != nil {
 		field, found = w.searches.fromHost.Find(t.Elem.Go)
@@ -210,14 +212,17 @@ func (w arguments) checkFillable(t *model.Type, u Site) {
 	}
 }
 
-// markFilled sets HasFilled on the declarations. A recursive one may need the answer
+// markHosted sets HasFilled and HasChecks on the declarations. A recursive one may need the answer
 // of another that needs its own, so this repeats until nothing changes.
-func (r *Resolver) markFilled() {
+func (r *Resolver) markHosted() {
 	for changed := len(r.hostFuncs) > 0; changed; {
 		changed = false
 		for _, decl := range r.Arguments.decls {
 			if !decl.HasFilled && decl.Body.HasFilled() {
 				decl.HasFilled, changed = true, true
+			}
+			if !decl.HasChecks && decl.Body.HasChecks() {
+				decl.HasChecks, changed = true, true
 			}
 		}
 	}

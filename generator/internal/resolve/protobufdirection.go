@@ -80,9 +80,10 @@ func (w arguments) finishProtoScalar(scalar *model.Type) {
 	})
 }
 
-func (arguments) finishMessageField(field *model.Field, f library.MessageField, a annotation.List) {
+func (w arguments) finishMessageField(field *model.Field, f library.MessageField, a annotation.List) {
 	field.Required = field.Required || f.Descriptor.Required && !a.Has("optional") && !a.Has("default")
 	field.Oneof = f.Descriptor.Oneof
+	w.readForChecks(field, f)
 }
 
 // leaveOut has the host still fill what has from= inside a message that the model cannot give.

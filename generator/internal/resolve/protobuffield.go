@@ -107,6 +107,7 @@ func (w arguments) fillInMessage(object *model.Object, t *types.Named, f library
 		w.Errorf(from.Pos, "the host cannot fill %s, since it is in a oneof and has no setter; mark it skip", f.GoName())
 		return
 	}
+	filled.Varies = a.Has("varies")
 	if filled.From = w.HostFunc(from, valueType); filled.From != nil {
 		object.Filled = append(object.Filled, filled)
 	}

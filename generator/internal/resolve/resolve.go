@@ -70,11 +70,13 @@ func (r *Resolver) Later(check func()) { r.deferred = append(r.deferred, check) 
 
 // Finish completes a package once all of its tools' types have been resolved.
 func (r *Resolver) Finish(pkg *model.Package) {
-	r.markFilled()
+	r.markHosted()
 	r.rules.Finish(pkg)
+	r.requireChecked(pkg.Tools)
 	for _, check := range r.deferred {
 		check()
 	}
+	r.reportOmissible(pkg.Tools)
 	pkg.IgnoresLibraryTags = r.options.IgnoresLibraryTags
 	pkg.HiddenFromReflection = r.listHiddenFields(pkg.Tools)
 	r.outlineResults(pkg.Tools)
@@ -82,12 +84,13 @@ func (r *Resolver) Finish(pkg *model.Package) {
 
 // searches has one search of each kind, so that none goes through a type twice.
 type searches struct {
-	mayHide, unencodable, fromHost, ownForm, keep, reflected *gotype.Search
+	mayHide, unencodable, fromHost, check, ownForm, keep, reflected *gotype.Search
 }
 
 func (r *Resolver) newSearches() searches {
 	return searches{
 		fromHost:    &gotype.Search{PartsOf: r.partsFromHost},
+		check:       &gotype.Search{PartsOf: r.partsWithCheck},
 		mayHide:     &gotype.Search{PartsOf: r.partsThatMayHide},
 		unencodable: &gotype.Search{PartsOf: r.unencodableParts},
 		ownForm:     &gotype.Search{PartsOf: r.partsWithOwnForm},

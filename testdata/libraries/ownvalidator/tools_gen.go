@@ -28,7 +28,10 @@ func NewTools() *runtime.Toolset {
 			case ToolCompare:
 				return codec.Bind(d, decodeCompareArgs, runCompare)
 			case ToolMoveData:
-				return codec.WithFill(codec.Bind(d, decodeMove, runMoveData), fillMoveDataArgs)
+				return codec.WithHost(codec.Bind(d, decodeMove, runMoveData), codec.Host[Move]{
+					Fill:     fillMoveDataArgs,
+					Identify: identifyBySourceTenant,
+				})
 			}
 			return nil
 		},
@@ -582,6 +585,11 @@ func decodeMove(d *codec.Decoder, v *Move) {
 func fillMoveDataArgs(f codec.Filler, v *Move) {
 	fillMove(f, v)
 	f.RunValidator(toolValidator, v)
+}
+
+// identifyBySourceTenant names the values that must be the same when a paused call resumes.
+func identifyBySourceTenant(f codec.Filler) {
+	codec.From(f.Field("SourceTenant"), "tenant", tenant)
 }
 
 func fillMove(f codec.Filler, v *Move) {

@@ -11,6 +11,8 @@ import (
 //toolgen:field hybridpb.Book.Barcode writeOnly
 //toolgen:field hybridpb.Book.String_ skip
 //toolgen:field hybridpb.Book_Loan.Reader from=account
+//toolgen:field hybridpb.Book.Loan optional
+//toolgen:field hybridpb.Book.Sequel optional
 
 // Book returns the book.
 //

@@ -62,11 +62,17 @@ func NewTools(theMirror *Mirror) *runtime.Toolset {
 		func(d *codec.Decoder, name string) runtime.Binding {
 			switch name {
 			case ToolBook:
-				return codec.WithFill(codec.BindMethod(d, theMirror, decodeBookArgs, runBook), fillBookArgs)
+				return codec.WithHost(codec.BindMethod(d, theMirror, decodeBookArgs, runBook), codec.Host[hybridpb.Book]{
+					Fill:     fillBookArgs,
+					Identify: identifyByReader,
+				})
 			case ToolLeanOrder:
 				return codec.BindMethod(d, theMirror, decodeLeanOrderArgs, runLeanOrder)
 			case ToolLeanBatch:
-				return codec.WithFill(codec.Bind(d, decodeLeanBatchArgs, runLeanBatch), fillLeanBatchArgs)
+				return codec.WithHost(codec.Bind(d, decodeLeanBatchArgs, runLeanBatch), codec.Host[openpb.Batch]{
+					Fill:     fillLeanBatchArgs,
+					Identify: identifyByAccount,
+				})
 			case ToolAPI:
 				return codec.Bind(d, codec.NoArguments, runAPI)
 			case ToolOpenOrder:
@@ -82,13 +88,25 @@ func NewTools(theMirror *Mirror) *runtime.Toolset {
 			case ToolMix:
 				return codec.Bind(d, decodeMixed, runMix)
 			case ToolOpenTransfer:
-				return codec.WithFill(codec.BindMethod(d, theMirror, decodeOpenTransferArgs, runOpenTransfer), fillOpenTransferArgs)
+				return codec.WithHost(codec.BindMethod(d, theMirror, decodeOpenTransferArgs, runOpenTransfer), codec.Host[openpb.Transfer]{
+					Fill:     fillOpenTransferArgs,
+					Identify: identifyByAccount,
+				})
 			case ToolOpaqueTransfer:
-				return codec.WithFill(codec.BindMethod(d, theMirror, decodeOpaqueTransferArgs, runOpaqueTransfer), fillOpaqueTransferArgs)
+				return codec.WithHost(codec.BindMethod(d, theMirror, decodeOpaqueTransferArgs, runOpaqueTransfer), codec.Host[OpaqueTransferArgs]{
+					Fill:     fillOpaqueTransferArgs,
+					Identify: identifyByPayer,
+				})
 			case ToolOpenBatch:
-				return codec.WithFill(codec.Bind(d, decodeOpenBatchArgs, runOpenBatch), fillOpenBatchArgs)
+				return codec.WithHost(codec.Bind(d, decodeOpenBatchArgs, runOpenBatch), codec.Host[openpb.Batch]{
+					Fill:     fillOpenBatchArgs,
+					Identify: identifyByAccount,
+				})
 			case ToolOpaqueBatch:
-				return codec.WithFill(codec.Bind(d, decodeOpaqueBatchArgs, runOpaqueBatch), fillOpaqueBatchArgs)
+				return codec.WithHost(codec.Bind(d, decodeOpaqueBatchArgs, runOpaqueBatch), codec.Host[opaquepb.Batch]{
+					Fill:     fillOpaqueBatchArgs,
+					Identify: identifyByAccount,
+				})
 			case ToolAnything:
 				return codec.BindMethod(d, theMirror, codec.NoArguments, runAnything)
 			}
@@ -193,6 +211,11 @@ func decodeBookArgs(d *codec.Decoder, v *hybridpb.Book) {
 
 func fillBookArgs(f codec.Filler, v *hybridpb.Book) {
 	fillBook(f, v)
+}
+
+// identifyByReader names the values that must be the same when a paused call resumes.
+func identifyByReader(f codec.Filler) {
+	codec.From(f.Field("Reader"), "account", account)
 }
 
 // hiddenFields writes values by reflection, without the fields that directives hide.
@@ -446,6 +469,11 @@ func decodeLeanBatchArgs(d *codec.Decoder, v *openpb.Batch) {
 
 func fillLeanBatchArgs(f codec.Filler, v *openpb.Batch) {
 	fillBatchWithIDs(f, v)
+}
+
+// identifyByAccount names the values that must be the same when a paused call resumes.
+func identifyByAccount(f codec.Filler) {
+	codec.From(f.Field("Account"), "account", account)
 }
 
 var batchWithIDsFields = codec.NewFields([]codec.Field{
@@ -1431,6 +1459,11 @@ func fillOpaqueTransferArgs(f codec.Filler, v *OpaqueTransferArgs) {
 	if v.Transfer != nil {
 		fillOpaquepbTransfer(f, v.Transfer)
 	}
+}
+
+// identifyByPayer names the values that must be the same when a paused call resumes.
+func identifyByPayer(f codec.Filler) {
+	codec.From(f.Field("Payer"), "account", account)
 }
 
 var opaquepbTransferFields = codec.NewFields([]codec.Field{

@@ -35,7 +35,10 @@ func NewBriefTools(healthClient grpc_health_v1.HealthClient) *runtime.Toolset {
 	return codec.NewToolset(func(d *codec.Decoder, name string) runtime.Binding {
 		switch name {
 		case ToolCheckBriefly:
-			return codec.WithFill(codec.BindMethod(d, healthClient, decodeCheckBrieflyArgs, runCheckBriefly), fillCheckBrieflyArgs)
+			return codec.WithHost(codec.BindMethod(d, healthClient, decodeCheckBrieflyArgs, runCheckBriefly), codec.Host[CheckBrieflyArgs]{
+				Fill:     fillCheckBrieflyArgs,
+				Identify: identifyByOpts,
+			})
 		}
 		return nil
 	}, checkBrieflyTool)
@@ -57,7 +60,10 @@ func NewInvitationTools() *runtime.Toolset {
 	return codec.NewToolset(func(d *codec.Decoder, name string) runtime.Binding {
 		switch name {
 		case ToolInvite:
-			return codec.WithFill(codec.Bind(d, decodeInviteArgs, runInvite), fillInviteArgs)
+			return codec.WithHost(codec.Bind(d, decodeInviteArgs, runInvite), codec.Host[InviteArgs]{
+				Fill:     fillInviteArgs,
+				Identify: identifyByHost,
+			})
 		case ToolCompare:
 			return codec.Bind(d, decodeCompareArgs, runCompare)
 		}
@@ -171,6 +177,11 @@ func decodeCheckBrieflyArgs(d *codec.Decoder, v *CheckBrieflyArgs) {
 
 func fillCheckBrieflyArgs(f codec.Filler, v *CheckBrieflyArgs) {
 	v.Opts = codec.From(f, "smallReplies", smallReplies)
+}
+
+// identifyByOpts names the values that must be the same when a paused call resumes.
+func identifyByOpts(f codec.Filler) {
+	codec.From(f.Field("Opts"), "smallReplies", smallReplies)
 }
 
 // ToolCreateUser is the name of the tool that calls [UserClient.CreateUser].
@@ -333,6 +344,11 @@ func decodeInviteArgs(d *codec.Decoder, v *InviteArgs) {
 
 func fillInviteArgs(f codec.Filler, v *InviteArgs) {
 	v.Host = codec.From(f, "signedIn", signedIn)
+}
+
+// identifyByHost names the values that must be the same when a paused call resumes.
+func identifyByHost(f codec.Filler) {
+	codec.From(f.Field("Host"), "signedIn", signedIn)
 }
 
 // ToolCompare is the name of the tool that calls [Compare].

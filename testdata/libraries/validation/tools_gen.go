@@ -30,7 +30,10 @@ func NewTools() *runtime.Toolset {
 			case ToolSave:
 				return codec.Bind(d, decodeRow, runSave)
 			case ToolSend:
-				return codec.WithFill(codec.Bind(d, decodeTransfer, runSend), fillTransfer)
+				return codec.WithHost(codec.Bind(d, decodeTransfer, runSend), codec.Host[Transfer]{
+					Fill:     fillTransfer,
+					Identify: identifyByFromAndAccount,
+				})
 			}
 			return nil
 		},
@@ -744,4 +747,10 @@ func fillTransfer(f codec.Filler, v *Transfer) {
 	})
 	v.Account = codec.From(f, "account", account)
 	f.Require("Account", &v.Account)
+}
+
+// identifyByFromAndAccount names the values that must be the same when a paused call resumes.
+func identifyByFromAndAccount(f codec.Filler) {
+	codec.From(f.Field("From"), "user", user)
+	codec.From(f.Field("Account"), "account", account)
 }

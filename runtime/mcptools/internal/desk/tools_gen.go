@@ -40,7 +40,10 @@ func NewTools(desk *Desk) *runtime.Toolset {
 			case ToolQuiz:
 				return codec.Bind(d, codec.NoArguments, runQuiz)
 			case ToolSend:
-				return codec.WithFill(codec.Bind(d, decodeSendArgs, runSend), fillSendArgs)
+				return codec.WithHost(codec.Bind(d, decodeSendArgs, runSend), codec.Host[SendArgs]{
+					Fill:     fillSendArgs,
+					Identify: identifyBySender,
+				})
 			case ToolReport:
 				return codec.BindMethod(d, desk, codec.NoArguments, runReport)
 			}
@@ -432,6 +435,11 @@ func decodeSendArgs(d *codec.Decoder, v *SendArgs) {
 
 func fillSendArgs(f codec.Filler, v *SendArgs) {
 	v.Sender = codec.From(f, "signedIn", signedIn)
+}
+
+// identifyBySender names the values that must be the same when a paused call resumes.
+func identifyBySender(f codec.Filler) {
+	codec.From(f.Field("Sender"), "signedIn", signedIn)
 }
 
 var letterFields = codec.NewFields([]codec.Field{
