@@ -9,7 +9,7 @@ tool github.com/toolgen/toolgen/cmd/toolgen
 require github.com/toolgen/toolgen v0.0.0-20270102061224-edecc280d813
 
 require (
-	github.com/anthropics/anthropic-sdk-go/v2 v2.19.0
+	github.com/anthropics/anthropic-sdk-go/v2 v2.21.0
 	github.com/openai/openai-go/v3 v3.105.0
 	github.com/toolgen/toolgen/runtime/anthropictools v0.0.0
 	github.com/toolgen/toolgen/runtime/geminitools v0.0.0
