@@ -23,8 +23,8 @@ const (
 	questionKey = "approval"
 	// approvalForm has one box that the user must tick. A client may accept a form without fields by itself, and
 	// would fill in a default by itself too.
-	approvalForm = `{"type":"object","properties":{"` + approvalField + `":{"type":"boolean","title":"Allow this call"}},` +
-		`"required":["` + approvalField + `"]}`
+	approvalForm = `{"type":"object","required":["` + approvalField + `"],` +
+		`"properties":{"` + approvalField + `":{"type":"boolean","title":"Allow this call"}}}`
 	approvalField = "approve"
 	// answerTime is how long a person has to answer.
 	answerTime = time.Hour
@@ -54,22 +54,23 @@ func newApprover(options *ServerOptions) (*approver, error) {
 	return &approver{secret: bytes.Clone(options.Secret), claims: options.Claims}, nil
 }
 
-// ticket ties a question to one call. It travels through the client as its four
+// ticket ties a question to one call. It travels through the client as its five
 // fields with spaces between them.
 type ticket struct {
 	callID    string
 	expiry    int64  // In Unix time.
 	shown     string // The fingerprint of the call that the user was shown.
+	identity  string // The fingerprint of the from= values that say whom the call is for.
 	signature string
 }
 
 // String returns the ticket as the client gets it.
 func (t ticket) String() string {
-	return fmt.Sprint(t.callID, " ", t.expiry, " ", t.shown, " ", t.signature)
+	return fmt.Sprint(t.callID, " ", t.expiry, " ", t.shown, " ", t.identity, " ", t.signature)
 }
 
 func parseTicket(text string) (t ticket, ok bool) {
-	_, err := fmt.Sscan(text, &t.callID, &t.expiry, &t.shown, &t.signature)
+	_, err := fmt.Sscan(text, &t.callID, &t.expiry, &t.shown, &t.identity, &t.signature)
 	return t, err == nil
 }
 
@@ -80,7 +81,8 @@ func (a *approver) ask(
 	if !showsForms(request.ClientCapabilities()) {
 		return nil, errors.New("this client cannot ask its user (it has no form elicitation)")
 	}
-	t := ticket{callID: call.ID, expiry: time.Now().Add(answerTime).Unix(), shown: a.fingerprint(needed.Call)}
+	t := ticket{callID: call.ID, expiry: time.Now().Add(answerTime).Unix()}
+	t.shown, t.identity = a.fingerprints(needed.Call)
 	var err error
 	if t.signature, err = a.signature(ctx, request, call, t); err != nil {
 		return nil, err
@@ -131,20 +133,31 @@ func (a *approver) redeem(
 	return t, nil
 }
 
-// onlyAsShown returns a policy that declines a call unless it is what the user was
-// shown. The same text may by now get other defaults, or be filled in for another user.
-func (a *approver) onlyAsShown(t ticket) runtime.Policy {
-	return func(_ context.Context, call runtime.BoundCall) runtime.Decision {
-		if a.fingerprint(call) != t.shown {
-			return runtime.Decline("it has changed since it was approved; make the call again")
-		}
-		return runtime.Allow()
+var (
+	errArgumentsChanged = errors.New("it has changed since it was approved; make the call again")
+	errIdentityChanged  = &maskedError{
+		text: errArgumentsChanged.Error(),
+		cause: fmt.Errorf("%w: a from= value is not what it was when the user was asked; "+
+			"add the keyword varies if the value is no identity", runtime.ErrHostChanged),
 	}
+)
+
+// confirm returns an error unless a call is what the user was asked about. The same text may by now get other
+// defaults, or be filled in for another user.
+func (a *approver) confirm(t ticket, call runtime.BoundCall) error {
+	switch shown, identity := a.fingerprints(call); {
+	case identity != t.identity:
+		return errIdentityChanged
+	case shown != t.shown:
+		return errArgumentsChanged
+	}
+	return nil
 }
 
-// fingerprint stands for all that a call's tool will get, from the model and from the host.
-func (a *approver) fingerprint(call runtime.BoundCall) string {
-	return a.sign(call.Call.ID, string(call.JSON()), call.HostHash(call.Call.ID))
+// fingerprints stand for what a call's tool will get from the model, and from the host.
+func (a *approver) fingerprints(call runtime.BoundCall) (shown, identity string) {
+	id := call.Call.ID
+	return a.sign("arguments", id, string(call.JSON())), a.sign("identity", id, call.HostHash(id))
 }
 
 // signature binds a ticket to its tool, its arguments and its caller. It covers the
@@ -161,7 +174,8 @@ func (a *approver) signature(
 		user = request.Extra.TokenInfo.UserID
 	}
 	expiry := strconv.FormatInt(t.expiry, 10)
-	return a.sign(t.callID, expiry, t.shown, store, user, request.Session.ID(), call.Name, compact(call.Arguments)), nil
+	return a.sign(t.callID, expiry, t.shown, t.identity,
+		store, user, request.Session.ID(), call.Name, compact(call.Arguments)), nil
 }
 
 // sign returns 32 hexadecimal digits that cannot be worked out without the secret.

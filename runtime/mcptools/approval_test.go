@@ -263,13 +263,17 @@ func TestYesIsNotUsedAgainAfterTheClaimsAreLost(t *testing.T) {
 }
 
 func TestYesIsForTheIdentityThatWasAsked(t *testing.T) {
-	server, users := serveDesk(t), make(chan string, 1)
+	server, users, causes := serveDesk(t), make(chan string, 1), make(chan error, 2)
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			if method == "tools/call" {
 				ctx = context.WithValue(ctx, desk.UserKey{}, <-users)
 			}
-			return next(ctx, method, request)
+			result, err := next(ctx, method, request)
+			if reply, ok := result.(*mcp.CallToolResult); ok && reply.IsError {
+				causes <- reply.GetError()
+			}
+			return result, err
 		}
 	})
 	session := byHand(t, server)
@@ -280,6 +284,15 @@ func TestYesIsForTheIdentityThatWasAsked(t *testing.T) {
 		users <- answerer
 		assert.Contains(t, textOf(call(t, session, answered("send", `{"letters":[]}`, asked.RequestState, "accept"))), want)
 	}
+	require.Len(t, causes, 1)
+	assert.ErrorIs(t, <-causes, runtime.ErrHostChanged)
+}
+
+func TestYesHoldsForTheIdempotencyKeyAndForAValueThatVaries(t *testing.T) {
+	onEveryLink(t, func(t *testing.T, l link) {
+		session := l.connect(t, serveDesk(t), newUser("accept").options())
+		assert.Equal(t, "true", textOf(call(t, session, params("charge", `{}`))))
+	})
 }
 
 func questionFor(t *testing.T, arguments string) string {

@@ -50,13 +50,21 @@ func (a *approver) dispatchAnswered(
 ) runtime.Result {
 	approved, err := a.redeem(ctx, request, call, answer)
 	if err != nil {
-		decline := func(context.Context, runtime.BoundCall) runtime.Decision { return runtime.Decline(err.Error()) }
 		call.ID, call.Key = rand.Text(), "" // The client may have made the ticket up, and middleware logs the id.
-		result := tools.WithPolicy(decline).Dispatch(ctx, call)
-		result.Err = errors.Join(result.Err, errors.Unwrap(err)) // The host also gets a claim store's own error.
-		return result
 	}
-	return tools.WithPolicy(a.onlyAsShown(approved)).DispatchApproved(ctx, call)
+	result := tools.WithPolicy(func(_ context.Context, call runtime.BoundCall) runtime.Decision {
+		if err == nil {
+			err = a.confirm(approved, call)
+		}
+		if err != nil {
+			return runtime.Decline(err.Error())
+		}
+		return runtime.Allow()
+	}).DispatchApproved(ctx, call)
+	if cause := errors.Unwrap(err); cause != nil { // It is for the host alone.
+		result.Err = errors.Join(result.Err, cause)
+	}
+	return result
 }
 
 type (

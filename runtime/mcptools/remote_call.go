@@ -41,7 +41,9 @@ func (c *remoteCall) call(ctx context.Context, e *codec.Encoder, _ *map[string]a
 		return errors.New("the MCP server asked for input, which this client does not give")
 	}
 	// The result's _meta is about this connection, so it must not reach the client of a server that relays the tool.
-	result = &mcp.CallToolResult{Content: result.Content, StructuredContent: exactStructured(result), IsError: result.IsError}
+	result = &mcp.CallToolResult{
+		Content: result.Content, StructuredContent: exactStructured(result), IsError: result.IsError,
+	}
 	// The SDK bounds a message on every transport but HTTP with a plain JSON response.
 	if size := wireSize(result); size > maxPayload {
 		return tooLarge(size)

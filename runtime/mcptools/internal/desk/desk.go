@@ -3,6 +3,7 @@ package desk
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"sync"
@@ -164,6 +165,17 @@ type Letter struct {
 //toolgen:param codes optional
 func Send(sender string, codes []int, letters []Letter) string {
 	return fmt.Sprint(len(letters), " sent by ", sender, " under ", codes)
+}
+
+func newRequestID(context.Context) string { return rand.Text() }
+
+// Charge says whether it got the call's idempotency key and a request id.
+//
+//toolgen:tool approve
+//toolgen:param key from=runtime.IdempotencyKey
+//toolgen:param request from=newRequestID varies
+func Charge(ctx context.Context, key, request string) string {
+	return fmt.Sprint(key == runtime.IdempotencyKey(ctx) && request != "")
 }
 
 // Customer has a hidden field.

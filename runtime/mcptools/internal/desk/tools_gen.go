@@ -15,6 +15,8 @@ const _ = codec.IsAtLeastVersion3
 
 // These fields are hidden from the model, or filled by the host:
 //   - send: argument sender (from=signedIn)
+//   - charge: argument key (from=runtime.IdempotencyKey)
+//   - charge: argument request (from=newRequestID)
 
 // NewTools returns the package's tools.
 func NewTools(desk *Desk) *runtime.Toolset {
@@ -44,6 +46,11 @@ func NewTools(desk *Desk) *runtime.Toolset {
 					Fill:     fillSendArgs,
 					Identify: identifyBySender,
 				})
+			case ToolCharge:
+				return codec.WithHost(codec.Bind(d, decodeChargeArgs, runCharge), codec.Host[ChargeArgs]{
+					Fill:     fillChargeArgs,
+					Identify: identifyByKey,
+				})
 			case ToolReport:
 				return codec.BindMethod(d, desk, codec.NoArguments, runReport)
 			}
@@ -59,6 +66,7 @@ func NewTools(desk *Desk) *runtime.Toolset {
 		sessionTool,
 		quizTool,
 		sendTool,
+		chargeTool,
 		reportTool,
 	)
 }
@@ -459,6 +467,43 @@ func decodeLetter(d *codec.Decoder, v *Letter) {
 			v.Urgent = d.Bool()
 		}
 	}
+}
+
+// ToolCharge is the name of the tool that calls [Charge].
+const ToolCharge = "charge"
+
+var chargeTool = runtime.Definition{
+	Name:        ToolCharge,
+	Description: "Says whether it got the call's idempotency key and a request id.",
+	Approve:     true,
+	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+// ChargeArgs holds the arguments of [Charge].
+type ChargeArgs struct {
+	Key     string `json:"-"`
+	Request string `json:"-"`
+}
+
+func runCharge(ctx context.Context, e *codec.Encoder, args *ChargeArgs) error {
+	result := Charge(ctx, args.Key, args.Request)
+	codec.Returned(e, result)
+	e.Text(result)
+	return nil
+}
+
+func decodeChargeArgs(d *codec.Decoder, v *ChargeArgs) {
+	d.EmptyObject()
+}
+
+func fillChargeArgs(f codec.Filler, v *ChargeArgs) {
+	v.Key = codec.From(f, "runtime.IdempotencyKey", runtime.IdempotencyKey)
+	v.Request = codec.From(f, "newRequestID", newRequestID)
+}
+
+// identifyByKey names the values that must be the same when a paused call resumes.
+func identifyByKey(f codec.Filler) {
+	codec.From(f.Field("Key"), "runtime.IdempotencyKey", runtime.IdempotencyKey)
 }
 
 // ToolReport is the name of the tool that calls [Desk.Report].
