@@ -37,6 +37,41 @@ func TestDiff(t *testing.T) {
 	assert.Regexp(t, `^shop.go:6:.*\ntoolgen: there are mistakes, so nothing was compared\n$`, stderr)
 }
 
+func TestDiffStopsOnABaseWithoutAContract(t *testing.T) {
+	enter(t)
+	toolgen(t, succeeded)
+	require.NoError(t, os.Remove("tools_gen.json"))
+	testmodule.Commit(t)
+	const cause = "the base has generated tools and no contract"
+	stdout, _ := toolgen(t, misused, "diff")
+	assert.Contains(t, stdout, cause)
+	_, stderr := toolgen(t, succeeded, "diff", "-fail-on", "none", "-format", "json")
+	assert.Contains(t, stderr, cause)
+}
+
+func TestImportWritesOnlyANewFile(t *testing.T) {
+	enter(t)
+	save(t, "tools.json", `[{"name": "menu", "description": "Lists the café's dishes."}]`)
+	want, _ := toolgen(t, succeeded, "import", "tools.json")
+	stdout, _ := toolgen(t, succeeded, "import", "-o", "menu.go", "tools.json")
+	assert.Empty(t, stdout)
+	assert.Equal(t, want, testmodule.Read(t, "menu.go"))
+	_, stderr := toolgen(t, failed, "import", "-o", "shop.go", "tools.json")
+	assert.Contains(t, stderr, "shop.go exists")
+	assert.Equal(t, shop, testmodule.Read(t, "shop.go"))
+}
+
+func TestForeignContractIsLeftAlone(t *testing.T) {
+	enter(t)
+	const foreign = `{"tools": ["saw"]}`
+	save(t, "tools_gen.json", foreign)
+	_, stderr := toolgen(t, failed)
+	assert.Contains(t, stderr, "tools_gen.json:1:1: toolgen did not generate this file")
+	save(t, "shop.go", "package shop\n")
+	toolgen(t, succeeded)
+	assert.Equal(t, foreign, testmodule.Read(t, "tools_gen.json"))
+}
+
 func TestLint(t *testing.T) {
 	enter(t)
 	stdout, stderr := toolgen(t, succeeded, "lint")

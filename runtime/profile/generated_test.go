@@ -1,3 +1,7 @@
+// The tests check each profile against its vendor's published rules, on generated tools and on seeded random schemas.
+// They also write seeded values from each rewritten schema: the decoder must accept each one, or refuse it only where a
+// constraint was moved. These values always have valid base64, since no keyword could hold a model to that.
+
 package profile_test
 
 import (

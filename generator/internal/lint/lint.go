@@ -1,5 +1,9 @@
 // Package lint finds what makes models choose or fill tools badly. A linter that is often
 // wrong gets turned off, so each rule would rather miss a fault than guess at one.
+//
+// The rules that guess from words were tuned on the tools of GitHub's MCP server, of the Berkeley Function Calling
+// Leaderboard and of go-github, until each was right in at least nine of ten findings there (model-labelled). For the
+// rule secret, the sample was the names of go-github's fields.
 package lint
 
 import (
