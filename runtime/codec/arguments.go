@@ -24,7 +24,9 @@ type wrapper struct {
 	name string // name is the tool's name in an envelope.
 }
 
-func isWrapperKey(key string) bool { return key == "arguments" || key == "parameters" || key == "properties" }
+func isWrapperKey(key string) bool {
+	return key == "arguments" || key == "parameters" || key == "properties"
+}
 
 // readArguments calls read on the arguments in the text of a call to tool. If the
 // text turns out to be a wrapper, it calls read once more, on what is inside.

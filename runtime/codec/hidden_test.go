@@ -111,13 +111,15 @@ func TestResultFailsWhereAMarshalerCouldReachAHiddenField(t *testing.T) {
 func TestHTTPRequestsAndResponsesAreLeftOut(t *testing.T) {
 	header := http.Header{"Authorization": {"secret"}}
 	response := &http.Response{Header: header, Request: &http.Request{Header: header}}
+	type defined http.Response
 	type reply struct {
+		Own defined
 		*http.Response
 		Tries []*http.Request
 		Extra any
 		Stock int
 	}
-	value := reply{response, []*http.Request{response.Request}, *response, 7}
+	value := reply{defined(*response), response, []*http.Request{response.Request}, *response, 7}
 	assert.Equal(t, `{"Extra":null,"Stock":7}`, returning(t, "anything", value).Content)
 }
 

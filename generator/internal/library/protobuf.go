@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"slices"
@@ -71,11 +72,13 @@ type MessageField struct {
 	// Descriptor is what the message's descriptor says of the field.
 	Descriptor descriptor.Field
 
-	hasAccessors bool
+	accessor string // What its getter and setter are named after, in the opaque and the hybrid API.
 }
 
 // GoName returns the name that the field's getter has after "Get".
-func (f MessageField) GoName() string { return strings.TrimPrefix(f.Name(), OpaquePrefix) }
+func (f MessageField) GoName() string {
+	return cmp.Or(f.accessor, strings.TrimPrefix(f.Name(), OpaquePrefix))
+}
 
 // number returns the field's number, which links it to its descriptor, or 0 if it has none.
 func (f MessageField) number() int {
@@ -90,7 +93,7 @@ func (f MessageField) IsInOneof() bool { return f.Group.Var != nil }
 
 // Step returns the way from a message to the field's value.
 func (f MessageField) Step() model.Step {
-	if !f.hasAccessors && !f.IsInOneof() {
+	if f.accessor == "" && !f.IsInOneof() {
 		return model.Step{Name: f.Name()}
 	}
 	return model.Step{Name: "Get" + f.GoName() + "()", Setter: "Set" + f.GoName()}
@@ -109,29 +112,42 @@ func (d *Descriptors) MessageFields(t *types.Named) ([]MessageField, error) {
 		if !found {
 			return nil, fmt.Errorf("has the field %s, which its descriptor lacks", f.GoName())
 		}
-		fields[i].Descriptor, fields[i].hasAccessors = described, HasAccessors(d.program, t)
+		fields[i].Descriptor = described
 	}
 	return fields, nil
 }
 
 // goFields is [Descriptors.MessageFields] without what only the descriptor says.
 func goFields(program *load.Program, t *types.Named) []MessageField {
-	builder := builderOf(program, t)
 	var fields []MessageField
 	for _, field := range gotype.Fields(t) {
 		f := MessageField{Field: field, Declared: field}
-		if builder != nil && !field.Exported() {
-			if inBuilder, ok := gotype.FieldNamed(builder.Type(), f.GoName()); ok {
-				f.Declared = inBuilder
-			}
-		}
 		if f.number() != 0 {
 			fields = append(fields, f)
 		} else if field.Tag.Get("protobuf_oneof") != "" {
 			fields = append(fields, oneofMembers(program, field)...)
 		}
 	}
+	if builder := builderOf(program, t); builder != nil {
+		for i := range fields {
+			fields[i].findIn(builder.Type())
+		}
+	}
 	return fields
+}
+
+// findIn finds the field in its message's builder. The builder, the getters and the setters avoid conflicts of names
+// by other suffixes than the message's own fields do.
+func (f *MessageField) findIn(builder types.Type) {
+	plain := strings.TrimRight(f.GoName(), "_")
+	for _, name := range []string{plain + "_" + strconv.Itoa(f.number()), f.GoName(), plain, plain + "_"} {
+		if inBuilder, found := gotype.FieldNamed(builder, name); found {
+			if f.accessor = name; !f.Exported() {
+				f.Declared = inBuilder
+			}
+			return
+		}
+	}
 }
 
 // oneofMembers returns the one field of each struct that can be the value of a oneof.
@@ -155,7 +171,7 @@ func MessageFieldNamed(program *load.Program, t types.Type, goName string) *type
 		return nil
 	}
 	for _, f := range goFields(program, named) {
-		if f.GoName() == goName {
+		if f.GoName() == goName || strings.TrimPrefix(f.Name(), OpaquePrefix) == goName {
 			return f.Declared.Var
 		}
 		if f.IsInOneof() && strings.TrimPrefix(f.Group.Name(), OpaquePrefix) == goName {

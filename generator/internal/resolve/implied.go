@@ -28,8 +28,9 @@ func (r *Resolver) impliedHiding(field gotype.Field) (implied []annotation.Setti
 // IsHTTP reports whether t is an HTTP request or response, or a pointer, list or map of them.
 // Their headers hold credentials, so no result shows them.
 func IsHTTP(t types.Type) bool {
-	name := gotype.QualifiedName(gotype.StructInside(t))
-	return name == "net/http.Request" || name == "net/http.Response"
+	// Only those two have this field, and so does a type that is defined from one of them.
+	version, found := gotype.FieldNamed(gotype.StructInside(t), "ProtoMajor")
+	return found && version.Pkg().Path() == "net/http"
 }
 
 // behaviorHiding returns the keywords that a field's google.api.field_behavior stands for.

@@ -50,7 +50,8 @@ func (w *Walker) members(fields *types.Struct, u Site) (visible, embedded []memb
 			if hasOption && !isStruct && m.hiddenBy == "" {
 				w.errorIn(w.enter(u, "."+m.Field().Name(), m.Field().Var), "the json option embed is supported only on a struct",
 					"give the field a JSON name in place of embed, or mark it skip")
-			} else if !m.Field().Embedded() && !hasOption || !isStruct || m.json.Name != "" {
+			}
+			if !m.Field().Embedded() && !hasOption || !isStruct || m.json.Name != "" {
 				all = append(all, m)
 			} else if depths.add(inner, len(m.Path)) {
 				collect(inner, m)

@@ -9,7 +9,7 @@ import (
 
 //toolgen:field hybridpb.Book.Etag readOnly=false
 //toolgen:field hybridpb.Book.Barcode writeOnly
-//toolgen:field hybridpb.Book.String_ skip
+//toolgen:field hybridpb.Book.String skip
 //toolgen:field hybridpb.Book_Loan.Reader from=account
 //toolgen:field hybridpb.Book.Loan optional
 //toolgen:field hybridpb.Book.Sequel optional

@@ -1,6 +1,8 @@
 package protobuf
 
 import (
+	"context"
+	"fmt"
 	"os/exec"
 	"testing"
 
@@ -9,9 +11,14 @@ import (
 	"github.com/tidwall/gjson"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/anypb"
+	"google.golang.org/protobuf/types/known/apipb"
 
+	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/codec"
 	"github.com/toolgen/toolgen/testdata/libraries/internal/check"
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb"
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb"
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb"
 )
 
@@ -70,6 +77,31 @@ func TestKeep(t *testing.T) {
 	assert.Equal(t, `["library",[{"name":"Lend"}]]`, gjson.Get(check.Runs(t, NewTools(nil), ToolAPI, `{}`), "[name,methods]").Raw)
 }
 
+func TestKeepIsNotLostInsideAnInterface(t *testing.T) {
+	api := API()
+	packed, err := anypb.New(api)
+	require.NoError(t, err)
+	for _, reply := range []proto.Message{api, packed, struct{ *apipb.Method }{api.GetMethods()[0]}} {
+		result := NewTools(&Mirror{Reply: reply}).Dispatch(t.Context(), runtime.Call{Name: ToolAnything, Arguments: `{}`})
+		assert.Contains(t, result.Content, "keep= cannot be applied")
+	}
+}
+
+// The release at ebe5840 generated a list like this one, and handed Message what protojson had written.
+func TestCodeOfTheLastReleaseStillHides(t *testing.T) {
+	const opaque = "github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb."
+	hidden := codec.NewHidden(opaque+"Transfer.xxx_hidden_Approval", opaque+"Transfer_builder.Account")
+	transfer := parsed(t, new(opaquepb.Transfer), `{"account":"secret","cents":3,"approver":"secret"}`)
+	run := func(_ context.Context, e *codec.Encoder, _ *struct{}) error {
+		data, err := asInResults.Marshal(transfer)
+		hidden.Message(e, transfer, data, err)
+		return nil
+	}
+	bind := func(d *codec.Decoder, _ string) runtime.Binding { return codec.Bind(d, codec.NoArguments, run) }
+	result := codec.NewToolset(bind, runtime.Definition{Name: "latest"}).Dispatch(t.Context(), runtime.Call{Name: "latest"})
+	assert.Equal(t, `{"cents":3,"fees":[]}`, result.Content)
+}
+
 func TestFieldMaskTakesTheNamesOfTheSchema(t *testing.T) {
 	mirror := new(Mirror)
 	for _, mask := range []string{"display_name,voucher.placed_at", "displayName,voucher.placedAt"} {
@@ -77,4 +109,31 @@ func TestFieldMaskTakesTheNamesOfTheSchema(t *testing.T) {
 		assert.Equal(t, []string{"display_name", "voucher.placed_at"}, mirror.Received.(*openpb.Order).GetUpdateMask().GetPaths())
 	}
 	assert.Contains(t, check.Refused(t, NewTools(mirror), ToolOpenOrder, `{"update_mask":"line_1"}`), "update_mask: must match")
+}
+
+// BenchmarkResult writes messages of several shapes, at a usual size and at ten times that.
+func BenchmarkResult(b *testing.B) {
+	for _, size := range []int{30, 300} {
+		shapes := map[string]*openpb.Order{"messages": {}, "scalars": {}, "map": {Totals: map[string]int64{}}}
+		for i := range size {
+			part := &openpb.Order{DisplayName: fmt.Sprint("Part ", i), Count: int32(i), Price: float64(i) / 4, Gift: i%2 == 0}
+			shapes["messages"].Parts = append(shapes["messages"].Parts, part)
+			shapes["scalars"].History = append(shapes["scalars"].History, openpb.Order_State(i%2))
+			shapes["map"].Totals[part.GetDisplayName()] = int64(i)
+		}
+		for shape, order := range shapes {
+			b.Run(fmt.Sprintf("input=%s-%d/with=toolgen", shape, size), func(b *testing.B) {
+				tools := NewTools(&Mirror{Reply: order})
+				for b.Loop() {
+					require.NoError(b, tools.Dispatch(b.Context(), runtime.Call{Name: ToolOpenOrder, Arguments: "{}"}).Err)
+				}
+			})
+			b.Run(fmt.Sprintf("input=%s-%d/with=protojson", shape, size), func(b *testing.B) {
+				for b.Loop() {
+					_, err := asInResults.Marshal(order)
+					require.NoError(b, err)
+				}
+			})
+		}
+	}
 }

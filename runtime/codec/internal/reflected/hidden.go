@@ -43,11 +43,17 @@ func listedNames(t reflect.Type) []string {
 }
 
 // isHTTP reports whether t is an HTTP request or response, whose headers hold credentials.
+// It goes by their fields, which a type that is defined from one of them has too.
 func isHTTP(t reflect.Type) bool {
-	return t.PkgPath() == "net/http" && (t.Name() == "Request" || t.Name() == "Response")
+	if t.Kind() != reflect.Struct {
+		return false
+	}
+	header, hasHeader := t.FieldByName("Header")
+	_, hasVersion := t.FieldByName("ProtoMajor")
+	return hasHeader && hasVersion && len(header.Index) == 1 && header.Type.PkgPath() == "net/http"
 }
 
-// holdsOnlyHTTP is isHTTP for what is inside any pointers, lists and maps that have no name.
+// holdsOnlyHTTP is [isHTTP] for what is inside any pointers, lists and maps that have no name.
 func holdsOnlyHTTP(t reflect.Type) bool {
 	containers := []reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map}
 	for t.Name() == "" && slices.Contains(containers, t.Kind()) {
@@ -81,10 +87,15 @@ func keywordsHide(tag string) bool {
 	return false
 }
 
-// hiddenInMessage says for each field of a protobuf message whether it is hidden.
-func (w *Writer) hiddenInMessage(t *protoapi.Type) []bool {
+// messageLayout is what a [Writer] needs to know of a protobuf message, beyond its descriptor.
+type messageLayout struct {
+	hidden  []bool // By the indexes of its fields.
+	hasKeep bool
+}
+
+func (w *Writer) layoutOfMessage(t *protoapi.Type) *messageLayout {
 	if known, ok := w.messages.Load(t); ok {
-		return known.([]bool)
+		return known.(*messageLayout)
 	}
 	// The list has the Go declaration that a directive stood on, in the build that was generated
 	// from. Depending on the API, that is in the message, in its builder or in a oneof's wrapper.
@@ -96,16 +107,18 @@ func (w *Writer) hiddenInMessage(t *protoapi.Type) []bool {
 			names = append(names, field.Name)
 		}
 	}
-	hidden := make([]bool, len(t.Fields))
+	hidden, hasKeep := make([]bool, len(t.Fields)), w.hasKeep(t.Go) || w.withKeep[prefix+t.Go.Name()+"_builder"]
 	for i, field := range t.Fields {
 		hidden[i] = field.InputOnly || hasGoName(names, field.GoName) ||
 			hasGoName(names, field.GoName+"_"+strconv.Itoa(field.Number))
 		if oneof := field.Oneof; oneof != nil && !hidden[i] {
 			hidden[i] = hasGoName(names, oneof.GoName) || len(w.listed[prefix+oneof.Wrapper]) > 0 || hides(oneof.Tag)
+			hasKeep = hasKeep || !hidden[i] && w.withKeep[prefix+oneof.Wrapper]
 		}
 	}
-	w.messages.Store(t, hidden)
-	return hidden
+	l := &messageLayout{hidden, hasKeep}
+	w.messages.Store(t, l)
+	return l
 }
 
 // hasGoName reports whether one of the names is goName, but for what protoc-gen-go adds to

@@ -20,12 +20,12 @@ type layout struct {
 	holds func() contents
 
 	// These are for a struct.
-	isMessage bool
-	members   []structMember // What encoding/json writes, in its order.
-	inlined   []structMember // The maps, raw objects and messages whose members follow those.
-	hides     bool           // It has a hidden field that a marshaler may write without naming it.
-	unhidden  []int          // The indexes of the fields that are not hidden.
-	hasLock   bool
+	isMessage, isHTTP bool
+	members           []structMember // What encoding/json writes, in its order.
+	inlined           []structMember // The maps, raw objects and messages whose members follow those.
+	hides             bool           // It has a hidden field that a marshaler may write without naming it.
+	unhidden          []int          // The indexes of the fields that are not hidden.
+	hasLock           bool
 }
 
 // structMember is a field of a struct, or of a struct that it embeds.
@@ -59,8 +59,8 @@ func (w *Writer) layoutOf(t reflect.Type) *layout {
 }
 
 func (w *Writer) describeStruct(t reflect.Type, l *layout) {
-	l.isMessage = protoapi.IsMessage(t)
-	l.hides = isHTTP(t) || l.isMessage && w.messageHides(t)
+	l.isMessage, l.isHTTP = protoapi.IsMessage(t), isHTTP(t)
+	l.hides = l.isHTTP || l.isMessage && w.messageHides(t)
 	hidden := w.hiddenFieldsOf(t)
 	for field := range t.Fields() {
 		l.hasLock = l.hasLock || pointee(field.Type).PkgPath() == "sync"

@@ -62,9 +62,10 @@ func fieldValues(m protoapi.Message) []fieldValue {
 // writeMessageFields writes the fields that are kept and not hidden, as members of an object that is open.
 func (w *Writer) writeMessageFields(out Output, m protoapi.Message, kept Kept) {
 	if kept == nil {
+		w.checkWhole(out, m.Type)
 		kept = func(string) (Kept, bool) { return nil, true }
 	}
-	hidden := w.hiddenInMessage(m.Type)
+	hidden := w.layoutOfMessage(m.Type).hidden
 	for _, field := range fieldValues(m) {
 		if field.value == nil || !field.IsExtension && hidden[field.Index] {
 			continue
@@ -73,6 +74,13 @@ func (w *Writer) writeMessageFields(out Output, m protoapi.Message, kept Kept) {
 			out.PlainMember(field.Name)
 			w.writeField(out, field, inner)
 		}
+	}
+}
+
+// checkWhole makes the result fail if a message that is to be written whole has keep=.
+func (w *Writer) checkWhole(out Output, t *protoapi.Type) {
+	if len(w.withKeep) > 0 && w.layoutOfMessage(t).hasKeep {
+		out.Fail(errKeep(t.Go))
 	}
 }
 

@@ -62,8 +62,7 @@ func (w *Writer) hiddenInReach(v reflect.Value) reflect.Type {
 // contents is what a type has at any depth, in unexported fields too, since a
 // marshaler can write those.
 type contents struct {
-	hiddenField bool
-	keep        bool // A type with keep=, which also counts as a hidden field.
+	hiddenField bool // A type with keep= counts as one.
 	anInterface bool // It may hold anything.
 }
 
@@ -74,7 +73,7 @@ func (w *Writer) survey(t reflect.Type, found *contents, visited map[reflect.Typ
 	}
 	visited[t] = true
 	if w.layoutOf(t).hasKeep {
-		found.hiddenField, found.keep = true, true
+		found.hiddenField = true
 	}
 	switch t.Kind() {
 	case reflect.Interface:
@@ -98,7 +97,8 @@ func (w *Writer) survey(t reflect.Type, found *contents, visited map[reflect.Typ
 // one packed inside it.
 func (w *Writer) messageHides(goType reflect.Type) bool {
 	t := protoapi.Reflect(reflect.New(goType).Interface()).Type
-	return slices.Contains(w.hiddenInMessage(t), true) || t.FullName == anyName && len(w.listed) > 0
+	l := w.layoutOfMessage(t)
+	return l.hasKeep || slices.Contains(l.hidden, true) || t.FullName == anyName && len(w.listed) > 0
 }
 
 // mayHide reports whether v could have a hidden field in it.

@@ -50,7 +50,7 @@ type Writer struct {
 	listed   map[string][]string // The names of the hidden fields, by those of their structs.
 	withKeep map[string]bool     // The names of the types that have keep=.
 	layouts  sync.Map            // From a reflect.Type to its *layout.
-	messages sync.Map            // From a *protoapi.Type to a []bool that says which of its fields are hidden.
+	messages sync.Map            // From a *protoapi.Type to its *messageLayout.
 }
 
 // NewWriter returns a writer that leaves out the fields that a tag hides, and the listed ones.

@@ -45,9 +45,6 @@ func (w *Writer) writePacked(out Output, m protoapi.Message) {
 		if err != nil {
 			out.Fail(fmt.Errorf("an Any with the type %q cannot be unpacked: %w", typeURL, err))
 		}
-		if w.layoutOf(inner.Type.Go).holds().keep {
-			out.Fail(errKeep(inner.Type.Go))
-		}
 		out.PlainMember("@type")
 		out.String(typeURL)
 		if wellKnownWriter(inner.Type) == nil {

@@ -29,7 +29,7 @@ func (w *Writer) Write(out Output, v reflect.Value) {
 	}
 	l := w.layoutOf(t)
 	switch {
-	case l.hasKeep || l.isMessage && l.holds().keep:
+	case l.hasKeep:
 		out.Fail(errKeep(t))
 	case !v.CanInterface():
 		w.writeByKind(out, v, l) // The methods of an unexported embedded struct cannot be called.
@@ -47,7 +47,7 @@ func (w *Writer) Write(out Output, v reflect.Value) {
 		w.marshal(out, addressOf(v))
 	case l.isMessage:
 		w.WriteMessage(out, addressOf(v).Interface(), nil)
-	case isHTTP(t):
+	case l.isHTTP:
 		out.Null()
 	default:
 		w.writeByKind(out, v, l)
@@ -173,6 +173,7 @@ func (w *Writer) writeInlined(out Output, v reflect.Value, outer *layout) {
 		out.Fail(fmt.Errorf("the message %s is embedded under a name that is not exported", v.Type()))
 	case v.Kind() == reflect.Struct:
 		m := protoapi.Reflect(addressOf(v).Interface())
+		w.checkWhole(out, m.Type)
 		w.writeMessageFields(out, m, func(name string) (Kept, bool) { return nil, isFree(name) })
 	case v.Len() > 0:
 		var members map[string]json.RawMessage
