@@ -65,11 +65,19 @@ func (r *chatReader) choices(list gjson.Result) error {
 			r.reply.Fail(runtime.ErrBrokenTurn, "a second message started in the stream")
 		}
 		r.usage(choice.usage)
-		r.reply.Stop(choice.reason, "")
-		r.reply.Stop(choice.nativeReason, "")
+		r.stop(choice.reason)
+		r.stop(choice.nativeReason)
 		r.wantsCalls = r.wantsCalls || choice.reason == "tool_calls"
 	}
 	return nil
+}
+
+// stop takes any finish reason for a proper end unless it is known to be a bad one, and does not insist on a reason.
+// The hosts of this API invent their own reasons, so no list of the proper ones could be complete.
+func (r *chatReader) stop(reason string) {
+	if reason != "" {
+		r.reply.Stop(reason, "", reason)
+	}
 }
 
 // otherChoice keeps the calls of a choice that is not followed. Some gateways put a turn's text in one choice and its
@@ -95,7 +103,7 @@ func (r *chatReader) joinSplitTurn() {
 	if r.otherCalls != nil && len(r.calls.list) == 0 && (r.wantsCalls || endedElsewhere) {
 		r.calls = r.otherCalls
 		for _, reason := range r.otherReasons {
-			r.reply.Stop(reason, "")
+			r.stop(reason)
 		}
 	}
 }

@@ -157,7 +157,7 @@ func (r *responsesReader) end(response gjson.Result) error {
 		}
 	}
 	status, reason := response.Get("status").Str, response.Get("incomplete_details.reason").Str
-	r.reply.Stop(reason, "") // A known reason says more than the status does.
+	r.reply.Stop(reason, "", reason) // Only a known reason says more than the status does.
 	r.reply.Stop(status, reason, "completed")
 	if reason != "" {
 		r.reply.Fail(runtime.ErrCutOff, reason)

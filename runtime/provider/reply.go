@@ -37,7 +37,7 @@ type Reply struct {
 
 	streamed    bool
 	stopped     bool   // A finish reason has come.
-	needsReason bool   // Calls may not run without a finish reason.
+	needsReason bool   // The API has finish reasons, so calls may not run without one.
 	wantsCalls  bool   // The finish reason says that the turn has calls.
 	last        string // The last object that was read.
 	parts       int
@@ -68,29 +68,33 @@ func (r *Reply) AddPart() bool {
 	return r.parts <= maxParts
 }
 
-// Stop records a finish reason, which is empty if none has come yet, with the service's explanation. It knows the
-// reasons of the common APIs that mean cut off, refused or broken, and fails the turn for those.
+// Stop records a finish reason, which is empty if none has come yet, with the service's explanation. The turn fails
+// unless the reason is one of properEnds, and so do calls that come with no reason at all. The default for properEnds
+// is the usual words, such as stop, end_turn and tool_calls.
 //
-// List in properEnds the API's reasons for a proper end. Any other reason then fails the turn, and so do calls that
-// come with no reason at all. Give none only if the API's hosts invent their own reasons, so that no list can be
-// complete.
+// A reason that means cut off, refused or broken on one of the common APIs always fails the turn, with that cause.
 func (r *Reply) Stop(reason, explanation string, properEnds ...string) {
-	r.needsReason = r.needsReason || len(properEnds) > 0
 	if reason == "" {
+		r.needsReason = true
 		return
 	}
 	r.Ended, r.stopped = true, true
 	r.wantsCalls = r.wantsCalls || reason == "tool_calls" || reason == "tool_use"
-	if slices.ContainsFunc(properEnds, func(proper string) bool { return strings.EqualFold(proper, reason) }) {
-		return
+	if len(properEnds) == 0 {
+		properEnds = usualEnds
 	}
 	cause := finishCause(reason)
-	if cause == nil && len(properEnds) > 0 {
+	if cause == nil && !slices.ContainsFunc(properEnds, func(end string) bool { return strings.EqualFold(end, reason) }) {
 		cause, explanation = runtime.ErrBrokenTurn, cmp.Or(explanation, "this reason is not known to be a proper end")
 	}
 	if cause != nil {
 		r.Fail(cause, strings.TrimSuffix(reason+": "+explanation, ": "))
 	}
+}
+
+// usualEnds are the words in which APIs commonly say that a turn is whole.
+var usualEnds = []string{
+	"stop", "end_turn", "stop_sequence", "done", "complete", "completed", "tool_call", "tool_calls", "tool_use",
 }
 
 // Fail marks the turn as one whose calls must not run. The cause is one of those of a [runtime.TurnError], and the
