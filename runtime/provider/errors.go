@@ -138,6 +138,7 @@ var (
 		`(context (length|window|size|limit)|model length|model token limit)|` +
 		`maximum (context|prompt|allowed input) length|(prompt|input) (is )?too long|prompt exceeds max|` +
 		`(input|prompt) token count.{0,40} exceeds|input token count is \d+ but|range of input length|` +
+		`input tokens exceed|too many total text bytes|request payload size exceeds|loaded with context length|` +
 		`reduce the length of the (messages|prompt)|max_new_tokens. must be <=`)
 	// rateLimit matches a limit on tokens over time, which may come with any status and similar words.
 	rateLimit = regexp.MustCompile(`(?i)rate.?limit|throttl|per min`)

@@ -124,6 +124,10 @@ func TestWhichRefusalsAreAboutTheContextLimit(t *testing.T) {
 		`"Your request exceeded model token limit: 262144"`:                                     true,
 		`"the request exceeds the available context size, try increasing it"`:                   true,
 		`"prompt token count of 9000 exceeds the limit of 8192"`:                                true,
+		`"Input tokens exceed the configured limit of 272000 tokens."`:                          true,
+		`"too many total text bytes: 9000001 > 9000000"`:                                        true,
+		`"Request payload size exceeds the limit: 20971520 bytes."`:                             true,
+		`"However, the model is loaded with context length of only 4096 tokens"`:                true,
 		`"Range of input length should be [1, 30720]"`:                                          true,
 		`"invalid params, context window exceeds limit"`:                                        true,
 
