@@ -114,15 +114,12 @@ func (m *model) configFor(step provider.Step) (*genai.GenerateContentConfig, err
 	for _, content := range encodeTurns(step.Turns, m.isGemini3) {
 		contents = append(contents, content)
 	}
-	config.ToolConfig = fitToolConfig(config, len(declarations))
+	if config.ToolConfig = fitToolConfig(config, len(declarations)); !step.Forced {
+		config.ToolConfig = unforced(config.ToolConfig)
+	}
 	if m.onDeveloperAPI && m.isGemini3 && hasFunctions(config, len(declarations)) &&
 		slices.ContainsFunc(config.Tools, isBuiltIn) {
-		// The service refuses the two kinds of tool together without this setting. Vertex AI and older models refuse it.
-		config.ToolConfig = new(*cmp.Or(config.ToolConfig, new(genai.ToolConfig)))
-		config.ToolConfig.IncludeServerSideToolInvocations = new(true)
-	}
-	if !step.Forced {
-		config.ToolConfig = unforced(config.ToolConfig)
+		config.ToolConfig = combined(config.ToolConfig)
 	}
 	editBody(config, func(body map[string]any) {
 		body["contents"] = append(listOf(body["contents"]), contents...)

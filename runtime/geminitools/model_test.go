@@ -411,3 +411,17 @@ func TestComputerUseIsRefusedBeforeSending(t *testing.T) {
 	_, err = geminitools.Config(config, nil)
 	require.ErrorContains(t, err, "ComputerUse cannot be used")
 }
+
+func TestCombinedToolsNeverHaveTheModeAuto(t *testing.T) {
+	calling := &genai.FunctionCallingConfig{Mode: genai.FunctionCallingConfigModeAuto}
+	transport := providertest.Replying(finish("STOP"))
+	model := geminitools.GenerateContent(clientOn(t, transport, genai.ClientConfig{}), "gemini-3-flash",
+		&genai.GenerateContentConfig{
+			Tools:      []*genai.Tool{{GoogleSearch: &genai.GoogleSearch{}}},
+			ToolConfig: &genai.ToolConfig{FunctionCallingConfig: calling},
+		})
+	_, _, err := providertest.Ask(model, false)
+	require.NoError(t, err)
+	assert.Equal(t, "VALIDATED", gjson.Get(transport.Last(), "toolConfig.functionCallingConfig.mode").Str)
+	assert.Equal(t, genai.FunctionCallingConfigModeAuto, calling.Mode)
+}

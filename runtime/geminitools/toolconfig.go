@@ -3,6 +3,7 @@ package geminitools
 // This file fits the user's ToolConfig to the tools of a request.
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -35,6 +36,18 @@ func fitToolConfig(config *genai.GenerateContentConfig, added int) *genai.ToolCo
 	return &rest
 }
 
+// combined returns a tool configuration that allows built-in tools beside functions. Gemini 3 needs the setting on the
+// Developer API, while Vertex AI and older models refuse it.
+func combined(config *genai.ToolConfig) *genai.ToolConfig {
+	config = new(*cmp.Or(config, new(genai.ToolConfig)))
+	config.IncludeServerSideToolInvocations = new(true)
+	if calling := config.FunctionCallingConfig; calling != nil && calling.Mode == genai.FunctionCallingConfigModeAuto {
+		config.FunctionCallingConfig = new(*calling)
+		config.FunctionCallingConfig.Mode = genai.FunctionCallingConfigModeValidated // The setting does not go with AUTO.
+	}
+	return config
+}
+
 // unforced returns a tool configuration that lets the model answer. One allowed name is a forced tool; several are a
 // subset, which stays in force.
 func unforced(config *genai.ToolConfig) *genai.ToolConfig {
@@ -48,8 +61,8 @@ func unforced(config *genai.ToolConfig) *genai.ToolConfig {
 		return config
 	}
 	calling.Mode, calling.AllowedFunctionNames = genai.FunctionCallingConfigModeAuto, nil
-	if combined := config.IncludeServerSideToolInvocations; combined != nil && *combined {
-		calling.Mode = genai.FunctionCallingConfigModeValidated // That setting does not go with AUTO.
+	if isCombined := config.IncludeServerSideToolInvocations; isCombined != nil && *isCombined {
+		return combined(config)
 	}
 	return config
 }
