@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
+	"github.com/toolgen/toolgen/runtime/profile"
 	"github.com/toolgen/toolgen/runtime/provider"
 )
 
@@ -48,8 +49,9 @@ type referenceBlock struct {
 	ToolName string `json:"tool_name"`
 }
 
-// encodeTurns returns a history as messages. It takes the blocks of each turn, from [turnBlocks].
-func encodeTurns(turns []provider.Turn, blocks [][]gjson.Result) []message {
+// encodeTurns returns a history as messages. It takes the blocks of each turn, from [turnBlocks], and the
+// request's deferred tools.
+func encodeTurns(turns []provider.Turn, blocks [][]gjson.Result, deferred []profile.Tool) []message {
 	var messages []message
 	for i, turn := range turns {
 		next := message{Role: "user"}
@@ -59,7 +61,7 @@ func encodeTurns(turns []provider.Turn, blocks [][]gjson.Result) []message {
 		case runtime.RoleAssistant:
 			next = message{"assistant", assistantContent(blocks[i], turn.Calls)}
 		case runtime.RoleTool:
-			next.Content = resultBlocks(turn.Results, slices.ContainsFunc(blocks[i-1], isCallFromCode))
+			next.Content = resultBlocks(turn.Results, deferred, slices.ContainsFunc(blocks[i-1], isCallFromCode))
 		}
 		if len(next.Content) > 0 {
 			messages = append(messages, next)
@@ -130,20 +132,37 @@ func summarize(blocks []gjson.Result) (text string, calls int) {
 
 func isThinking(block gjson.Result) bool { return strings.HasSuffix(block.Get("type").Str, "thinking") }
 
-func resultBlocks(results []provider.Result, textOnly bool) []any {
+func resultBlocks(results []provider.Result, deferred []profile.Tool, textOnly bool) []any {
 	var blocks []any
 	for _, result := range results {
 		if textOnly {
 			result = withoutMedia(result)
 		}
-		var content []any
-		for _, tool := range result.Found {
-			content = append(content, referenceBlock{"tool_reference", tool.Name})
-		}
-		if len(content) == 0 { // The API refuses anything beside a reference.
-			content = contentBlocks(result.Text, result.Media)
+		content := contentBlocks(result.Text, result.Media)
+		if len(result.Found) > 0 {
+			content = references(result, deferred)
 		}
 		blocks = append(blocks, resultBlock{"tool_result", result.Call.ID, content, result.IsError})
+	}
+	return blocks
+}
+
+// references returns the blocks that load what a search has found. The API refuses text beside a reference, so the
+// model can learn of the other tools that the result names only if those are loaded too.
+func references(result provider.Result, deferred []profile.Tool) []any {
+	named := map[string]bool{}
+	for _, word := range strings.Fields(result.Text) {
+		named[strings.TrimRight(word, ",.")] = true
+	}
+	var blocks []any
+	for _, tool := range result.Found {
+		blocks = append(blocks, referenceBlock{"tool_reference", tool.Name})
+		delete(named, tool.Name)
+	}
+	for _, tool := range deferred {
+		if named[tool.Name] {
+			blocks = append(blocks, referenceBlock{"tool_reference", tool.Name})
+		}
 	}
 	return blocks
 }

@@ -205,6 +205,27 @@ func TestASearchFindsOrNamesEveryToolThatTheQueryNames(t *testing.T) {
 	}
 }
 
+func TestNamesCountHoweverTheQueryIsWritten(t *testing.T) {
+	nothing := func(context.Context, string, []runtime.Definition) ([]runtime.Definition, error) { return nil, nil }
+	disk := echoes("read_file", "ping", "undo", "stat", "unasked")
+	all := must(runtime.Merge(
+		must(disk.Prefix("fs_")), must(echoes("ping", "trace").Prefix("net_")), must(echoes("get_row").Prefix("v2"))))
+	tools := must(toolsearch.Options{Ranker: nothing}.Defer(all))
+	for query, want := range map[string][]string{
+		"ping, undo and stat":                 {"fs_ping", "net_ping", "fs_undo", "fs_stat"},
+		"I would like to use undo, then stat": {"fs_undo", "fs_stat"},
+		"read_fileとnet_traceを使う":              {"fs_read_file", "net_trace"},
+		"-read_file\n-net_trace":              {"fs_read_file", "net_trace"},
+		"get_row":                             {"v2get_row"},
+	} {
+		content := search(tools, "search_tools", query).Content
+		for _, name := range want {
+			assert.Contains(t, content, name, query)
+		}
+		assert.NotContains(t, content, "unasked", "a search that finds nothing lists every tool")
+	}
+}
+
 func TestANameThatManyToolsEndInLoadsNoMoreThanTheLimit(t *testing.T) {
 	tools := must(toolsearch.Options{Limit: 2}.Defer(echoes("red_get_order", "blue_get_order", "tan_get_order")))
 	assert.Equal(t,

@@ -4,6 +4,7 @@ package toolsearch
 
 import (
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,10 +12,11 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// possibleNames returns the pieces of a query that could be names.
-func possibleNames(query string) []string {
-	return strings.FieldsFunc(query, func(r rune) bool { return classOf(r) == separator && r != '_' && r != '-' })
-}
+// possibleName matches a piece of a query that could be a name. Chinese and Japanese put no space around a name, so
+// each run of characters from outside ASCII is a piece of its own.
+var possibleName = regexp.MustCompile(`\w+(-+\w+)*|[^[:ascii:]\PL]+`)
+
+func possibleNames(query string) []string { return possibleName.FindAllString(query, -1) }
 
 // hasSeveralWords reports whether a name could not also be an ordinary word of a query, as "search" could.
 func hasSeveralWords(name string) bool { return len(slices.Collect(words(name))) > 1 }
@@ -45,7 +47,8 @@ func withoutPrefixes(name string) iter.Seq[string] {
 }
 
 // toolsNamedIn returns the tools that a query asks for by name, and those that it may be asking for. A name without its
-// prefix is of the first kind only if it has several words, and at most limit tools share it.
+// prefix is of the first kind only if it has several words, and at most limit tools share it. A single word that many
+// tools end in, such as "order", counts only among other names.
 func toolsNamedIn(query string, tools []runtime.Definition, limit int) (asked, possible []string) {
 	names := possibleNames(query)
 	inQuery, exact, prefixed := setOf(names...), set{}, map[string][]string{}
@@ -59,11 +62,17 @@ func toolsNamedIn(query string, tools []runtime.Definition, limit int) (asked, p
 			}
 		}
 	}
+	for name := range inQuery {
+		if !exact[name] && len(prefixed[name]) == 0 && hasSeveralWords(name) {
+			prefixed[name] = endingIn(name, tools) // A prefix need not end in a separator.
+		}
+	}
 	isKnown := func(name string) bool { return exact[name] || len(prefixed[name]) > 0 }
 	isPlainlyAName := func(name string) bool { return isKnown(name) && hasSeveralWords(name) }
 	// A single word is more likely to be a name among other names than in a sentence.
-	onlyNames := all(names, func(name string) bool { return exact[name] || isPlainlyAName(name) })
-	amongNames := all(names, isKnown) || slices.ContainsFunc(names, isPlainlyAName)
+	onlyNames := !slices.ContainsFunc(names, func(name string) bool { return !exact[name] && !isPlainlyAName(name) })
+	otherWords := slices.DeleteFunc(slices.Clone(names), isKnown)
+	amongNames := 2*len(otherWords) < len(names) || slices.ContainsFunc(names, isPlainlyAName)
 
 	seen := set{}
 	for _, name := range names {
@@ -78,13 +87,18 @@ func toolsNamedIn(query string, tools []runtime.Definition, limit int) (asked, p
 		case isPlainlyAName(name) && len(prefixed[name]) <= limit:
 			asked = append(asked, prefixed[name]...)
 		}
-		if amongNames {
+		if amongNames || len(prefixed[name]) == 1 {
 			possible = append(possible, prefixed[name]...)
 		}
 	}
 	return asked, possible
 }
 
-func all(names []string, holds func(string) bool) bool {
-	return !slices.ContainsFunc(names, func(name string) bool { return !holds(name) })
+func endingIn(suffix string, tools []runtime.Definition) (names []string) {
+	for _, tool := range tools {
+		if strings.HasSuffix(tool.Name, suffix) {
+			names = append(names, tool.Name)
+		}
+	}
+	return names
 }

@@ -105,3 +105,14 @@ func TestAFoundToolThatIsGoneIsNotLoaded(t *testing.T) {
 		assert.Equal(t, []string{searchTool}, visibleTools(s.last().Body))
 	})
 }
+
+func TestTheModelLearnsOfAToolThatASearchOnlyNames(t *testing.T) {
+	withAndWithoutDeferredLoading(t, func(t *testing.T, s *scene, _ bool) {
+		run, err := s.play(searching("a", "get_order and then refund"))
+		require.NoError(t, err)
+		require.Equal(t, []string{ToolGetOrder}, run.Messages[2].Results[0].Found)
+		results := s.last().Body.Get(s.history).Array()
+		_, afterCall, _ := strings.Cut(fmt.Sprint(results), "and then refund")
+		assert.Contains(t, afterCall, ToolRefund)
+	})
+}
