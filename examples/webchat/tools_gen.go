@@ -13,15 +13,15 @@ import (
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
 const _ = codec.IsAtLeastVersion3
 
-// These fields are hidden from the model, or filled by the host:
-//   - cancel_order: argument user (from=signedIn)
-
 // NewTools returns the package's tools.
 func NewTools() *runtime.Toolset {
 	return codec.NewToolset(func(d *codec.Decoder, name string) runtime.Binding {
 		switch name {
 		case ToolCancelOrder:
-			return codec.WithFill(codec.Bind(d, decodeCancelOrderArgs, runCancelOrder), fillCancelOrderArgs)
+			return codec.WithHost(codec.Bind(d, decodeCancelOrderArgs, runCancelOrder), codec.Host[CancelOrderArgs]{
+				Fill:     fillCancelOrderArgs,
+				Identify: identifyByUser,
+			})
 		}
 		return nil
 	}, cancelOrderTool)
@@ -68,4 +68,9 @@ func decodeCancelOrderArgs(d *codec.Decoder, v *CancelOrderArgs) {
 
 func fillCancelOrderArgs(f codec.Filler, v *CancelOrderArgs) {
 	v.User = codec.FromIfOK(f, "signedIn", signedIn)
+}
+
+// identifyByUser names the values that must be the same when a paused call resumes.
+func identifyByUser(f codec.Filler) {
+	codec.FromIfOK(f.Field("User"), "signedIn", signedIn)
 }

@@ -83,6 +83,17 @@ func (w *walker) compareLimit(path, name string, old, now value) {
 	w.report(kind, path, "%s", message)
 }
 
+// compareGoTypes compares the Go types whose own methods read or write a value. What they do cannot be seen.
+func (w *walker) compareGoTypes(path string, old, now value) {
+	switch {
+	case old.Go == now.Go:
+	case w.isResult && now.Go == "" && now.Type == contract.Object:
+		w.report(Safety, path, "%s no longer writes itself, so anything that its method held back is shown", quote(old.Go))
+	case old.Go != "" && now.Go != "", w.isResult && old.typeName() == now.typeName():
+		w.report(Breaking, path, "%s", describeChange("Go type with its own JSON methods", quote(old.Go), quote(now.Go)))
+	}
+}
+
 // compareMethods compares the Go methods that may refuse an argument. What they do cannot be seen.
 func (w *walker) compareMethods(path string, old, now value) {
 	for _, method := range without(now.Methods, old.Methods) {

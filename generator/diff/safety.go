@@ -189,8 +189,8 @@ func guardsOf(v *contract.Value) (guards []string) {
 }
 
 // holdsGuard reports whether the host checks or fills an argument, or something inside it.
-func (w *walker) holdsGuard(argument *contract.Value) bool {
-	for _, v := range within(w.newTypes, "", argument, map[*contract.Value]bool{}) {
+func holdsGuard(shared contract.Types, argument *contract.Value) bool {
+	for _, v := range within(shared, "", argument, map[*contract.Value]bool{}) {
 		if v.Checks != nil || v.From != "" {
 			return true
 		}

@@ -109,9 +109,7 @@ func examples(v value) string {
 
 // compareTypes reports another type, and whether the two still have enough in common to compare.
 func (w *walker) compareTypes(path string, old, now value) bool {
-	if old.Go != now.Go && old.Go != "" && now.Go != "" {
-		w.report(Breaking, path, "%s", describeChange("Go type, whose methods have a say,", quote(old.Go), quote(now.Go)))
-	}
+	w.compareGoTypes(path, old, now)
 	from, to := old.typeName(), now.typeName()
 	if from == to {
 		return true
@@ -237,9 +235,13 @@ func (w *walker) compareFields(parent string, old, now value) {
 
 func (w *walker) compareField(path string, before, after *contract.Value) {
 	oldDefault, newDefault := showJSON(string(before.Default)), showJSON(string(after.Default))
+	if before.UncheckedIfAbsent && !after.UncheckedIfAbsent && holdsGuard(w.newTypes, after) {
+		w.report(Compatible, path, "leaving it out no longer avoids its check")
+	}
 	switch {
-	case before.Required && !after.Required && after.Default == nil && w.holdsGuard(after):
-		w.report(Safety, path, "it may now be absent, and then the host neither checks nor fills it")
+	case after.UncheckedIfAbsent && !before.UncheckedIfAbsent && holdsGuard(w.oldTypes, before),
+		before.Required && !after.Required && after.Default == nil && holdsGuard(w.newTypes, after):
+		w.report(Safety, path, "a call may now leave it out, and so avoid its check= or from=")
 	case before.Required && !after.Required:
 		w.report(w.widerIf(true), path, "it may now be absent")
 	case !before.Required && after.Required && w.isResult:
@@ -253,7 +255,7 @@ func (w *walker) compareField(path string, before, after *contract.Value) {
 		w.report(Wording, path, "%s", describeChange("unused default", oldDefault, newDefault))
 	case before.Default == nil && after.DefaultIsZero, after.Default == nil && before.DefaultIsZero:
 		w.report(Compatible, path, "%s, and equals the zero value", describeChange("default", oldDefault, newDefault))
-	case after.Default == nil && w.holdsGuard(after):
+	case after.Default == nil && holdsGuard(w.newTypes, after):
 		w.report(Safety, path, "%s, so the host neither checks nor fills an absent value",
 			describeChange("default", oldDefault, ""))
 	default:

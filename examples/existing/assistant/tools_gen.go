@@ -17,12 +17,6 @@ import (
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
 const _ = codec.IsAtLeastVersion3
 
-// These fields are hidden from the model, or filled by the host:
-//   - get_account: argument id (from=auth.UserID)
-//   - get_account: result.password_hash (skip)
-//   - list_orders: argument user_id (from=auth.UserID)
-//   - create_order: argument user_id (from=auth.UserID)
-
 // NewTools returns the package's tools.
 func NewTools(queries *db.Queries, shippingClient shipping.ShippingClient) *runtime.Toolset {
 	return codec.NewToolset(

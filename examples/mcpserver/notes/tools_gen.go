@@ -12,11 +12,6 @@ import (
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
 const _ = codec.IsAtLeastVersion3
 
-// These fields are hidden from the model, or filled by the host:
-//   - list_notes: argument user (from=signedIn)
-//   - add_note: argument user (from=signedIn)
-//   - clear_notes: argument user (from=signedIn)
-
 // NewTools returns the package's tools.
 func NewTools(notebook *Notebook) *runtime.Toolset {
 	return codec.NewToolset(func(d *codec.Decoder, name string) runtime.Binding {

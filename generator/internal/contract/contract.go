@@ -93,8 +93,11 @@ type Value struct {
 	Methods []string          `json:"methods,omitempty"` // The type's own that may refuse the value, such as Validate.
 	Rules   []string          `json:"rules,omitempty"`   // The rules of its fields that are left to the validator.
 	Checks  []string          `json:"check,omitempty"`   // The functions of check=.
-	Keep    bool              `json:"keep,omitempty"`    // A keep= has chosen the fields.
-	KeptIn  string            `json:"keptIn,omitempty"`  // The inline parameter whose keep= has chosen this field.
+	// UncheckedIfAbsent means that the field may be left out, and that the checks inside it are then left out too.
+	UncheckedIfAbsent bool `json:"uncheckedIfAbsent,omitempty"`
+
+	Keep   bool   `json:"keep,omitempty"`   // A keep= has chosen the fields.
+	KeptIn string `json:"keptIn,omitempty"` // The inline parameter whose keep= has chosen this field.
 
 	Title       string            `json:"title,omitempty"`
 	Description string            `json:"description,omitempty"`

@@ -24,6 +24,7 @@ func (r *recorder) addFields(v *Value, holder *model.Type) {
 		}
 		value.Name, value.Oneof, value.KeptIn = field.Name, field.Oneof, keptIn(object, field)
 		value.Required = field.Required || r.isResult && !mayBeOmitted && !field.Selector.HasPointer()
+		value.UncheckedIfAbsent = field.CheckedIfGiven()
 		v.Fields = append(v.Fields, value)
 	}
 	v.Fields = append(v.Fields, hiddenFields(object)...)
@@ -85,7 +86,7 @@ func hiddenFields(object *model.Object) (fields []*Value) {
 	for _, filled := range object.Filled {
 		field := &Value{Name: goPath(filled.Selector), From: filled.From.Name, Varies: filled.Varies}
 		isSame := func(other *Value) bool {
-			return strings.HasPrefix(other.Hidden, "from=") && spell.SameName(other.Name, field.Name)
+			return strings.HasPrefix(other.Hidden, "from=") && spell.SameName(other.Name, filled.GoName())
 		}
 		if i := slices.IndexFunc(fields, isSame); i >= 0 {
 			field.Name, fields[i] = fields[i].Name, field

@@ -61,7 +61,6 @@ func File(pkg *model.Package, schemas map[*model.Tool]Schemas) ([]byte, error) {
 	file.HeaderComment(header)
 	file.Comment("If this does not compile, run: go get " + strings.TrimSuffix(model.RuntimePath, "/runtime") + "@latest")
 	file.Const().Id("_").Op("=").Add(e.codec("IsAtLeastVersion3"))
-	hiddenList := e.declare() // It is filled in last, since it may name a variable.
 
 	var tools []*tool
 	sets := map[string][]*tool{}
@@ -88,22 +87,7 @@ func File(pkg *model.Package, schemas map[*model.Tool]Schemas) ([]byte, error) {
 		e.answer(answer, schemas[answer])
 		e.writePending()
 	}
-	e.listHidden(hiddenList)
 	return format(file)
-}
-
-// listHidden writes the comment that shows a reviewer what the schemas leave out.
-func (e *emitter) listHidden(comment *jen.Statement) {
-	var paths []model.HiddenPath
-	for _, t := range e.pkg.Tools {
-		paths = append(paths, t.HiddenPaths(model.ToolLabel(t.Set, t.Name))...)
-	}
-	for _, answer := range e.pkg.Answers {
-		paths = append(paths, answer.HiddenPaths(model.AnswerVariable(answer.Func))...)
-	}
-	for _, line := range model.HiddenList(paths, e.hidden) {
-		comment.Comment(line).Line()
-	}
 }
 
 // format renders the file as goimports would have it, with its imports in groups.

@@ -136,7 +136,7 @@ type Decl struct {
 // Object holds the members of a Struct.
 type Object struct {
 	Fields []*Field      // Those that the model sees.
-	Hidden []HiddenField // Those that it does not, for the list in the generated file.
+	Hidden []HiddenField // Those that it does not, for the contract.
 	Filled []Filled      // Those that the host sets.
 	// Validators select the embedded values that have a Validate method,
 	// innermost first.
@@ -168,6 +168,12 @@ func (o *Object) HasDefaults() bool {
 		}))
 	}
 	return *o.hasDefaults
+}
+
+// HiddenField is a field or a parameter that the model does not see.
+type HiddenField struct {
+	Name   string // The name that it would have on the wire.
+	Reason string // The keyword or the tag, such as skip or from=auth.UserID.
 }
 
 // Field is a member of a Struct.

@@ -12,9 +12,6 @@ import (
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
 const _ = codec.IsAtLeastVersion3
 
-// These fields are hidden from the model, or filled by the host:
-//   - those in hiddenFields, wherever a result holds them
-
 // NewTools returns the package's tools.
 func NewTools(source Source) *runtime.Toolset {
 	return codec.NewToolset(func(d *codec.Decoder, name string) runtime.Binding {

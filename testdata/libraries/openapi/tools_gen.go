@@ -15,8 +15,6 @@ import (
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
 const _ = codec.IsAtLeastVersion3
 
-// No field of these tools is hidden from the model or filled by the host.
-
 // NewTools returns the package's tools.
 func NewTools(clientWithResponses *pets.ClientWithResponses) *runtime.Toolset {
 	return codec.NewToolset(

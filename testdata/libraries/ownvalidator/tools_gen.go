@@ -13,9 +13,6 @@ import (
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
 const _ = codec.IsAtLeastVersion3
 
-// These fields are hidden from the model, or filled by the host:
-//   - move_data: argument SourceTenant (from=tenant)
-
 // NewTools returns the package's tools.
 func NewTools() *runtime.Toolset {
 	return codec.NewToolset(

@@ -20,42 +20,6 @@ import (
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
 const _ = codec.IsAtLeastVersion3
 
-// These fields are hidden from the model, or filled by the host:
-//   - book: argument created_by (readOnly)
-//   - book: argument string (skip)
-//   - book: argument Cover.supplier (skip)
-//   - book: argument loan.reader (from=account)
-//   - book: result.access_code (writeOnly)
-//   - book: result.barcode (writeOnly)
-//   - book: result.string (skip)
-//   - book: result.Cover.supplier (skip)
-//   - book: result.loan.reader (from=account)
-//   - lean_batch: argument caller (from=account)
-//   - open_user: argument password_hash (skip)
-//   - open_user: argument details (readOnly)
-//   - open_user: result.password_hash (skip)
-//   - open_user: result.token (writeOnly)
-//   - opaque_user: argument password_hash (skip)
-//   - opaque_user: argument details (readOnly)
-//   - opaque_user: result.password_hash (skip)
-//   - opaque_user: result.token (writeOnly)
-//   - open_transfer: argument account (from=account)
-//   - open_transfer: argument approver (skip)
-//   - open_transfer: argument automatic (skip)
-//   - open_transfer: result.account (from=account)
-//   - open_transfer: result.approver (skip)
-//   - open_transfer: result.automatic (skip)
-//   - opaque_transfer: argument payer (from=account)
-//   - opaque_transfer: argument account (from=account)
-//   - opaque_transfer: argument approver (skip)
-//   - opaque_transfer: argument automatic (skip)
-//   - opaque_transfer: result.account (from=account)
-//   - opaque_transfer: result.approver (skip)
-//   - opaque_transfer: result.automatic (skip)
-//   - open_batch: argument caller (from=account)
-//   - opaque_batch: argument caller (from=account)
-//   - those in hiddenFields, wherever a result holds them
-
 // NewTools returns the package's tools.
 func NewTools(theMirror *Mirror) *runtime.Toolset {
 	return codec.NewToolset(

@@ -19,17 +19,6 @@ import (
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
 const _ = codec.IsAtLeastVersion3
 
-// These fields are hidden from the model, or filled by the host:
-//   - Brief/check_briefly: argument opts (from=smallReplies)
-//   - User/create_user: argument password_hash (skip)
-//   - User/create_user: argument details (readOnly)
-//   - User/create_user: result.password_hash (skip)
-//   - User/create_user: result.token (writeOnly)
-//   - Invitation/invite: argument host (from=signedIn)
-//   - Invitation/invite: argument password_hash (skip)
-//   - Invitation/invite: argument details (readOnly)
-//   - those in hiddenFields, wherever a result holds them
-
 // NewBriefTools returns the tools of the set Brief.
 func NewBriefTools(healthClient grpc_health_v1.HealthClient) *runtime.Toolset {
 	return codec.NewToolset(func(d *codec.Decoder, name string) runtime.Binding {

@@ -13,14 +13,6 @@ import (
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
 const _ = codec.IsAtLeastVersion3
 
-// These fields are hidden from the model, or filled by the host:
-//   - leave: argument customer (from=signedIn)
-//   - leave: argument office (from=branch)
-//   - queue: argument office (from=branch)
-//   - queue: argument request (from=requestNumber)
-//   - charge: argument key (from=runtime.IdempotencyKey)
-//   - pay: argument receipt.Office (from=branch)
-
 // NewTools returns the package's tools.
 func NewTools(bank *Bank) *runtime.Toolset {
 	return codec.NewToolset(

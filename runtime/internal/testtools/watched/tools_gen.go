@@ -13,15 +13,15 @@ import (
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
 const _ = codec.IsAtLeastVersion3
 
-// These fields are hidden from the model, or filled by the host:
-//   - close_account: argument user (from=signedIn)
-
 // NewTools returns the package's tools.
 func NewTools() *runtime.Toolset {
 	return codec.NewToolset(func(d *codec.Decoder, name string) runtime.Binding {
 		switch name {
 		case ToolCloseAccount:
-			return codec.WithFill(codec.Bind(d, decodeCloseAccountArgs, runCloseAccount), fillCloseAccountArgs)
+			return codec.WithHost(codec.Bind(d, decodeCloseAccountArgs, runCloseAccount), codec.Host[CloseAccountArgs]{
+				Fill:     fillCloseAccountArgs,
+				Identify: identifyByUser,
+			})
 		}
 		return nil
 	}, closeAccountTool)
@@ -66,4 +66,9 @@ func decodeCloseAccountArgs(d *codec.Decoder, v *CloseAccountArgs) {
 
 func fillCloseAccountArgs(f codec.Filler, v *CloseAccountArgs) {
 	v.User = codec.From(f, "signedIn", signedIn)
+}
+
+// identifyByUser names the values that must be the same when a paused call resumes.
+func identifyByUser(f codec.Filler) {
+	codec.From(f.Field("User"), "signedIn", signedIn)
 }

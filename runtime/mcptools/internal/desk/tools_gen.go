@@ -13,11 +13,6 @@ import (
 // If this does not compile, run: go get github.com/toolgen/toolgen@latest
 const _ = codec.IsAtLeastVersion3
 
-// These fields are hidden from the model, or filled by the host:
-//   - send: argument sender (from=signedIn)
-//   - charge: argument key (from=runtime.IdempotencyKey)
-//   - charge: argument request (from=newRequestID)
-
 // NewTools returns the package's tools.
 func NewTools(desk *Desk) *runtime.Toolset {
 	return codec.NewToolset(
