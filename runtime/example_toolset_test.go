@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/internal/testtools/shop"
+	"github.com/toolgen/toolgen/runtime/internal/testtools/tracker"
 )
 
 // oldCall is a call to a tool that has a hand-written schema.
@@ -65,4 +66,14 @@ func ExampleRunCalls() {
 	// call_1 delivered
 	// call_2 Error: invalid arguments for order_status; the tool did not run.
 	// - order: is required
+}
+
+func ExampleToolset_Check() {
+	call := runtime.Call{Name: "close", Arguments: `{"project":"web","number":"7"}`}
+	bound, err := tracker.NewTools().Check(context.Background(), call)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s %s\n", bound.Tool.Name, bound.JSON())
+	// Output: close {"project":"web","number":7,"comment":"Done."}
 }

@@ -3,6 +3,7 @@ package runtime_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -24,7 +25,7 @@ func as(t *testing.T, user string) context.Context {
 }
 
 // approvedIn pauses a run in ctx, says yes to each call that waits, and saves and loads the run.
-func approvedIn(ctx context.Context, t *testing.T, loop runtime.Loop) *runtime.Run {
+func approvedIn(ctx context.Context, t testing.TB, loop runtime.Loop) *runtime.Run {
 	run, err := loop.Run(ctx, hello)
 	require.ErrorIs(t, err, runtime.ErrPaused)
 	for _, key := range pendingKeys(t, loop, run) {
@@ -182,4 +183,37 @@ func TestHostHashLeavesOutWhatVaries(t *testing.T) {
 	first := hash(bank.Request{Branch: "north", Number: 1})
 	assert.Equal(t, first, hash(bank.Request{Branch: "north", Number: 2}))
 	assert.NotEqual(t, first, hash(bank.Request{Branch: "south", Number: 1}))
+}
+
+// BenchmarkPauseAndResume takes turns of calls with from= values through a pause, a save and a yes.
+func BenchmarkPauseAndResume(b *testing.B) {
+	ctx := bank.In(b.Context(), &bank.Request{User: "ada", Branch: "north"})
+	for _, size := range []int{3, 30} {
+		var turn tooltest.Turn
+		for i := range size {
+			turn = turn.AndCall("leave", fmt.Sprintf(`{"reason":"reason %d"}`, i))
+		}
+		b.Run(fmt.Sprint(size, "-calls"), func(b *testing.B) {
+			for b.Loop() {
+				loop := looping(bank.NewTools(newBank()), turn)
+				require.NoError(b, loop.Continue(ctx, approvedIn(ctx, b, loop)))
+			}
+		})
+	}
+}
+
+func BenchmarkDispatchWithTheHost(b *testing.B) {
+	ctx, ledger := bank.In(b.Context(), &bank.Request{User: "ada", Number: 1, Branch: "north"}), newBank()
+	tools := bank.NewTools(ledger)
+	for name, call := range map[string]runtime.Call{
+		"from": {Name: "queue", Arguments: `{}`}, "check": {Name: "audit", Arguments: `{"account":"main"}`},
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				ledger.Done = ledger.Done[:0]
+				tools.Dispatch(ctx, call)
+			}
+		})
+	}
 }

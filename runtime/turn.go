@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"crypto/rand"
-	"errors"
 	"slices"
 	"strconv"
 
@@ -24,7 +23,7 @@ type turn struct {
 	// Queued has the messages that were to follow the turn when a call of it was suspended.
 	Queued []Message `json:"queued,omitempty"`
 
-	// After is a hash of the message that the turn replies to. Until the run is saved, after has the message itself.
+	// After is a hash of the message that the turn replies to. If after is set, it has the message itself.
 	After string `json:"after,omitempty"`
 	after *Message
 
@@ -117,38 +116,6 @@ func (t *turn) key(position int) string {
 
 // asSaved returns a text as it reads back from JSON, which replaces invalid UTF-8.
 func asSaved(text string) string { return string([]rune(text)) }
-
-// afterHash returns the value that After has when it is saved.
-func (t *turn) afterHash() string {
-	if t.after != nil {
-		return t.after.hash()
-	}
-	return t.After
-}
-
-// hash stands for what a model reads of the message. Saved runs hold these hashes, so the way in which they are made
-// must never change.
-func (m Message) hash() string {
-	parts, media := []string{string(m.Role), asSaved(m.Text)}, slices.Clip(m.Media)
-	for _, result := range m.Results {
-		parts, media = append(parts, asSaved(result.Content)), append(media, result.Media...)
-	}
-	for _, file := range media {
-		parts = append(parts, string(file.Data))
-	}
-	return digest.Of(parts...)
-}
-
-var errEditedHistory = errors.New("the history no longer ends with the message that the open turn replies to; " +
-	"restore that message, or drop the turn with Run.Abandon")
-
-// checkTurnFits returns an error if the history was edited under the open turn.
-func (r *Run) checkTurnFits() error {
-	if len(r.Messages) == 0 || r.Messages[len(r.Messages)-1].hash() != r.turn.afterHash() {
-		return errEditedHistory
-	}
-	return nil
-}
 
 // newJob returns the job of a call, on the arguments that an approver gave if there are any.
 func (t *turn) newJob(position int, tools *Toolset) job {
