@@ -20,7 +20,10 @@ import (
 
 // savesOf continues a run, and returns it as it was saved at each event of a call.
 func savesOf(t *testing.T, loop runtime.Loop, run *runtime.Run) (saves []*runtime.Run) {
-	for event := range loop.Stream(t.Context(), run) {
+	for event, err := range loop.Stream(t.Context(), run) {
+		if err != nil {
+			require.ErrorIs(t, err, runtime.ErrPaused)
+		}
 		if event.Kind == runtime.CallStarted || event.Kind == runtime.CallFinished {
 			saves = append(saves, load(t, save(t, run)))
 		}
@@ -95,7 +98,8 @@ func TestAmendmentAndSuppliedResultAreInEverySave(t *testing.T) {
 
 func TestAnswerIsFinalAtItsLastEvent(t *testing.T) {
 	run, done := new(runtime.Run), false
-	for event := range tracker.TriageAnswer.Stream(t.Context(), scripted(nil, answering(urgentJSON)), run, hello) {
+	for event, err := range tracker.TriageAnswer.Stream(t.Context(), scripted(nil, answering(urgentJSON)), run, hello) {
+		require.NoError(t, err)
 		done = event.Kind == runtime.CallFinished && load(t, save(t, run)).Done()
 	}
 	assert.True(t, done)

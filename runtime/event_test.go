@@ -165,7 +165,8 @@ func TestToolNeverWaitsForTheReader(t *testing.T) {
 		return "", nil
 	}))
 	var seen []float64
-	for event := range looping(b.Toolset, calls("work")).Stream(t.Context(), new(runtime.Run), hello) {
+	for event, err := range looping(b.Toolset, calls("work")).Stream(t.Context(), new(runtime.Run), hello) {
+		require.NoError(t, err)
 		if event.Kind == runtime.CallProgress {
 			<-returned
 			seen = append(seen, event.Progress.Done)

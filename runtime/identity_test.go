@@ -80,7 +80,7 @@ func TestIdentityCoversAFieldThatAnAmendmentAdds(t *testing.T) {
 	south := bank.In(t.Context(), &bank.Request{User: "ada", Branch: "south"})
 	require.ErrorIs(t, loop.Continue(south, run), runtime.ErrHostChanged)
 	require.NoError(t, loop.Continue(as(t, "ada"), run))
-	assert.Equal(t, []string{"paid from main"}, b.Done)
+	assert.Equal(t, []string{"paid from main", "receipt at north"}, b.Done)
 }
 
 func TestFunctionThatACallDoesNotNeedMayFail(t *testing.T) {

@@ -8,12 +8,13 @@ import (
 
 // This file keeps the model from escaping from= or check= by leaving a value out.
 
+func needsHost(t *model.Type) bool { return t.HasFilled() || t.HasChecks() }
+
 // hostFields returns the fields of the tools' arguments that have from= or check= somewhere inside.
 func (r *Resolver) hostFields(tools []*model.Tool) (fields []*model.Field) {
 	if len(r.hostFuncs) == 0 {
 		return nil
 	}
-	needsHost := func(t *model.Type) bool { return t.HasFilled() || t.HasChecks() }
 	seen := map[*model.Type]bool{}
 	for _, tool := range tools {
 		if tool.Args == nil {
@@ -32,7 +33,8 @@ func (r *Resolver) hostFields(tools []*model.Tool) (fields []*model.Field) {
 	return slices.DeleteFunc(fields, func(field *model.Field) bool { return !needsHost(field.Type) })
 }
 
-// requireChecked makes each checked argument required, unless it has a default or says optional.
+// requireChecked makes each checked argument required, and each struct around it, unless it has a default or says
+// optional.
 func (r *Resolver) requireChecked(tools []*model.Tool) {
 	for _, field := range r.hostFields(tools) {
 		if mustBeGiven(field) && field.Oneof == "" {
@@ -55,14 +57,24 @@ func isObject(t *model.Type) bool {
 	return kind == model.Struct || kind == model.Union
 }
 
-// mustBeGiven reports whether leaving a field out would give the tool a checked value that the model did not choose.
+// mayBeNil reports whether a value of t can be absent in Go, with nothing in it to fill or to check.
+func mayBeNil(t *model.Type) bool {
+	return t.Kind == model.Pointer || t.Kind == model.Nullable || t.Underlying().Kind == model.Union
+}
+
+// mustBeGiven reports whether leaving a field out would escape a check=, or would take away a required pointer that has
+// from= or check= inside.
 func mustBeGiven(field *model.Field) bool {
-	t := field.Type
-	if field.SaysOptional || t.Unwrapped().Default != nil {
+	switch t := field.Type; {
+	case field.SaysOptional || t.Unwrapped().Default != nil || !needsHost(t):
 		return false
+	case isChecked(t):
+		return true
+	case mayBeNil(t):
+		return field.Required && isObject(t)
+	default:
+		return isObject(t) && slices.ContainsFunc(t.Underlying().Fields, mustBeGiven)
 	}
-	isHeldByValue := t.Kind != model.Pointer && t.Kind != model.Nullable && t.Underlying().Kind == model.Struct
-	return isChecked(t) || isHeldByValue && t.HasChecks() && slices.ContainsFunc(t.Underlying().Fields, mustBeGiven)
 }
 
 // reportOmissible reports each value that the model could leave out together with its from= or check=, unless its
@@ -73,10 +85,8 @@ func (r *Resolver) reportOmissible(tools []*model.Tool) {
 		if t.HasFilled() {
 			keyword = "from="
 		}
-		mayBeNil := t.Kind == model.Pointer || t.Kind == model.Nullable || t.Underlying().Kind == model.Union ||
-			field.Oneof != ""
 		switch {
-		case field.SaysOptional || !mayBeNil || !isChecked(t) && !isObject(t):
+		case field.SaysOptional || !mayBeNil(t) && field.Oneof == "" || !isChecked(t) && !isObject(t):
 		case t.TakesNull():
 			r.ErrorAt(field.Pos, "the model could send null for %s, and so escape its %s; "+
 				"remove nullable and mark it required, or mark it optional if the tool is safe without it", field.Name, keyword)

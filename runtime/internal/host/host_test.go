@@ -59,15 +59,15 @@ func TestFingerprintStaysTheSame(t *testing.T) {
 func TestSharedValuesGoByTheirAddress(t *testing.T) {
 	type (
 		locked struct {
-			shards [1]struct{ sync.Mutex }
+			Shards [1]struct{ sync.Mutex }
 			visits int
 		}
 		guarded struct {
-			mu     *sync.RWMutex
+			Mu     *sync.RWMutex
 			visits int
 		}
 		indexed struct {
-			pages  map[int]bool
+			Pages  map[int]bool
 			visits int
 		}
 	)

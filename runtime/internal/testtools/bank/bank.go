@@ -106,7 +106,11 @@ type Receipt struct {
 //toolgen:tool approve
 //toolgen:param account check=Bank.Owns
 //toolgen:param receipt optional
-func (b *Bank) Pay(account string, receipt *Receipt) { b.note("paid from ", account) }
+func (b *Bank) Pay(account string, receipt *Receipt) {
+	if b.note("paid from ", account); receipt != nil {
+		b.note("receipt at ", receipt.Office)
+	}
+}
 
 // Open opens an account.
 //
