@@ -139,8 +139,9 @@ func TestEmbedOption(t *testing.T) {
 		Rest json.RawMessage `json:",embed"`
 	}
 	custom := map[string]account{"by": {Name: "ada", Hash: "secret"}, "ID": {}}
-	assert.Equal(t, `[{"ID":7,"Limit":5,"by":{"name":"ada"}},{"ID":0},{"a":1},{}]`,
-		returning(t, "anything", []any{order{7, &page{5}, custom}, order{}, passedOn{[]byte(`{"a": 1}`)}, passedOn{}}).Content)
+	values := []any{order{7, &page{5}, custom}, order{}, passedOn{[]byte(`{"a": 1}`)}, passedOn{}}
+	const want = `[{"ID":7,"Limit":5,"by":{"name":"ada"}},{"ID":0},{"a":1},{}]`
+	assert.Equal(t, want, returning(t, "anything", values).Content)
 }
 
 func TestReflectionWritesWhatEncodingJSONDoes(t *testing.T) {

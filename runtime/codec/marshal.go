@@ -34,7 +34,7 @@ func (h *Hidden) JSON(e *Encoder, pointer any) {
 	}
 }
 
-// VariantKey returns the key under which a result has a union's variant that is not an object, given the key of the tag.
+// VariantKey returns the key under which a result has a union's variant that is not an object, given the tag's key.
 func VariantKey(tag string) string {
 	if tag == "value" {
 		return "content"

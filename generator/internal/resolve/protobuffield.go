@@ -42,7 +42,9 @@ func (w *Walker) addMessageFields(object *model.Object, t *types.Named, u Site) 
 }
 
 // visibleInMessage returns the fields of a message that are not hidden, and their names. It adds the others to object.
-func (w *Walker) visibleInMessage(object *model.Object, t *types.Named, u Site) (members []messageMember, names []string) {
+func (w *Walker) visibleInMessage(object *model.Object, t *types.Named, u Site) ([]messageMember, []string) {
+	var members []messageMember
+	var names []string
 	fields, err := w.messages.MessageFields(t)
 	if err != nil {
 		w.Unsupported(t, u, err.Error(), "regenerate it with protoc-gen-go")

@@ -31,7 +31,8 @@ func TestBookAsArgument(t *testing.T) {
 	mirror := new(Mirror)
 	const sent = `"title":"Emma","access_code":"1","etag":"e","Cover":{"color":"red"},"back":{},"genre":"","isbn":"9"`
 	check.Runs(t, NewTools(mirror), ToolBook, `{`+sent+`,"loan":{"days":3}}`)
-	assert.True(t, proto.Equal(parsed(t, new(hybridpb.Book), `{`+sent+`,"loan":{"days":3,"reader":"own"}}`), mirror.Received))
+	want := parsed(t, new(hybridpb.Book), `{`+sent+`,"loan":{"days":3,"reader":"own"}}`)
+	assert.True(t, proto.Equal(want, mirror.Received))
 
 	assert.Equal(t, `["title"]`, gjson.GetBytes(bookTool.Parameters, "required").Raw)
 	refusal := check.Refused(t, NewTools(mirror), ToolBook, `{"created_by":"ada","string":"a"}`)
@@ -55,7 +56,8 @@ func TestBookAsResult(t *testing.T) {
 
 // The code is generated once, and must also work in the build that makes the hybrid API opaque.
 func TestUnderTheTagProtoopaque(t *testing.T) {
-	output, err := exec.CommandContext(t.Context(), "go", "test", "-tags=protoopaque", "-v", "-run=TestBook").CombinedOutput()
+	command := exec.CommandContext(t.Context(), "go", "test", "-tags=protoopaque", "-v", "-run=TestBook")
+	output, err := command.CombinedOutput()
 	require.NoError(t, err, "%s", output)
 	assert.Contains(t, string(output), "PASS: TestBookAsResult")
 }
@@ -74,7 +76,8 @@ func TestKeep(t *testing.T) {
 	assert.Regexp(t, `- gift: is not.*\n- parts\[0\].count: is not`, refusal)
 
 	assert.Equal(t, "own", check.Runs(t, NewTools(nil), ToolLeanBatch, `{}`))
-	assert.Equal(t, `["library",[{"name":"Lend"}]]`, gjson.Get(check.Runs(t, NewTools(nil), ToolAPI, `{}`), "[name,methods]").Raw)
+	api := check.Runs(t, NewTools(nil), ToolAPI, `{}`)
+	assert.Equal(t, `["library",[{"name":"Lend"}]]`, gjson.Get(api, "[name,methods]").Raw)
 }
 
 func TestKeepIsNotLostInsideAnInterface(t *testing.T) {
@@ -98,7 +101,8 @@ func TestCodeOfTheLastReleaseStillHides(t *testing.T) {
 		return nil
 	}
 	bind := func(d *codec.Decoder, _ string) runtime.Binding { return codec.Bind(d, codec.NoArguments, run) }
-	result := codec.NewToolset(bind, runtime.Definition{Name: "latest"}).Dispatch(t.Context(), runtime.Call{Name: "latest"})
+	tools := codec.NewToolset(bind, runtime.Definition{Name: "latest"})
+	result := tools.Dispatch(t.Context(), runtime.Call{Name: "latest"})
 	assert.Equal(t, `{"cents":3,"fees":[]}`, result.Content)
 }
 
@@ -106,9 +110,11 @@ func TestFieldMaskTakesTheNamesOfTheSchema(t *testing.T) {
 	mirror := new(Mirror)
 	for _, mask := range []string{"display_name,voucher.placed_at", "displayName,voucher.placedAt"} {
 		check.Runs(t, NewTools(mirror).Exact(), ToolOpenOrder, `{"update_mask":"`+mask+`"}`)
-		assert.Equal(t, []string{"display_name", "voucher.placed_at"}, mirror.Received.(*openpb.Order).GetUpdateMask().GetPaths())
+		paths := mirror.Received.(*openpb.Order).GetUpdateMask().GetPaths()
+		assert.Equal(t, []string{"display_name", "voucher.placed_at"}, paths)
 	}
-	assert.Contains(t, check.Refused(t, NewTools(mirror), ToolOpenOrder, `{"update_mask":"line_1"}`), "update_mask: must match")
+	refusal := check.Refused(t, NewTools(mirror), ToolOpenOrder, `{"update_mask":"line_1"}`)
+	assert.Contains(t, refusal, "update_mask: must match")
 }
 
 // BenchmarkResult writes messages of several shapes, at a usual size and at ten times that.

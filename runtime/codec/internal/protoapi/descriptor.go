@@ -35,6 +35,10 @@ type Field struct {
 	GoName    string
 	Oneof     *Oneof
 
+	// exportedSlice is the index of the Go field of a list of scalars, if this build exports it.
+	// Reading that is several times as fast as calling a method for each item.
+	exportedSlice []int
+
 	// These spare the search for what the field's values have in common.
 	messageType            atomic.Pointer[Type]
 	ofMessage, ofContainer lastMethods
@@ -82,6 +86,10 @@ func describe(m object, descriptor reflect.Value) *Type {
 		}
 		if oneof := call(ofField.MethodByName("ContainingOneof")); !oneof.IsNil() {
 			field.Oneof = &Oneof{goName(oneof), wrapperName(t, descriptor, field), wrapperTag(m, ofField)}
+		}
+		declared, isExported := t.Go.FieldByName(field.GoName)
+		if isExported && declared.Type.Kind() == reflect.Slice && field.IsList && !field.HoldsMessages {
+			field.exportedSlice = declared.Index
 		}
 		t.Fields = append(t.Fields, field)
 	}
@@ -160,8 +168,9 @@ func isInputOnly(field reflect.Value) (found bool) {
 	reflectObject(call(field.MethodByName("Options")).Interface()).forEach(func(option reflect.Value, value any) {
 		if fullName(option) == "google.api.field_behavior" {
 			const inputOnly = 4
-			behaviors := describeField(option).Items(value)
-			found = slices.ContainsFunc(behaviors, func(item any) bool { return reflect.ValueOf(item).Int() == inputOnly })
+			for behavior := range describeField(option).Items(value) {
+				found = found || behavior.Int() == inputOnly
+			}
 		}
 	})
 	return found

@@ -7,6 +7,7 @@
 package protoapi
 
 import (
+	"iter"
 	"reflect"
 	"slices"
 	"sync"
@@ -126,11 +127,16 @@ func (o object) Pointer() any { return call(o.pointer, o.value).Interface() }
 // Range calls visit for each field that is set, in no order.
 func (m Message) Range(visit func(field *Field, value any)) {
 	m.forEach(func(descriptor reflect.Value, value any) {
-		if field := descriptor.Interface().(fieldDescriptor); field.IsExtension() {
+		described := descriptor.Interface().(fieldDescriptor)
+		if described.IsExtension() {
 			visit(describeField(descriptor), value)
-		} else {
-			visit(m.Type.Fields[field.Index()], value)
+			return
 		}
+		field := m.Type.Fields[described.Index()]
+		if field.exportedSlice != nil {
+			value = reflect.ValueOf(m.Pointer()).Elem().FieldByIndex(field.exportedSlice)
+		}
+		visit(field, value)
 	})
 }
 
@@ -143,16 +149,24 @@ func (m Message) Unpack() (Message, error) {
 	return Reflect(results[0].Interface()), nil
 }
 
-// Items returns the items of the value of a repeated field.
-func (f *Field) Items(list any) []any {
-	items := make([]any, list.(interface{ Len() int }).Len())
-	if len(items) > 0 {
-		o := f.ofContainer.objectOf(list)
-		for i := range items {
-			items[i] = unwrap(call(o.get, o.value, reflect.ValueOf(i)))
+// Items yields the items of the value of a repeated field.
+func (f *Field) Items(list any) iter.Seq[reflect.Value] {
+	return func(yield func(reflect.Value) bool) {
+		length := list.(interface{ Len() int }).Len()
+		slice, isSlice := list.(reflect.Value)
+		for i := range length {
+			var item reflect.Value
+			if isSlice {
+				item = slice.Index(i)
+			} else {
+				o := f.ofContainer.objectOf(list)
+				item = reflect.ValueOf(unwrap(call(o.get, o.value, reflect.ValueOf(i))))
+			}
+			if !yield(item) {
+				return
+			}
 		}
 	}
-	return items
 }
 
 // Entry is an entry of a map field. Its key is a string, a bool or an integer.

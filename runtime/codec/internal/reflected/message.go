@@ -88,7 +88,7 @@ func (w *Writer) writeField(out Output, field fieldValue, kept Kept) {
 	switch {
 	case field.IsList:
 		out.BeginList()
-		for _, item := range field.Items(field.value) {
+		for item := range field.Items(field.value) {
 			w.writeSingular(out, field.Field, item, kept)
 		}
 		out.EndList()
@@ -98,11 +98,11 @@ func (w *Writer) writeField(out Output, field fieldValue, kept Kept) {
 		out.BeginObject()
 		for _, entry := range entries {
 			out.Member(keyText(entry))
-			w.writeSingular(out, field.Field, entry.Value, kept)
+			w.writeSingular(out, field.Field, reflect.ValueOf(entry.Value), kept)
 		}
 		out.EndObject()
 	default:
-		w.writeSingular(out, field.Field, field.value, kept)
+		w.writeSingular(out, field.Field, reflect.ValueOf(field.value), kept)
 	}
 }
 
@@ -125,10 +125,10 @@ func compareKeys(a, b protoapi.Entry) int {
 }
 
 // writeSingular writes the value of a field, or one item of its list or map.
-func (w *Writer) writeSingular(out Output, field *protoapi.Field, value any, kept Kept) {
-	switch v := reflect.ValueOf(value); {
+func (w *Writer) writeSingular(out Output, field *protoapi.Field, v reflect.Value, kept Kept) {
+	switch {
 	case field.HoldsMessages:
-		w.writeMessage(out, field.Message(value), kept)
+		w.writeMessage(out, field.Message(v.Interface()), kept)
 	case field.IsNull:
 		out.Null()
 	case field.EnumNames != nil && field.EnumNames[v.Int()] != "":
