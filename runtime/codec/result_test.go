@@ -191,7 +191,8 @@ func TestResultsThatDepartFromEncodingJSON(t *testing.T) {
 		`{"event":{"type":"custom","a":1}}`: {
 			Event: fixture.Custom{JSON: `{ "a": 1 }`},
 		},
-		`{"event":{"type":"custom"}}`: {Event: fixture.Custom{JSON: `{}`}},
+		`{"event":{"type":"custom","value":1}}`: {Event: fixture.Custom{JSON: `1`}},
+		`{"event":{"type":"custom"}}`:           {Event: fixture.Custom{JSON: `{}`}},
 		`{"event":{"a":1,"type":"own"}}`: {
 			Event: fixture.Custom{JSON: `{"a":1,"type":"own"}`},
 		},
@@ -282,7 +283,6 @@ func TestResultsThatAreNotJSON(t *testing.T) {
 		{"distant year", "report", fixture.Report{When: time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)}, "year"},
 		{"broken raw value", "report", fixture.Report{Raw: json.RawMessage("{")}, "unexpected end"},
 		{"marshaler's error", "departures", fixture.Departures{Event: fixture.Custom{}}, "nothing to write"},
-		{"variant that is no object", "departures", fixture.Departures{Event: fixture.Custom{JSON: "1"}}, "object"},
 		{"stray variant", "departures", fixture.Departures{Shapes: []fixture.Shape{stray{}}}, "none of its variants"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
