@@ -33,12 +33,13 @@ func main() {
 	}
 }
 
-// script makes the calls that a model might, one mistake included.
+// script makes the calls that a model might, with one mistake and one id that is the second user's.
 func script() runtime.Model {
 	return tooltest.Script(
 		tooltest.Call("get_account", `{}`),
 		tooltest.Call("create_order", `{"product":"mug","quantity":0}`),
 		tooltest.Call("create_order", `{"product":"mug","quantity":2,"note":"Blue, please."}`),
+		tooltest.Call("get_order", `{"id":2}`),
 		tooltest.Call("list_orders", `{}`).AndCall("estimate_delivery", `{"country":"CZ","speed":"SPEED_EXPRESS"}`),
 		tooltest.Say("Two mugs are ordered. By express they would arrive tomorrow, for 19.00."),
 	)
@@ -66,7 +67,8 @@ func run(ctx context.Context, model runtime.Model, out io.Writer) error {
 	}
 	defer func() { _ = conn.Close() }()
 
-	tools := assistant.NewTools(db.New(database), shipping.NewShippingClient(conn))
+	queries := db.New(database)
+	tools := assistant.NewTools(assistant.Access{Queries: queries}, queries, shipping.NewShippingClient(conn))
 	loop := runtime.Loop{Model: model, Tools: tools.WithMiddleware(showCalls(out))}
 	conversation, err := loop.Run(ctx, runtime.User("Order two blue mugs. How soon can they be in Prague?"))
 	if err != nil {

@@ -26,10 +26,10 @@ func once(tool, arguments string) runtime.Model {
 
 func TestScript(t *testing.T) {
 	out := transcript(auth.WithUser(t.Context(), 1), t, script())
-	assert.Contains(t, out, `{"id":1,"email":"first@example.com"}`)
+	assert.Contains(t, out, `{"email":"first@example.com"}`)
 	assert.Contains(t, out, "quantity: must be")
-	assert.Contains(t, out, `[{"id":3,"product":"mug","quantity":2,"note":"Blue, please."},`+
-		`{"id":1,"product":"kettle","quantity":1,"note":null}]`)
+	assert.Contains(t, out, `{"id":3,"product":"mug","quantity":2,"note":"Blue, please."}`)
+	assert.Contains(t, out, `[{"id":3,"product":"mug"},{"id":1,"product":"kettle"}]`)
 	assert.Regexp(t, `\{"arrival":"\d{4}-\d\d-\d\dT\d\d:00:00Z","price_cents":1900\}`, out)
 }
 
@@ -46,9 +46,24 @@ func TestEachUserReachesOnlyTheirOwnRows(t *testing.T) {
 	assert.Contains(t, out, "did not run")
 }
 
+func TestAnotherUsersOrderIsRefused(t *testing.T) {
+	first := auth.WithUser(t.Context(), 1)
+	out := transcript(first, t, once("get_order", `{"id":1}`))
+	assert.Contains(t, out, `{"id":1,"product":"kettle","quantity":1,"note":null}`)
+
+	for name, out := range map[string]string{
+		"another user's":   transcript(first, t, once("get_order", `{"id":2}`)),
+		"no such order":    transcript(first, t, once("get_order", `{"id":99}`)),
+		"nobody is asking": transcript(t.Context(), t, once("get_order", `{"id":2}`)),
+	} {
+		assert.Contains(t, out, "id: is not one of the customer's orders", name)
+		assert.NotContains(t, out, "teapot", name)
+	}
+}
+
 func TestDefinitionsShowNeitherTheUserNorThePassword(t *testing.T) {
-	definitions := assistant.NewTools(nil, nil).Definitions()
-	require.Len(t, definitions, 4)
+	definitions := assistant.NewTools(assistant.Access{}, nil, nil).Definitions()
+	require.Len(t, definitions, 5)
 	for _, tool := range definitions {
 		assert.NotRegexp(t, "user_id|password", string(tool.Parameters)+string(tool.Output), tool.Name)
 	}

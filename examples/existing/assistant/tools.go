@@ -1,4 +1,4 @@
-// Package assistant offers the shop's existing code to a model, with comments alone.
+// Package assistant offers the shop's existing code to a model.
 package assistant
 
 import (
@@ -13,11 +13,18 @@ import (
 //
 //toolgen:use db.Queries.GetUser name=get_account readonly
 //toolgen:param id from=auth.UserID
+//toolgen:result keep=email
 
-//toolgen:field db.User.PasswordHash skip
+//toolgen:type db.Order keep=id,product,quantity,note
 
 //toolgen:use db.Queries.ListOrders readonly
 //toolgen:param userID from=auth.UserID
+//toolgen:result keep=id,product
+
+// Returns one of the customer's orders, with its quantity and note.
+//
+//toolgen:use db.Queries.GetOrder readonly
+//toolgen:param id check=Access.OwnsOrder description="The order's id, from list_orders."
 
 // Orders a product for the customer, and returns the new order.
 //

@@ -4,6 +4,7 @@ package assistant
 
 import (
 	"context"
+	"math"
 
 	"github.com/toolgen/toolgen/examples/existing/auth"
 	"github.com/toolgen/toolgen/examples/existing/db"
@@ -18,7 +19,7 @@ import (
 const _ = codec.IsAtLeastVersion3
 
 // NewTools returns the package's tools.
-func NewTools(queries *db.Queries, shippingClient shipping.ShippingClient) *runtime.Toolset {
+func NewTools(access Access, queries *db.Queries, shippingClient shipping.ShippingClient) *runtime.Toolset {
 	return codec.NewToolset(
 		func(d *codec.Decoder, name string) runtime.Binding {
 			switch name {
@@ -32,6 +33,12 @@ func NewTools(queries *db.Queries, shippingClient shipping.ShippingClient) *runt
 					Fill:     fillListOrdersArgs,
 					Identify: identifyByUserID,
 				})
+			case ToolGetOrder:
+				return codec.WithHost(codec.BindMethod(d, queries, decodeGetOrderArgs, runGetOrder), codec.Host[GetOrderArgs]{
+					Check: func(f codec.Filler, v *GetOrderArgs) {
+						vouchForGetOrderArgs(f, access, v)
+					},
+				})
 			case ToolCreateOrder:
 				return codec.WithHost(codec.BindMethod(d, queries, decodeCreateOrderParams, runCreateOrder), codec.Host[db.CreateOrderParams]{
 					Fill:     fillCreateOrderParams,
@@ -44,6 +51,7 @@ func NewTools(queries *db.Queries, shippingClient shipping.ShippingClient) *runt
 		},
 		getAccountTool,
 		listOrdersTool,
+		getOrderTool,
 		createOrderTool,
 		estimateDeliveryTool,
 	)
@@ -58,9 +66,8 @@ var getAccountTool = runtime.Definition{
 	ReadOnly:    true,
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 	Output: codec.Schema(`{"type": "object", "properties": {
-		"id": {"type": "integer"},
 		"email": {"type": "string"}
-	}, "required": ["id", "email"]}`),
+	}, "required": ["email"]}`),
 }
 
 // GetAccountArgs holds the arguments of [db.Queries.GetUser].
@@ -72,7 +79,7 @@ func runGetAccount(ctx context.Context, e *codec.Encoder, queries *db.Queries, a
 	result, err := queries.GetUser(ctx, args.ID)
 	if err == nil {
 		codec.Returned(e, result)
-		encodeUser(e, &result)
+		encodeUserWithEmail(e, &result)
 	}
 	return err
 }
@@ -90,9 +97,8 @@ func identifyByID(f codec.Filler) {
 	codec.FromIfOK(f.Field("ID"), "auth.UserID", auth.UserID)
 }
 
-func encodeUser(e *codec.Encoder, v *db.User) {
+func encodeUserWithEmail(e *codec.Encoder, v *db.User) {
 	e.BeginObject()
-	e.Key("id").Int(v.ID)
 	e.Key("email").String(v.Email)
 	e.EndObject()
 }
@@ -107,10 +113,8 @@ var listOrdersTool = runtime.Definition{
 	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
 	Output: codec.Schema(`{"type": "array", "items": {"type": "object", "description": "A purchase of one product.", "properties": {
 		"id": {"type": "integer"},
-		"product": {"type": "string"},
-		"quantity": {"type": "integer"},
-		"note": {"anyOf": [{"type": "string"}, {"type": "null"}]}
-	}, "required": ["id", "product", "quantity", "note"]}}`),
+		"product": {"type": "string"}
+	}, "required": ["id", "product"]}}`),
 }
 
 // ListOrdersArgs holds the arguments of [db.Queries.ListOrders].
@@ -123,7 +127,7 @@ func runListOrders(ctx context.Context, e *codec.Encoder, queries *db.Queries, a
 	if err == nil {
 		codec.Returned(e, result)
 		for item := range codec.Items(e, result) {
-			encodeOrder(e, item)
+			encodeOrderWithIDAndProduct(e, item)
 		}
 	}
 	return err
@@ -140,6 +144,64 @@ func fillListOrdersArgs(f codec.Filler, v *ListOrdersArgs) {
 // identifyByUserID names the values that must be the same when a paused call resumes.
 func identifyByUserID(f codec.Filler) {
 	codec.FromIfOK(f.Field("UserID"), "auth.UserID", auth.UserID)
+}
+
+func encodeOrderWithIDAndProduct(e *codec.Encoder, v *db.Order) {
+	e.BeginObject()
+	e.Key("id").Int(v.ID)
+	e.Key("product").String(v.Product)
+	e.EndObject()
+}
+
+// ToolGetOrder is the name of the tool that calls [db.Queries.GetOrder].
+const ToolGetOrder = "get_order"
+
+var getOrderTool = runtime.Definition{
+	Name:        ToolGetOrder,
+	Description: "Returns one of the customer's orders, with its quantity and note.",
+	ReadOnly:    true,
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"id": {"type": "integer", "description": "The order's id, from list_orders."}
+	}, "required": ["id"], "additionalProperties": false}`),
+	Output: orderSchema,
+}
+
+var orderSchema = codec.Schema(`{"type": "object", "properties": {
+	"id": {"type": "integer"},
+	"product": {"type": "string"},
+	"quantity": {"type": "integer"},
+	"note": {"anyOf": [{"type": "string"}, {"type": "null"}]}
+}, "required": ["id", "product", "quantity", "note"]}`)
+
+// GetOrderArgs holds the arguments of [db.Queries.GetOrder].
+type GetOrderArgs struct {
+	ID int64 `json:"id"`
+}
+
+func runGetOrder(ctx context.Context, e *codec.Encoder, queries *db.Queries, args *GetOrderArgs) error {
+	result, err := queries.GetOrder(ctx, args.ID)
+	if err == nil {
+		codec.Returned(e, result)
+		encodeOrder(e, &result)
+	}
+	return err
+}
+
+var getOrderArgsFields = codec.NewFields([]codec.Field{
+	{Name: "id", Required: true},
+})
+
+func decodeGetOrderArgs(d *codec.Decoder, v *GetOrderArgs) {
+	for obj := d.Object(getOrderArgsFields); obj.Next(); {
+		switch obj.Name {
+		case "id":
+			v.ID = d.Int(math.MinInt64, math.MaxInt64)
+		}
+	}
+}
+
+func vouchForGetOrderArgs(f codec.Filler, access Access, v *GetOrderArgs) {
+	codec.Vouch(f.Field("id"), access.OwnsOrder, v.ID)
 }
 
 func encodeOrder(e *codec.Encoder, v *db.Order) {
@@ -166,12 +228,7 @@ var createOrderTool = runtime.Definition{
 		"quantity": {"type": "integer", "exclusiveMinimum": 0, "maximum": 10},
 		"note": {"anyOf": [{"type": "string", "maxLength": 200}, {"type": "null"}]}
 	}, "required": ["product", "quantity"], "additionalProperties": false}`),
-	Output: codec.Schema(`{"type": "object", "properties": {
-		"id": {"type": "integer"},
-		"product": {"type": "string"},
-		"quantity": {"type": "integer"},
-		"note": {"anyOf": [{"type": "string"}, {"type": "null"}]}
-	}, "required": ["id", "product", "quantity", "note"]}`),
+	Output: orderSchema,
 }
 
 func runCreateOrder(ctx context.Context, e *codec.Encoder, queries *db.Queries, args *db.CreateOrderParams) error {

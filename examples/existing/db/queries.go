@@ -15,6 +15,7 @@ type User struct {
 // Order is a purchase of one product.
 type Order struct {
 	ID       int64          `json:"id"`
+	UserID   int64          `json:"user_id"`
 	Product  string         `json:"product"`
 	Quantity int64          `json:"quantity"`
 	Note     sql.NullString `json:"note"`
@@ -29,7 +30,7 @@ func (q *Queries) GetUser(ctx context.Context, id int64) (User, error) {
 	return u, err
 }
 
-const listOrders = `SELECT id, product, quantity, note FROM orders WHERE user_id = ? ORDER BY id DESC`
+const listOrders = `SELECT id, user_id, product, quantity, note FROM orders WHERE user_id = ? ORDER BY id DESC`
 
 // ListOrders returns the user's orders, newest first.
 func (q *Queries) ListOrders(ctx context.Context, userID int64) ([]Order, error) {
@@ -41,7 +42,7 @@ func (q *Queries) ListOrders(ctx context.Context, userID int64) ([]Order, error)
 	var orders []Order
 	for rows.Next() {
 		var o Order
-		if err := rows.Scan(&o.ID, &o.Product, &o.Quantity, &o.Note); err != nil {
+		if err := rows.Scan(&o.ID, &o.UserID, &o.Product, &o.Quantity, &o.Note); err != nil {
 			return nil, err
 		}
 		orders = append(orders, o)
@@ -49,8 +50,17 @@ func (q *Queries) ListOrders(ctx context.Context, userID int64) ([]Order, error)
 	return orders, rows.Err()
 }
 
+const getOrder = `SELECT id, user_id, product, quantity, note FROM orders WHERE id = ?`
+
+// GetOrder returns one order, whoever placed it.
+func (q *Queries) GetOrder(ctx context.Context, id int64) (Order, error) {
+	var o Order
+	err := q.db.QueryRowContext(ctx, getOrder, id).Scan(&o.ID, &o.UserID, &o.Product, &o.Quantity, &o.Note)
+	return o, err
+}
+
 const createOrder = `INSERT INTO orders (user_id, product, quantity, note) VALUES (?, ?, ?, ?)
-RETURNING id, product, quantity, note`
+RETURNING id, user_id, product, quantity, note`
 
 // CreateOrderParams is a new order, with the rules that the shop's web handlers check.
 type CreateOrderParams struct {
@@ -64,6 +74,6 @@ type CreateOrderParams struct {
 func (q *Queries) CreateOrder(ctx context.Context, arg CreateOrderParams) (Order, error) {
 	var o Order
 	row := q.db.QueryRowContext(ctx, createOrder, arg.UserID, arg.Product, arg.Quantity, arg.Note)
-	err := row.Scan(&o.ID, &o.Product, &o.Quantity, &o.Note)
+	err := row.Scan(&o.ID, &o.UserID, &o.Product, &o.Quantity, &o.Note)
 	return o, err
 }
