@@ -8,8 +8,13 @@ import (
 
 // This file decides among the fields of a struct that have one name.
 
+// contests reports whether two fields whose own names are the same still want that name.
+func (m member) contests(other member) bool {
+	return m.Renamed == "" && other.Renamed == "" && !m.IsSame(other.Member)
+}
+
 // getsName goes as encoding/json does: m must be the least deeply embedded field of its name or, at one depth, the only
-// one that a tag names.
+// one that a tag names. People redact a field by shadowing it, so name= does not bring a shadowed field back.
 func (w results) getsName(m *member, sameName []member) bool {
 	rank := func(m member) int {
 		if m.json.Name != "" {
@@ -17,10 +22,12 @@ func (w results) getsName(m *member, sameName []member) bool {
 		}
 		return 2*len(m.Path) + 1
 	}
-	if slices.ContainsFunc(sameName, func(other member) bool { return rank(other) < rank(*m) }) {
+	if slices.ContainsFunc(sameName, func(other member) bool {
+		return len(other.Path) < len(m.Path) || m.contests(other) && rank(other) < rank(*m)
+	}) {
 		return false
 	}
-	ties := func(other member) bool { return rank(other) == rank(*m) && !m.IsSame(other.Member) }
+	ties := func(other member) bool { return m.contests(other) && rank(other) == rank(*m) }
 	if slices.ContainsFunc(sameName, ties) {
 		w.Warnf(m.site.Pos, "two fields at one depth are named %q, so both are left out, as encoding/json does; rename one",
 			m.name())
@@ -35,9 +42,10 @@ func (w results) getsName(m *member, sameName []member) bool {
 func (arguments) getsName(m *member, sameName []member) bool {
 	for _, other := range sameName {
 		switch isSet := other.hiddenBy == "" || strings.HasPrefix(other.hiddenBy, "from="); {
+		case !m.contests(other):
 		case len(other.Path) < len(m.Path):
 			return false
-		case len(other.Path) == len(m.Path) && isSet && !m.IsSame(other.Member):
+		case len(other.Path) == len(m.Path) && isSet:
 			m.rivals = append(m.rivals, other)
 		}
 	}
@@ -50,9 +58,8 @@ func (w arguments) checkNoClash(m member, kept []member, u Site) bool {
 	rivals := slices.DeleteFunc(slices.Clone(m.rivals), func(rival member) bool {
 		return rival.hiddenBy == "" && !slices.ContainsFunc(kept, func(k member) bool { return k.IsSame(rival.Member) })
 	})
-	// A clash that name= causes has a message of its own.
-	isReported := m.annotations.Has("name") || slices.ContainsFunc(rivals, func(rival member) bool {
-		return rival.hiddenBy == "" && (slices.Compare(rival.Index, m.Index) < 0 || rival.annotations.Has("name"))
+	isReported := slices.ContainsFunc(rivals, func(rival member) bool {
+		return rival.hiddenBy == "" && slices.Compare(rival.Index, m.Index) < 0
 	})
 	if len(rivals) > 0 && !isReported {
 		w.errorIn(w.enter(u, "."+m.goPath(), m.Field().Var),
@@ -60,6 +67,22 @@ func (w arguments) checkNoClash(m member, kept []member, u Site) bool {
 			"rename one, or mark one skip")
 	}
 	return len(rivals) == 0
+}
+
+// checkRenamed reports a name= that gives one of the visible fields the name of another.
+func (r *Resolver) checkRenamed(visible []member) {
+	for _, m := range visible {
+		name, isRenamed := m.annotations.Find("name")
+		if !isRenamed {
+			continue
+		}
+		for _, other := range visible {
+			if other.name() == m.name() && !m.IsSame(other.Member) {
+				r.Errorf(name.Pos, "name=%s is also the name of the field %s; choose another, or mark %[2]s skip",
+					name.Value, other.goPath())
+			}
+		}
+	}
 }
 
 // goPath returns the Go names that lead to m, such as Paging.Page.

@@ -26,7 +26,11 @@ type member struct {
 	keep        *selection // What that keep= names inside it, if anything.
 }
 
-func (m member) name() string { return cmp.Or(m.json.Name, m.Field().Name()) }
+// name returns the name that the model sees.
+func (m member) name() string { return cmp.Or(m.Renamed, m.ownName()) }
+
+// ownName returns the name that m has without name=.
+func (m member) ownName() string { return cmp.Or(m.json.Name, m.Field().Name()) }
 
 // members returns the fields that encoding/json sees in a struct, in its order,
 // and the embedded structs that they come through, innermost first. It also returns
@@ -46,12 +50,13 @@ func (w *Walker) members(fields *types.Struct, u Site) (visible, embedded []memb
 			}
 			pointee, _ := gotype.Deref(m.Field().Type())
 			inner, isStruct := pointee.Underlying().(*types.Struct)
-			hasOption := m.Field().HasEmbedOption() && m.json.Name == ""
+			isNamed := m.json.Name != "" || m.Renamed != ""
+			hasOption := m.Field().HasEmbedOption() && !isNamed
 			if hasOption && !isStruct && m.hiddenBy == "" {
 				w.errorIn(w.enter(u, "."+m.Field().Name(), m.Field().Var), "the json option embed is supported only on a struct",
 					"give the field a JSON name in place of embed, or mark it skip")
 			}
-			if !m.Field().Embedded() && !hasOption || !isStruct || m.json.Name != "" {
+			if !m.Field().Embedded() && !hasOption || !isStruct || isNamed {
 				all = append(all, m)
 			} else if depths.add(inner, len(m.Path)) {
 				collect(inner, m)
@@ -63,29 +68,19 @@ func (w *Walker) members(fields *types.Struct, u Site) (visible, embedded []memb
 	collect(fields, member{Member: rules.Member{Skipped: u.skipped}})
 	byName := map[string][]member{}
 	for _, m := range all {
-		byName[m.name()] = append(byName[m.name()], m)
+		byName[m.ownName()] = append(byName[m.ownName()], m)
 	}
 	for _, m := range all {
-		w.checkRenamed(m, byName[m.name()])
 		switch {
-		case !w.direction.getsName(&m, byName[m.name()]):
+		case !w.direction.getsName(&m, byName[m.ownName()]):
 		case m.hiddenBy == "":
 			visible = append(visible, m)
 		default:
 			hidden = append(hidden, model.HiddenField{Name: m.name(), Reason: m.hiddenBy})
 		}
 	}
+	w.checkRenamed(visible)
 	return visible, slices.DeleteFunc(embedded, func(m member) bool { return m.hiddenBy != "" }), hidden
-}
-
-// checkRenamed reports a name= that gives m the name of another field.
-func (r *Resolver) checkRenamed(m member, sameName []member) {
-	name, isRenamed := m.annotations.Find("name")
-	for _, other := range sameName {
-		if isRenamed && m.hiddenBy == "" && other.hiddenBy == "" && other.Field().Var != m.Field().Var {
-			r.Errorf(name.Pos, "name=%s is also the name of the field %s; choose another", name.Value, other.Field().Name())
-		}
-	}
 }
 
 // embeddingDepths has the depths at which each struct has been found embedded.
@@ -130,7 +125,7 @@ func (w *Walker) member(fields *types.Struct, i int, outer member) (member, bool
 	}
 	m.annotations = w.fieldAnnotations(m.Field())
 	if name, ok := m.annotations.Find("name"); ok {
-		m.json.Name, m.Renamed = name.Value, name.Value
+		m.Renamed = name.Value
 	}
 	m.hiddenBy = cmp.Or(w.hiding.reason(m.annotations), outer.hiddenBy)
 	w.direction.finishMember(&m)

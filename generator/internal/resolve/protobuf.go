@@ -66,8 +66,8 @@ func (w *Walker) resolveNamedInMessage(t *types.Named, u Site) *model.Type {
 func (r *Resolver) checkFitsMessage(a annotation.List) bool {
 	fits := true
 	for _, s := range a {
-		if s.Key == "as" || s.Key == "name" {
-			r.Errorf(s.Pos, "%s= has no effect inside a protobuf message, whose JSON is fixed; remove it, or use skip", s.Key)
+		if keyword, isRefused := map[string]string{"as": "as=", "name": "name=", "text": "text"}[s.Key]; isRefused {
+			r.Errorf(s.Pos, "%s has no effect inside a protobuf message, whose JSON is fixed; remove it, or use skip", keyword)
 			fits = false
 		}
 	}
