@@ -11,29 +11,30 @@ import (
 type Reply struct {
 	Status int
 	Body   []byte
-	// These say that the tool leaves out fields of the values of a success, or of a failure. A body in JSON or XML
-	// could hold such a field, so the model does not get it.
+	// These say that the tool leaves out fields of the values of a success, or of a failure. A body in any format could
+	// hold such a field, so the model does not get it.
 	HidesValue, HidesError bool
 }
 
-// Reply makes the body of a 2xx reply the result, or OK if it has none. For any other status it returns an error
-// with that status and the body.
+// Reply makes the body of a 2xx reply the result, or OK if it has none. For any other status it returns an error with
+// that status and the body. If e has written the value of that failure, the value takes the place of the body.
 func (e *Encoder) Reply(reply Reply) error {
-	if reply.Status/100 != 2 {
-		return fmt.Errorf("HTTP status %d: %s", reply.Status, cmp.Or(reply.text(reply.HidesError), "(no body)"))
+	if reply.Status/100 == 2 {
+		e.Text(cmp.Or(reply.text(reply.HidesValue), "OK"))
+		return nil
 	}
-	e.Text(cmp.Or(reply.text(reply.HidesValue), "OK"))
-	return nil
+	value := string(bytes.TrimSuffix(e.buffer, []byte(",")))
+	return fmt.Errorf("HTTP status %d: %s", reply.Status, cmp.Or(value, reply.text(reply.HidesError), "(no body)"))
 }
 
 // text returns as much of the body as the model may read.
 func (r Reply) text(hidesFields bool) string {
-	switch content := bytes.TrimSpace(bytes.TrimPrefix(r.Body, []byte("\ufeff"))); {
-	case len(content) == 0:
+	switch {
+	case len(bytes.TrimSpace(r.Body)) == 0:
 		return ""
-	case !utf8.Valid(content):
+	case !utf8.Valid(r.Body):
 		return fmt.Sprintf("(a body of %d bytes that is not text)", len(r.Body))
-	case hidesFields && bytes.ContainsAny(content[:1], "{[<"):
+	case hidesFields:
 		return fmt.Sprintf("(a body of %d bytes that is not shown, since its form is not the declared one)", len(r.Body))
 	}
 	return string(r.Body)

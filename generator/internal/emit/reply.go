@@ -1,19 +1,29 @@
 package emit
 
-import "github.com/dave/jennifer/jen"
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolgen/toolgen/generator/internal/model"
+)
 
 // reply returns the statements that write the value of a REST client's response, or else deal with its status and its
 // body. Each path returns.
 func (e *emitter) reply(t *tool) []jen.Code {
-	var code []jen.Code
 	response := place{code: e.id("result")}
-	for _, field := range t.Result.Fields {
+	redirects := e.qualified(model.CodecPath+"/redirect", "redirect", "Check").Call(response.field("HTTPResponse").value())
+	code := []jen.Code{
+		jen.If(e.id("err").Op(":=").Add(redirects), e.id("err").Op("!=").Nil()).Block(jen.Return(e.id("err"))),
+	}
+	for i, field := range t.Result.Fields {
 		at := response.field(field.Selector[0].Name)
 		isSet := at.value().Op("!=").Nil()
 		if field.Type.NotNil() != field.Type {
 			at = at.pointee(field.Type.Go)
 		}
-		write := append(e.encode(field.Type.NotNil(), at, e.id("e")), jen.Return(jen.Nil()))
+		write := e.encode(field.Type.NotNil(), at, e.id("e"))
+		if i < t.Reply.Successes {
+			write = append(write, jen.Return(jen.Nil()))
+		}
 		code = append(code, jen.If(isSet).Block(write...))
 	}
 	fields := []jen.Code{

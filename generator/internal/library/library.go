@@ -41,6 +41,7 @@ var families = []Family{
 	{matches: isDatabaseNull, Argument: nullArgument, Result: nullResult, HasOwnForm: true},
 	{matches: byType(isOtherPgx), Argument: refusePgx, Result: otherPgxResult, HasOwnForm: true},
 	{matches: byType(isOpenAPIEmail), Argument: emailArgument, Result: emailResult},
+	{matches: byType(isOpenAPINullable), Argument: nullableArgument, Result: nullableResult},
 }
 
 // Find returns the family of t, or nil.

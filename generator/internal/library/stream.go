@@ -3,6 +3,7 @@ package library
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/gotype"
 )
@@ -52,6 +53,9 @@ func readsPiece(method *types.Func) bool {
 	reportsEnd := gotype.IsError(last) || types.Identical(last, types.Typ[types.Bool])
 	switch method.Name() {
 	case "Read":
+		if own, _ := gotype.Deref(signature.Recv().Type()); strings.HasSuffix(gotype.QualifiedName(own), "Reader") {
+			return reportsEnd // It reads a record, as a csv.Reader does.
+		}
 		return len(params) == 1 && results.Len() == 2 && types.Identical(first, types.Typ[types.Int]) && reportsEnd
 	case "Recv", "RecvMsg", "Receive", "CloseAndReceive":
 		return reportsEnd && (len(params) == 0 || len(params) == 1 && types.IsInterface(params[0].Type()))

@@ -84,9 +84,14 @@ type Iterator struct {
 	Limit        int // The most items that the model gets.
 }
 
-// Reply says whether the tool leaves out fields of the values in an HTTP reply: those of a success, and those of
-// a failure. The reply's body could show such a field.
-type Reply struct{ HidesValue, HidesError bool }
+// Reply describes the HTTP reply of a generated REST client.
+type Reply struct {
+	// Successes counts the first fields of the tool's Result, which are the values of a success. Any others are those of
+	// a failure, which generated code writes in place of the body if HidesError is set.
+	Successes int
+	// These say that the tool leaves out fields of the values of a success, or of a failure. The body could show them.
+	HidesValue, HidesError bool
+}
 
 // Dropped stands for the name of a result that the model does not get.
 const Dropped = "-"
@@ -143,7 +148,7 @@ const (
 	PlainText          // A string, as it is.
 	Dynamic            // An empty interface or media; the value decides.
 	MCPContent         // The content of an MCP library's CallToolResult.
-	HTTPReply          // The response of a generated REST client. Result has a field for each value of a success.
+	HTTPReply          // The response of a generated REST client. Result has a field for each value in it.
 )
 
 // Diagnostic is a mistake in the user's code.

@@ -5,6 +5,7 @@ package parse
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
 	"maps"
 	"slices"
 
@@ -18,8 +19,9 @@ import (
 // parser reads one package's tools.
 type parser struct {
 	*scope.Scope
-	resolver  *resolve.Resolver
-	functions map[functionKey]annotation.Function // Of the packages that //toolgen:use names.
+	resolver   *resolve.Resolver
+	signatures []*types.Signature                  // Of the tools so far.
+	functions  map[functionKey]annotation.Function // Of the packages that //toolgen:use names.
 }
 
 // Package returns the tools of pkg. The model is fit for use only if every
@@ -40,10 +42,11 @@ func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.
 		result.Tools = append(result.Tools, p.toolsOf(file)...)
 		result.Answers = append(result.Answers, p.answersOf(file)...)
 	}
-	if len(result.ToolsAndAnswers()) == 0 && !result.HasOtherTools && len(p.Diagnostics) == 0 {
-		p.reportIdleOverrides(source.Files)
-	}
 	p.resolver.Finish(result)
+	// After a mistake, a tool may not have been followed to its end.
+	if !result.HasOtherTools && !slices.ContainsFunc(p.Diagnostics, func(d model.Diagnostic) bool { return !d.Warning }) {
+		p.resolver.ReportUnreached(result, comments, p.signatures)
+	}
 	result.Constraint = p.BuildConstraint()
 	others := p.OtherBuildsOf(pkg).All
 	result.Declared, result.Imported = scope.TopLevelNames(result.Name, others), importedNames(source, others)

@@ -32,19 +32,29 @@ func (p *parser) replyResult(tool *model.Tool, source toolSource, response *type
 		}
 	}
 	annotations, object := p.resultAnnotations(tool, source, names), new(model.Object)
-	for _, value := range successes {
-		chosen := annotations[kindOf(value)]
-		at := u.Into("."+value.Name()).Choosing(chosen, tool.Name)
+	// A failure's value that has the type of a success, as a conflict's may, has the keywords of that success.
+	keywordsOf := func(value gotype.Field) annotation.List {
+		if kind := kindOf(value); kind >= 0 {
+			return annotations[kind]
+		}
+		return nil
+	}
+	losesFields := func(value gotype.Field) bool {
+		return keywordsOf(value).Has("keep") || p.resolver.Results.LeavesOutField(value.Type())
+	}
+	values := successes
+	tool.Reply = model.Reply{Successes: len(successes), HidesError: slices.ContainsFunc(others, losesFields)}
+	if tool.Reply.HidesError {
+		values = slices.Concat(successes, others)
+	}
+	// Failures count too, since the value for OpenAPI's default may be that of a success.
+	tool.Reply.HidesValue = slices.ContainsFunc(values, losesFields)
+	for _, value := range values {
+		at := u.Into("."+value.Name()).Choosing(keywordsOf(value), tool.Name)
 		at.Name = value.Name()
 		field := p.resolver.Results.Field(value.Type(), nil, "", at, annotation.JSONTag{OmitZero: true})
 		field.Selector = model.Selector{{Name: value.Name()}}
 		object.Fields = append(object.Fields, field)
-		tool.Reply.HidesValue = tool.Reply.HidesValue || chosen.Has("keep") || p.resolver.Results.LeavesOutField(value.Type())
 	}
-	tool.Reply.HidesError = slices.ContainsFunc(others, func(value gotype.Field) bool {
-		return p.resolver.Results.LeavesOutField(value.Type())
-	})
-	// The value for OpenAPI's default may be that of a success.
-	tool.Reply.HidesValue = tool.Reply.HidesValue || tool.Reply.HidesError
 	tool.Returns, tool.Result = model.HTTPReply, &model.Type{Kind: model.Struct, Go: response.Type(), Object: object}
 }

@@ -91,6 +91,7 @@ func (p *parser) tool(source toolSource) *model.Tool {
 			"write a doc comment that tells the model what it does and when to use it",
 			tool.GoName())
 	}
+	p.signatures = append(p.signatures, signature)
 	p.resolver.StartTool()
 	p.parameters(tool, source)
 	p.results(tool, source, given["results"])

@@ -1,24 +1,10 @@
 package parse
 
 import (
-	"go/ast"
 	"go/token"
 
 	"github.com/toolgen/toolgen/generator/internal/annotation"
 )
-
-// reportIdleOverrides reports //toolgen:type and //toolgen:field in a package without tools.
-// Their author expects them to hold in the packages that import it, perhaps to hide a field.
-func (p *parser) reportIdleOverrides(files []*ast.File) {
-	for _, file := range files {
-		for _, d := range annotation.TopLevelDirectives(file) {
-			if d.Name == "type" || d.Name == "field" {
-				p.Errorf(d.Pos, "//toolgen:%s holds only for the tools of its own package, and %s has none; "+
-					"move it to the package that has the tools", d.Name, p.Pkg.Name())
-			}
-		}
-	}
-}
 
 // warnOfOtherTools reports the directives in files that this build leaves out, and
 // whether another build could have tools.

@@ -18,6 +18,9 @@ import (
 // and a Go name of several words is replaced by the name that the model knows.
 func Description(goName, wireName string, comments ...*ast.CommentGroup) string {
 	text := Text(comments...)
+	if placeholder.MatchString(text) {
+		return ""
+	}
 	if rest, ok := cutLeadIn(text, goName); ok {
 		return rest
 	}
@@ -26,6 +29,9 @@ func Description(goName, wireName string, comments ...*ast.CommentGroup) string 
 	}
 	return text
 }
+
+// placeholder matches the comment that oapi-codegen writes for a type that has no description.
+var placeholder = regexp.MustCompile(`^\w+ defines (model|parameters|body) for [\w.-]+( for \S+ ContentType)?\.$`)
 
 // cutName returns what follows name, if text starts with it as a whole word.
 func cutName(text, name string) (rest string, ok bool) {
@@ -59,6 +65,8 @@ func cutLeadIn(text, goName string) (string, bool) {
 	switch {
 	case !ok:
 		return "", false
+	case leadingArticle.MatchString(rest): // A sentence of its own follows the name, as generators write it.
+		return rest, true
 	case first == "is" || first == "are":
 		return asSentence(complement), complement != ""
 	case isOneWord(goName) || !strings.HasPrefix(text, goName):

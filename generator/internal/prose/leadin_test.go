@@ -23,6 +23,8 @@ func TestLeadInIsDropped(t *testing.T) {
 		{"Sort", "Sort is asc or desc.", "asc or desc."},
 		{"Target", "Target is iOS.", "iOS."},
 		{"Key", "Key is user_id unless given.", "user_id unless given."},
+		{"Limit", "Limit The most to return.", "The most to return."},
+		{"Pet", "Pet defines model for Pet.", ""},
 		{"Limit", "Limit: how many to return.", "How many to return."},
 		{"GetWeather", "GetWeather returns the weather.", "Returns the weather."},
 		{"GetWeather", "GetWeather - Returns the weather.", "Returns the weather."},

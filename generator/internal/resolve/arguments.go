@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolgen/toolgen/generator/internal/annotation"
 	"github.com/toolgen/toolgen/generator/internal/gotype"
+	"github.com/toolgen/toolgen/generator/internal/library"
 	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/generator/internal/rules"
 )
@@ -91,7 +92,10 @@ func (w arguments) object(t types.Type, fields *types.Struct, u Site) *model.Typ
 // argumentField resolves a visible member of the struct t, with the rules of its tags.
 func (w arguments) argumentField(object *model.Object, t types.Type, m member, u Site) *model.Field {
 	field := w.structField(t, m, u)
-	if w.options.RequiredByTag {
+	if library.IsAWSShape(t) {
+		mayBeAbsent := field.SaysOptional || field.Type.Unwrapped().Default != nil
+		field.Required = m.annotations.Has("required") || library.AWSRequires(m.site.Comments) && !mayBeAbsent
+	} else if w.options.RequiredByTag {
 		field.Required = field.Required && m.annotations.Has("required")
 	}
 	if m.Tag.Get("jsonschema_extras") != "" {

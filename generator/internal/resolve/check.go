@@ -79,6 +79,7 @@ func (r *Resolver) canPass(value, parameter types.Type) bool {
 
 // checkFunc resolves the function or the method that a check= names. It returns nil after a mistake.
 func (r *Resolver) checkFunc(s annotation.Setting) (*model.HostCheck, *types.Signature) {
+	r.reached[s.Pos] = true
 	obj, members, err := r.Pkg.Lookup(s.Value, s.Pos)
 	if err != nil {
 		r.Errorf(s.Pos, "check=%s matches nothing: %v", s.Value, err)

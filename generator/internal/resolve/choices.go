@@ -6,6 +6,7 @@ import (
 
 	"github.com/toolgen/toolgen/generator/internal/annotation"
 	"github.com/toolgen/toolgen/generator/internal/gotype"
+	"github.com/toolgen/toolgen/generator/internal/library"
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
@@ -162,7 +163,7 @@ func (r *Resolver) applyChoices(t *model.Type, u Site) bool {
 
 // partsWithKeep matches a type or a field with keep=. It follows unexported fields too, since a marshaler can.
 func (r *Resolver) partsWithKeep(t types.Type) []gotype.Part {
-	parts := gotype.Elements(t)
+	parts := append(gotype.Elements(t), library.OneOfVariants(t)...)
 	for _, field := range gotype.Fields(t) {
 		part := field.Part()
 		part.IsMatch = annotation.List(r.fieldSettings(field)).Has("keep")

@@ -29,7 +29,7 @@ func (r *Resolver) newHiding(keywords []string, verb string) hiding {
 		if named, ok := t.(*types.Named); ok && library.IsMessage(t) {
 			return r.messageParts(named, keywords)
 		}
-		parts := gotype.Elements(t)
+		parts := append(gotype.Elements(t), library.OneOfVariants(t)...)
 		for _, field := range gotype.Fields(t) {
 			part := field.Part()
 			if part.IsMatch = annotation.HasAnyOf(r.fieldSettings(field), keywords); !part.IsMatch || field.IsInJSON() {

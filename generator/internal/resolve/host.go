@@ -19,6 +19,7 @@ import (
 // HostFunc resolves the function of a from= that fills a value of type t. It returns
 // nil after a mistake.
 func (r *Resolver) HostFunc(from annotation.Setting, t types.Type) *model.HostFunc {
+	r.reached[from.Pos] = true
 	want := r.TypeString(t)
 	shapes := fmt.Sprintf("name a func(context.Context) that returns %s, (%[1]s, error) or (%[1]s, bool)", want)
 	obj, members, err := r.Pkg.Lookup(from.Value, from.Pos)

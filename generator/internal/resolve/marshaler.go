@@ -34,8 +34,8 @@ func (w arguments) resolveUnmarshaled(t types.Type, u Site) *model.Type {
 // needsAs reports a type that can be an argument only once as= says what its JSON is.
 func (w arguments) needsAs(t types.Type, u Site, problem string) *model.Type {
 	directive := "//toolgen:schema"
-	if named, ok := t.(*types.Named); ok && !w.IsUserCode(named.Obj()) {
-		// This remedy is better than the usual one for another module's type.
+	if named, ok := t.(*types.Named); ok && !w.IsUserCode(named.Obj()) && named.TypeArgs().Len() == 0 {
+		// This remedy is better than the usual one for another module's type, unless its instances differ.
 		directive, u.isForeign = "//toolgen:type "+named.Obj().Pkg().Name()+"."+named.Obj().Name(), false
 	}
 	return w.Unsupported(t, u, problem, "say which Go type its JSON has, as in "+directive+" as=string")
@@ -83,7 +83,7 @@ func (w results) resolveMarshaled(t types.Type, u Site) *model.Type {
 		return &model.Type{Kind: model.Text, Go: t}
 	case name != "":
 		return &model.Type{Kind: model.Raw, Go: t}
-	case named == nil || w.holdsUsersType(named):
+	case named == nil || w.holdsUsersType(named) || library.IsReply(t):
 		return nil
 	case (u.choices != choices{} || u.isInKept) && !types.IsInterface(t):
 		return nil
@@ -124,7 +124,8 @@ func (r *Resolver) unencodableParts(t types.Type) []gotype.Part {
 		}
 	}
 	for i, part := range parts {
-		parts[i].IsMatch = gotype.HasNoJSON(part.Type) && gotype.MarshalerOf(part.Type) == "" || library.IsStream(part.Type)
+		parts[i].IsMatch = gotype.HasNoJSON(part.Type) && gotype.MarshalerOf(part.Type) == "" ||
+			library.IsStream(part.Type) || library.IsReply(part.Type)
 		if part.Path == "[key]" {
 			parts[i].IsMatch = !gotype.IsResultKey(part.Type)
 		}

@@ -26,6 +26,9 @@ type overrides struct {
 	packages map[string]bool
 }
 
+const onReply = "keywords on %s have no effect, since the model gets only the value in a REST client's response; " +
+	"put them on that value's type, or write //toolgen:result"
+
 func (r *Resolver) readOverrides(comments []*ast.CommentGroup) {
 	r.overrides = overrides{map[string][]annotation.Setting{}, map[token.Pos][]annotation.Setting{}, map[string]bool{}}
 	for _, d := range annotation.Directives("type", comments...) {
@@ -59,6 +62,10 @@ func (r *Resolver) overrideType(t scope.Target, keywords []annotation.Setting) {
 		return
 	}
 	obj := t.Obj
+	if library.IsReply(obj.Type()) {
+		r.Errorf(t.Pos, onReply, t.Name)
+		return
+	}
 	// An alias that publishes a hidden type is the only name that the user has for it.
 	if named, ok := types.Unalias(obj.Type()).(*types.Named); ok && !r.CanRefer(named.Obj()) {
 		obj = named.Obj()
@@ -94,6 +101,10 @@ func (r *Resolver) overrideField(t scope.Target, keywords []annotation.Setting) 
 			return
 		}
 	}
+	if library.IsReply(holder) {
+		r.Errorf(t.Pos, onReply, t.Name)
+		return
+	}
 	pos := r.Program.Site(field).Pos
 	r.overrides.fields[pos] = append(r.overrides.fields[pos], keywords...)
 	r.overrides.packages[field.Pkg().Path()] = true
@@ -120,7 +131,7 @@ func suggestField(t types.Type, name string) string {
 
 // typeOverrides returns what //toolgen:type says of a type.
 func (r *Resolver) typeOverrides(obj types.Object) []annotation.Setting {
-	return r.overrides.types[gotype.DeclarationKey(obj)]
+	return r.reach(r.overrides.types[gotype.DeclarationKey(obj)], false)
 }
 
 // fieldOverrides returns what //toolgen:field says of a field.
@@ -128,7 +139,7 @@ func (r *Resolver) fieldOverrides(field *types.Var) []annotation.Setting {
 	if field.Pkg() == nil || !r.overrides.packages[field.Pkg().Path()] {
 		return nil
 	}
-	return r.overrides.fields[r.Program.Site(field).Pos]
+	return r.reach(r.overrides.fields[r.Program.Site(field).Pos], false)
 }
 
 // withTypeOverrides applies //toolgen:type to a type that toolgen knows by name, and

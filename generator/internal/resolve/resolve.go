@@ -23,9 +23,11 @@ type Resolver struct {
 
 	options   annotation.PackageOptions
 	overrides overrides
-	rules     *rules.Checker
-	searches  searches
-	messages  messageIndex
+	// reached has the positions of the keywords that a tool has reached.
+	reached  map[token.Pos]bool
+	rules    *rules.Checker
+	searches searches
+	messages messageIndex
 	// typeKeywords has the keywords of the declarations that have been read.
 	typeKeywords map[*types.TypeName]annotation.List
 	// deferred has the checks that need every type to be complete.
@@ -48,6 +50,7 @@ func New(s *scope.Scope, comments []*ast.CommentGroup) *Resolver {
 		Scope:           s,
 		options:         annotation.ReadPackageOptions(s.Log, comments),
 		typeKeywords:    map[*types.TypeName]annotation.List{},
+		reached:         map[token.Pos]bool{},
 		hostFuncs:       map[string]string{},
 		unknownEnums:    map[*model.Type]bool{},
 		reportedForeign: map[token.Pos]bool{},

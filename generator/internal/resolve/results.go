@@ -44,6 +44,10 @@ func (w results) object(t types.Type, fields *types.Struct, u Site) *model.Type 
 		}
 	}
 	visible, embedded, object := w.keptMembers(t, fields, u)
+	if library.IsReply(t) || slices.ContainsFunc(embedded, func(m member) bool { return library.IsReply(m.Field().Type()) }) {
+		return w.Unsupported(t, u, "has an HTTP reply's raw body, and its status would not fail the call",
+			"return the response alone, or the value inside it")
+	}
 	for _, m := range visible {
 		at := u
 		at.isInKept = u.isInKept || m.isKept || u.keep != nil

@@ -127,6 +127,9 @@ func (a *applier) apply(t *model.Type, rules []rule) Presence {
 	presence := presenceOf(rules, v.zeroKind())
 	acceptedZero := v.keywordsAcceptZero()
 	own, inside, dives := cut(rules, "dive")
+	if _, _, isUnique := cut(own, "unique"); isUnique && t.Kind == model.Array && t.Len > 1 && !presence.SkipsZero {
+		presence.RefusesZero = true // The elements of an array that is left out are all equal.
+	}
 	// The rule required goes last, since the others may have ruled out zero by then.
 	for _, r := range own {
 		if r.name != "required" {

@@ -21,9 +21,9 @@ func Parameters(tool *model.Tool) string {
 // Output returns the schema of a tool's result, or "" if that is not JSON. It
 // promises only what the encoder guarantees, so it has no enums or bounds.
 func Output(tool *model.Tool) string {
-	if tool.Returns == model.HTTPReply && len(tool.Result.Fields) > 0 {
+	if tool.Returns == model.HTTPReply && tool.Reply.Successes > 0 {
 		b := newBuilder(tool.Result, true)
-		return b.finish(b.reply(tool.Result))
+		return b.finish(b.reply(tool.Result.Fields[:tool.Reply.Successes]))
 	}
 	if tool.Returns != model.JSON {
 		return ""
@@ -90,9 +90,9 @@ func (b *builder) root(t *model.Type) *jsonschema.Schema {
 }
 
 // reply returns the schema of an HTTP reply: one of its values, or else text.
-func (b *builder) reply(t *model.Type) *jsonschema.Schema {
+func (b *builder) reply(successes []*model.Field) *jsonschema.Schema {
 	s := new(jsonschema.Schema)
-	for _, field := range t.Fields {
+	for _, field := range successes {
 		value := b.schema(field.Type.NotNil())
 		if !slices.ContainsFunc(s.AnyOf, func(other *jsonschema.Schema) bool { return render(other) == render(value) }) {
 			s.AnyOf = append(s.AnyOf, value)

@@ -50,3 +50,10 @@ func TestTheModelReadsTheErrorOfTheService(t *testing.T) {
 	assert.Equal(t, runtime.Failed, result.Outcome)
 	assert.Contains(t, result.Content, "QueueDoesNotExist: No queue.")
 }
+
+func TestOnlyTheRequiredMembersAreRequired(t *testing.T) {
+	tools, request := serve(t, http.StatusOK, "{}")
+	check.Runs(t, tools, "receive_message", `{"QueueUrl":"orders"}`)
+	assert.Equal(t, `AmazonSQS.ReceiveMessage {"QueueUrl":"orders"}`, *request)
+	assert.Contains(t, check.Refused(t, tools, "receive_message", `{}`), "QueueUrl: is required")
+}

@@ -13,3 +13,9 @@ import _ "github.com/aws/aws-sdk-go-v2/service/sqs"
 // Deletes a queue with its messages.
 //
 //toolgen:use sqs.Client.DeleteQueue destructive
+
+// Takes messages from a queue.
+//
+//toolgen:use sqs.Client.ReceiveMessage
+//toolgen:param params keep=QueueUrl,MaxNumberOfMessages,MessageAttributeNames
+//toolgen:result keep=Messages.Body

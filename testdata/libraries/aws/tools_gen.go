@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
+	"github.com/aws/aws-sdk-go-v2/service/sqs/types"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
 )
@@ -22,9 +23,11 @@ func NewTools(client *sqs.Client) *runtime.Toolset {
 			return codec.BindMethod(d, client, decodeListQueuesInput, runListQueues)
 		case ToolDeleteQueue:
 			return codec.BindMethod(d, client, decodeDeleteQueueInput, runDeleteQueue)
+		case ToolReceiveMessage:
+			return codec.BindMethod(d, client, decodeReceiveMessageInputForReceiveMessage, runReceiveMessage)
 		}
 		return nil
-	}, listQueuesTool, deleteQueueTool)
+	}, listQueuesTool, deleteQueueTool, receiveMessageTool)
 }
 
 // ToolListQueues is the name of the tool that calls [sqs.Client.ListQueues].
@@ -99,7 +102,7 @@ var deleteQueueTool = runtime.Definition{
 	Destructive: true,
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"QueueUrl": {"type": "string", "description": "The URL of the Amazon SQS queue to delete.\n\nQueue URLs and names are case-sensitive.\n\nThis member is required."}
-	}, "additionalProperties": false}`),
+	}, "required": ["QueueUrl"], "additionalProperties": false}`),
 	Output: codec.Schema(`{"anyOf": [{"type": "object", "properties": {}}, {"type": "null"}]}`),
 }
 
@@ -117,7 +120,7 @@ func runDeleteQueue(ctx context.Context, e *codec.Encoder, client *sqs.Client, a
 }
 
 var deleteQueueInputFields = codec.NewFields([]codec.Field{
-	{Name: "QueueUrl"},
+	{Name: "QueueUrl", Required: true},
 })
 
 func decodeDeleteQueueInput(d *codec.Decoder, v *sqs.DeleteQueueInput) {
@@ -127,4 +130,74 @@ func decodeDeleteQueueInput(d *codec.Decoder, v *sqs.DeleteQueueInput) {
 			v.QueueUrl = new(d.String())
 		}
 	}
+}
+
+// ToolReceiveMessage is the name of the tool that calls [sqs.Client.ReceiveMessage].
+const ToolReceiveMessage = "receive_message"
+
+var receiveMessageTool = runtime.Definition{
+	Name:        ToolReceiveMessage,
+	Description: "Takes messages from a queue.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"QueueUrl": {"type": "string", "description": "The URL of the Amazon SQS queue from which messages are received.\n\nQueue URLs and names are case-sensitive.\n\nThis member is required."},
+		"MaxNumberOfMessages": {"type": "integer", "description": "The maximum number of messages to return. Amazon SQS never returns more messages than this value (however, fewer messages might be returned). Valid values: 1 to 10. Default: 1.", "minimum": -2147483648, "maximum": 2147483647},
+		"MessageAttributeNames": {"type": "array", "description": "The name of the message attribute, where N is the index.\n\n- The name can contain alphanumeric characters and the underscore ( _ ), hyphen ( - ), and period ( . ).\n\n- The name is case-sensitive and must be unique among all attribute names for the message.\n\n- The name must not start with AWS-reserved prefixes such as AWS. or Amazon. (or any casing variants).\n\n- The name must not start or end with a period ( . ), and it should not have periods in succession ( .. ).\n\n- The name can be up to 256 characters long.\n\nWhen using ReceiveMessage , you can send a list of attribute names to receive, or you can return all of the attributes by specifying All or .* in your request. You can also use all message attributes starting with a prefix, for example bar.* .", "items": {"type": "string"}}
+	}, "required": ["QueueUrl"], "additionalProperties": false}`),
+	Output: codec.Schema(`{"description": "A list of received messages.", "anyOf": [{"type": "object", "properties": {
+		"Messages": {"type": "array", "description": "A list of messages.", "items": {"type": "object", "description": "An Amazon SQS message.", "properties": {
+			"Body": {"description": "The message's contents (not URL-encoded).", "anyOf": [{"type": "string"}, {"type": "null"}]}
+		}, "required": ["Body"]}}
+	}, "required": ["Messages"]}, {"type": "null"}]}`),
+}
+
+func runReceiveMessage(ctx context.Context, e *codec.Encoder, client *sqs.Client, args *sqs.ReceiveMessageInput) error {
+	result, err := client.ReceiveMessage(ctx, args)
+	if err == nil {
+		codec.Returned(e, result)
+		if result == nil {
+			e.Null()
+		} else {
+			encodeReceiveMessageOutputWithMessagesBody(e, result)
+		}
+	}
+	return err
+}
+
+var receiveMessageInputForReceiveMessageFields = codec.NewFields([]codec.Field{
+	{Name: "QueueUrl", Required: true},
+	{Name: "MaxNumberOfMessages"},
+	{Name: "MessageAttributeNames"},
+})
+
+func decodeReceiveMessageInputForReceiveMessage(d *codec.Decoder, v *sqs.ReceiveMessageInput) {
+	for obj := d.Object(receiveMessageInputForReceiveMessageFields); obj.Next(); {
+		switch obj.Name {
+		case "QueueUrl":
+			v.QueueUrl = new(d.String())
+		case "MaxNumberOfMessages":
+			v.MaxNumberOfMessages = int32(d.Int(math.MinInt32, math.MaxInt32))
+		case "MessageAttributeNames":
+			for item := range codec.List(d, &v.MessageAttributeNames) {
+				*item = d.String()
+			}
+		}
+	}
+}
+
+func encodeReceiveMessageOutputWithMessagesBody(e *codec.Encoder, v *sqs.ReceiveMessageOutput) {
+	e.BeginObject()
+	for item := range codec.Items(e.Key("Messages"), v.Messages) {
+		encodeMessageWithBody(e, item)
+	}
+	e.EndObject()
+}
+
+func encodeMessageWithBody(e *codec.Encoder, v *types.Message) {
+	e.BeginObject()
+	if v.Body == nil {
+		e.Key("Body").Null()
+	} else {
+		e.Key("Body").String(*v.Body)
+	}
+	e.EndObject()
 }

@@ -69,10 +69,14 @@ func TestOtherReplies(t *testing.T) {
 		{"delete_pet", `{"id":7}`, reply{204, "", ""}, runtime.Succeeded, "OK"},
 		{"delete_pet", `{"id":7}`, reply{202, jsonType, `{"job":4}`}, runtime.Succeeded, `{"job":4}`},
 		{"get_pet", `{"id":7}`, reply{200, "image/png", "\x89PNG"}, runtime.Succeeded, "4 bytes that is not text"},
-		{"list_pets", `{}`, reply{200, "text/plain", "No pets."}, runtime.Succeeded, "No pets."},
+		{"get_pet", `{"id":7}`, reply{200, "text/plain", "A dog."}, runtime.Succeeded, "A dog."},
 		// These hold the fields that keep= leaves out.
 		{"list_pets", `{}`, reply{200, "text/plain", "[" + rex + "]"}, runtime.Succeeded, withheld},
 		{"add_pet", rex, reply{200, jsonType, rex}, runtime.Succeeded, withheld},
+		{"list_pets", `{}`, reply{200, "text/csv", "name,chip\nRex,77"}, runtime.Succeeded, withheld},
+		{"add_pet", rex, reply{409, "text/yaml", "chip: 77"}, runtime.Failed, withheld},
+		{"add_pet", rex, reply{409, jsonType, rex}, runtime.Failed, `409: {"born":"2020-02-29","name":"Rex"}`},
+		{"add_pet", rex, reply{422, jsonType, `{"detail":"too old"}`}, runtime.Failed, `422: {"detail":"too old"}`},
 
 		{"delete_pet", `{"id":7}`, reply{500, "", ""}, runtime.Failed, "HTTP status 500: (no body)"},
 		{"delete_pet", `{"id":7}`, reply{304, "", ""}, runtime.Failed, "HTTP status 304"},
@@ -83,6 +87,33 @@ func TestOtherReplies(t *testing.T) {
 		assert.Equal(t, c.outcome, result.Outcome, c)
 		assert.Contains(t, result.Content, c.want)
 	}
+}
+
+func TestAWriteThatBecameAGetIsNoSuccess(t *testing.T) {
+	for status, outcome := range map[int]runtime.Outcome{
+		301: runtime.Failed, 302: runtime.Failed, 303: runtime.Succeeded, 307: runtime.Succeeded, 308: runtime.Succeeded,
+	} {
+		mux := http.NewServeMux()
+		mux.Handle("/pets/7", http.RedirectHandler("/next", status))
+		mux.Handle("/next", http.RedirectHandler("/last", http.StatusTemporaryRedirect))
+		mux.HandleFunc("/last", func(http.ResponseWriter, *http.Request) {})
+		server := httptest.NewServer(mux)
+		t.Cleanup(server.Close)
+		client, err := pets.NewClientWithResponses(server.URL)
+		require.NoError(t, err)
+
+		tools := NewTools(client)
+		result := tools.Dispatch(t.Context(), runtime.Call{Name: "delete_pet", Arguments: `{"id":7}`})
+		assert.Equal(t, outcome, result.Outcome, "%d: %s", status, result.Content)
+		assert.NoError(t, tools.Dispatch(t.Context(), runtime.Call{Name: "get_pet", Arguments: `{"id":7}`}).Err)
+	}
+}
+
+func TestNullClearsAValueAndAbsenceLeavesIt(t *testing.T) {
+	for arguments, want := range map[string]string{`{}`: "left", `{"age":null}`: "cleared", `{"age":3}`: "set to 3"} {
+		assert.Equal(t, want, check.Runs(t, NewTools(nil), "patch_pet", arguments))
+	}
+	assert.Contains(t, check.Refused(t, NewTools(nil), "patch_pet", `{"age":"old"}`), "age: must be an integer")
 }
 
 func TestFormatsAreChecked(t *testing.T) {

@@ -1,7 +1,13 @@
 // Package openapi has tools that are the methods of a client from oapi-codegen.
 package openapi
 
-import _ "github.com/toolgen/toolgen/testdata/libraries/openapi/pets"
+import (
+	"fmt"
+
+	"github.com/oapi-codegen/nullable"
+
+	_ "github.com/toolgen/toolgen/testdata/libraries/openapi/pets"
+)
 
 //go:generate go tool toolgen
 
@@ -22,3 +28,21 @@ import _ "github.com/toolgen/toolgen/testdata/libraries/openapi/pets"
 // Removes a pet.
 //
 //toolgen:use pets.ClientWithResponses.DeletePetWithResponse name=delete_pet destructive
+
+// Patch is a body as oapi-codegen writes it with the option nullable-type.
+type Patch struct {
+	Age nullable.Nullable[int] `json:"age,omitempty"`
+}
+
+// PatchPet says what a patch would do to the age.
+//
+//toolgen:tool
+func PatchPet(patch Patch) string {
+	switch {
+	case !patch.Age.IsSpecified():
+		return "left"
+	case patch.Age.IsNull():
+		return "cleared"
+	}
+	return fmt.Sprint("set to ", patch.Age.MustGet())
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/oapi-codegen/runtime/types"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
+	"github.com/toolgen/toolgen/runtime/codec/redirect"
 	"github.com/toolgen/toolgen/testdata/libraries/openapi/pets"
 )
 
@@ -28,6 +29,8 @@ func NewTools(clientWithResponses *pets.ClientWithResponses) *runtime.Toolset {
 				return codec.BindMethod(d, clientWithResponses, decodePet, runAddPet)
 			case ToolDeletePet:
 				return codec.BindMethod(d, clientWithResponses, decodeDeletePetArgs, runDeletePet)
+			case ToolPatchPet:
+				return codec.Bind(d, decodePatch, runPatchPet)
 			}
 			return nil
 		},
@@ -35,6 +38,7 @@ func NewTools(clientWithResponses *pets.ClientWithResponses) *runtime.Toolset {
 		getPetTool,
 		addPetTool,
 		deletePetTool,
+		patchPetTool,
 	)
 }
 
@@ -46,9 +50,9 @@ var listPetsTool = runtime.Definition{
 	Description: "Lists the pets.",
 	ReadOnly:    true,
 	Parameters: codec.Schema(`{"type": "object", "properties": {
-		"limit": {"type": "integer", "description": "Limit The most to return."}
+		"limit": {"type": "integer", "description": "The most to return."}
 	}, "additionalProperties": false}`),
-	Output: codec.Schema(`{"anyOf": [{"type": "array", "items": {"type": "object", "description": "Defines model for Pet.", "properties": {
+	Output: codec.Schema(`{"anyOf": [{"type": "array", "items": {"type": "object", "properties": {
 		"name": {"type": "string"}
 	}, "required": ["name"]}}, {"type": "string"}]}`),
 }
@@ -57,6 +61,9 @@ func runListPets(ctx context.Context, e *codec.Encoder, clientWithResponses *pet
 	result, err := clientWithResponses.ListPetsWithResponse(ctx, args)
 	if err == nil {
 		codec.Returned(e, result)
+		if err := redirect.Check(result.HTTPResponse); err != nil {
+			return err
+		}
 		if result.JSON200 != nil {
 			for item := range codec.Items(e, *result.JSON200) {
 				encodePetWithName(e, item)
@@ -103,7 +110,7 @@ var getPetTool = runtime.Definition{
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"id": {"type": "integer"}
 	}, "required": ["id"], "additionalProperties": false}`),
-	Output: codec.Schema(`{"anyOf": [{"type": "object", "description": "Defines model for Pet.", "properties": {
+	Output: codec.Schema(`{"anyOf": [{"type": "object", "properties": {
 		"born": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 		"chip": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 		"keeper": {"anyOf": [{"type": "string"}, {"type": "null"}]},
@@ -120,6 +127,9 @@ func runGetPet(ctx context.Context, e *codec.Encoder, clientWithResponses *pets.
 	result, err := clientWithResponses.GetPetWithResponse(ctx, args.ID)
 	if err == nil {
 		codec.Returned(e, result)
+		if err := redirect.Check(result.HTTPResponse); err != nil {
+			return err
+		}
 		if result.JSON2XX != nil {
 			encodePet(e, result.JSON2XX)
 			return nil
@@ -169,7 +179,7 @@ var addPetTool = runtime.Definition{
 		"keeper": {"type": "string", "format": "email"},
 		"name": {"type": "string"}
 	}, "required": ["name"], "additionalProperties": false}`),
-	Output: codec.Schema(`{"anyOf": [{"type": "object", "description": "Defines model for Pet.", "properties": {
+	Output: codec.Schema(`{"anyOf": [{"type": "object", "properties": {
 		"born": {"anyOf": [{"type": "string"}, {"type": "null"}]},
 		"name": {"type": "string"}
 	}, "required": ["name"]}, {"type": "object", "properties": {
@@ -181,6 +191,9 @@ func runAddPet(ctx context.Context, e *codec.Encoder, clientWithResponses *pets.
 	result, err := clientWithResponses.AddPetWithResponse(ctx, *args)
 	if err == nil {
 		codec.Returned(e, result)
+		if err := redirect.Check(result.HTTPResponse); err != nil {
+			return err
+		}
 		if result.JSON201 != nil {
 			encodePetWithNameAndBorn(e, result.JSON201)
 			return nil
@@ -193,7 +206,13 @@ func runAddPet(ctx context.Context, e *codec.Encoder, clientWithResponses *pets.
 			e.EndObject()
 			return nil
 		}
-		return e.Reply(codec.Reply{Status: result.StatusCode(), Body: result.Body, HidesValue: true})
+		if result.JSON409 != nil {
+			encodePetWithNameAndBorn(e, result.JSON409)
+		}
+		if result.JSON422 != nil {
+			encodeProblem(e, result.JSON422)
+		}
+		return e.Reply(codec.Reply{Status: result.StatusCode(), Body: result.Body, HidesValue: true, HidesError: true})
 	}
 	return err
 }
@@ -233,6 +252,14 @@ func encodePetWithNameAndBorn(e *codec.Encoder, v *pets.Pet) {
 	e.EndObject()
 }
 
+func encodeProblem(e *codec.Encoder, v *pets.Problem) {
+	e.BeginObject()
+	if v.Detail != nil {
+		e.Key("detail").String(*v.Detail)
+	}
+	e.EndObject()
+}
+
 // ToolDeletePet is the name of the tool that calls [pets.ClientWithResponses.DeletePetWithResponse].
 const ToolDeletePet = "delete_pet"
 
@@ -254,6 +281,9 @@ func runDeletePet(ctx context.Context, e *codec.Encoder, clientWithResponses *pe
 	result, err := clientWithResponses.DeletePetWithResponse(ctx, args.ID)
 	if err == nil {
 		codec.Returned(e, result)
+		if err := redirect.Check(result.HTTPResponse); err != nil {
+			return err
+		}
 		return e.Reply(codec.Reply{Status: result.StatusCode(), Body: result.Body})
 	}
 	return err
@@ -268,6 +298,42 @@ func decodeDeletePetArgs(d *codec.Decoder, v *DeletePetArgs) {
 		switch obj.Name {
 		case "id":
 			v.ID = d.Int(math.MinInt64, math.MaxInt64)
+		}
+	}
+}
+
+// ToolPatchPet is the name of the tool that calls [PatchPet].
+const ToolPatchPet = "patch_pet"
+
+var patchPetTool = runtime.Definition{
+	Name:        ToolPatchPet,
+	Description: "Says what a patch would do to the age.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"age": {"anyOf": [{"type": "integer"}, {"type": "null"}]}
+	}, "additionalProperties": false}`),
+}
+
+func runPatchPet(_ context.Context, e *codec.Encoder, args *Patch) error {
+	result := PatchPet(*args)
+	codec.Returned(e, result)
+	e.Text(result)
+	return nil
+}
+
+var patchFields = codec.NewFields([]codec.Field{
+	{Name: "age", Nullable: true},
+})
+
+func decodePatch(d *codec.Decoder, v *Patch) {
+	for obj := d.Object(patchFields); obj.Next(); {
+		switch obj.Name {
+		case "age":
+			d.As(&v.Age, func() {
+				if !d.Null() {
+					wire := new(int)
+					*wire = int(d.Int(math.MinInt, math.MaxInt))
+				}
+			})
 		}
 	}
 }

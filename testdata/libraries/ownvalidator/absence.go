@@ -32,6 +32,7 @@ type Sparse struct {
 	Blocked  bool     `json:"blocked,omitempty" validate:"eq=false"`
 	Pair     []string `json:"pair,omitempty" validate:"eq=2"`
 	Codes    []string `json:"codes,omitempty" validate:"dive,iso4217"`
+	Ends     [2]int   `json:"ends,omitempty" validate:"unique"`
 
 	Pointer *string `json:"pointer" validate:"ascii"`
 	OmitNil *string `json:"omit_nil" validate:"omitnil,ascii"`

@@ -30,7 +30,7 @@ func TestSchemaRequiresTheFieldsWhoseAbsenceTheValidatorRefuses(t *testing.T) {
 
 func TestNullAndZeroAgreeWithTheSchema(t *testing.T) {
 	const required = `{"code":"EUR","equal":"x","digits":"1","neither":"a@b.co","phone":"+420123456789","step":1,
-		"agreed":true,"pair":["",""],"pointer":"","price":{"currency":"EUR"},"only_pointer":{"currency":"EUR"},
+		"agreed":true,"pair":["",""],"ends":[0,1],"pointer":"","price":{"currency":"EUR"},"only_pointer":{"currency":"EUR"},
 		"nickname":"","title":"","column":"","key":"k"}`
 	check.Runs(t, NewTools(), "patch", required)
 	check.Runs(t, NewTools(), "patch", `{"motto":null,"tip":null,"spare":null,`+required[1:])

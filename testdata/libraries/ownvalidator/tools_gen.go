@@ -74,6 +74,7 @@ var patchTool = runtime.Definition{
 		"blocked": {"type": "boolean"},
 		"pair": {"type": "array", "items": {"type": "string"}},
 		"codes": {"type": "array", "items": {"type": "string"}},
+		"ends": {"type": "array", "minItems": 2, "maxItems": 2, "uniqueItems": true, "items": {"type": "integer"}},
 		"pointer": {"type": "string"},
 		"omit_nil": {"type": "string"},
 		"needed": {"type": "string"},
@@ -99,7 +100,7 @@ var patchTool = runtime.Definition{
 		"column": {"type": "string", "maxLength": 3},
 		"spare": {"anyOf": [{"type": "string", "maxLength": 3}, {"type": "null"}]},
 		"key": {"type": "string", "minLength": 1}
-	}, "required": ["code", "equal", "digits", "neither", "phone", "step", "agreed", "pair", "pointer", "price", "only_pointer", "nickname", "title", "column", "key"], "additionalProperties": false}`),
+	}, "required": ["code", "equal", "digits", "neither", "phone", "step", "agreed", "pair", "ends", "pointer", "price", "only_pointer", "nickname", "title", "column", "key"], "additionalProperties": false}`),
 }
 
 func runPatch(_ context.Context, _ *codec.Encoder, args *Sparse) error {
@@ -140,6 +141,7 @@ var sparseFields = codec.NewFields([]codec.Field{
 	{Name: "blocked"},
 	{Name: "pair", Required: true},
 	{Name: "codes"},
+	{Name: "ends", Required: true},
 	{Name: "pointer", Required: true},
 	{Name: "omit_nil"},
 	{Name: "needed"},
@@ -193,6 +195,11 @@ func decodeSparse(d *codec.Decoder, v *Sparse) {
 		case "codes":
 			for item := range codec.List(d, &v.Codes) {
 				*item = d.String()
+			}
+		case "ends":
+			d.UniqueItems()
+			for item := range codec.Array(d, v.Ends[:]) {
+				*item = int(d.Int(math.MinInt, math.MaxInt))
 			}
 		case "pointer":
 			v.Pointer = new(d.String())

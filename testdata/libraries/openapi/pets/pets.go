@@ -534,6 +534,10 @@ type AddPetResponse struct {
 	ApplicationvndApiJSON202 *struct {
 		Job *int `json:"job,omitempty"`
 	}
+	// JSON409 the response for an HTTP 409 `application/json` response
+	JSON409 *Pet
+	// JSON422 the response for an HTTP 422 `application/json` response
+	JSON422 *Problem
 }
 
 // GetJSON201 returns the response for an HTTP 201 `application/json` response
@@ -546,6 +550,16 @@ func (r AddPetResponse) GetApplicationvndApiJSON202() *struct {
 	Job *int `json:"job,omitempty"`
 } {
 	return r.ApplicationvndApiJSON202
+}
+
+// GetJSON409 returns the response for an HTTP 409 `application/json` response
+func (r AddPetResponse) GetJSON409() *Pet {
+	return r.JSON409
+}
+
+// GetJSON422 returns the response for an HTTP 422 `application/json` response
+func (r AddPetResponse) GetJSON422() *Problem {
+	return r.JSON422
 }
 
 // GetBody returns the raw response body bytes
@@ -799,6 +813,20 @@ func ParseAddPetResponse(rsp *http.Response) (*AddPetResponse, error) {
 			return nil, err
 		}
 		response.ApplicationvndApiJSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Pet
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON422 = &dest
 
 	}
 

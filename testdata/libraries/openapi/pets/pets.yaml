@@ -41,6 +41,16 @@ paths:
           content:
             application/vnd.api+json:
               schema: {type: object, properties: {job: {type: integer}}}
+        "409":
+          description: The pet that has this chip.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Pet"}
+        "422":
+          description: A failure.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Problem"}
   /pets/{id}:
     parameters:
       - {name: id, in: path, required: true, schema: {type: integer, format: int64}}
