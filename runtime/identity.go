@@ -66,7 +66,7 @@ func (r hostRecord) confirm(ctx context.Context, j *job) error {
 func hostChangedError(j *job, values ...host.Value) error {
 	var fields []string
 	for _, value := range values {
-		fields = append(fields, strings.TrimSpace(value.Field+" from="+value.Function))
+		fields = append(fields, value.Name())
 	}
 	return &hostChange{tool: j.tool.Name, fields: cmp.Or(strings.Join(fields, " or "), "a from= value")}
 }

@@ -24,6 +24,7 @@ func (j job) runInMiddleware(ctx context.Context) Result {
 	identity := withCall(ctx, &j.call)
 	// The tool's latest result is atomic because middleware may call next on another goroutine.
 	var latest atomic.Pointer[Result]
+	j.showToServer(ctx, &latest)
 	next := func(ctx context.Context) Result {
 		if earlier := latest.Load(); earlier != nil && earlier.Outcome == Suspended {
 			return *earlier // Middleware that retries errors must not start the work a second time.
@@ -89,7 +90,9 @@ func (j *job) complete(result Result, own *Result) Result {
 	if result.Content == "" && result.Err != nil {
 		return errorResult(result.Outcome, result.Err)
 	}
-	if result.Outcome != Succeeded {
+	// The tool's own error has already lost its credentials.
+	isOwnError := own != nil && own.Outcome != Succeeded && result.Content == own.Content
+	if result.Outcome != Succeeded && !isOwnError {
 		result.Content = redact.String(result.Content)
 	}
 	return result

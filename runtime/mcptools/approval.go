@@ -2,6 +2,7 @@ package mcptools
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/rand"
@@ -10,7 +11,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -54,35 +57,41 @@ func newApprover(options *ServerOptions) (*approver, error) {
 	return &approver{secret: bytes.Clone(options.Secret), claims: options.Claims}, nil
 }
 
-// ticket ties a question to one call. It travels through the client as its five
+// ticket ties a question to one call. It travels through the client as its six
 // fields with spaces between them.
 type ticket struct {
 	callID    string
 	expiry    int64  // In Unix time.
 	shown     string // The fingerprint of the call that the user was shown.
 	identity  string // The fingerprint of the from= values that say whom the call is for.
+	values    string // A fingerprint of each of those values, only to name one that has changed.
 	signature string
 }
 
 // String returns the ticket as the client gets it.
 func (t ticket) String() string {
-	return fmt.Sprint(t.callID, " ", t.expiry, " ", t.shown, " ", t.identity, " ", t.signature)
+	return fmt.Sprint(t.callID, " ", t.expiry, " ", t.shown, " ", t.identity, " ", t.values, " ", t.signature)
 }
 
 func parseTicket(text string) (t ticket, ok bool) {
-	_, err := fmt.Sscan(text, &t.callID, &t.expiry, &t.shown, &t.identity, &t.signature)
+	_, err := fmt.Sscan(text, &t.callID, &t.expiry, &t.shown, &t.identity, &t.values, &t.signature)
 	return t, err == nil
 }
 
 // ask returns the question for the client's user, or the reason why it cannot be put.
 func (a *approver) ask(
 	ctx context.Context, request *mcp.CallToolRequest, call runtime.Call, needed *runtime.ApprovalError,
+	watched *watchedCall,
 ) (*mcp.CallToolResult, error) {
 	if !showsForms(request.ClientCapabilities()) {
 		return nil, errors.New("this client cannot ask its user (it has no form elicitation)")
 	}
 	t := ticket{callID: call.ID, expiry: time.Now().Add(answerTime).Unix()}
 	t.shown, t.identity = a.fingerprints(needed.Call)
+	t.values = "-" // A field of a ticket cannot be empty.
+	for _, hash := range watched.hostHashes(call.ID) {
+		t.values += a.sign("value", hash) + "-"
+	}
 	var err error
 	if t.signature, err = a.signature(ctx, request, call, t); err != nil {
 		return nil, err
@@ -135,12 +144,21 @@ func (a *approver) redeem(
 
 var (
 	errArgumentsChanged = errors.New("it has changed since it was approved; make the call again")
-	errIdentityChanged  = &maskedError{
-		text: errArgumentsChanged.Error(),
-		cause: fmt.Errorf("%w: a from= value is not what it was when the user was asked; "+
-			"add the keyword varies if the value is no identity", runtime.ErrHostChanged),
-	}
+	errIdentityChanged  = &maskedError{text: errArgumentsChanged.Error(), cause: runtime.ErrHostChanged}
 )
+
+// hostChange returns an error that names the from= values that are not what they were when the user was asked.
+func (a *approver) hostChange(t ticket, watched *watchedCall) error {
+	var fields []string
+	for field, hash := range watched.hostHashes(t.callID) {
+		if !strings.Contains(t.values, a.sign("value", hash)) {
+			fields = append(fields, field)
+		}
+	}
+	slices.Sort(fields)
+	return fmt.Errorf("%w: %s; add the keyword varies if the value is no identity",
+		runtime.ErrHostChanged, cmp.Or(strings.Join(fields, " and "), "a from= value"))
+}
 
 // confirm returns an error unless a call is what the user was asked about. The same text may by now get other
 // defaults, or be filled in for another user.
@@ -174,7 +192,7 @@ func (a *approver) signature(
 		user = request.Extra.TokenInfo.UserID
 	}
 	expiry := strconv.FormatInt(t.expiry, 10)
-	return a.sign(t.callID, expiry, t.shown, t.identity,
+	return a.sign(t.callID, expiry, t.shown, t.identity, t.values,
 		store, user, request.Session.ID(), call.Name, compact(call.Arguments)), nil
 }
 

@@ -285,7 +285,9 @@ func TestYesIsForTheIdentityThatWasAsked(t *testing.T) {
 		assert.Contains(t, textOf(call(t, session, answered("send", `{"letters":[]}`, asked.RequestState, "accept"))), want)
 	}
 	require.Len(t, causes, 1)
-	assert.ErrorIs(t, <-causes, runtime.ErrHostChanged)
+	cause := <-causes
+	require.ErrorIs(t, cause, runtime.ErrHostChanged)
+	assert.ErrorContains(t, cause, "Sender from=signedIn;")
 }
 
 func TestYesHoldsForTheIdempotencyKeyAndForAValueThatVaries(t *testing.T) {

@@ -25,14 +25,14 @@ func callID(request *mcp.CallToolRequest) string {
 // comes here twice, the second time with the user's answer. The tools, which are from [withQuestions], show the call
 // to their middleware once, when it has its result.
 func (a *approver) dispatch(
-	ctx context.Context, tools *runtime.Toolset, request *mcp.CallToolRequest, call runtime.Call,
+	ctx context.Context, tools *runtime.Toolset, request *mcp.CallToolRequest, call runtime.Call, watched *watchedCall,
 ) (result runtime.Result, question *mcp.CallToolResult) {
 	if answer, ok := answerIn(request); ok {
-		return a.dispatchAnswered(ctx, tools, request, call, answer), nil
+		return a.dispatchAnswered(ctx, tools, request, call, answer, watched), nil
 	}
 	var whyNotAsked error
 	ask := func(needed *runtime.ApprovalError) (asked bool) {
-		question, whyNotAsked = a.ask(ctx, request, call, needed)
+		question, whyNotAsked = a.ask(ctx, request, call, needed, watched)
 		return question != nil
 	}
 	result = tools.Dispatch(context.WithValue(ctx, askKey{}, ask), call)
@@ -46,7 +46,7 @@ func (a *approver) dispatch(
 // dispatchAnswered runs a call if the answer to its question is a valid yes, and declines it otherwise.
 func (a *approver) dispatchAnswered(
 	ctx context.Context, tools *runtime.Toolset, request *mcp.CallToolRequest, call runtime.Call,
-	answer *mcp.ElicitResult,
+	answer *mcp.ElicitResult, watched *watchedCall,
 ) runtime.Result {
 	approved, err := a.redeem(ctx, request, call, answer)
 	if err != nil {
@@ -61,7 +61,11 @@ func (a *approver) dispatchAnswered(
 		}
 		return runtime.Allow()
 	}).DispatchApproved(ctx, call)
-	if cause := errors.Unwrap(err); cause != nil { // It is for the host alone.
+	cause := errors.Unwrap(err)
+	if errors.Is(cause, runtime.ErrHostChanged) {
+		cause = a.hostChange(approved, watched)
+	}
+	if cause != nil { // It is for the host alone.
 		result.Err = errors.Join(result.Err, cause)
 	}
 	return result

@@ -11,30 +11,35 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// reply returns what the client gets of a result. The CallToolResult that the tool returned, and the output schema,
-// are nil if there is none.
+// reply returns what the client gets of a result. The CallToolResult that the tool returned is nil if there is none.
 func (t *servedTool) reply(
-	ctx context.Context, result runtime.Result, whole *mcp.CallToolResult, schema *jsonschema.Resolved,
+	ctx context.Context, result runtime.Result, whole *mcp.CallToolResult, isGenerated bool,
 ) *mcp.CallToolResult {
 	if panicked, ok := errors.AsType[*runtime.PanicError](result.Err); ok {
 		slog.ErrorContext(ctx, "tool call panicked", "tool", t.Name, "error", panicked, "stack", string(panicked.Stack))
 	}
-	reply := whole
-	if reply == nil {
-		reply = t.convert(result)
+	reply := cmp.Or(whole, &mcp.CallToolResult{IsError: result.Outcome != runtime.Succeeded})
+	var unfit error
+	switch hasSchema := !reply.IsError && t.OutputSchema != nil; {
+	case whole == nil && hasSchema:
+		var text string
+		reply.StructuredContent, text, unfit = t.output.structure(result.Content, isGenerated)
+		reply.Content = contentOf(text, result.Media)
+	case whole == nil:
+		reply.Content = contentOf(result.Content, result.Media)
+	case hasSchema:
+		structured, _ := whole.StructuredContent.(json.RawMessage)
+		unfit = t.output.validate(string(structured))
 	}
-	switch {
-	case reply.IsError && result.Err != nil:
+	if unfit != nil {
+		markAsUnfit(reply, unfit)
+	} else if reply.IsError && result.Err != nil {
 		setCause(reply, result.Err)
-	case !reply.IsError && schema != nil:
-		keepToSchema(reply, schema)
 	}
 	if whole != nil || mayBeTooLarge(result) {
 		if size := wireSize(reply); size > maxPayload {
@@ -44,29 +49,15 @@ func (t *servedTool) reply(
 	return reply
 }
 
-// convert turns a result into the protocol's form.
-func (t *servedTool) convert(result runtime.Result) *mcp.CallToolResult {
-	reply, text := &mcp.CallToolResult{IsError: result.Outcome != runtime.Succeeded}, result.Content
-	// A result that is not JSON, such as the body of an HTTP reply, fits only a schema that allows a string.
-	if !reply.IsError && t.OutputSchema != nil {
-		structured := text
-		if !gjson.Valid(text) {
-			structured = string(gjson.AppendJSONString(nil, text))
-		}
-		if t.wrapsOutput {
-			structured = `{"result":` + structured + `}`
-		}
-		if reply.StructuredContent = json.RawMessage(structured); gjson.Valid(text) {
-			text = structured
-		}
+// contentOf returns the content blocks for a result's text and files.
+func contentOf(text string, files []runtime.Media) (content []mcp.Content) {
+	if text != "" || len(files) == 0 {
+		content = append(content, &mcp.TextContent{Text: text})
 	}
-	if text != "" || len(result.Media) == 0 {
-		reply.Content = append(reply.Content, &mcp.TextContent{Text: text})
+	for i, file := range files {
+		content = append(content, mediaContent(file, i))
 	}
-	for i, media := range result.Media {
-		reply.Content = append(reply.Content, mediaContent(media, i))
-	}
-	return reply
+	return content
 }
 
 // mediaContent returns the content block for the file at a position in a result.

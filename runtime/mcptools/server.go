@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -69,9 +70,10 @@ func AddTools(server *mcp.Server, tools *runtime.Toolset, options *ServerOptions
 			return err
 		}
 		if options.Edit != nil {
-			options.Edit(definition, &tool.Tool)
+			if err := tool.edit(definition, options.Edit); err != nil {
+				return err
+			}
 		}
-		tool.outputSchema = sync.OnceValues(func() (*jsonschema.Resolved, error) { return resolve(tool.OutputSchema) })
 		tool.ignoredKeys = undeclared(append([]string{geminiCLIKey}, options.IgnoredKeys...), definition.Parameters)
 		served = append(served, tool)
 	}
@@ -85,12 +87,10 @@ func AddTools(server *mcp.Server, tools *runtime.Toolset, options *ServerOptions
 type servedTool struct {
 	mcp.Tool
 	name        string // The tool's name in the set, which Edit cannot change.
-	wrapsOutput bool   // The structured result goes under the key "result".
-	// outputSchema waits for the first call, because a server is often built anew for each request.
-	outputSchema func() (*jsonschema.Resolved, error)
-	ignoredKeys  []string
-	tools        *runtime.Toolset
-	approvals    *approver
+	output      output
+	ignoredKeys []string
+	tools       *runtime.Toolset
+	approvals   *approver
 }
 
 // describe fills in what the server lists for the tool.
@@ -116,6 +116,8 @@ func (t *servedTool) describe(definition runtime.Definition) error {
 			OpenWorldHint:   new(!definition.ClosedWorld),
 		},
 	}
+	t.output.fitsIfGenerated = !allowsText(definition.Output)
+	t.output.schema = sync.OnceValues(func() (*jsonschema.Resolved, error) { return resolve(t.OutputSchema) })
 	switch output := definition.Output; {
 	case output == nil:
 	case !json.Valid(output):
@@ -124,8 +126,22 @@ func (t *servedTool) describe(definition runtime.Definition) error {
 		t.OutputSchema = output
 	default:
 		wrapped, err := wrapSchema(output)
-		t.OutputSchema, t.wrapsOutput = wrapped, true
+		t.OutputSchema, t.output.isWrapped = wrapped, true
 		return err
+	}
+	return nil
+}
+
+// edit lets the application change what the server lists, and checks an output schema that it has put there.
+func (t *servedTool) edit(definition runtime.Definition, change func(runtime.Definition, *mcp.Tool)) error {
+	own := t.OutputSchema
+	change(definition, &t.Tool)
+	if t.OutputSchema == nil || reflect.DeepEqual(t.OutputSchema, own) {
+		return nil
+	}
+	t.output.fitsIfGenerated = false
+	if _, err := t.output.schema(); err != nil {
+		return fmt.Errorf("the output schema that Edit gave tool %q cannot be used: %w", definition.Name, err)
 	}
 	return nil
 }
@@ -154,10 +170,6 @@ func withoutKeys(arguments string, keys []string) string {
 
 // handle answers a tools/call request.
 func (t *servedTool) handle(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	schema, err := t.outputSchema()
-	if err != nil {
-		return nil, fmt.Errorf("the output schema of tool %q cannot be used, so the tool did not run: %w", t.Name, err)
-	}
 	id := callID(request)
 	call := runtime.Call{
 		ID:        id,
@@ -168,9 +180,10 @@ func (t *servedTool) handle(ctx context.Context, request *mcp.CallToolRequest) (
 	ctx, stop := sendProgress(ctx, request)
 	defer stop()
 	ctx, returned := keepReturnedResults(ctx, call)
-	result, question := t.approvals.dispatch(ctx, t.tools, request, call)
+	ctx, watched := watch(ctx, id)
+	result, question := t.approvals.dispatch(ctx, t.tools, request, call, watched)
 	if question != nil {
 		return question, nil
 	}
-	return t.reply(ctx, result, returned.whole(result), schema), nil
+	return t.reply(ctx, result, returned.whole(result), watched.isGenerated(result.Content)), nil
 }

@@ -226,11 +226,8 @@ func TestEdit(t *testing.T) {
 	tools := desk.NewTools(nil).WithMiddleware(rewording(func(text string) string { return "<data>" + text + "</data>" }))
 	session := inMemory.connect(t, serve(t, tools, &mcptools.ServerOptions{
 		Edit: func(definition runtime.Definition, tool *mcp.Tool) {
-			switch definition.Name {
-			case "categories":
+			if definition.Name == "categories" {
 				tool.Name, tool.Meta, tool.OutputSchema = "shop.shelves", mcp.Meta{"ui": "tree"}, nil
-			case "export":
-				tool.OutputSchema = json.RawMessage(`{"type":"object","$ref":"#/$defs/Missing"}`)
 			}
 		},
 	}), nil)
@@ -239,9 +236,6 @@ func TestEdit(t *testing.T) {
 	result := call(t, session, params("shop.shelves", `{}`))
 	assert.False(t, result.IsError)
 	assert.Contains(t, textOf(result), `<data>[{"name":"Books"`)
-
-	_, err := session.CallTool(t.Context(), params("export", `{"steps":[]}`))
-	assert.ErrorContains(t, err, `the output schema of tool "export" cannot be used, so the tool did not run`)
 }
 
 func TestMedia(t *testing.T) {

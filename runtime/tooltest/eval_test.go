@@ -116,7 +116,7 @@ func TestNothingOfTheApplicationRuns(t *testing.T) {
 	assert.Equal(t, 1, evalOnce(t, loop, tooltest.Turn{}).Failed)
 }
 
-func TestTheHostFillsInNothing(t *testing.T) {
+func TestTheHostFillsInAndChecksNothing(t *testing.T) {
 	call := tooltest.Call(watched.ToolCloseAccount, `{"account":7}`)
 	loop := runtime.Loop{Model: tooltest.Script(call), Tools: watched.NewTools()}
 	watched.Calls.Store(0)
@@ -124,7 +124,7 @@ func TestTheHostFillsInNothing(t *testing.T) {
 	assert.Zero(t, watched.Calls.Load())
 
 	loop.Tools.Dispatch(t.Context(), call.Calls[0])
-	assert.EqualValues(t, 2, watched.Calls.Load(), "outside an eval, both run")
+	assert.EqualValues(t, 3, watched.Calls.Load(), "outside an eval, all three run")
 }
 
 func TestABadCaseIsAnErrorBeforeAnyRequest(t *testing.T) {

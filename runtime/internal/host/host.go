@@ -3,6 +3,8 @@
 package host
 
 import (
+	"strings"
+
 	"github.com/toolgen/toolgen/runtime/internal/digest"
 )
 
@@ -13,6 +15,9 @@ type Value struct {
 	Value    any
 	Err      error
 }
+
+// Name returns the field and its function, for a message to the application.
+func (v Value) Name() string { return strings.TrimSpace(v.Field + " from=" + v.Function) }
 
 // Hash returns a salted hash that is the same whenever the values are. Saved runs hold these hashes, so the way in
 // which they are made must never change.

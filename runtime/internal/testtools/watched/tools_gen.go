@@ -20,6 +20,7 @@ func NewTools() *runtime.Toolset {
 		case ToolCloseAccount:
 			return codec.WithHost(codec.Bind(d, decodeCloseAccountArgs, runCloseAccount), codec.Host[CloseAccountArgs]{
 				Fill:     fillCloseAccountArgs,
+				Check:    vouchForCloseAccountArgs,
 				Identify: identifyByUser,
 			})
 		}
@@ -66,6 +67,10 @@ func decodeCloseAccountArgs(d *codec.Decoder, v *CloseAccountArgs) {
 
 func fillCloseAccountArgs(f codec.Filler, v *CloseAccountArgs) {
 	v.User = codec.From(f, "signedIn", signedIn)
+}
+
+func vouchForCloseAccountArgs(f codec.Filler, v *CloseAccountArgs) {
+	codec.Vouch(f.Field("account"), owns, v.Account)
 }
 
 // identifyByUser names the values that must be the same when a paused call resumes.

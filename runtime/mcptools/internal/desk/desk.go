@@ -88,6 +88,11 @@ func Price(order Order) Quote {
 	return quote
 }
 
+// Confirm repeats an order.
+//
+//toolgen:tool readonly
+func Confirm(order Order) Order { return order }
+
 // Category is a shelf of the shop.
 type Category struct {
 	Name  string     `json:"name"`

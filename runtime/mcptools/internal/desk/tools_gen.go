@@ -24,6 +24,8 @@ func NewTools(desk *Desk) *runtime.Toolset {
 				return codec.BindMethod(d, desk, codec.NoArguments, runWait)
 			case ToolPrice:
 				return codec.Bind(d, decodeOrder, runPrice)
+			case ToolConfirm:
+				return codec.Bind(d, decodeOrder, runConfirm)
 			case ToolCategories:
 				return codec.Bind(d, codec.NoArguments, runCategories)
 			case ToolAttachments:
@@ -54,6 +56,7 @@ func NewTools(desk *Desk) *runtime.Toolset {
 		refundTool,
 		waitTool,
 		priceTool,
+		confirmTool,
 		categoriesTool,
 		attachmentsTool,
 		exportTool,
@@ -200,6 +203,63 @@ func decodeItem(d *codec.Decoder, v *Item) {
 			v.Note = d.String()
 		}
 	}
+}
+
+// ToolConfirm is the name of the tool that calls [Confirm].
+const ToolConfirm = "confirm"
+
+var confirmTool = runtime.Definition{
+	Name:        ToolConfirm,
+	Description: "Repeats an order.",
+	ReadOnly:    true,
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"id": {"type": "integer"},
+		"items": {"type": "array", "items": {"type": "object", "description": "A line of an order.", "properties": {
+			"sku": {"type": "string"},
+			"name": {"type": "string"},
+			"quantity": {"type": "integer", "minimum": 1, "maximum": 100},
+			"price": {"type": "number"},
+			"note": {"type": "string"}
+		}, "required": ["sku", "name", "quantity", "price"], "additionalProperties": false}}
+	}, "required": ["id", "items"], "additionalProperties": false}`),
+	Output: codec.Schema(`{"type": "object", "properties": {
+		"id": {"type": "integer"},
+		"items": {"type": "array", "items": {"type": "object", "description": "A line of an order.", "properties": {
+			"sku": {"type": "string"},
+			"name": {"type": "string"},
+			"quantity": {"type": "integer"},
+			"price": {"type": "number"},
+			"note": {"type": "string"}
+		}, "required": ["sku", "name", "quantity", "price"]}}
+	}, "required": ["id", "items"]}`),
+}
+
+func runConfirm(_ context.Context, e *codec.Encoder, args *Order) error {
+	result := Confirm(*args)
+	codec.Returned(e, result)
+	encodeOrder(e, &result)
+	return nil
+}
+
+func encodeOrder(e *codec.Encoder, v *Order) {
+	e.BeginObject()
+	e.Key("id").Int(v.ID)
+	for item := range codec.Items(e.Key("items"), v.Items) {
+		encodeItem(e, item)
+	}
+	e.EndObject()
+}
+
+func encodeItem(e *codec.Encoder, v *Item) {
+	e.BeginObject()
+	e.Key("sku").String(v.SKU)
+	e.Key("name").String(v.Name)
+	e.Key("quantity").Int(int64(v.Quantity))
+	e.Key("price").Float64(v.Price)
+	if v.Note != "" {
+		e.Key("note").String(v.Note)
+	}
+	e.EndObject()
 }
 
 // ToolCategories is the name of the tool that calls [Categories].
