@@ -27,9 +27,12 @@ var (
 		`(^|['(=` + "`" + `])\w+/` + password + `@((?://)?[\w.-]+` + port + `)`)
 )
 
-// secretPaths match the addresses of common services whose credential is a part of the path.
-var secretPaths = []*regexp.Regexp{
-	regexp.MustCompile(`(/bot)\d+(?::|%3A)[\w-]+`), // Telegram.
+// secretForms match what is a credential under any name, and the addresses of common services whose credential is a
+// part of the path. Only the first group stays.
+var secretForms = []*regexp.Regexp{
+	regexp.MustCompile(`(Bearer )(?:[\w.~+/-]{20,}|[\w.~+/-]*\d[\w~+/-]*)=*`),
+	regexp.MustCompile(`()eyJ[\w-]+\.eyJ[\w-]+\.[\w-]*`), // A JSON Web Token.
+	regexp.MustCompile(`(/bot)\d+(?::|%3A)[\w-]+`),       // Telegram.
 	regexp.MustCompile(`(hooks\.slack\.com/\w+/)[\w/-]+`),
 	regexp.MustCompile(`(/api/webhooks/\d+/)[\w-]{32,}`), // Discord.
 }
@@ -41,10 +44,11 @@ var secretPaths = []*regexp.Regexp{
 // an "@" or an "=".
 func String(text string) string {
 	text = replaceWords(text, "@", withoutUser)
-	for _, path := range secretPaths {
-		text = path.ReplaceAllString(text, "${1}"+hidden)
+	text = withoutSecretSettings(withoutSecretMembers(text))
+	for _, form := range secretForms {
+		text = form.ReplaceAllString(text, "${1}"+hidden)
 	}
-	return withoutSecretSettings(withoutSecretMembers(text))
+	return text
 }
 
 // withoutUser removes the user and the password from the addresses in a word.

@@ -74,15 +74,21 @@ var (
 	// fieldValue matches a value as %v prints it. It may have spaces, and ends at the next field or at a bracket.
 	fieldValue = regexp.MustCompile(`^(.*?)(?:,? [\w.-]+:|[}\]]+(?:[\s,.:;)"]|$)|\\[nr]|\r?\n|$)`)
 	// headerValue matches a scheme and its credentials, or a list of cookies or parameters.
-	headerValue = regexp.MustCompile(`^(?:(?:[A-Z][\w-]*|bearer|basic|token) )?` +
+	headerValue = regexp.MustCompile(`^(?:(?:[A-Z][\w-]*|bearer|basic|token|oauth|jwt|[a-z-]*key) )?` +
 		`(?:` + parameter + `(?:[,;] ?` + parameter + `)*(?:` + word + `)?|` + word + `)`)
 	schemeValue = regexp.MustCompile(`^(?:Bearer |Basic )?` + word)
-	// cause matches the next link in a chain of errors: a package, a path or a port.
-	cause = regexp.MustCompile(`^(?:[a-z/._-]*|oauth2|x509|/[^\s:]*|\d{1,5}):(?:\s|$)`)
+	// cause matches the next link in a chain of errors: a package, the name of an error, a path or a port.
+	cause = regexp.MustCompile(`^(?:[a-z/._-]*|oauth2|x509|s3|ed25519|(?:[A-Z][a-z]+){2,}|/[^\s:]*|\d{1,5}):(?:\s|$)`)
+	// errorBody matches a service's reply that an error goes on with. Its members are looked at one by one.
+	errorBody = regexp.MustCompile(`^\{\s*\\*"(?:error|message|code|status|detail)`)
 	// nextField matches what follows an empty field of a printed struct.
 	nextField = regexp.MustCompile(`^[A-Za-z]+:`)
-	// proseWord matches a word of a sentence, an HTTP status or a count.
-	proseWord = regexp.MustCompile(`^(?:\pL\p{Ll}{0,14}(?:-\p{Ll}+)?|\d{1,3})$`)
+	// proseWord matches a word of a sentence in any script, a name such as user_id, an HTTP status or a count.
+	proseWord = regexp.MustCompile(`^(?:\pL\p{Ll}{0,14}(?:['_-]\p{Ll}+)?|\p{Lo}.*|\d{1,3}|` +
+		`HTTPS?|GET|POST|PUT|PATCH|DELETE|JSON|XML|YAML|JWT|RSA|TLS|DNS|API|URL|SQL|I/O|ERROR|FATAL)$`)
+	// complaint matches what a service's validation says of a field, in a string or a list of strings.
+	complaint = regexp.MustCompile(`^[\[\s\\"']*(?:is (?:required|invalid|missing|incorrect|too )|can(?:'t|not) be |` +
+		`(?:must|should) (?:be|have|contain|match|not) |This (?:field|password) |The [a-z ]+ (?:field|must) )`)
 )
 
 const parameter = `[\w.-]+=(?:"[^"\s,}][^"\n]*"|[^\s"\\,;}\]]*)`
@@ -95,6 +101,9 @@ func (m member) secretIn(after string) (start, end int) {
 	}
 	start = len(after) - len(value)
 	if strings.HasPrefix(value, hidden) || strings.HasSuffix(m.before, "unexpected ") { // A parser's token is no secret.
+		return 0, 0
+	}
+	if m.quote == "" && start > 0 && !m.isField() && errorBody.MatchString(value) {
 		return 0, 0
 	}
 	end = start
@@ -143,10 +152,12 @@ func (m member) isField() bool {
 }
 
 // verdicts are what errors say of a secret, in the place of its value.
-var verdicts = strings.Fields("required missing invalid expired revoked denied empty none nil [] {} map[] EOF")
+var verdicts = strings.Fields(`required missing invalid expired revoked denied empty mismatch timeout unauthorized
+	forbidden none nil [] {} map[] EOF`)
 
 func isHarmless(value string) bool {
-	return value == hidden || noSecret.MatchString(value) || slices.Contains(verdicts, value)
+	return value == hidden || noSecret.MatchString(value) || slices.Contains(verdicts, value) ||
+		complaint.MatchString(value)
 }
 
 // stringLength returns the length of a string up to its closing quote, or of all the text if there is none. In JSON

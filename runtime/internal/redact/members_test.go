@@ -45,6 +45,15 @@ func TestSecretMembersGoAndTheRestStays(t *testing.T) {
 		"map[Accept:[*/*] Authorization:<[Bearer SECRET]> Host:[a]]",
 		"{Credentials:<{Id:1 Key:SECRET}> Region:eu}",
 		"{user: ann, password: <secret>}",
+		"X-Auth: <SECRET>\nDD-APPLICATION-KEY: <SECRET>\nAuthorization: <sso-key SE:CRET>\nAccept: */*",
+		`{"password_confirmation":"<is this a secret>","SecretString":"<SECRET>","signing_key":"<SECRET>"}`,
+		`{"name":"Authorization","value":"Bearer <s3cret==>"}`,
+		`invalid header field value "Bearer <abcdefghijKLMNOPQRSTuvwxyz>\n" for key Authorization`,
+		"cannot verify <eyJhbGciOiJub25lIn0.eyJzdWIiOiJhIn0.c2ln>: too old",
+		`get token: {"error":"invalid_client","client_secret":"<SECRET>"}`,
+		`bad credentials: <{"user":"ann","key":"SECRET"}>`,
+		"api_key: <live_secret>",
+		"password: <秘密の言葉>",
 	} {
 		text := strings.NewReplacer("<", "", ">", "").Replace(marked)
 		want := marked
@@ -105,6 +114,18 @@ func TestProseAfterTheNameOfASecretStays(t *testing.T) {
 		"dial tcp my-secret:443: refused",
 		"{User:ann Password: Token:<nil> NextPageToken:abc}",
 		"thinking.signature: Field required",
+		"get secret: AccessDeniedException: not allowed",
+		"refresh token: HTTP 401",
+		"get token: GET https://a.test/b: 401 Bad credentials",
+		"update password: ERROR: duplicate key (SQLSTATE 23505)",
+		"get token: unauthorized_client",
+		"reset password: user_id is required",
+		"token: can't be blank; csrf_token: mismatch",
+		"get token: 已过期",
+		`failed to get token: {"error":"invalid_client"}`,
+		`{"errors":{"password":["is too short (minimum is 8 characters)"],"token":"must be a UUID"}}`,
+		`{"password":["This field is required."]}`,
+		`send a Bearer token; WWW-Authenticate: Bearer realm="api"`,
 	} {
 		assert.Equal(t, text, redact.String(text))
 	}

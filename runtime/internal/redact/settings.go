@@ -10,7 +10,9 @@ import (
 var (
 	secretNames = strings.Fields(`password passwd pwd passphrase secret token signature credential credentials
 		apikey accesskey accountkey secretkey privatekey subscriptionkey authkey apikeyid accesskeyid privatekeyid
-		authorization cookie`)
+		applicationkey appkey encryptionkey signingkey masterkey sessionkey sharedkey authorization xauth cookie
+		password1 password2 passwordhash passwordconfirmation secretvalue secretstring clientassertion signature256
+		passwords secrets apikeys cookies`)
 	// cursorNames end in "token", but only say where a list goes on.
 	cursorNames = strings.Fields("pagetoken nexttoken continuationtoken synctoken")
 )
