@@ -19,8 +19,7 @@ const mark = "[…]"
 // Text shortens a text of more than limit bytes to at most that many, or to a mark if the limit is too small even for
 // that. It also returns one line that says what is missing.
 func Text(text string, limit int) (short, missing string) {
-	if start := strings.TrimLeft(text, space); start != "" && (start[0] == '{' || start[0] == '[') &&
-		json.Valid([]byte(text)) {
+	if isJSON(text) {
 		if short, losses, ok := shortenJSON(text, limit, 0); ok {
 			return short, summary(losses)
 		}
@@ -29,6 +28,12 @@ func Text(text string, limit int) (short, missing string) {
 	start, end := spell.Cut(text, room/2), ending(text, room-room/2)
 	lost := len(text) - len(start) - len(end)
 	return start + mark + end, fmt.Sprintf("%d of its %d bytes are missing, at the mark %s", lost, len(text), mark)
+}
+
+// isJSON reports whether text is an object, a list or a string. It does not copy a text that starts as none of them.
+func isJSON(text string) bool {
+	start := strings.TrimLeft(text, space)
+	return start != "" && strings.Contains(`{["`, start[:1]) && json.Valid([]byte(text))
 }
 
 // ending returns at most the last n bytes of text, from the start of a character.

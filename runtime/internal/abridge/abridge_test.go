@@ -63,6 +63,13 @@ func TestLongStringKeepsItsEndsAndTheJSONStaysValid(t *testing.T) {
 	}
 }
 
+func TestAStringOnItsOwnStaysValid(t *testing.T) {
+	for limit := 500; limit < 520; limit++ {
+		short, _ := abridge.Text(`"`+strings.Repeat(`\u00e9\"`, 1000)+`"`, limit)
+		assert.True(t, json.Valid([]byte(short)), short)
+	}
+}
+
 // randomValue returns a value whose objects each have a cursor.
 func randomValue(random *rand.Rand, depth int) any {
 	switch kind := random.IntN(5); {
