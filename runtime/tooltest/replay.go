@@ -8,7 +8,8 @@ import (
 
 // Replay returns a [Script] of the model's turns in a run, such as one that was saved in production. Give a loop the
 // same messages from the user, and the recorded calls run on today's tools, exactly as the model sent them. The turn
-// that a paused run waits on is included.
+// that a paused run waits on is included. The loop's Prepare may drop or summarize old messages, as long as it keeps
+// the model's latest turn.
 //
 // The turns have their recorded usage if the run has exactly one step for each, and none otherwise.
 func Replay(run *runtime.Run) *Model {
@@ -26,6 +27,7 @@ func Replay(run *runtime.Run) *Model {
 			call.Key = "" // With the recorded key, a tool would take the call for one that it has already made.
 			turn.Calls = append(turn.Calls, call)
 		}
+		turn.Calls = withIDs(turn.Calls, len(turns)+1)
 		turns = append(turns, turn)
 	}
 	if len(run.Steps) == len(turns) {
@@ -33,5 +35,29 @@ func Replay(run *runtime.Run) *Model {
 			turns[i].Usage = usage
 		}
 	}
-	return Script(turns...)
+	model := Script(turns...)
+	model.taken = func(request runtime.Request) int { return turnsReplayed(turns, request) }
+	return model
+}
+
+// turnsReplayed returns the number of turns up to the latest one in the request. Counting them is not enough, since a
+// shortened history would then get an earlier turn again, whose calls would run twice.
+func turnsReplayed(turns []Turn, request runtime.Request) int {
+	counted := turnsTaken(request)
+	for _, latest := range slices.Backward(request.Messages) {
+		if latest.Role != runtime.RoleAssistant {
+			continue
+		}
+		for i := counted - 1; i < len(turns); i++ {
+			if turns[i].Text == latest.Text && slices.EqualFunc(turns[i].Calls, latest.Calls, isSameCall) {
+				return i + 1
+			}
+		}
+		break
+	}
+	return counted
+}
+
+func isSameCall(a, b runtime.Call) bool {
+	return a.ID == b.ID && a.Name == b.Name && a.Arguments == b.Arguments
 }

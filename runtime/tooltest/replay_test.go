@@ -1,6 +1,8 @@
 package tooltest_test
 
 import (
+	"context"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -32,6 +34,26 @@ func TestReplayPlaysEveryTurnUpToThePause(t *testing.T) {
 	assert.NotEqual(t, then.Key, now.Key)
 	open, _ := replayed.OpenTurn()
 	assert.Equal(t, "refund", open.Calls[0].Name)
+}
+
+func TestReplayKeepsItsPlaceInAShortenedHistory(t *testing.T) {
+	status := tooltest.Call("order_status", `{"order":12}`)
+	loop := runtime.Loop{
+		Model: tooltest.Script(status, tooltest.Call("order_status", `{"order":13}`), status, tooltest.Say("Both.")),
+		Tools: shop.NewTools(),
+	}
+	recorded, err := loop.Run(t.Context(), runtime.User("Where are they?"))
+	require.NoError(t, err)
+
+	loop.Model = tooltest.Replay(recorded)
+	loop.Prepare = func(_ context.Context, step *runtime.NextStep) error {
+		step.Messages = slices.Delete(step.Messages, 1, max(len(step.Messages)-2, 1))
+		return nil
+	}
+	replayed, err := loop.Run(t.Context(), recorded.Messages[0])
+	require.NoError(t, err)
+	assert.Len(t, replayed.Messages, len(recorded.Messages))
+	assert.Equal(t, "Both.", replayed.Text())
 }
 
 func TestReplayKeepsImagesAndGuessesNoUsage(t *testing.T) {

@@ -59,6 +59,7 @@ func (t Turn) AndCall(name, arguments string) Turn {
 // It is safe for concurrent use.
 type Model struct {
 	turns []Turn
+	taken func(runtime.Request) int // Returns how many turns a request has had.
 
 	mu       sync.Mutex
 	played   []bool // By turn.
@@ -72,7 +73,7 @@ type Model struct {
 // A turn with an Err fails one request, so that a retry gets the turn after it.
 // At the end of the script it fails every request.
 func Script(turns ...Turn) *Model {
-	return &Model{turns: slices.Clone(turns), played: make([]bool, len(turns))}
+	return &Model{turns: slices.Clone(turns), taken: turnsTaken, played: make([]bool, len(turns))}
 }
 
 // Requests returns the requests that the model has received, oldest first and
@@ -95,7 +96,7 @@ func (m *Model) play(request runtime.Request) Turn {
 	defer m.mu.Unlock()
 	request.Messages, request.Emit = slices.Clone(request.Messages), nil
 	m.requests = append(m.requests, request)
-	taken, place := turnsTaken(request), 0
+	taken, place := m.taken(request), 0
 	for i, turn := range m.turns {
 		if place == taken && (turn.Err == nil || i == len(m.turns)-1 || !m.played[i]) {
 			m.played[i] = true
