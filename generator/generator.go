@@ -1,8 +1,8 @@
 // Package generator is the toolgen command as a library. Use it to generate tools from a program of your own, such as a
 // build tool or an editor's plugin; most projects only need the command.
 //
-// [Generate] reads the annotated functions of Go packages, and returns the files to generate for each, with any mistakes
-// that it found. It writes nothing.
+// [Generate] reads the annotated functions of Go packages, and returns the files to generate for each, with any
+// mistakes that it found. It writes nothing.
 package generator
 
 import (

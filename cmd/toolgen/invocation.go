@@ -31,7 +31,8 @@ type invocation struct {
 func (inv *invocation) defineFlags() {
 	flags := flag.NewFlagSet("toolgen", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.StringVar(&inv.base, "base", "HEAD", "the git `revision` to compare with; main... is the merge base (default HEAD)")
+	flags.StringVar(&inv.base, "base", "HEAD",
+		"the git `revision` to compare with; main... is a merge base (default HEAD)")
 	flags.BoolVar(&inv.check, "check", false, "write nothing; print a diff and fail if a file is stale")
 	inv.failOn = []diff.Kind{diff.Breaking, diff.Safety}
 	flags.Func("fail-on", "the `kinds` that fail, separated by commas, or none (default breaking,safety)", inv.setFailOn)

@@ -52,10 +52,6 @@ func lines(changes []diff.Change) (all []string) {
 	return all
 }
 
-func withoutWording(report diff.Report) []string {
-	return lines(slices.DeleteFunc(report.Changes, func(c diff.Change) bool { return c.Kind == diff.Wording }))
-}
-
 // tool returns the source of a tool with no arguments.
 func tool(name, options string) string {
 	return fmt.Sprintf("\n// Does it.\n//\n//toolgen:tool %s\nfunc %s() {}\n", options, name)

@@ -88,7 +88,7 @@ func FuzzContract(f *testing.F) {
 	text, err := json.Marshal(whole)
 	require.NoError(f, err)
 	f.Add(text)
-	f.Fuzz(func(t *testing.T, text []byte) {
+	f.Fuzz(func(_ *testing.T, text []byte) {
 		if c, err := contract.Read(text); err == nil {
 			changesBetween(whole, c)
 			changesBetween(c, whole)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +19,8 @@ import (
 // resultTypes has the types of a result's field, each with a value that is not zero.
 var resultTypes = [][2]string{
 	{"int", "7"}, {"int8", "7"}, {"float64", "7.5"}, {"string", `"a"`}, {"*string", `new("a")`}, {"bool", "true"},
-	{"*int", "new(7)"}, {"[1]int", "[1]int{7}"}, {"[1]string", `[1]string{"a"}`}, {"struct{ A int }", "struct{ A int }{7}"},
+	{"*int", "new(7)"}, {"[1]int", "[1]int{7}"}, {"[1]string", `[1]string{"a"}`},
+	{"struct{ A int }", "struct{ A int }{7}"},
 	{"struct{ A, B int }", "struct{ A, B int }{7, 7}"}, {"struct{ A *int }", "struct{ A *int }{new(7)}"},
 }
 
@@ -160,4 +162,52 @@ func TestVerdictsOnResultsFollowWhatIsWritten(t *testing.T) {
 		}
 	}
 	assert.Greater(t, min(counts[diff.Breaking], counts[diff.Safety]), tools/6)
+}
+
+// A library's upgrade changes values that generated code does not write: a union, and structs with marshalers.
+func TestUpgradeOfALibrary(t *testing.T) {
+	const library = `package lib
+
+import "os"
+
+type Login interface{ isLogin() }
+
+type ByMail struct{ Address string «→; Password string» }
+
+func (*ByMail) isLogin() {}
+
+type Server struct {
+	Host string "json:\"host\""
+	«→APIKey string "json:\"api_key\""»
+}
+
+func (Server) MarshalJSON() ([]byte, error) { return nil, nil }
+
+type Primary struct{ *Server; «→Unwritten int» }
+
+type Plan string
+
+const Free, Paid Plan = "free", "«paid→pro»"
+
+type Account struct {
+	Login   Login
+	Primary Primary
+	Plans   map[string][]Plan
+	Mode    os.FileMode
+}
+`
+	edits := regexp.MustCompile(`«([^→]*)→([^»]*)»`)
+	testmodule.Enter(t)
+	testmodule.AddLibrary(t, edits.ReplaceAllString(library, "$1"))
+	testmodule.Write(t, "shop.go", "package shop\n\nimport \"example.org/lib\"\n\n"+
+		"// Gets it.\n//\n//toolgen:tool\nfunc Get() *lib.Account { return nil }\n")
+	generate(t)
+	assert.NotContains(t, testmodule.Read(t, "tools_gen.json"), "ModeDir")
+	testmodule.Commit(t)
+	testmodule.Write(t, "lib/lib.go", edits.ReplaceAllString(library, "$2"))
+	assert.Equal(t, []string{
+		"safety get result.Login(ByMail).Password: the field is new, and looks like a secret",
+		"safety get result.Primary.api_key: the field is new, and looks like a secret",
+		`breaking get result.Plans[][]: the value of "Paid" changed from "paid" to "pro"`,
+	}, lines(compare(t).Changes))
 }

@@ -24,7 +24,8 @@ func TestFormat1(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, want, string(written))
 
-	source, library := testmodule.Read(t, "testdata/format1/tools.go.txt"), testmodule.Read(t, "testdata/format1/lib.go.txt")
+	source := testmodule.Read(t, "testdata/format1/tools.go.txt")
+	library := testmodule.Read(t, "testdata/format1/lib.go.txt")
 	testmodule.Enter(t)
 	testmodule.AddLibrary(t, library)
 	testmodule.Write(t, "tools.go", source)

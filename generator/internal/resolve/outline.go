@@ -74,6 +74,8 @@ func (o outliner) outline(t types.Type) *model.Type {
 	_, isPointer := t.(*types.Pointer)
 	_, isStruct := t.Underlying().(*types.Struct)
 	switch marshaler := gotype.MarshalerOf(t); {
+	case isNamed && marshaler == "" && gotype.IsUnion(t.Underlying()):
+		return o.declare(t)
 	case types.IsInterface(t) || kind == model.Raw:
 		return &model.Type{Kind: model.Any, Go: t}
 	case kind == model.Time || kind == model.Number:
@@ -81,24 +83,33 @@ func (o outliner) outline(t types.Type) *model.Type {
 	case kind == model.Nullable:
 		return &model.Type{Kind: kind, Go: t, Elem: o.outline(named.TypeArgs().At(0))}
 	case isPointer:
-	case embeddedTime(t) != "":
-		return &model.Type{Kind: model.Time, Go: t}
-	case marshaler == "MarshalText" || marshaler == "AppendText":
-		return &model.Type{Kind: model.Text, Go: t}
 	case marshaler != "":
-		// Many clients' structs have a marshaler that only adjusts how their tagged fields are written.
-		marshaled := &model.Type{Kind: model.Raw, Go: t}
-		if isNamed && !o.IsUserCode(named.Obj()) && slices.ContainsFunc(gotype.Fields(t), isTagged) {
-			marshaled.Outline = o.declare(t)
-		}
-		return marshaled
+		return o.marshaled(t, marshaler)
 	case isNamed && (isStruct || gotype.ContainsItself(named)):
 		return o.declare(t)
 	}
 	return o.structure(t)
 }
 
-func isTagged(field gotype.Field) bool { return field.IsInJSON() && field.Tag.Get("json") != "" }
+// marshaled outlines a type that writes itself by the named method.
+func (o outliner) marshaled(t types.Type, method string) *model.Type {
+	if path, _ := gotype.Method(t, method); len(path) > 0 { // The method writes only the embedded field that it is from.
+		embedded, _ := gotype.Deref(gotype.Fields(t)[path[0]].Type())
+		return o.outline(embedded)
+	}
+	if method == "MarshalText" || method == "AppendText" {
+		return &model.Type{Kind: model.Text, Go: t}
+	}
+	// The marshaler of a struct with json tags usually writes those fields, and adjusts a few.
+	marshaled := &model.Type{Kind: model.Raw, Go: t}
+	if fields, isStruct := t.Underlying().(*types.Struct); isStruct {
+		visible, _, _ := o.members(fields, Site{})
+		if slices.ContainsFunc(visible, func(m member) bool { return m.json.Name != "" }) {
+			marshaled.Outline = o.declare(t)
+		}
+	}
+	return marshaled
+}
 
 func (o outliner) declare(t types.Type) *model.Type {
 	decl := o.decls[t.String()]
@@ -139,6 +150,14 @@ func (o outliner) structure(t types.Type) *model.Type {
 			object.Fields = append(object.Fields, o.field(m))
 		}
 		return &model.Type{Kind: model.Struct, Go: t, Object: object}
+	case *types.Interface: // It is a union, whose variants encoding/json writes without a tag.
+		choice := new(model.Choice)
+		for _, named := range o.Program.Receivers(gotype.Markers(underlying)[0]) {
+			if named.TypeParams().Len() == 0 {
+				choice.Variants = append(choice.Variants, model.Variant{Name: named.Obj().Name(), Type: o.outline(named)})
+			}
+		}
+		return &model.Type{Kind: model.Union, Go: t, Choice: choice}
 	}
 	return &model.Type{Go: t} // It has no JSON, so it is left out or the result fails.
 }
@@ -159,10 +178,10 @@ func (o outliner) field(m member) *model.Field {
 }
 
 // constantsOf returns the constants of a result's type, if it has several. Unlike an argument, a result may also have
-// other values.
+// other values. The standard library's are left out, since they differ between systems and releases of Go.
 func (o outliner) constantsOf(t *model.Type) (values []model.EnumValue) {
 	owner := o.ownerOfConstants(t.Go)
-	if owner == nil || gotype.WellKnown[gotype.QualifiedName(owner)] != model.Invalid {
+	if owner == nil || o.Program.Package(owner.Obj()).IsStandard() {
 		return nil
 	}
 	for _, c := range slices.DeleteFunc(o.enumConstants(owner), isUnknown) {

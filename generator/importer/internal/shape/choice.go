@@ -175,7 +175,8 @@ func common(alternatives []alternative) *jsontree.Object {
 	for _, a := range alternatives {
 		isNumber = isNumber && (a.typeName() == "integer" || a.typeName() == "number")
 		for _, keyword := range shared.Keys() {
-			if literal(jsontree.Get[jsontree.Value](a.Object, keyword)) != literal(jsontree.Get[jsontree.Value](shared, keyword)) {
+			own, _ := a.Lookup(keyword)
+			if first, _ := shared.Lookup(keyword); literal(own) != literal(first) {
 				shared.Delete(keyword)
 			}
 		}
