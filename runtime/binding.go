@@ -51,7 +51,7 @@ type valueBinding interface {
 // searchBinding is a search for tools. It is given the tools to search each time that it runs, because its toolset may
 // have been merged, renamed or filtered since it was made.
 type searchBinding interface {
-	Search(ctx context.Context, deferred []Definition) (text string, found []string, err error)
+	Search(ctx context.Context, deferred, all []Definition) (text string, found []string, err error)
 }
 
 // effectiveArguments returns the arguments as the tool gets them, and true. If the binding cannot tell, it returns them

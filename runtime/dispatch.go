@@ -194,7 +194,7 @@ func (j *job) run(ctx context.Context, result *Result) {
 	}
 	var err error
 	if search, ok := j.binding.(searchBinding); ok {
-		result.Content, result.Found, err = search.Search(ctx, j.set.deferred)
+		result.Content, result.Found, err = search.Search(ctx, j.set.deferred, j.set.Definitions())
 	} else {
 		result.Content, result.Media, err = j.binding.Run(ctx)
 	}

@@ -226,6 +226,13 @@ func TestNamesCountHoweverTheQueryIsWritten(t *testing.T) {
 	}
 }
 
+func TestASearchNamesAToolThatTheModelAlreadyHas(t *testing.T) {
+	tools := must(toolsearch.Defer(echoes("read_file", "send_email"), "read_file"))
+	assert.Equal(t, "You already have: read_file.", search(tools, "search_tools", "read_file").Content)
+	assert.Equal(t, "You can now call: send_email. You already have: read_file.",
+		search(tools, "search_tools", "read_file send_email").Content)
+}
+
 func TestANameThatManyToolsEndInLoadsNoMoreThanTheLimit(t *testing.T) {
 	tools := must(toolsearch.Options{Limit: 2}.Defer(echoes("red_get_order", "blue_get_order", "tan_get_order")))
 	assert.Equal(t,

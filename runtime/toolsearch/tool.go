@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/toolgen/toolgen/runtime"
@@ -64,9 +65,11 @@ type search struct {
 	options Options
 }
 
-// Search is what the runtime calls in place of Run, with the deferred tools of the set that dispatches the call. It
-// returns the text for the model and the names of the tools to offer from now on.
-func (s search) Search(ctx context.Context, deferred []runtime.Definition) (text string, found []string, err error) {
+// Search is what the runtime calls in place of Run, with the tools of the set that dispatches the call. It returns the
+// text for the model and the names of the tools to offer from now on.
+func (s search) Search(
+	ctx context.Context, deferred, all []runtime.Definition,
+) (text string, found []string, err error) {
 	if len(deferred) == 0 {
 		return "There are no more tools than those that you already have.", nil, nil
 	}
@@ -76,18 +79,21 @@ func (s search) Search(ctx context.Context, deferred []runtime.Definition) (text
 		return "", nil, err
 	}
 	found, leftOut := s.options.choose(ranked, deferred, query)
-	switch {
-	case len(found) == 0:
-		if len(leftOut) == 0 {
-			leftOut = namesOf(deferred)
+	offered := slices.DeleteFunc(all, func(tool runtime.Definition) bool { return tool.Deferred })
+	had, _ := toolsNamedIn(query, offered, s.options.Limit)
+	var sentences []string
+	say := func(opening string, names []string) {
+		if len(names) > 0 {
+			sentences = append(sentences, opening+list(names))
 		}
-		text = "No tool matches. Search again with other words, or for one of these names: " + list(leftOut)
-	case len(leftOut) == 0:
-		text = "You can now call: " + list(found)
-	default:
-		text = "You can now call: " + list(found) + " To call one of these, search for its name: " + list(leftOut)
 	}
-	return text, found, nil
+	say("You can now call: ", found)
+	say("You already have: ", had)
+	say("To call one of these, search for its name: ", leftOut)
+	if len(sentences) == 0 {
+		say("No tool matches. Search again with other words, or for one of these names: ", namesOf(deferred))
+	}
+	return strings.Join(sentences, " "), found, nil
 }
 
 // choose returns the tools that the query asks for by name, followed by the best tools that fit the limits. It also
