@@ -11,7 +11,8 @@ import (
 // that a paused run waits on is included. The loop's Prepare may drop or summarize old messages, as long as it keeps
 // the model's latest turn.
 //
-// The turns have their recorded usage if the run has exactly one step for each, and none otherwise.
+// The turns have their recorded usage if the run has exactly one step for each, and none otherwise. The
+// model's Requests share their messages with the run that made them.
 func Replay(run *runtime.Run) *Model {
 	messages := run.Messages
 	if open, ok := run.OpenTurn(); ok {
@@ -36,15 +37,14 @@ func Replay(run *runtime.Run) *Model {
 		}
 	}
 	model := Script(turns...)
-	model.taken = func(request runtime.Request) int { return turnsReplayed(turns, request) }
+	model.isReplay = true
 	return model
 }
 
-// turnsReplayed returns the number of turns up to the latest one in the request. Counting them is not enough, since a
-// shortened history would then get an earlier turn again, whose calls would run twice.
-func turnsReplayed(turns []Turn, request runtime.Request) int {
-	counted := turnsTaken(request)
-	for _, latest := range slices.Backward(request.Messages) {
+// turnsReplayed returns the number of turns up to the latest one in a history that has counted of them. A shortened
+// history has too few, and must not get an earlier turn again, whose calls would run twice.
+func turnsReplayed(turns []Turn, history []runtime.Message, counted int) int {
+	for _, latest := range slices.Backward(history) {
 		if latest.Role != runtime.RoleAssistant {
 			continue
 		}

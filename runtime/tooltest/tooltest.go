@@ -58,8 +58,8 @@ func (t Turn) AndCall(name, arguments string) Turn {
 // Model is a [runtime.Model] made by [Script], which records what it is asked.
 // It is safe for concurrent use.
 type Model struct {
-	turns []Turn
-	taken func(runtime.Request) int // Returns how many turns a request has had.
+	turns    []Turn
+	isReplay bool
 
 	mu       sync.Mutex
 	played   []bool // By turn.
@@ -73,7 +73,7 @@ type Model struct {
 // A turn with an Err fails one request, so that a retry gets the turn after it.
 // At the end of the script it fails every request.
 func Script(turns ...Turn) *Model {
-	return &Model{turns: slices.Clone(turns), taken: turnsTaken, played: make([]bool, len(turns))}
+	return &Model{turns: slices.Clone(turns), played: make([]bool, len(turns))}
 }
 
 // Requests returns the requests that the model has received, oldest first and
@@ -94,9 +94,14 @@ func (m *Model) Respond(ctx context.Context, request runtime.Request) (runtime.M
 func (m *Model) play(request runtime.Request) Turn {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	request.Messages, request.Emit = slices.Clone(request.Messages), nil
+	taken, place := turnsTaken(request), 0
+	if m.isReplay {
+		taken = turnsReplayed(m.turns, request.Messages, taken)
+	} else { // A saved run can be long, and its copies would grow with the square of its length.
+		request.Messages = slices.Clone(request.Messages)
+	}
+	request.Emit = nil
 	m.requests = append(m.requests, request)
-	taken, place := m.taken(request), 0
 	for i, turn := range m.turns {
 		if place == taken && (turn.Err == nil || i == len(m.turns)-1 || !m.played[i]) {
 			m.played[i] = true

@@ -63,7 +63,7 @@ func (m member) isSecret() bool {
 	if name == "key" { // Sentences have such names in two words, as in "invalid API key".
 		name = plainName(memberBefore(strings.TrimSuffix(m.before, " ")).name) + name
 	}
-	return isSecretName(name)
+	return isSecretName(name) || name == "pass" && m.inBrackets
 }
 
 const word = `(?:[^\s"\\]|\\[^nr"\\])*[^\s"'\\,;:.)}\]]` // It leaves out the punctuation after it.
@@ -153,10 +153,10 @@ func (m member) isField() bool {
 
 // verdicts are what errors say of a secret, in the place of its value.
 var verdicts = strings.Fields(`required missing invalid expired revoked denied empty mismatch timeout unauthorized
-	forbidden none nil [] {} map[] EOF`)
+	forbidden none nil [] {} map[] eof`)
 
 func isHarmless(value string) bool {
-	return value == hidden || noSecret.MatchString(value) || slices.Contains(verdicts, value) ||
+	return value == hidden || noSecret.MatchString(value) || slices.Contains(verdicts, strings.ToLower(value)) ||
 		complaint.MatchString(value)
 }
 

@@ -53,6 +53,7 @@ func TestSecretMembersGoAndTheRestStays(t *testing.T) {
 		`get token: {"error":"invalid_client","client_secret":"<SECRET>"}`,
 		`bad credentials: <{"user":"ann","key":"SECRET"}>`,
 		"api_key: <live_secret>",
+		"first pass: A1 failed with {User:ann Pass:<secret>}",
 		"password: <秘密の言葉>",
 	} {
 		text := strings.NewReplacer("<", "", ">", "").Replace(marked)
@@ -116,6 +117,7 @@ func TestProseAfterTheNameOfASecretStays(t *testing.T) {
 		"thinking.signature: Field required",
 		"get secret: AccessDeniedException: not allowed",
 		"refresh token: HTTP 401",
+		"- access_token: Required",
 		"get token: GET https://a.test/b: 401 Bad credentials",
 		"update password: ERROR: duplicate key (SQLSTATE 23505)",
 		"get token: unauthorized_client",
