@@ -93,6 +93,10 @@ func (s *server) act(ctx context.Context, key chatKey, a action, events eventStr
 		c.Run.Abandon()
 		err = s.advance(ctx, &c.Run, messages, save, events)
 	}
+	if errors.Is(err, runtime.ErrHostChanged) {
+		// Nothing has run. A saved yes would fail every later action too, so the call goes on waiting instead.
+		return fmt.Errorf("%w: the call was made under another sign-in", errConflict)
+	}
 	return errors.Join(err, save())
 }
 

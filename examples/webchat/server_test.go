@@ -132,6 +132,20 @@ func TestTheCommandServesAChatAcrossARestart(t *testing.T) {
 	})
 }
 
+func TestAYesUnderAnotherSignInLeavesTheCallWaiting(t *testing.T) {
+	s := start(t, t.TempDir(), model, nil)
+	approval, chats := s.pause(), store{dir: s.dir}
+	require.NoError(t, os.Rename(chats.path(chatKey{"ada", "1"}), chats.path(chatKey{"bob", "1"})))
+	s.user = "bob"
+	status, _ := s.fetch(http.MethodPost, approval)
+	assert.Equal(t, http.StatusConflict, status)
+	assert.Equal(t, waiting, s.get().State)
+
+	_, v := s.post(strings.Replace(approval, "approve", "decline", 1))
+	assert.Equal(t, ready, v.State)
+	assert.Zero(t, s.ran.Load())
+}
+
 func TestADeclinedCallDoesNotRun(t *testing.T) {
 	s := start(t, t.TempDir(), model, nil)
 	_, v := s.post(strings.Replace(s.pause(), "approve", "decline", 1))
