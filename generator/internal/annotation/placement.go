@@ -119,7 +119,11 @@ var (
 	colonless = regexp.MustCompile(`^//toolgen[ ._-](tool|param|result|schema|answer|package|use|type|field)\b`)
 	// trailing matches a directive that follows other text on its line.
 	trailing = regexp.MustCompile(`\s//\s?toolgen:schema\s`)
+	// joined matches a directive that an editor's rewrapping has joined to the sentence before it.
+	joined = regexp.MustCompile(`^// ?\S.*[.!?]\s+(?://\s?)?toolgen:(schema|tool|param|result|use)(?:\s|$)`)
 )
+
+const afterText = "//toolgen:%s has no effect after other text; give it a line of its own"
 
 func reportTrailing(log *report.Log, group *ast.CommentGroup) {
 	if group == nil {
@@ -127,7 +131,7 @@ func reportTrailing(log *report.Log, group *ast.CommentGroup) {
 	}
 	comment := group.List[0]
 	if !strings.HasPrefix(comment.Text, "//"+directivePrefix) && trailing.MatchString(comment.Text) {
-		log.Errorf(comment.Pos(), "//toolgen:schema has no effect after other text; give it a line of its own")
+		log.Errorf(comment.Pos(), afterText, "schema")
 	}
 }
 
@@ -136,6 +140,9 @@ func reportTrailing(log *report.Log, group *ast.CommentGroup) {
 func strayProblem(comment *ast.Comment) string {
 	match := nearDirective.FindStringSubmatch(colonless.ReplaceAllString(comment.Text, "//toolgen:$1"))
 	if match == nil {
+		if match = joined.FindStringSubmatch(comment.Text); match != nil {
+			return fmt.Sprintf(afterText, match[1])
+		}
 		return ""
 	}
 	var names []string

@@ -29,7 +29,8 @@ func IsGenerated(content []byte) bool {
 
 // likeDirective matches the start of a comment that is a directive, or a slip for one. An import path does not match,
 // and neither does go:generate.
-var likeDirective = regexp.MustCompile(`(?i)(//|/\*)[\s\p{Zs}]*(go:|[+@])?toolgen\s*[:：]|//toolgen[ ._-]`)
+var likeDirective = regexp.MustCompile(
+	`(?i)(//|/\*)[\s\p{Zs}]*(go:|[+@])?toolgen\s*[:：]|//toolgen[ ._-]|[.!?]\s+toolgen:\w`)
 
 // isRoot reports whether the package has a generated file or a directive, or a file that cannot be searched for one.
 // No other package is parsed, or has its imports compiled.

@@ -62,6 +62,14 @@ func (r *Resolver) reachAll(tuples []*types.Tuple, areArguments bool) {
 // ReportUnreached reports each directive in the comments that has no effect on a finished package, whose tools have
 // these signatures.
 func (r *Resolver) ReportUnreached(pkg *model.Package, comments []*ast.CommentGroup, signatures []*types.Signature) {
+	directives := append(annotation.Directives("type", comments...), annotation.Directives("field", comments...)...)
+	if len(pkg.ToolsAndAnswers()) == 0 {
+		for _, d := range append(directives, annotation.Directives("package", comments...)...) {
+			r.Errorf(d.Pos, "//toolgen:%s holds only for the tools of its own package, and %s has none; "+
+				"move it to the package that has the tools", d.Name, r.Pkg.Name())
+		}
+		return
+	}
 	isIdle := func(s annotation.Setting) bool {
 		mayHideInAny := len(pkg.HiddenFromReflection) > 0 && (s.Key == "keep" || slices.Contains(annotation.HidesFromResults, s.Key))
 		return !r.reached[s.Pos] && !mayHideInAny
@@ -70,7 +78,7 @@ func (r *Resolver) ReportUnreached(pkg *model.Package, comments []*ast.CommentGr
 	for _, signature := range signatures {
 		params, results = append(params, signature.Params()), append(results, signature.Results())
 	}
-	for _, d := range append(annotation.Directives("type", comments...), annotation.Directives("field", comments...)...) {
+	for _, d := range directives {
 		target, keywords, _ := r.TargetOf(d, "")
 		if slices.ContainsFunc(keywords, isIdle) {
 			r.reachAll(params, true)
@@ -79,9 +87,6 @@ func (r *Resolver) ReportUnreached(pkg *model.Package, comments []*ast.CommentGr
 		}
 		switch i := slices.IndexFunc(keywords, isIdle); {
 		case i < 0:
-		case len(pkg.ToolsAndAnswers()) == 0:
-			r.Errorf(d.Pos, "//toolgen:%s holds only for the tools of its own package, and %s has none; "+
-				"move it to the package that has the tools", d.Name, r.Pkg.Name())
 		case isForHost(keywords[i]):
 			r.Errorf(d.Pos, "%s= has no effect, since no tool takes %s as an argument; "+
 				"name the type that a tool takes, or remove it", keywords[i].Key, target.Name)
