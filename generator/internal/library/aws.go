@@ -9,8 +9,8 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/gotype"
 )
 
-// IsAWSShape reports whether t is a struct of the AWS SDK for Go v2. Whether one of its fields is a pointer says nothing
-// of whether the service requires that field.
+// IsAWSShape reports whether t is a struct of the AWS SDK for Go v2. Whether one of its fields is a pointer says
+// nothing of whether the service requires that field.
 func IsAWSShape(t types.Type) bool {
 	_, found := gotype.FieldNamed(t, "noSmithyDocumentSerde")
 	return found

@@ -50,8 +50,8 @@ func ReplyValues(t types.Type) (successes, others []gotype.Field) {
 	return successes, others
 }
 
-// OneOfVariants returns the types that t may hold, if it is the struct that oapi-codegen writes for a oneOf. That struct
-// keeps the JSON as it came, so its marshaler writes every field of a variant.
+// OneOfVariants returns the types that t may hold, if it is the struct that oapi-codegen writes for a oneOf. That
+// struct keeps the JSON as it came, so its marshaler writes every field of a variant.
 func OneOfVariants(t types.Type) (variants []gotype.Part) {
 	if _, isOneOf := gotype.FieldNamed(t, "union"); !isOneOf {
 		return nil

@@ -10,8 +10,8 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// This file reports a //toolgen:type or a //toolgen:field that no tool reaches. Most often it names the wrong one of two
-// similar types, and leaves the right one unguarded.
+// This file reports a //toolgen:type or a //toolgen:field that no tool reaches. Most often it names the wrong one of
+// two similar types, and leaves the right one unguarded.
 
 // isForHost reports whether a keyword guards arguments, and so does nothing for a type that only results have.
 func isForHost(s annotation.Setting) bool { return s.Key == "from" || s.Key == "check" }
@@ -71,7 +71,8 @@ func (r *Resolver) ReportUnreached(pkg *model.Package, comments []*ast.CommentGr
 		return
 	}
 	isIdle := func(s annotation.Setting) bool {
-		mayHideInAny := len(pkg.HiddenFromReflection) > 0 && (s.Key == "keep" || slices.Contains(annotation.HidesFromResults, s.Key))
+		hides := s.Key == "keep" || slices.Contains(annotation.HidesFromResults, s.Key)
+		mayHideInAny := hides && len(pkg.HiddenFromReflection) > 0
 		return !r.reached[s.Pos] && !mayHideInAny
 	}
 	var params, results []*types.Tuple

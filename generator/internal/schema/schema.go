@@ -278,9 +278,12 @@ func constrain(s *jsonschema.Schema, t *model.Type) {
 			panic("JSON Schema has another meaning for the keyword " + c.Name + ", so rename it: " + err.Error())
 		}
 	}
-	isNumber := s.Type == "integer" || s.Type == "number"
-	if isNumber && slices.ContainsFunc(t.ValueChecks, func(c model.ValueCheck) bool { return c.Method == model.NotZero }) {
+	switch {
+	case !slices.ContainsFunc(t.ValueChecks, func(c model.ValueCheck) bool { return c.Method == model.NotZero }):
+	case s.Type == "integer" || s.Type == "number":
 		s.Not = &jsonschema.Schema{Const: json.Number("0")}
+	case t.Kind == model.Any:
+		s.Not = &jsonschema.Schema{Type: "null"}
 	}
 	if !t.IsInteger() {
 		return

@@ -82,7 +82,7 @@ var checkTool = runtime.Definition{
 		"born": {"type": "string", "description": "It must be in the past.", "format": "date-time"},
 		"owner": {"type": "string", "format": "uuid"},
 		"data": {"type": "string", "description": "It must hold at least 1 bytes.\nIt must hold at most 2 bytes.", "contentEncoding": "base64"},
-		"extra": {},
+		"extra": {"not": {"type": "null"}},
 		"teams": {"type": "array", "items": {"type": "string"}},
 		"tags": {"type": "array", "minItems": 1, "maxItems": 2, "uniqueItems": true, "items": {"type": "string", "minLength": 2}},
 		"codes": {"type": "array", "minItems": 2, "items": {"type": "integer", "not": {"const": 0}}},
