@@ -21,7 +21,9 @@ func ExampleGenerate() {
 		fmt.Println(diagnostic)
 	}
 	for _, file := range result.Files { // None if result.Failed().
-		fmt.Println(filepath.Base(file.Path), "defines", file.Tools[0].Name)
+		for _, tool := range file.Tools { // None for the contract.
+			fmt.Println(filepath.Base(file.Path), "defines", tool.Name)
+		}
 	}
 	// Output: tools_gen.go defines get_weather
 }
