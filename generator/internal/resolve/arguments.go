@@ -67,7 +67,7 @@ func (w arguments) object(t types.Type, fields *types.Struct, u Site) *model.Typ
 			return unmarshaled
 		}
 	}
-	if gotype.HasOnlyUnexportedFields(t) && !w.holdsFilled(t) {
+	if gotype.HasOnlyUnexportedFields(t) && !w.holdsKeyword(t, "from") {
 		return w.Unsupported(t, u, "has no exported fields, so a model could not fill it",
 			"export them, give it an UnmarshalText method, or mark the field skip")
 	}

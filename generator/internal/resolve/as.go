@@ -39,6 +39,9 @@ func (w arguments) resolveAs(t types.Type, as annotation.Setting, u Site) *model
 			"give it an UnmarshalJSON method, or change as=")
 	}
 	w.checkFillable(resolved, u)
-	w.Later(func() { w.checkAsHides(resolved, u) })
+	w.Later(func() {
+		w.checkAsHides(resolved, u)
+		w.checkAsChoices(resolved, u)
+	})
 	return resolved
 }

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"go/types"
 	"slices"
 	"strings"
@@ -125,20 +126,6 @@ func (r *Resolver) checkMethod(
 	return nil, nil
 }
 
-// partsWithCheck matches a field or a type that has check=.
-func (r *Resolver) partsWithCheck(t types.Type) []gotype.Part {
-	parts := gotype.Elements(t)
-	for _, field := range gotype.Fields(t) {
-		part := field.Part()
-		part.IsMatch = annotation.List(r.fieldSettings(field)).Has("check")
-		parts = append(parts, part)
-	}
-	for i, part := range parts {
-		parts[i].IsMatch = part.IsMatch || r.hasKeyword(part.Type, "check")
-	}
-	return parts
-}
-
 // reportUnreachedChecks reports a check= inside a value that an unmarshaler or encoding/json reads as a whole, unless
 // the value has a check= of its own.
 func (w arguments) reportUnreachedChecks(t *model.Type, u Site) {
@@ -146,9 +133,9 @@ func (w arguments) reportUnreachedChecks(t *model.Type, u Site) {
 	if t.Kind == model.As && t.Elem.HasChecks() {
 		w.Unsupported(t.Go, u, "is only described by its as= type, so the check= of that type would not be called",
 			"name a type without one, and "+remedy)
-	} else if inner, found := w.searches.check.Find(t.Go); found && len(t.Checks) == 0 {
-		w.Unsupported(t.Go, u, "is unmarshaled as a whole, so the check= of "+strings.TrimPrefix(inner.Path, ".")+
-			" would not be called", remedy)
+	} else if path, found := w.findKeyword(t.Go, "check"); found && len(t.Checks) == 0 {
+		w.Unsupported(t.Go, u, "is unmarshaled as a whole, so the check= of "+
+			cmp.Or(strings.TrimPrefix(path, "."), "its type")+" would not be called", remedy)
 	}
 }
 

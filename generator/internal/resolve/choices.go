@@ -3,10 +3,10 @@ package resolve
 import (
 	"go/token"
 	"go/types"
+	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/annotation"
 	"github.com/toolgen/toolgen/generator/internal/gotype"
-	"github.com/toolgen/toolgen/generator/internal/library"
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
@@ -117,21 +117,53 @@ func (w *Walker) checkKeepReaches(t types.Type, u Site) bool {
 	return false
 }
 
-// checkMarshalerKeeps reports whether the marshaler of t, the named method, is out of reach of every keep=. If it is
-// not, it would write what keep= leaves out, which is an error.
-func (w results) checkMarshalerKeeps(t types.Type, method string, u Site) bool {
+// findChoice looks inside t for one of the keywords, and says for a message which it found and where.
+func (r *Resolver) findChoice(t types.Type, keywords ...string) (place string, found bool) {
+	for _, keyword := range keywords {
+		if path, found := r.findKeyword(t, strings.TrimSuffix(keyword, "=")); found {
+			return "the " + keyword + " of " + r.TypeString(t) + path, true
+		}
+	}
+	return "", false
+}
+
+// holdsChoice reports whether a keyword inside t changes its JSON in a way that only generated code can follow.
+func (r *Resolver) holdsChoice(t types.Type) bool {
+	_, found := r.findChoice(t, "keep=", "name=", "text")
+	return found
+}
+
+// checkMarshalerChoices reports whether the marshaler of t, the named method, is out of reach of every keep=, name=
+// and text. If it is not, it would ignore that keyword, which is an error.
+func (w results) checkMarshalerChoices(t types.Type, method string, u Site) bool {
 	holder := t
 	path, _ := gotype.Method(t, method)
 	for _, index := range path { // A promoted method has only the embedded field that it comes from.
 		holder, _ = gotype.Deref(gotype.Fields(holder)[index].Type())
 	}
-	part, found := w.searches.keep.Find(holder)
-	if found = found || w.hasKeyword(holder, "keep"); found {
-		w.Errorf(u.Pos, "%s has the method %s, which would ignore the keep= of %s%s; leave the value out, "+
-			"or have the method ignored with //toolgen:type %[1]s byFields",
-			w.TypeString(t), method, w.TypeString(holder), part.Path)
+	place, found := w.findChoice(holder, "keep=", "name=", "text")
+	if found {
+		w.Errorf(u.Pos, "%s has the method %s, which would ignore %s; leave the value out, "+
+			"or have the method ignored with //toolgen:type %[1]s byFields", w.TypeString(t), method, place)
 	}
 	return !found
+}
+
+// checkAsChoices reports the choices that the as= of t would defeat, since encoding/json gets the JSON as it came.
+func (w arguments) checkAsChoices(t *model.Type, u Site) {
+	takesAnyKey := false
+	t.Elem.Walk(func(wire *model.Type) bool {
+		takesAnyKey = takesAnyKey || wire.Kind == model.Any || wire.Kind == model.Raw || wire.Kind == model.Map
+		return true
+	})
+	place, found := w.findChoice(t.Elem.Go, "name=", "text")
+	if !found && takesAnyKey {
+		place, found = w.findChoice(t.Go, "keep=")
+	}
+	if found {
+		w.Unsupported(t.Go, u, "is unmarshaled because of as=, which would ignore "+place,
+			"give as= a struct whose json tags name just the fields that the model may set, or use byFields instead")
+	}
 }
 
 // applyChoices marks bytes as text, and reports whether the choices fit the value that is inside any containers.
@@ -159,22 +191,6 @@ func (r *Resolver) applyChoices(t *model.Type, u Site) bool {
 		value.IsText = true
 	}
 	return true
-}
-
-// partsWithKeep matches a type or a field with keep=. It follows unexported fields too, since a marshaler can.
-func (r *Resolver) partsWithKeep(t types.Type) []gotype.Part {
-	parts := append(gotype.Elements(t), library.OneOfVariants(t)...)
-	for _, field := range gotype.Fields(t) {
-		part := field.Part()
-		part.IsMatch = annotation.List(r.fieldSettings(field)).Has("keep")
-		if field.Tag.Get("json") != "-" {
-			parts = append(parts, part)
-		}
-	}
-	for i, part := range parts {
-		parts[i].IsMatch = part.IsMatch || r.hasKeyword(part.Type, "keep")
-	}
-	return parts
 }
 
 // partsLeftToReflection matches the types that are written by reflection, unless they are inside a kept field.

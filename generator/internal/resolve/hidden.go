@@ -8,7 +8,6 @@ import (
 
 	"github.com/toolgen/toolgen/generator/internal/annotation"
 	"github.com/toolgen/toolgen/generator/internal/gotype"
-	"github.com/toolgen/toolgen/generator/internal/library"
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
@@ -25,19 +24,7 @@ type hiding struct {
 }
 
 func (r *Resolver) newHiding(keywords []string, verb string) hiding {
-	partsOf := func(t types.Type) []gotype.Part {
-		if named, ok := t.(*types.Named); ok && library.IsMessage(t) {
-			return r.messageParts(named, keywords)
-		}
-		parts := append(gotype.Elements(t), library.OneOfVariants(t)...)
-		for _, field := range gotype.Fields(t) {
-			part := field.Part()
-			if part.IsMatch = annotation.HasAnyOf(r.fieldSettings(field), keywords); !part.IsMatch || field.IsInJSON() {
-				parts = append(parts, part)
-			}
-		}
-		return parts
-	}
+	partsOf := func(t types.Type) []gotype.Part { return r.partsWith(t, keywords, gotype.Field.IsInJSON) }
 	return hiding{keywords, verb, &gotype.Search{PartsOf: partsOf}}
 }
 

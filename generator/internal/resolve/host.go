@@ -86,30 +86,13 @@ func (r *Resolver) isFromHost(field gotype.Field) bool {
 	return annotation.List(r.fieldSettings(field)).Has("from")
 }
 
-// holdsFilled reports whether a field with from= is anywhere inside a Go type.
-func (r *Resolver) holdsFilled(t types.Type) bool {
-	_, found := r.searches.fromHost.Find(t)
-	return found
-}
-
-// partsFromHost matches a field that has from=, whether or not it is in the JSON.
-func (r *Resolver) partsFromHost(t types.Type) []gotype.Part {
-	parts := gotype.Elements(t)
-	for _, field := range gotype.Fields(t) {
-		part := field.Part()
-		part.IsMatch = r.isFromHost(field)
-		parts = append(parts, part)
-	}
-	return parts
-}
-
 // addFilled adds the from= fields of the struct t to its object. They may also be in a
 // struct that t embeds, or that it holds by value out of the model's sight. Those
 // inside the visible members are found when their types are resolved.
 func (w arguments) addFilled(object *model.Object, t types.Type, visible []rules.Member, u Site) {
 	var search func(outer rules.Member, holder types.Type, enclosing []types.Type)
 	search = func(outer rules.Member, holder types.Type, enclosing []types.Type) {
-		if !w.holdsFilled(holder) || slices.Contains(enclosing, holder) {
+		if !w.holdsKeyword(holder, "from") || slices.Contains(enclosing, holder) {
 			return
 		}
 		for i, field := range gotype.Fields(holder) {
@@ -203,12 +186,12 @@ func (r *Resolver) DefaultToFilled(param *model.Field, pos token.Pos) {
 // apart, because an unmarshaler or encoding/json reads it.
 func (w arguments) checkFillable(t *model.Type, u Site) {
 	w.Later(func() { w.reportUnreachedChecks(t, u) })
-	field, found := w.searches.fromHost.Find(t.Go)
+	path, found := w.findKeyword(t.Go, "from")
 	if !found && t.Kind == model.As && t.Elem.Go != nil {
-		field, found = w.searches.fromHost.Find(t.Elem.Go)
+		path, found = w.findKeyword(t.Elem.Go, "from")
 	}
 	if found {
-		w.Unsupported(t.Go, u, "is unmarshaled as a whole, so the host cannot fill "+strings.TrimPrefix(field.Path, "."),
+		w.Unsupported(t.Go, u, "is unmarshaled as a whole, so the host cannot fill "+strings.TrimPrefix(path, "."),
 			"move that field to the struct around it, or to a parameter")
 	}
 }

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"go/types"
+	"slices"
 
 	"github.com/toolgen/toolgen/generator/internal/annotation"
 	"github.com/toolgen/toolgen/generator/internal/gotype"
@@ -23,8 +24,7 @@ func (r *Resolver) familyOf(t types.Type) *library.Family {
 // LeavesOutField reports whether a keyword hides a field inside t, or a keep= on a declaration chooses among some.
 func (w *Walker) LeavesOutField(t types.Type) bool {
 	_, hides := w.hiding.search.Find(t)
-	_, keeps := w.searches.keep.Find(t)
-	return hides || keeps || w.hasKeyword(t, "keep")
+	return hides || w.holdsKeyword(t, "keep")
 }
 
 // insideLibrary resolves the parts of a library's type at one use.
@@ -52,14 +52,13 @@ func (l insideLibrary) Unsupported(t types.Type, problem, remedy string) *model.
 // generated code. Another module's type that holds one gets generated code too.
 func (r *Resolver) partsWithOwnForm(t types.Type) []gotype.Part {
 	if family := r.familyOf(t); family != nil && family.HasOwnForm || r.hasByName(t) ||
-		r.hasKeyword(t, choiceKeywords...) {
+		r.hasKeyword(t, choiceKeywords...) || slices.ContainsFunc(r.nameableVariants(t), r.holdsChoice) {
 		return []gotype.Part{{IsMatch: true}}
 	}
 	if method := gotype.MarshalerOf(t); method != "" {
-		// Generated code is what honours byFields, and what finds a keep= or a hidden field that the method would ignore.
+		// Generated code is what honours byFields, and what finds a keyword that the method would ignore.
 		_, reachesHidden := r.Results.hiddenWithinReach(t, method)
-		_, reachesKeep := r.searches.keep.Find(t)
-		if reachesHidden || reachesKeep || r.goesByFields(t, method, Site{}) {
+		if reachesHidden || r.holdsChoice(t) || r.goesByFields(t, method, Site{}) {
 			return []gotype.Part{{IsMatch: true}}
 		}
 		return nil

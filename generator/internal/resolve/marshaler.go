@@ -75,7 +75,7 @@ func (w results) resolveMarshaled(t types.Type, u Site) *model.Type {
 		return nil // Each variant's own marshaler is honoured.
 	case w.goesByFields(t, name, u):
 		return nil
-	case name != "" && (!w.checkMethodHides(t, name, u) || !w.checkMarshalerKeeps(t, name, u)):
+	case name != "" && (!w.checkMethodHides(t, name, u) || !w.checkMarshalerChoices(t, name, u)):
 		return &model.Type{Go: t}
 	case u.isInKept && embeddedTime(t) != "":
 		return &model.Type{Kind: model.Time, Go: t, ValueField: embeddedTime(t)}
@@ -85,7 +85,7 @@ func (w results) resolveMarshaled(t types.Type, u Site) *model.Type {
 		return &model.Type{Kind: model.Raw, Go: t}
 	case named == nil || w.holdsUsersType(named) || library.IsReply(t):
 		return nil
-	case (u.choices != choices{} || u.isInKept) && !types.IsInterface(t):
+	case (u.choices != choices{} || u.isInKept) && (!types.IsInterface(t) || w.nameableVariants(t) != nil):
 		return nil
 	}
 	if _, found := w.searches.ownForm.Find(t); found {

@@ -89,7 +89,7 @@ func (w arguments) finishMessageField(field *model.Field, f library.MessageField
 // leaveOut has the host still fill what has from= inside a message that the model cannot give.
 func (w arguments) leaveOut(object *model.Object, f library.MessageField, u Site) {
 	_, isOneMessage := gotype.Deref(f.Type())
-	if _, holdsFilled := w.messages.fromHost.Find(f.Type()); holdsFilled && isOneMessage && !f.IsInOneof() {
+	if isOneMessage && !f.IsInOneof() && w.holdsKeyword(f.Type(), "from") {
 		u.keep = new(selection)
 		field := &model.Field{Name: u.Name, Type: w.Type(f.Type(), u), Selector: model.Selector{f.Step()}}
 		if inner := field.Type.Unwrapped(); inner.Kind == model.Ref && !w.cycles.isOpen(inner.Decl) {
@@ -107,10 +107,7 @@ func (w results) wholeMessage(t *types.Named, u Site) *model.Type {
 		return &model.Type{Kind: model.String, Go: t, Reader: text.Reader}
 	}
 	isPacked := gotype.QualifiedName(t) == library.KnownTypesPath+"anypb.Any"
-	if !isPacked && (w.IsUserCode(t.Obj()) || u.keep != nil || u.isInKept) {
-		return nil
-	}
-	if _, holdsKeep := w.messages.keep.Find(t); holdsKeep && !isPacked {
+	if !isPacked && (w.IsUserCode(t.Obj()) || u.keep != nil || u.isInKept || w.holdsKeyword(t, "keep")) {
 		return nil
 	}
 	return &model.Type{Kind: model.Opaque, Go: t} // As for any struct of another module.

@@ -9,7 +9,7 @@ import (
 	"go/types"
 
 	"github.com/toolgen/toolgen/generator/internal/annotation"
-	"github.com/toolgen/toolgen/generator/internal/gotype"
+	"github.com/toolgen/toolgen/generator/internal/library"
 	"github.com/toolgen/toolgen/generator/internal/model"
 	"github.com/toolgen/toolgen/generator/internal/rules"
 	"github.com/toolgen/toolgen/generator/internal/scope"
@@ -27,7 +27,7 @@ type Resolver struct {
 	reached  map[token.Pos]bool
 	rules    *rules.Checker
 	searches searches
-	messages messageIndex
+	messages *library.Descriptors
 	// typeKeywords has the keywords of the declarations that have been read.
 	typeKeywords map[*types.TypeName]annotation.List
 	// deferred has the checks that need every type to be complete.
@@ -49,6 +49,7 @@ func New(s *scope.Scope, comments []*ast.CommentGroup) *Resolver {
 	r := &Resolver{
 		Scope:           s,
 		options:         annotation.ReadPackageOptions(s.Log, comments),
+		messages:        library.NewDescriptors(s.Program),
 		typeKeywords:    map[*types.TypeName]annotation.List{},
 		reached:         map[token.Pos]bool{},
 		hostFuncs:       map[string]string{},
@@ -58,7 +59,6 @@ func New(s *scope.Scope, comments []*ast.CommentGroup) *Resolver {
 	}
 	r.readOverrides(comments)
 	r.rules, r.searches = rules.NewChecker(s, r.options), r.newSearches()
-	r.messages = r.newMessageIndex()
 	r.Arguments = r.newWalker(r.newHiding(annotation.HidesFromArguments, "set"))
 	r.Results = r.newWalker(r.newHiding(annotation.HidesFromResults, "write"))
 	r.Arguments.direction, r.Results.direction = arguments{r.Arguments}, results{r.Results}
@@ -83,21 +83,4 @@ func (r *Resolver) Finish(pkg *model.Package) {
 	pkg.IgnoresLibraryTags = r.options.IgnoresLibraryTags
 	pkg.HiddenFromReflection = r.listHiddenFields(pkg.Tools)
 	r.outlineResults(pkg.Tools)
-}
-
-// searches has one search of each kind, so that none goes through a type twice.
-type searches struct {
-	mayHide, unencodable, fromHost, check, ownForm, keep, reflected *gotype.Search
-}
-
-func (r *Resolver) newSearches() searches {
-	return searches{
-		fromHost:    &gotype.Search{PartsOf: r.partsFromHost},
-		check:       &gotype.Search{PartsOf: r.partsWithCheck},
-		mayHide:     &gotype.Search{PartsOf: r.partsThatMayHide},
-		unencodable: &gotype.Search{PartsOf: r.unencodableParts},
-		ownForm:     &gotype.Search{PartsOf: r.partsWithOwnForm},
-		keep:        &gotype.Search{PartsOf: r.partsWithKeep},
-		reflected:   &gotype.Search{PartsOf: r.partsLeftToReflection},
-	}
 }

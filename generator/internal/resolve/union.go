@@ -17,13 +17,8 @@ func (w *Walker) resolveUnion(t *types.Named, u Site) *model.Type {
 	if given, ok := w.declaration(t, u).annotations.Find("discriminator"); ok {
 		choice.Tag = given.Value
 	}
-	union := w.Program.FromSource(t).Underlying().(*types.Interface)
-	var candidates []*types.Named
-	for _, marker := range gotype.Markers(union) {
-		candidates = append(candidates, w.Program.Receivers(marker)...)
-	}
-	slices.SortFunc(candidates, func(a, b *types.Named) int { return cmp.Compare(a.Obj().Pos(), b.Obj().Pos()) })
-	for _, named := range slices.Compact(candidates) {
+	union, candidates := w.candidatesOf(t)
+	for _, named := range candidates {
 		at := w.enter(u, ".("+named.Obj().Name()+")", named.Obj())
 		if named.TypeParams().Len() > 0 {
 			w.Unsupported(named, at, "is a generic variant, so its types are not known", "declare the method on a concrete type")
@@ -36,6 +31,33 @@ func (w *Walker) resolveUnion(t *types.Named, u Site) *model.Type {
 		return w.Unsupported(t, u, "is a union with no variants", "declare its unexported method on one or more structs")
 	}
 	return &model.Type{Kind: model.Union, Go: t, Choice: choice}
+}
+
+// candidatesOf returns a union's interface, and the types that declare one of its unexported methods.
+func (r *Resolver) candidatesOf(t *types.Named) (union *types.Interface, candidates []*types.Named) {
+	union = r.Program.FromSource(t).Underlying().(*types.Interface)
+	for _, marker := range gotype.Markers(union) {
+		candidates = append(candidates, r.Program.Receivers(marker)...)
+	}
+	slices.SortFunc(candidates, func(a, b *types.Named) int { return cmp.Compare(a.Obj().Pos(), b.Obj().Pos()) })
+	return union, slices.Compact(candidates)
+}
+
+// nameableVariants returns the variants of t, if it is a union that generated code can write. Any other union of
+// another module is left to reflection.
+func (r *Resolver) nameableVariants(t types.Type) (variants []types.Type) {
+	named, ok := t.(*types.Named)
+	if !ok || !gotype.IsUnion(t.Underlying()) || !r.CanName(t) || r.Program.Package(named.Obj()).IsStandard() {
+		return nil
+	}
+	_, candidates := r.candidatesOf(named)
+	for _, candidate := range candidates {
+		if candidate.TypeParams().Len() > 0 || !r.CanName(candidate) {
+			return nil
+		}
+		variants = append(variants, candidate)
+	}
+	return variants
 }
 
 func (w *Walker) addVariant(choice *model.Choice, t *types.Named, byPointer bool, u Site) {
