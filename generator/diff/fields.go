@@ -49,6 +49,7 @@ func (w *walker) compareFields(parent string, old, now value) {
 	earlier, later := byName(before), byName(after)
 	added := slices.DeleteFunc(slices.Clone(after), func(f *contract.Value) bool { return earlier[f.Name] != nil })
 	risks := w.compareHidden(parent, old, now, added)
+	oldKeeps, newKeeps := countKeeps(old), countKeeps(now)
 	for _, field := range after {
 		path := model.MemberPath(parent, field.Name)
 		if earlier[field.Name] != nil {
@@ -56,7 +57,7 @@ func (w *walker) compareFields(parent string, old, now value) {
 			continue
 		}
 		risk := cmp.Or(risks[field], w.riskOfNewField(field))
-		if keeps := countKeeps(old); risk == "" && keeps > 0 && (now.Keep || field.KeptIn != "" || countKeeps(now) < keeps) {
+		if risk == "" && oldKeeps > 0 && (now.Keep || field.KeptIn != "") {
 			risk = "keep= left this " + noun + " out, and it now gets through"
 		}
 		if risk != "" {
@@ -65,7 +66,7 @@ func (w *walker) compareFields(parent string, old, now value) {
 		switch {
 		case field.Required && !w.isResult:
 			w.report(Breaking, path, "the %s is new, and required", noun)
-		case risk != "":
+		case risk != "", newKeeps < oldKeeps: // One line on a keep= that is gone stands for all of its fields.
 		case w.isResult:
 			w.report(Compatible, path, "the field is new")
 		default:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/contract"
 	"github.com/toolgen/toolgen/generator/internal/lint"
@@ -272,8 +273,11 @@ func (r *Report) compareHiddenInAny(old, now *toolPackage) {
 		return
 	}
 	for _, field := range without(old.HiddenInAny, now.HiddenInAny) {
-		r.Changes = append(r.Changes, Change{Kind: Safety, Message: fmt.Sprintf(
-			"%q is no longer hidden; unless the field is gone, a result in %q that holds its type shows it", field, now.dir)})
+		format := "%q is no longer hidden; unless the field is gone, a result in %q that holds its type shows it"
+		if kept, isType := strings.CutSuffix(field, ".*"); isType {
+			field, format = kept, "%q no longer has keep=, so a result in %q that holds it inside any shows all of it"
+		}
+		r.Changes = append(r.Changes, Change{Kind: Safety, Message: fmt.Sprintf(format, field, now.dir)})
 	}
 }
 

@@ -32,6 +32,7 @@ type Contract struct {
 	ArgumentTypes Types `json:"argumentTypes,omitempty"`
 	ResultTypes   Types `json:"resultTypes,omitempty"`
 	// HiddenInAny has the Go fields that directives hide from a result whose type is only known at run time.
+	// A name that ends in ".*" is that of a type with keep=.
 	HiddenInAny []string `json:"hiddenInAny,omitempty"`
 }
 
