@@ -92,6 +92,7 @@ type hiddenList struct {
 // hiddenStruct is the names of a struct's fields, and of those that are hidden.
 type hiddenStruct struct {
 	fields, hidden []string
+	isKeptAlias    bool // It stands for an alias with keep=.
 }
 
 func (s hiddenStruct) equals(other hiddenStruct) bool {
@@ -116,7 +117,7 @@ func (l *hiddenList) addPackage(pkg *load.Package) {
 	for pending := l.scanFiles(pkg); ; {
 		before := len(pending)
 		pending = slices.DeleteFunc(pending, func(declaration typeDeclaration) bool {
-			origins := l.originsOf(pkg, declaration)
+			origins := l.originsOf(pkg, declaration.file, declaration.Type)
 			for _, origin := range origins {
 				l.addDeclared(pkg, declaration, origin)
 			}
@@ -131,6 +132,7 @@ func (l *hiddenList) addPackage(pkg *load.Package) {
 // scanFiles adds a package's unnamed structs, and returns its declarations of types.
 func (l *hiddenList) scanFiles(pkg *load.Package) []typeDeclaration {
 	var declarations []typeDeclaration
+	unnamed := map[*ast.StructType]*ast.File{}
 	for _, file := range pkg.Files() {
 		ast.PreorderStack(file, nil, func(node ast.Node, stack []ast.Node) bool {
 			switch node := node.(type) {
@@ -140,23 +142,26 @@ func (l *hiddenList) scanFiles(pkg *load.Package) []typeDeclaration {
 				declarations = append(declarations, declaration)
 				own := annotation.QuietSettings(stack[len(stack)-1].(*ast.GenDecl).Doc, node.Doc, node.Comment)
 				if !declaration.isLocal && hasKeep(own, l.overrides.types[pkg.Path()+"."+node.Name.Name]) {
-					l.addDeclared(pkg, declaration, hiddenStruct{hidden: []string{keepMark}})
+					l.addDeclared(pkg, declaration, hiddenStruct{hidden: []string{keepMark}, isKeptAlias: node.Assign.IsValid()})
 				}
 			case *ast.StructType:
 				if spec, ok := stack[len(stack)-1].(*ast.TypeSpec); !ok || spec.Assign.IsValid() {
-					l.add("struct", l.readStruct(node), true)
+					unnamed[node] = file
 				}
 			}
 			return true
 		})
+	}
+	for syntax, file := range unnamed { // By now the aliases are known.
+		l.add("struct", l.readStruct(pkg, file, syntax), true)
 	}
 	return declarations
 }
 
 // originsOf returns the structs with hidden fields that a declared type may be, or
 // be defined from.
-func (l *hiddenList) originsOf(pkg *load.Package, declaration typeDeclaration) []hiddenStruct {
-	expr := ast.Unparen(declaration.Type)
+func (l *hiddenList) originsOf(pkg *load.Package, file *ast.File, expr ast.Expr) []hiddenStruct {
+	expr = ast.Unparen(expr)
 	switch instance := expr.(type) {
 	case *ast.IndexExpr:
 		expr = instance.X
@@ -166,7 +171,7 @@ func (l *hiddenList) originsOf(pkg *load.Package, declaration typeDeclaration) [
 	qualifier, name := ".", ""
 	switch expr := expr.(type) {
 	case *ast.StructType:
-		if s := l.readStruct(expr); len(s.hidden) > 0 {
+		if s := l.readStruct(pkg, file, expr); len(s.hidden) > 0 {
 			return []hiddenStruct{s}
 		}
 	case *ast.SelectorExpr:
@@ -178,7 +183,7 @@ func (l *hiddenList) originsOf(pkg *load.Package, declaration typeDeclaration) [
 		name = expr.Name
 	}
 	for _, imported := range pkg.Imports() {
-		if origin, ok := l.declared[imported][name]; ok && importsAs(declaration.file, imported, qualifier) {
+		if origin, ok := l.declared[imported][name]; ok && importsAs(file, imported, qualifier) {
 			return origin
 		}
 	}
@@ -193,7 +198,22 @@ func importsAs(file *ast.File, pkg *load.Package, name string) bool {
 	})
 }
 
-func (l *hiddenList) readStruct(syntax *ast.StructType) hiddenStruct {
+// mentionsKeptAlias reports whether a field's type names an alias with keep=. An alias is gone at run time, so the
+// struct that has the field must be listed in its place.
+func (l *hiddenList) mentionsKeptAlias(pkg *load.Package, file *ast.File, fieldType ast.Expr) (found bool) {
+	ast.Inspect(fieldType, func(node ast.Node) bool {
+		switch node.(type) {
+		case *ast.Ident, *ast.SelectorExpr:
+			origins := l.originsOf(pkg, file, node.(ast.Expr))
+			found = found || slices.ContainsFunc(origins, func(s hiddenStruct) bool { return s.isKeptAlias })
+			return false
+		}
+		return true
+	})
+	return found
+}
+
+func (l *hiddenList) readStruct(pkg *load.Package, file *ast.File, syntax *ast.StructType) hiddenStruct {
 	var s hiddenStruct
 	for _, field := range syntax.Fields.List {
 		own := annotation.QuietSettings(field.Doc, field.Comment)
@@ -202,7 +222,7 @@ func (l *hiddenList) readStruct(syntax *ast.StructType) hiddenStruct {
 			s.fields = append(s.fields, name.Name)
 			if isHidden || annotation.HasAnyOf(l.overrides.fields[name.Pos()], annotation.HidesFromResults) {
 				s.hidden = append(s.hidden, name.Name)
-			} else if hasKeep(own, l.overrides.fields[name.Pos()]) {
+			} else if hasKeep(own, l.overrides.fields[name.Pos()]) || l.mentionsKeptAlias(pkg, file, field.Type) {
 				s.hidden = append(s.hidden, keepMark)
 			}
 		}
