@@ -35,8 +35,8 @@ type envelopeBinding interface {
 
 // hostBinding has arguments that the host supplies through from= functions, or vouches for through check= functions.
 type hostBinding interface {
-	// Fill calls those functions, and runs the validation that waits for them.
-	Fill(ctx context.Context) (faults []Remark, err error)
+	// Fill calls those functions, and runs the validation that waits for them. It takes the text that was bound.
+	Fill(ctx context.Context, arguments string) (faults []Remark, err error)
 	// Filled returns the values that Fill has used.
 	Filled() []host.Value
 	// Identity returns the values that say whom the call is for, also if its arguments are not valid.

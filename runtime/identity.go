@@ -45,7 +45,11 @@ func (r hostRecord) confirm(ctx context.Context, j *job) error {
 		if j.filledIn == nil || r.HostValues == host.Hash(j.call.Key, binding.Filled()...) {
 			return nil
 		}
-		return hostChangedError(j, j.identity(ctx)...)
+		// The hash cannot say which value differs, so the call goes on only if all of them may.
+		if identity := j.identity(ctx); len(identity) > 0 {
+			return hostChangedError(j, identity...)
+		}
+		return nil
 	}
 	if r.Identity == nil {
 		return nil

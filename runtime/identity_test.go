@@ -185,6 +185,24 @@ func TestHostHashLeavesOutWhatVaries(t *testing.T) {
 	assert.NotEqual(t, first, hash(bank.Request{Branch: "south", Number: 1}))
 }
 
+// BenchmarkSaveAndLoad saves and loads a paused run after histories of two lengths.
+func BenchmarkSaveAndLoad(b *testing.B) {
+	ctx := bank.In(b.Context(), &bank.Request{User: "ada", Branch: "north"})
+	for _, size := range []int{20, 200} {
+		var history []runtime.Message
+		for i := range size {
+			history = append(history, runtime.User(strings.Repeat(fmt.Sprint("Question ", i, ". "), 80)))
+		}
+		run, err := looping(bank.NewTools(newBank()), leaving).Run(ctx, history...)
+		require.ErrorIs(b, err, runtime.ErrPaused)
+		b.Run(fmt.Sprint(size, "-messages"), func(b *testing.B) {
+			for b.Loop() {
+				load(b, save(b, run))
+			}
+		})
+	}
+}
+
 // BenchmarkPauseAndResume takes turns of calls with from= values through a pause, a save and a yes.
 func BenchmarkPauseAndResume(b *testing.B) {
 	ctx := bank.In(b.Context(), &bank.Request{User: "ada", Branch: "north"})
@@ -205,10 +223,17 @@ func BenchmarkPauseAndResume(b *testing.B) {
 func BenchmarkDispatchWithTheHost(b *testing.B) {
 	ctx, ledger := bank.In(b.Context(), &bank.Request{User: "ada", Number: 1, Branch: "north"}), newBank()
 	tools := bank.NewTools(ledger)
+	batch := func(size int, entry string) runtime.Call {
+		return runtime.Call{Name: "post", Arguments: `{"entries":[` + strings.Repeat(entry+",", size-1) + entry + `]}`}
+	}
+	const whole, partial = `{"account":"main","backup":"savings"}`, `{"account":"main"}`
 	for name, call := range map[string]runtime.Call{
 		"from": {Name: "queue", Arguments: `{}`}, "check": {Name: "audit", Arguments: `{"account":"main"}`},
+		"20-entries": batch(20, whole), "20-partial-entries": batch(20, partial),
+		"200-entries": batch(200, whole), "200-partial-entries": batch(200, partial),
 	} {
 		b.Run(name, func(b *testing.B) {
+			require.NoError(b, tools.Dispatch(ctx, call).Err)
 			b.ReportAllocs()
 			for b.Loop() {
 				ledger.Done = ledger.Done[:0]

@@ -104,6 +104,16 @@ func TestVersion2ResumesOnlyForItsUser(t *testing.T) {
 	assert.Equal(t, []string{"ada left north: moving"}, b.Done)
 }
 
+func TestVersion2ResumesACallAllOfWhoseValuesVary(t *testing.T) {
+	b := newBank()
+	loop := looping(bank.NewTools(b), leaving.AndCall("ping", `{}`))
+	data := save(t, approvedIn(as(t, "ada"), t, loop))
+	data, _ = sjson.DeleteBytes(data, "turn.calls.1.identity")
+	data, _ = sjson.SetBytes(data, "turn.calls.1.host_values", "the hash of another request's number")
+	require.NoError(t, loop.Continue(as(t, "ada"), load(t, data)))
+	assert.Equal(t, []string{"ada left north: moving", "pinged in 1"}, b.Done)
+}
+
 func TestVersion3OpensWholeAndResumes(t *testing.T) {
 	b, run := newBank(), openWhole(t, version3)
 	b.Owners["payroll"] = "ada"

@@ -19,8 +19,9 @@ import (
 
 // Filler stands for one place in a call's arguments while the host fills or checks them.
 type Filler struct {
-	state *fillState
-	path  string // As in a fault, such as items[1].owner.
+	state    *fillState
+	path     string // As in a fault, such as items[1].owner.
+	optional string // The path of the innermost optional argument that this place is in, if there is one.
 }
 
 type fillState struct {
@@ -28,6 +29,11 @@ type fillState struct {
 	values []host.Value // What each from= function has returned.
 	faults []runtime.Remark
 	err    error
+
+	// These say what the model has sent. Most calls never need to know, so sent is made on demand.
+	binding   generatedBinding
+	arguments string
+	sent      map[string]bool // The path of each value.
 
 	identity *[]host.Value // Collects the values while [Host.Identify] runs, and is nil otherwise.
 }
@@ -42,6 +48,11 @@ func (f Filler) Field(name string) Filler {
 	default:
 		f.path += "." + name
 	}
+	return f
+}
+
+func (f Filler) item(index int) Filler {
+	f.path += "[" + strconv.Itoa(index) + "]"
 	return f
 }
 
@@ -69,7 +80,7 @@ func (f Filler) isValid() bool {
 func FillItems[S ~[]E, E any](f Filler, list S) iter.Seq2[Filler, *E] {
 	return func(yield func(Filler, *E) bool) {
 		for i := range list {
-			if !yield(Filler{f.state, f.path + "[" + strconv.Itoa(i) + "]"}, &list[i]) {
+			if !yield(f.item(i), &list[i]) {
 				return
 			}
 		}
@@ -154,17 +165,4 @@ func askHost[T any](ctx context.Context, name string, function func(context.Cont
 	}()
 	answer.Value, answer.Err = function(ctx)
 	return answer
-}
-
-// Vouch has a check= function vouch for a value that the model chose, and reports its
-// error under the value's path.
-func Vouch[T any](f Filler, check func(context.Context, T) error, value T) {
-	if !f.isValid() {
-		return
-	}
-	if err := check(f.state.ctx, value); errors.Is(err, runtime.ErrAborted) {
-		f.state.err = err // The model is not told why a run was aborted.
-	} else if err != nil {
-		f.state.faults = append(f.state.faults, runtime.Remark{Path: f.path, Message: errorMessage(err)})
-	}
 }

@@ -31,10 +31,11 @@ func WithFill[A any](binding runtime.Binding, fill func(Filler, *A)) runtime.Bin
 	return &hostedCall[A]{generatedBinding: binding.(generatedBinding), steps: Host[A]{Fill: fill}, isUnlisted: true}
 }
 
-// generatedBinding has the methods that the runtime looks for on a generated binding.
+// generatedBinding has the methods that the runtime and this package look for on a generated binding.
 type generatedBinding interface {
 	runtime.Binding
 	EffectiveArguments(arguments string) json.RawMessage
+	sentArguments(arguments string) json.RawMessage
 	EnvelopeName() string
 	OnReturn(listen func(any))
 }
@@ -47,8 +48,8 @@ type hostedCall[A any] struct {
 }
 
 // Fill sets the from= fields, runs the validation that waits for them, and calls the check= functions.
-func (c *hostedCall[A]) Fill(ctx context.Context) (faults []runtime.Remark, err error) {
-	c.state.ctx = ctx
+func (c *hostedCall[A]) Fill(ctx context.Context, arguments string) (faults []runtime.Remark, err error) {
+	c.state.ctx, c.state.binding, c.state.arguments = ctx, c.generatedBinding, arguments
 	f, args := Filler{state: &c.state}, c.Args().(*A)
 	if c.steps.Fill != nil {
 		c.steps.Fill(f, args)

@@ -105,12 +105,11 @@ func (e *emitter) checkMembers(t *model.Type, at place, f jen.Code) (code []jen.
 			continue
 		}
 		end, pointers := at.follow(field.Selector)
-		conditions := notNil(pointers)
-		if field.CheckedIfGiven() && field.Type.Kind != model.Pointer && field.Type.Kind != model.Nullable {
-			// The tool cannot tell a zero value from one that was left out.
-			conditions = append(conditions, e.notOmitted(&model.Field{Type: field.Type, OmitZero: true}, end)...)
+		filler := fillerOf(field, f)
+		if field.CheckedIfGiven() && field.Type.Kind != model.Pointer {
+			filler = jen.Add(filler).Dot("Optional").Call()
 		}
-		code = append(code, ifAll(conditions, e.hostChecks(field.Type, end, fillerOf(field, f))...)...)
+		code = append(code, ifAll(notNil(pointers), e.hostChecks(field.Type, end, filler)...)...)
 	}
 	for _, inlined := range t.Inlined {
 		end, _ := at.follow(inlined.Selector)

@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"github.com/toolgen/toolgen/generator/internal/annotation"
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
@@ -34,15 +35,30 @@ func (r *Resolver) hostFields(tools []*model.Tool) (fields []*model.Field) {
 }
 
 // requireChecked makes each checked argument required, and each struct around it, unless it has a default or says
-// optional.
+// optional. Without that keyword, the model cannot send null or an empty list in its place either.
 func (r *Resolver) requireChecked(tools []*model.Tool) {
 	for _, field := range r.hostFields(tools) {
 		if mustBeGiven(field) && field.Oneof == "" {
 			field.Required = true
 		}
-		if field.Type.Kind == model.Nullable && !field.SaysOptional && (isChecked(field.Type) || isObject(field.Type)) {
-			field.Type.NotNull = true
+		for t := field.Type; t != nil && !field.SaysOptional; t = t.Elem {
+			if t.Kind == model.Nullable && needsHost(t) && (isChecked(t) || isObject(t)) {
+				t.NotNull = true
+			}
+			r.refuseEmpty(t)
 		}
+	}
+}
+
+// refuseEmpty gives a list or a map of checked values at least one, unless it has a minimum or an empty default. An
+// empty filter has nothing to check, and often means all. A list of objects may be empty, as the leaves of a tree are.
+func (r *Resolver) refuseEmpty(t *model.Type) {
+	keyword := map[model.Kind]string{model.List: "minItems", model.Map: "minProperties"}[t.Kind]
+	if keyword == "" || t.Constraint(keyword) != nil || t.Default != nil && len(t.Default.JSON) == len("[]") {
+		return
+	}
+	if isChecked(t.Key) || isChecked(t.Elem) && !isObject(t.Elem) {
+		r.apply(t, annotation.List{{Key: keyword, Value: "1", HasValue: true}})
 	}
 }
 
@@ -69,12 +85,21 @@ func mustBeGiven(field *model.Field) bool {
 	case field.SaysOptional || t.Unwrapped().Default != nil || !needsHost(t):
 		return false
 	case isChecked(t):
-		return true
+		return field.Required || !mayBeNil(t) || !holdsItself(field) // No call could end a chain of required parents.
 	case mayBeNil(t):
 		return field.Required && isObject(t)
 	default:
 		return isObject(t) && slices.ContainsFunc(t.Underlying().Fields, mustBeGiven)
 	}
+}
+
+// holdsItself reports whether a field occurs again inside its own value.
+func holdsItself(field *model.Field) (found bool) {
+	field.Type.Walk(func(t *model.Type) bool {
+		found = found || t.Object != nil && slices.Contains(t.Fields, field)
+		return !found
+	})
+	return found
 }
 
 // reportOmissible reports each value that the model could leave out together with its from= or check=, unless its

@@ -11,9 +11,6 @@ import (
 // appendFingerprint appends a text that is the same for equal values, also in another process, and differs for others.
 // JSON would not do, since it leaves out unexported fields, and neither would fmt, which prints addresses.
 func appendFingerprint(text []byte, value any) []byte {
-	if v := reflect.ValueOf(value); v.Kind() == reflect.Func && !v.IsNil() {
-		return append(text, rand.Text()...) // Two users' closures cannot be told apart, so a function matches nothing.
-	}
 	f := fingerprint{text: text, seen: map[reference]int{}}
 	f.write(reflect.ValueOf(&value).Elem())
 	return f.text
@@ -22,6 +19,8 @@ func appendFingerprint(text []byte, value any) []byte {
 type fingerprint struct {
 	text []byte
 	seen map[reference]int // Numbers the pointers and slices so far, which may form a cycle.
+
+	holder reflect.Value // The innermost pointer whose content is being written, if any.
 }
 
 func (f *fingerprint) write(v reflect.Value) {
@@ -41,20 +40,30 @@ func (f *fingerprint) write(v reflect.Value) {
 		if v.Kind() == reflect.Array || v.Len() == 0 || f.visit(v) {
 			f.writeAll(v.Len(), v.Index)
 		}
-	case reflect.Map, reflect.Chan:
-		if v.IsNil() {
-			f.text = append(f.text, "{}"...)
-		} else {
-			f.text = append(f.text, "@"+labelOf(v)...)
-		}
+	case reflect.Map, reflect.Chan, reflect.Func, reflect.UnsafePointer:
+		f.text = append(f.text, f.label(v)...)
 	case reflect.Struct:
 		f.writeStruct(v)
-	case reflect.Func, reflect.UnsafePointer:
-		f.text = fmt.Appendf(f.text, "@%x", v.Pointer())
 	default:
 		f.text = fmt.Appendf(f.text, "(%v)", plainScalar(v))
 	}
 	f.text = append(f.text, ';')
+}
+
+// label returns what stands for a value whose content cannot be read.
+func (f *fingerprint) label(v reflect.Value) string {
+	switch {
+	case v.IsNil() && v.Kind() == reflect.Map:
+		return "{}"
+	case v.IsNil():
+		return "@0"
+	case v.Kind() != reflect.Func:
+		return "@" + labelOf(v)
+	case f.holder.IsValid():
+		// Two users' closures have the address of the same code, so only the object that holds one tells them apart.
+		return "@" + labelOf(f.holder)
+	}
+	return rand.Text()
 }
 
 // plainScalar returns a number or a boolean without its type's String method, which could make two values look alike.
@@ -89,8 +98,10 @@ func (f *fingerprint) writePointee(pointer reflect.Value) {
 		f.text = append(f.text, "@"+labelOf(pointer)...)
 		return
 	}
-	f.text = append(f.text, '&')
+	outer := f.holder
+	f.text, f.holder = append(f.text, '&'), pointer
 	f.write(pointer.Elem())
+	f.holder = outer
 }
 
 // protobufInternals is the package of the field that a protobuf message sets when it is first used.

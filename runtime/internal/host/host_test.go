@@ -54,6 +54,13 @@ func TestFingerprintStaysTheSame(t *testing.T) {
 	user.manager = user
 	assert.Equal(t, `*host.principal&{(7);{"a";};#0;2027-01-02T03:04:05.000000006Z;};;;`,
 		string(appendFingerprint(nil, user)))
+
+	type unset struct {
+		Done   chan int
+		Hook   func()
+		Claims map[string]int
+	}
+	assert.Equal(t, `host.unset{@0;@0;{};};;`, string(appendFingerprint(nil, unset{})))
 }
 
 func TestSharedValuesGoByTheirAddress(t *testing.T) {
@@ -96,9 +103,15 @@ func TestNoObjectTakesOverTheIdentityOfACollectedOne(t *testing.T) {
 }
 
 func TestClosuresOfTwoUsersDiffer(t *testing.T) {
-	var hashes []string
+	type client struct{ token func() string }
+	var values [][]any
 	for _, user := range []string{"ada", "bob"} {
-		hashes = append(hashes, hashOf(func() string { return user }))
+		token := func() string { return user }
+		values = append(values, []any{token, client{token}, []client{{token}}, &client{token}})
 	}
-	assert.NotEqual(t, hashes[0], hashes[1])
+	for i, value := range values[0] {
+		assert.NotEqual(t, hashOf(value), hashOf(values[1][i]), "%T", value)
+	}
+	same := values[0][3]
+	assert.Equal(t, hashOf(same), hashOf(any(same.(*client))), "an object that holds a function matches itself")
 }

@@ -87,6 +87,12 @@ func (b *Bank) Visit(ctx context.Context, name string) { requestOf(ctx).Branch =
 //toolgen:param request from=requestNumber varies
 func (b *Bank) Queue(office string, request int) { b.note("queued at ", office, " in ", request) }
 
+// Ping tests the line.
+//
+//toolgen:tool
+//toolgen:param request from=requestNumber varies
+func (b *Bank) Ping(request int) { b.note("pinged in ", request) }
+
 // Charge takes a fee.
 //
 //toolgen:tool
@@ -122,3 +128,15 @@ func (b *Bank) Open(ctx context.Context, account string) { b.Owners[account] = r
 //toolgen:tool
 //toolgen:param account check=Bank.Owns
 func (b *Bank) Audit(account string) { b.note("audited ", account) }
+
+// Entry is one line of a batch.
+type Entry struct {
+	Office  string `json:"-"`       //toolgen:schema from=branch
+	Account string `json:"account"` //toolgen:schema check=Bank.Owns
+	Backup  string `json:"backup"`  //toolgen:schema optional check=Bank.Owns
+}
+
+// Post books a batch of entries.
+//
+//toolgen:tool
+func (b *Bank) Post(entries []Entry) {}

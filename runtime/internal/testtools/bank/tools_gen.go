@@ -30,6 +30,10 @@ func NewTools(bank *Bank) *runtime.Toolset {
 					Fill:     fillQueueArgs,
 					Identify: identifyByOffice,
 				})
+			case ToolPing:
+				return codec.WithHost(codec.BindMethod(d, bank, decodePingArgs, runPing), codec.Host[PingArgs]{
+					Fill: fillPingArgs,
+				})
 			case ToolCharge:
 				return codec.WithHost(codec.BindMethod(d, bank, decodeChargeArgs, runCharge), codec.Host[ChargeArgs]{
 					Fill:     fillChargeArgs,
@@ -51,16 +55,26 @@ func NewTools(bank *Bank) *runtime.Toolset {
 						vouchForAuditArgs(f, bank, v)
 					},
 				})
+			case ToolPost:
+				return codec.WithHost(codec.BindMethod(d, bank, decodePostArgs, runPost), codec.Host[PostArgs]{
+					Fill: fillPostArgs,
+					Check: func(f codec.Filler, v *PostArgs) {
+						vouchForPostArgs(f, bank, v)
+					},
+					Identify: identifyByOffice,
+				})
 			}
 			return nil
 		},
 		leaveTool,
 		visitTool,
 		queueTool,
+		pingTool,
 		chargeTool,
 		payTool,
 		openTool,
 		auditTool,
+		postTool,
 	)
 }
 
@@ -178,6 +192,33 @@ func fillQueueArgs(f codec.Filler, v *QueueArgs) {
 // identifyByOffice names the values that must be the same when a paused call resumes.
 func identifyByOffice(f codec.Filler) {
 	codec.FromIfOK(f.Field("Office"), "branch", branch)
+}
+
+// ToolPing is the name of the tool that calls [Bank.Ping].
+const ToolPing = "ping"
+
+var pingTool = runtime.Definition{
+	Name:        ToolPing,
+	Description: "Tests the line.",
+	Parameters:  codec.Schema(`{"type": "object", "properties": {}, "additionalProperties": false}`),
+}
+
+// PingArgs holds the arguments of [Bank.Ping].
+type PingArgs struct {
+	Request int `json:"-"`
+}
+
+func runPing(_ context.Context, _ *codec.Encoder, bank *Bank, args *PingArgs) error {
+	bank.Ping(args.Request)
+	return nil
+}
+
+func decodePingArgs(d *codec.Decoder, v *PingArgs) {
+	d.EmptyObject()
+}
+
+func fillPingArgs(f codec.Filler, v *PingArgs) {
+	v.Request = codec.FromIfOK(f, "requestNumber", requestNumber)
 }
 
 // ToolCharge is the name of the tool that calls [Bank.Charge].
@@ -354,4 +395,80 @@ func decodeAuditArgs(d *codec.Decoder, v *AuditArgs) {
 
 func vouchForAuditArgs(f codec.Filler, bank *Bank, v *AuditArgs) {
 	codec.Vouch(f.Field("account"), bank.Owns, v.Account)
+}
+
+// ToolPost is the name of the tool that calls [Bank.Post].
+const ToolPost = "post"
+
+var postTool = runtime.Definition{
+	Name:        ToolPost,
+	Description: "Books a batch of entries.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"entries": {"type": "array", "items": {"type": "object", "description": "One line of a batch.", "properties": {
+			"account": {"type": "string"},
+			"backup": {"type": "string"}
+		}, "required": ["account"], "additionalProperties": false}}
+	}, "required": ["entries"], "additionalProperties": false}`),
+}
+
+// PostArgs holds the arguments of [Bank.Post].
+type PostArgs struct {
+	Entries []Entry `json:"entries"`
+}
+
+func runPost(_ context.Context, _ *codec.Encoder, bank *Bank, args *PostArgs) error {
+	bank.Post(args.Entries)
+	return nil
+}
+
+var postArgsFields = codec.NewFields([]codec.Field{
+	{Name: "entries", Required: true},
+})
+
+func decodePostArgs(d *codec.Decoder, v *PostArgs) {
+	for obj := d.Object(postArgsFields); obj.Next(); {
+		switch obj.Name {
+		case "entries":
+			for item := range codec.List(d, &v.Entries) {
+				decodeEntry(d, item)
+			}
+		}
+	}
+}
+
+func fillPostArgs(f codec.Filler, v *PostArgs) {
+	for f, item := range codec.FillItems(f.Field("entries"), v.Entries) {
+		fillEntry(f, item)
+	}
+}
+
+func vouchForPostArgs(f codec.Filler, bank *Bank, v *PostArgs) {
+	for f, item := range codec.FillItems(f.Field("entries"), v.Entries) {
+		vouchForEntry(f, bank, item)
+	}
+}
+
+var entryFields = codec.NewFields([]codec.Field{
+	{Name: "account", Required: true},
+	{Name: "backup"},
+})
+
+func decodeEntry(d *codec.Decoder, v *Entry) {
+	for obj := d.Object(entryFields); obj.Next(); {
+		switch obj.Name {
+		case "account":
+			v.Account = d.String()
+		case "backup":
+			v.Backup = d.String()
+		}
+	}
+}
+
+func fillEntry(f codec.Filler, v *Entry) {
+	v.Office = codec.FromIfOK(f, "branch", branch)
+}
+
+func vouchForEntry(f codec.Filler, bank *Bank, v *Entry) {
+	codec.Vouch(f.Field("account"), bank.Owns, v.Account)
+	codec.Vouch(f.Field("backup").Optional(), bank.Owns, v.Backup)
 }

@@ -97,17 +97,13 @@ func checkOrder(d *codec.Decoder) {
 
 func vouchForOrder(f codec.Filler, v *openpb.Order) {
 	codec.Vouch(f.Field("floor"), isLow, v.GetFloor())
-	if v.GetParts() != nil {
-		for f, item := range codec.FillItems(f.Field("parts"), v.GetParts()) {
-			if *item != nil {
-				vouchForOrder(f, *item)
-				codec.Vouch(f, hasNoPartsOfParts, *item)
-			}
+	for f, item := range codec.FillItems(f.Field("parts").Optional(), v.GetParts()) {
+		if *item != nil {
+			vouchForOrder(f, *item)
+			codec.Vouch(f, hasNoPartsOfParts, *item)
 		}
 	}
-	if v.GetCard() != "" {
-		codec.Vouch(f.Field("card"), owns, v.GetCard())
-	}
+	codec.Vouch(f.Field("card").Optional(), owns, v.GetCard())
 }
 
 // ToolSend is the name of the tool that calls [Send].

@@ -12,6 +12,7 @@ func TestChecksReachIntoMessages(t *testing.T) {
 	for _, c := range []struct{ tool, arguments, want string }{
 		{"place", `{"floor":1}`, "OK"},
 		{"place", `{"floor":1,"card":"mine"}`, "OK"},
+		{"place", `{"floor":1,"card":""}`, "card: is not yours"},
 		{"place", `{}`, "floor: is required"},
 		{"place", `{"floor":9}`, "floor: is too high"},
 		{"place", `{"floor":1,"parts":[{"floor":1,"card":"theirs"}]}`, "parts[0].card: is not yours"},
