@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -44,19 +45,20 @@ func (r Run) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON reads a saved run. Its errors match [ErrDamagedRun], except for a run that a later release wrote.
 func (r *Run) UnmarshalJSON(data []byte) error {
-	// The version is read alone, since a later format may not fit savedRun at all.
-	var header struct{ Version int }
-	if err := json.Unmarshal(data, &header); err != nil {
-		return fmt.Errorf("%w: %w", ErrDamagedRun, err)
-	}
-	if header.Version > formatVersion {
-		return fmt.Errorf("the saved run has format version %d, and this release reads up to %d; upgrade toolgen",
-			header.Version, formatVersion)
-	}
 	var saved savedRun
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&saved)
+	if err != nil || len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
+		// A later format may not fit savedRun at all, so the version is read alone. That also reports trailing text.
+		var header struct{ Version int }
+		err = cmp.Or(json.Unmarshal(data, &header), err)
+		saved.Version = header.Version
+	}
+	if saved.Version > formatVersion {
+		return fmt.Errorf("the saved run has format version %d, and this release reads up to %d; upgrade toolgen",
+			saved.Version, formatVersion)
+	}
 	if err == nil {
 		err = saved.check()
 	}
