@@ -4,12 +4,14 @@ import (
 	"encoding/base64"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/toolgen/toolgen/internal/pattern"
 	"github.com/toolgen/toolgen/internal/protoname"
+	"github.com/toolgen/toolgen/internal/spell"
 )
 
 // This file reads protobuf messages. Generated code checks a message's JSON as it
@@ -112,8 +114,29 @@ func formatSeconds(duration time.Duration) string {
 // FieldMask reads the paths of a field mask, whose names may be those of the .proto file.
 // It hands them on in camel case, which is all that protojson takes.
 func (d *Decoder) FieldMask() string {
-	if !d.readToken("paths of fields, with commas between") {
+	if !d.readToken(wantPaths) {
 		return ""
+	}
+	d.observeString(protoname.JSON(d.token()))
+	return d.token()
+}
+
+const wantPaths = "paths of fields, with commas between"
+
+// FieldMaskWithin is [Decoder.FieldMask] for a mask that must name some of the settable fields,
+// or fields inside them.
+func (d *Decoder) FieldMaskWithin(settable ...string) string {
+	if !d.readToken(wantPaths) {
+		return ""
+	}
+	for path := range strings.SplitSeq(d.token(), ",") {
+		camel := protoname.JSON(path) + "."
+		isWithin := func(field string) bool { return strings.HasPrefix(camel, protoname.JSON(field)+".") }
+		if !slices.ContainsFunc(settable, isWithin) {
+			d.finalFault("must name only fields that you can set, each ", spell.OneOf(settable, true),
+				"; got ", spell.Quote(path))
+			return ""
+		}
 	}
 	d.observeString(protoname.JSON(d.token()))
 	return d.token()

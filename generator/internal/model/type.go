@@ -73,6 +73,7 @@ type Type struct {
 	IsStringer    bool         // A result of kind Text is written by its String method.
 	IsSQLText     bool         // A Text is read by its Scan method, and written by its Value method.
 	OtherJSONType string       // A JSON type that a scalar may have in place of its own.
+	MaskPaths     []string     // What a field mask may name, if that is limited.
 	NamedValues   []codec.Name // Of a Name. Enum says which of them an argument may have.
 
 	Rules
@@ -174,6 +175,8 @@ func (o *Object) HasDefaults() bool {
 type HiddenField struct {
 	Name   string // The name that it would have on the wire.
 	Reason string // The keyword or the tag, such as skip or from=auth.UserID.
+	// IsOutputOnly means that its field_behavior is OUTPUT_ONLY, so that the service ignores it in a request.
+	IsOutputOnly bool
 }
 
 // Field is a member of a Struct.

@@ -43,6 +43,7 @@ func Package(program *load.Program, pkg *load.Package) (*model.Package, []model.
 		result.Answers = append(result.Answers, p.answersOf(file)...)
 	}
 	p.resolver.Finish(result)
+	resolve.LimitFieldMasks(result.Tools)
 	// After a mistake, a tool may not have been followed to its end.
 	if !result.HasOtherTools && !slices.ContainsFunc(p.Diagnostics, func(d model.Diagnostic) bool { return !d.Warning }) {
 		p.resolver.ReportUnreached(result, comments, p.signatures)

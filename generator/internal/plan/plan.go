@@ -106,6 +106,8 @@ func Read(t *model.Type) Call {
 		return Call{"DurationWithin", bounds(t)}
 	case t.Kind == model.Time && t.IsDate():
 		return Call{Method: "Date"}
+	case len(t.MaskPaths) > 0:
+		return Call{method, []Argument{Values(t.MaskPaths)}}
 	case isStringEnum(t):
 		return Call{"Enum", []Argument{Values(t.EnumTexts())}}
 	}

@@ -52,7 +52,8 @@ func (w *Walker) visibleInMessage(object *model.Object, t *types.Named, u Site) 
 	for _, f := range fields {
 		a := w.addImplied(w.fieldAnnotations(f.Declared), f.Declared, behaviorHiding(f))
 		if reason := w.hiddenInMessage(f, a); reason != "" {
-			object.Hidden = append(object.Hidden, model.HiddenField{Name: f.Descriptor.Name, Reason: reason})
+			hidden := model.HiddenField{Name: f.Descriptor.Name, Reason: reason, IsOutputOnly: f.Descriptor.OutputOnly}
+			object.Hidden = append(object.Hidden, hidden)
 			w.direction.fillInMessage(object, t, f, a)
 		} else {
 			members, names = append(members, messageMember{f, a}), append(names, f.Descriptor.Name)
