@@ -68,6 +68,18 @@ type locked struct {
 	Account account
 }
 
+// cache has a marshaler whose values cannot be looked at without its lock.
+type cache struct {
+	mutex  sync.Mutex
+	values map[string]any
+}
+
+func (c *cache) MarshalJSON() ([]byte, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return json.Marshal(c.values)
+}
+
 func TestTagsHideFieldsInsideAny(t *testing.T) {
 	ada := account{Name: "ada", Hash: "secret", PIN: new(1234), Admin: true}
 	const visible = `{"name":"ada","admin":true}`
@@ -98,7 +110,7 @@ func TestResultFailsWhereAMarshalerCouldReachAHiddenField(t *testing.T) {
 	for _, value := range []any{
 		private{ada}, wrapper{[]any{1, private{ada}}}, wrapper{&locked{Account: *ada}}, wrapper{account{}},
 		map[string]wrapper{"a": {map[int]account{1: *ada}}}, map[printed]int{{*ada}: 1}, ring,
-		wrapper{humaUser{Notes: "secret"}}, appended{ada},
+		wrapper{humaUser{Notes: "secret"}}, appended{ada}, &cache{values: map[string]any{"a": ada}},
 		wrapper{&http.Response{Header: http.Header{"Set-Cookie": {"secret"}}}},
 	} {
 		result := returning(t, "anything", value)

@@ -27,6 +27,18 @@ func IsMessage(t types.Type) bool {
 	return hasState && gotype.DeclaresMethod(t, "ProtoReflect")
 }
 
+// isDefinedFromMessage reports whether t has the fields of a message, and neither its methods nor a marshaler.
+// Only those methods lead to the descriptor, which says what is hidden.
+func isDefinedFromMessage(t types.Type) bool {
+	state, hasState := gotype.FieldNamed(t, "state")
+	return hasState && strings.HasPrefix(gotype.QualifiedName(state.Type()), "google.golang.org/protobuf/") &&
+		!IsMessage(t) && gotype.MarshalerOf(t) == "" && gotype.UnmarshalerOf(t) == ""
+}
+
+func refuseDefined(t *types.Named, r Resolver) *model.Type {
+	return r.Unsupported(t, "is defined from a protobuf message, and so has no descriptor", "use the message's own type")
+}
+
 // DeclaresMessages reports whether a package has code from protoc-gen-go.
 func DeclaresMessages(pkg *load.Package) bool {
 	isProtoimpl := func(imported *load.Package) bool { return imported.Path() == protoimplPath }

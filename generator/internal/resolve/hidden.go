@@ -80,6 +80,26 @@ func (w *Walker) hiddenWithinReach(t types.Type, name string) (path string, foun
 	return path + hidden.Path, found
 }
 
+// guardsAnyValue reports whether the struct t has a lock, a marshaler of its own, and an any at some depth. The runtime
+// fails such a result, since it cannot read that value safely to look for hidden fields.
+func (w results) guardsAnyValue(t types.Type, marshaler string) bool {
+	hasLock := slices.ContainsFunc(gotype.Fields(t), func(field gotype.Field) bool {
+		pointee, _ := gotype.Deref(field.Type())
+		return strings.HasPrefix(gotype.QualifiedName(pointee), "sync.")
+	})
+	if promotedFrom, _ := gotype.Method(t, marshaler); !hasLock || len(promotedFrom) > 0 {
+		return false
+	}
+	search := gotype.Search{PartsOf: func(t types.Type) []gotype.Part {
+		if methods, ok := t.Underlying().(*types.Interface); ok {
+			return []gotype.Part{{Type: t, IsMatch: methods.Empty()}}
+		}
+		return w.hiding.search.PartsOf(t)
+	}}
+	_, found := search.Find(t)
+	return found
+}
+
 // checkAsHides reports a hidden field that the model could set through the as= of t.
 func (w arguments) checkAsHides(t *model.Type, u Site) {
 	if path, found := w.settableBehind(t.Go, t.Elem, map[asPair]bool{}); found {

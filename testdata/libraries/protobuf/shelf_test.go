@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/dynamicpb"
 	"google.golang.org/protobuf/types/known/anypb"
 	"google.golang.org/protobuf/types/known/apipb"
 
@@ -22,7 +23,7 @@ import (
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb"
 )
 
-func parsed[M proto.Message](t *testing.T, message M, text string) M {
+func parsed[M proto.Message](t testing.TB, message M, text string) M {
 	require.NoError(t, protojson.Unmarshal([]byte(text), message))
 	return message
 }
@@ -50,8 +51,22 @@ func TestBookAsResult(t *testing.T) {
 	tools := NewTools(&Mirror{Reply: book})
 	assert.Equal(t, visible+"}", check.Runs(t, tools, ToolBook, `{"title":"a"}`))
 
+	proto.SetExtension(book, hybridpb.E_Pin, "secret")
 	proto.SetExtension(book, hybridpb.E_Jacket, parsed(t, new(hybridpb.Book_Cover), cover))
 	assert.Equal(t, visible+`,"[shelf.jacket]":{"color":"red"}}`, check.Runs(t, tools, ToolAnything, `{}`))
+}
+
+func TestAMessageWithoutItsGeneratedTypeFailsTheResult(t *testing.T) {
+	type defined hybridpb.Book
+	book := parsed(t, new(hybridpb.Book), `{"access_code":"secret"}`)
+	holder := struct {
+		proto.Message `json:"-"`
+		Book          *defined
+	}{Book: (*defined)(book)}
+	for _, reply := range []proto.Message{holder, dynamicpb.NewMessage(book.ProtoReflect().Descriptor())} {
+		result := NewTools(&Mirror{Reply: reply}).Dispatch(t.Context(), runtime.Call{Name: ToolAnything, Arguments: `{}`})
+		assert.Contains(t, result.Content, "is not the type that protoc-gen-go generated")
+	}
 }
 
 // The code is generated once, and must also work in the build that makes the hybrid API opaque.
@@ -127,11 +142,16 @@ func BenchmarkResult(b *testing.B) {
 			shapes["scalars"].History = append(shapes["scalars"].History, openpb.Order_State(i%2))
 			shapes["map"].Totals[part.GetDisplayName()] = int64(i)
 		}
+		results := map[string]proto.Message{}
 		for shape, order := range shapes {
+			results[shape] = order
+			results["opaque-"+shape] = parsed(b, new(opaquepb.Order), marshal(b, asInResults, order))
+		}
+		for shape, order := range results {
 			b.Run(fmt.Sprintf("input=%s-%d/with=toolgen", shape, size), func(b *testing.B) {
 				tools := NewTools(&Mirror{Reply: order})
 				for b.Loop() {
-					require.NoError(b, tools.Dispatch(b.Context(), runtime.Call{Name: ToolOpenOrder, Arguments: "{}"}).Err)
+					require.NoError(b, tools.Dispatch(b.Context(), runtime.Call{Name: ToolAnything, Arguments: "{}"}).Err)
 				}
 			})
 			b.Run(fmt.Sprintf("input=%s-%d/with=protojson", shape, size), func(b *testing.B) {

@@ -24,6 +24,8 @@ func TestMistakes(t *testing.T) {
 		"cannot be part of an object",
 		"pgtype.Circle has no form in JSON",
 		"pgtype.Range[pgtype.Date] has no form in JSON",
+		"Defined is defined from a protobuf message",
+		"Cache has a lock and the method MarshalJSON",
 	}
 	require.Len(t, result.Diagnostics, len(want))
 	for i, diagnostic := range result.Diagnostics {

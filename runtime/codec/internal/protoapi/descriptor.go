@@ -29,15 +29,16 @@ type Field struct {
 	IsNull        bool             // It is a google.protobuf.NullValue.
 	EnumNames     map[int64]string // It is nil for anything but an enum.
 
-	// The rest is not set for an extension.
-	Zero      any  // The value of a field that is not set, or nil if the field tracks presence.
 	InputOnly bool // Its google.api.field_behavior says so.
-	GoName    string
-	Oneof     *Oneof
 
-	// exportedSlice is the index of the Go field of a list of scalars, if this build exports it.
+	// The rest is not set for an extension.
+	Zero   any // The value of a field that is not set, or nil if the field tracks presence.
+	GoName string
+	Oneof  *Oneof
+
+	// exported is the index of the Go field of a list or a map of scalars, if this build exports it.
 	// Reading that is several times as fast as calling a method for each item.
-	exportedSlice []int
+	exported []int
 
 	// These spare the search for what the field's values have in common.
 	messageType            atomic.Pointer[Type]
@@ -87,13 +88,29 @@ func describe(m object, descriptor reflect.Value) *Type {
 		if oneof := call(ofField.MethodByName("ContainingOneof")); !oneof.IsNil() {
 			field.Oneof = &Oneof{goName(oneof), wrapperName(t, descriptor, field), wrapperTag(m, ofField)}
 		}
-		declared, isExported := t.Go.FieldByName(field.GoName)
-		if isExported && declared.Type.Kind() == reflect.Slice && field.IsList && !field.HoldsMessages {
-			field.exportedSlice = declared.Index
+		if (field.IsList || field.IsMap) && !field.HoldsMessages {
+			field.exported = exportedIndex(t.Go, field)
 		}
 		t.Fields = append(t.Fields, field)
 	}
 	return t
+}
+
+// exportedIndex goes by the tag, since two fields of a message can differ only in what their Go names lose.
+func exportedIndex(message reflect.Type, field *Field) []int {
+	for declared := range message.Fields() {
+		if declared.IsExported() && slices.Contains(strings.Split(declared.Tag.Get("protobuf"), ","), "name="+field.Name) {
+			return declared.Index
+		}
+	}
+	return nil
+}
+
+// describeExtension is not cached, since few messages have an extension.
+func describeExtension(descriptor reflect.Value) *Field {
+	field := describeField(descriptor)
+	field.InputOnly = importsFieldBehavior(descriptor) && isInputOnly(descriptor)
+	return field
 }
 
 func describeField(descriptor reflect.Value) *Field {
@@ -155,10 +172,10 @@ func wrapperTag(m object, field reflect.Value) reflect.StructTag {
 	return ""
 }
 
-// importsFieldBehavior reports whether a message's fields can have a behavior. It is not safe to
-// ask for the options of other fields, since the program may lack the package that reads options.
-func importsFieldBehavior(message reflect.Value) bool {
-	imports := listed(call(call(message.MethodByName("ParentFile")).MethodByName("Imports")))
+// importsFieldBehavior reports whether the fields in a declaration's file can have a behavior. It is not
+// safe to ask for the options of other fields, since the program may lack the package that reads options.
+func importsFieldBehavior(declaration reflect.Value) bool {
+	imports := listed(call(call(declaration.MethodByName("ParentFile")).MethodByName("Imports")))
 	return slices.ContainsFunc(imports, func(file reflect.Value) bool {
 		return strings.HasSuffix(call(file.MethodByName("Path")).String(), "field_behavior.proto")
 	})

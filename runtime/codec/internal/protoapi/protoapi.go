@@ -10,6 +10,7 @@ import (
 	"iter"
 	"reflect"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -27,6 +28,13 @@ func IsMessage(t reflect.Type) bool {
 	}
 	// A struct that embeds a message has the method too.
 	return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return f.Anonymous })
+}
+
+// IsUnreadableMessage reports whether the struct t has a message's content, but not the generated type by which hidden
+// fields are known. It is a dynamic message, or a type that is defined from a generated one.
+func IsUnreadableMessage(t reflect.Type) bool {
+	hasState := t.NumField() > 0 && t.Field(0).Name == "state" && strings.HasPrefix(t.Field(0).Type.PkgPath(), modulePath)
+	return t.PkgPath() == modulePath+"types/dynamicpb" || hasState && !IsMessage(t)
 }
 
 // object is a value of one of protoreflect's interfaces.
@@ -129,12 +137,12 @@ func (m Message) Range(visit func(field *Field, value any)) {
 	m.forEach(func(descriptor reflect.Value, value any) {
 		described := descriptor.Interface().(fieldDescriptor)
 		if described.IsExtension() {
-			visit(describeField(descriptor), value)
+			visit(describeExtension(descriptor), value)
 			return
 		}
 		field := m.Type.Fields[described.Index()]
-		if field.exportedSlice != nil {
-			value = reflect.ValueOf(m.Pointer()).Elem().FieldByIndex(field.exportedSlice)
+		if field.exported != nil {
+			value = reflect.ValueOf(m.Pointer()).Elem().FieldByIndex(field.exported)
 		}
 		visit(field, value)
 	})
@@ -170,14 +178,18 @@ func (f *Field) Items(list any) iter.Seq[reflect.Value] {
 }
 
 // Entry is an entry of a map field. Its key is a string, a bool or an integer.
-type Entry struct{ Key, Value any }
+type Entry struct{ Key, Value reflect.Value }
 
 // Entries returns the entries of the value of a map field, in no order.
 func (f *Field) Entries(entries any) []Entry {
 	all := make([]Entry, 0, entries.(interface{ Len() int }).Len())
-	if cap(all) > 0 {
+	if goMap, isGoMap := entries.(reflect.Value); isGoMap {
+		for key, value := range goMap.Seq2() {
+			all = append(all, Entry{key, value})
+		}
+	} else if cap(all) > 0 {
 		f.ofContainer.objectOf(entries).forEach(func(key reflect.Value, value any) {
-			all = append(all, Entry{unwrap(key), value})
+			all = append(all, Entry{reflect.ValueOf(unwrap(key)), reflect.ValueOf(value)})
 		})
 	}
 	return all

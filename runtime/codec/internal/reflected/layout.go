@@ -21,6 +21,7 @@ type layout struct {
 
 	// These are for a struct.
 	isMessage, isHTTP bool
+	isUnreadable      bool           // It is a protobuf message without its generated type.
 	members           []structMember // What encoding/json writes, in its order.
 	inlined           []structMember // The maps, raw objects and messages whose members follow those.
 	hides             bool           // It has a hidden field that a marshaler may write without naming it.
@@ -60,6 +61,7 @@ func (w *Writer) layoutOf(t reflect.Type) *layout {
 
 func (w *Writer) describeStruct(t reflect.Type, l *layout) {
 	l.isMessage, l.isHTTP = protoapi.IsMessage(t), isHTTP(t)
+	l.isUnreadable = protoapi.IsUnreadableMessage(t)
 	l.hides = l.isHTTP || l.isMessage && w.messageHides(t)
 	hidden := w.hiddenFieldsOf(t)
 	for field := range t.Fields() {

@@ -67,7 +67,7 @@ func (w *Writer) writeMessageFields(out Output, m protoapi.Message, kept Kept) {
 	}
 	hidden := w.layoutOfMessage(m.Type).hidden
 	for _, field := range fieldValues(m) {
-		if field.value == nil || !field.IsExtension && hidden[field.Index] {
+		if field.value == nil || field.InputOnly || !field.IsExtension && hidden[field.Index] {
 			continue
 		}
 		if inner, isKept := kept(field.Name); isKept {
@@ -98,7 +98,7 @@ func (w *Writer) writeField(out Output, field fieldValue, kept Kept) {
 		out.BeginObject()
 		for _, entry := range entries {
 			out.Member(keyText(entry))
-			w.writeSingular(out, field.Field, reflect.ValueOf(entry.Value), kept)
+			w.writeSingular(out, field.Field, entry.Value, kept)
 		}
 		out.EndObject()
 	default:
@@ -107,14 +107,14 @@ func (w *Writer) writeField(out Output, field fieldValue, kept Kept) {
 }
 
 func keyText(entry protoapi.Entry) string {
-	if text, isString := entry.Key.(string); isString {
-		return text
+	if entry.Key.Kind() == reflect.String {
+		return entry.Key.String()
 	}
 	return fmt.Sprint(entry.Key)
 }
 
 func compareKeys(a, b protoapi.Entry) int {
-	switch first, second := reflect.ValueOf(a.Key), reflect.ValueOf(b.Key); {
+	switch first, second := a.Key, b.Key; {
 	case first.CanInt():
 		return cmp.Compare(first.Int(), second.Int())
 	case first.CanUint():

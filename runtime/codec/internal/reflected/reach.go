@@ -63,7 +63,8 @@ func (w *Writer) hiddenInReach(v reflect.Value) reflect.Type {
 // marshaler can write those.
 type contents struct {
 	hiddenField bool // A type with keep= counts as one.
-	anInterface bool // It may hold anything.
+	anInterface bool
+	anyValue    bool // One of those interfaces is any, which holds data and not a service.
 }
 
 // survey adds what t holds to found.
@@ -77,7 +78,7 @@ func (w *Writer) survey(t reflect.Type, found *contents, visited map[reflect.Typ
 	}
 	switch t.Kind() {
 	case reflect.Interface:
-		found.anInterface = true
+		found.anInterface, found.anyValue = true, found.anyValue || t.NumMethod() == 0
 	case reflect.Map:
 		w.survey(t.Key(), found, visited)
 		w.survey(t.Elem(), found, visited)
@@ -148,8 +149,9 @@ func (s reachSearch) find(v reflect.Value) reflect.Type {
 	switch v.Kind() {
 	case reflect.Struct:
 		// The fields of a struct with a lock are not safe to read, so its type has to tell.
+		// If it has a marshaler of its own, that is there to write the values which the lock guards.
 		l := s.layoutOf(v.Type())
-		if l.hides || l.hasLock && l.holds().hiddenField {
+		if l.hides || l.hasLock && (l.holds().hiddenField || l.marshals && l.holds().anyValue) {
 			return v.Type()
 		} else if l.hasLock {
 			return nil

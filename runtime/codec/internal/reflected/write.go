@@ -47,6 +47,8 @@ func (w *Writer) Write(out Output, v reflect.Value) {
 		w.marshal(out, addressOf(v))
 	case l.isMessage:
 		w.WriteMessage(out, addressOf(v).Interface(), nil)
+	case l.isUnreadable:
+		out.Fail(fmt.Errorf("%s is not the type that protoc-gen-go generated for its message, so convert it to that", t))
 	case l.isHTTP:
 		out.Null()
 	default:

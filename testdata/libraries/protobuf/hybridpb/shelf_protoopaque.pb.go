@@ -554,12 +554,22 @@ var file_shelf_proto_extTypes = []protoimpl.ExtensionInfo{
 		Tag:           "bytes,100,opt,name=jacket",
 		Filename:      "shelf.proto",
 	},
+	{
+		ExtendedType:  (*Book)(nil),
+		ExtensionType: (*string)(nil),
+		Field:         101,
+		Name:          "shelf.pin",
+		Tag:           "bytes,101,opt,name=pin",
+		Filename:      "shelf.proto",
+	},
 }
 
 // Extension fields to Book.
 var (
 	// optional shelf.Book.Cover jacket = 100;
 	E_Jacket = &file_shelf_proto_extTypes[0]
+	// optional string pin = 101;
+	E_Pin = &file_shelf_proto_extTypes[1]
 )
 
 var File_shelf_proto protoreflect.FileDescriptor
@@ -588,9 +598,10 @@ const file_shelf_proto_rawDesc = "" +
 	"\bsupplier\x18\x02 \x01(\tR\bsupplier\x1a2\n" +
 	"\x04Loan\x12\x16\n" +
 	"\x06reader\x18\x01 \x01(\tR\x06reader\x12\x12\n" +
-	"\x04days\x18\x02 \x01(\x05R\x04days*\x04\bd\x10eB\x04\n" +
+	"\x04days\x18\x02 \x01(\x05R\x04days*\x04\bd\x10fB\x04\n" +
 	"\x02id:6\n" +
-	"\x06jacket\x12\v.shelf.Book\x18d \x01(\v2\x11.shelf.Book.CoverR\x06jacketB\x05\x92\x03\x02\b\x02b\beditionsp\xe8\a"
+	"\x06jacket\x12\v.shelf.Book\x18d \x01(\v2\x11.shelf.Book.CoverR\x06jacket:\"\n" +
+	"\x03pin\x12\v.shelf.Book\x18e \x01(\tB\x03\xe0A\x04R\x03pinB\x05\x92\x03\x02\b\x02b\beditionsp\xe8\a"
 
 var file_shelf_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_shelf_proto_goTypes = []any{
@@ -604,11 +615,12 @@ var file_shelf_proto_depIdxs = []int32{
 	2, // 2: shelf.Book.loan:type_name -> shelf.Book.Loan
 	0, // 3: shelf.Book.sequel:type_name -> shelf.Book
 	0, // 4: shelf.jacket:extendee -> shelf.Book
-	1, // 5: shelf.jacket:type_name -> shelf.Book.Cover
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	5, // [5:6] is the sub-list for extension type_name
-	4, // [4:5] is the sub-list for extension extendee
+	0, // 5: shelf.pin:extendee -> shelf.Book
+	1, // 6: shelf.jacket:type_name -> shelf.Book.Cover
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	6, // [6:7] is the sub-list for extension type_name
+	4, // [4:6] is the sub-list for extension extendee
 	0, // [0:4] is the sub-list for field type_name
 }
 
@@ -628,7 +640,7 @@ func file_shelf_proto_init() {
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_shelf_proto_rawDesc), len(file_shelf_proto_rawDesc)),
 			NumEnums:      0,
 			NumMessages:   3,
-			NumExtensions: 1,
+			NumExtensions: 2,
 			NumServices:   0,
 		},
 		GoTypes:           file_shelf_proto_goTypes,

@@ -2,6 +2,9 @@
 package mistakes
 
 import (
+	"encoding/json"
+	"sync"
+
 	"connectrpc.com/connect"
 	"github.com/jackc/pgx/v5/pgtype"
 	healthpb "google.golang.org/grpc/health/grpc_health_v1"
@@ -45,3 +48,24 @@ func Both() (response *connect.Response[openpb.Commit], cached bool) { return ni
 //
 //toolgen:tool
 func Reserve(area pgtype.Circle, label string) (none pgtype.Range[pgtype.Date]) { return none }
+
+// Defined has the fields of a message, and no descriptor.
+type Defined openpb.Commit
+
+// Cache has a marshaler whose values cannot be looked at without its lock.
+type Cache struct {
+	mutex  sync.Mutex
+	values map[string]any
+}
+
+// MarshalJSON writes the values.
+func (c *Cache) MarshalJSON() ([]byte, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return json.Marshal(c.values)
+}
+
+// Takes and returns types in which a hidden field would not be found.
+//
+//toolgen:tool
+func Remember(commit *Defined) *Cache { return nil }
