@@ -44,7 +44,8 @@ func (w results) object(t types.Type, fields *types.Struct, u Site) *model.Type 
 		}
 	}
 	visible, embedded, object := w.keptMembers(t, fields, u)
-	if library.IsReply(t) || slices.ContainsFunc(embedded, func(m member) bool { return library.IsReply(m.Field().Type()) }) {
+	isReply := func(m member) bool { return library.IsReply(m.Field().Type()) }
+	if library.IsReply(t) || slices.ContainsFunc(embedded, isReply) {
 		return w.Unsupported(t, u, "has an HTTP reply's raw body, and its status would not fail the call",
 			"return the response alone, or the value inside it")
 	}
