@@ -111,6 +111,13 @@ func compareBools(a, b bool) int {
 	return -1
 }
 
+// hasCheckedItems reports whether check= vouches for the items of a list, or for the keys or values of a map.
+func (w *walker) hasCheckedItems(v value) bool {
+	return slices.ContainsFunc([]*contract.Value{v.Items, v.Key}, func(inner *contract.Value) bool {
+		return inner != nil && w.newTypes.Resolve(inner).Checks != nil
+	})
+}
+
 // compareBounds reports each bound whose effect has changed, however it is written.
 func (w *walker) compareBounds(path string, old, now value) {
 	var isNarrower, isWider bool // By the range of the type alone.
@@ -121,6 +128,8 @@ func (w *walker) compareBounds(path string, old, now value) {
 		from, to := old.bound(k.Name), now.bound(k.Name)
 		switch order := to.compare(from, k.Limit.IsLower()); {
 		case order == 0:
+		case order < 0 && !k.IsBound() && to.at != nil && to.at.Sign() == 0 && w.hasCheckedItems(now):
+			w.report(Safety, path, "it may now be empty, and so avoid its check=")
 		case from.stated != to.stated:
 			w.report(w.widerIf(order < 0), path, "%s", describeChange("limit", from.stated, to.stated))
 		case k.IsBound() && old.Type != now.Type:
