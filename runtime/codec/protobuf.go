@@ -133,8 +133,7 @@ func (d *Decoder) FieldMaskWithin(settable ...string) string {
 		camel := protoname.JSON(path) + "."
 		isWithin := func(field string) bool { return strings.HasPrefix(camel, protoname.JSON(field)+".") }
 		if !slices.ContainsFunc(settable, isWithin) {
-			d.finalFault("must name only fields that you can set, each ", spell.OneOf(settable, true),
-				"; got ", spell.Quote(path))
+			d.finalFault("must not name ", spell.Quote(path), "; each path must be ", spell.OneOf(settable, true))
 			return ""
 		}
 	}

@@ -35,6 +35,7 @@ var notFacts = map[string]string{
 	"Step":        "Pointee Setter",
 	"Variant":     "ByPointer",
 	"HiddenField": "IsOutputOnly",
+	"Reply":       "Successes",
 	"Inlined":     "ByPointer",
 	"Leftover":    "Pos Tag Subject Problem",
 	"Filled":      "IsSetter Name Required Rules",

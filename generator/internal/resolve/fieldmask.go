@@ -115,11 +115,12 @@ func reachesWithheld(t *model.Type, path string) bool {
 		return reachesWithheld(t.Fields[i].Type.Underlying(), rest)
 	}
 	isHidden := slices.ContainsFunc(t.Hidden, func(hidden model.HiddenField) bool { return hidden.Name == name })
-	return isHidden || t.IsKept && hasGetter(t.Go, name)
+	return isHidden || t.IsKept && declaresField(t.Go, name)
 }
 
-// hasGetter reports whether t is a message that has a field of this name in its .proto file.
-func hasGetter(t types.Type, field string) bool {
-	getter, _, _ := types.LookupFieldOrMethod(t, true, nil, "Get"+protoname.Go(field))
-	return getter != nil
+// declaresField reports whether a struct, or a message of any API, has a field that a mask would call by this name.
+func declaresField(t types.Type, name string) bool {
+	field, _, _ := types.LookupFieldOrMethod(t, true, nil, protoname.Go(name))
+	getter, _, _ := types.LookupFieldOrMethod(t, true, nil, "Get"+protoname.Go(name))
+	return field != nil || getter != nil
 }

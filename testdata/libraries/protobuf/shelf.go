@@ -2,6 +2,7 @@ package protobuf
 
 import (
 	"google.golang.org/protobuf/types/known/apipb"
+	"google.golang.org/protobuf/types/known/fieldmaskpb"
 
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb"
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb"
@@ -39,4 +40,18 @@ func LeanBatch(batch *openpb.Batch) string { return batch.GetCaller().GetAccount
 //toolgen:tool
 func API() *apipb.Api {
 	return &apipb.Api{Name: "library", Methods: []*apipb.Method{{Name: "Lend", RequestTypeUrl: "long"}}}
+}
+
+// Profile is a Go struct that a mask applies to.
+type Profile struct {
+	Email string `json:"email"`
+	Role  string `json:"role"`
+}
+
+// UpdateProfile returns the paths of the mask. A parameter has the name of a field that is left out.
+//
+//toolgen:tool
+//toolgen:param profile keep=email
+func UpdateProfile(role string, profile Profile, mask *fieldmaskpb.FieldMask) []string {
+	return mask.GetPaths()
 }

@@ -132,6 +132,14 @@ func TestFieldMaskTakesTheNamesOfTheSchema(t *testing.T) {
 	assert.Contains(t, refusal, "update_mask: must match")
 }
 
+func TestFieldMaskAmongParameters(t *testing.T) {
+	const others = `"role":"admin","profile":{"email":"ada@example.com"}`
+	tools := NewTools(nil)
+	assert.Equal(t, `["email"]`, check.Runs(t, tools, ToolUpdateProfile, `{"mask":"email",`+others+`}`))
+	assert.Contains(t, check.Refused(t, tools, ToolUpdateProfile, `{"mask":"role",`+others+`}`), `must not name "role"`)
+	assert.Contains(t, check.Refused(t, tools, ToolUpdateProfile, `{`+others+`}`), "mask: is required")
+}
+
 // BenchmarkResult writes messages of several shapes, at a usual size and at ten times that.
 func BenchmarkResult(b *testing.B) {
 	for _, size := range []int{30, 300} {

@@ -14,6 +14,7 @@ import (
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/known/fieldmaskpb"
 	"google.golang.org/protobuf/types/known/timestamppb"
 )
 
@@ -39,6 +40,8 @@ func NewTools(theMirror *Mirror) *runtime.Toolset {
 				})
 			case ToolAPI:
 				return codec.Bind(d, codec.NoArguments, runAPI)
+			case ToolUpdateProfile:
+				return codec.Bind(d, decodeUpdateProfileArgs, runUpdateProfile)
 			case ToolOpenOrder:
 				return codec.BindMethod(d, theMirror, decodeOpenOrderArgs, runOpenOrder)
 			case ToolOpaqueOrder:
@@ -80,6 +83,7 @@ func NewTools(theMirror *Mirror) *runtime.Toolset {
 		leanOrderTool,
 		leanBatchTool,
 		apiTool,
+		updateProfileTool,
 		openOrderTool,
 		opaqueOrderTool,
 		openUserTool,
@@ -513,6 +517,76 @@ func keptMethod(field string) (codec.Kept, bool) {
 	return nil, false
 }
 
+// ToolUpdateProfile is the name of the tool that calls [UpdateProfile].
+const ToolUpdateProfile = "update_profile"
+
+var updateProfileTool = runtime.Definition{
+	Name:        ToolUpdateProfile,
+	Description: "Returns the paths of the mask. A parameter has the name of a field that is left out.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"role": {"type": "string"},
+		"profile": {"type": "object", "description": "A Go struct that a mask applies to.", "properties": {
+			"email": {"type": "string"}
+		}, "required": ["email"], "additionalProperties": false},
+		"mask": {"type": "string", "description": "Paths of fields, with commas between: \"display_name,address.zip_code\".", "pattern": "^([A-Za-z]([A-Za-z0-9]|_[a-z]|[.,][A-Za-z])*)?$"}
+	}, "required": ["role", "profile", "mask"], "additionalProperties": false}`),
+	Output: codec.Schema(`{"type": "array", "items": {"type": "string"}}`),
+}
+
+// UpdateProfileArgs holds the arguments of [UpdateProfile].
+type UpdateProfileArgs struct {
+	Role    string                 `json:"role"`
+	Profile Profile                `json:"profile"`
+	Mask    *fieldmaskpb.FieldMask `json:"mask"`
+}
+
+func runUpdateProfile(_ context.Context, e *codec.Encoder, args *UpdateProfileArgs) error {
+	result := UpdateProfile(args.Role, args.Profile, args.Mask)
+	codec.Returned(e, result)
+	for item := range codec.Items(e, result) {
+		e.String(*item)
+	}
+	return nil
+}
+
+var updateProfileArgsFields = codec.NewFields([]codec.Field{
+	{Name: "role", Required: true},
+	{Name: "profile", Required: true},
+	{Name: "mask", Required: true},
+})
+
+var updateProfileArgsMaskPattern = codec.NewPattern("^([A-Za-z]([A-Za-z0-9]|_[a-z]|[.,][A-Za-z])*)?$")
+
+func decodeUpdateProfileArgs(d *codec.Decoder, v *UpdateProfileArgs) {
+	for obj := d.Object(updateProfileArgsFields); obj.Next(); {
+		switch obj.Name {
+		case "role":
+			v.Role = d.String()
+		case "profile":
+			decodeProfileWithEmail(d, &v.Profile)
+		case "mask":
+			v.Mask = codec.New[fieldmaskpb.FieldMask](d)
+			decodeMessage(d, v.Mask, func(d *codec.Decoder) {
+				d.FieldMaskWithin("email", "profile.email")
+				d.Pattern(updateProfileArgsMaskPattern)
+			})
+		}
+	}
+}
+
+var profileWithEmailFields = codec.NewFields([]codec.Field{
+	{Name: "email", Required: true},
+})
+
+func decodeProfileWithEmail(d *codec.Decoder, v *Profile) {
+	for obj := d.Object(profileWithEmailFields); obj.Next(); {
+		switch obj.Name {
+		case "email":
+			v.Email = d.String()
+		}
+	}
+}
+
 // ToolOpenOrder is the name of the tool that calls [Mirror.OpenOrder].
 const ToolOpenOrder = "open_order"
 
@@ -663,8 +737,6 @@ var orderStateNames = codec.NewNames([]codec.Name{
 
 var orderWaitPattern = codec.NewPattern(`^-?[0-9]+(\.[0-9]{1,9})?s$`)
 
-var orderUpdateMaskPattern = codec.NewPattern("^([A-Za-z]([A-Za-z0-9]|_[a-z]|[.,][A-Za-z])*)?$")
-
 func checkOrder(d *codec.Decoder) {
 	var paymentOneof codec.Oneof
 	for obj := d.MessageObject(orderFields, 288 /* bytes of memory */); obj.Next(); {
@@ -731,7 +803,7 @@ func checkOrder(d *codec.Decoder) {
 			d.Pattern(orderWaitPattern)
 		case "update_mask":
 			d.FieldMask()
-			d.Pattern(orderUpdateMaskPattern)
+			d.Pattern(updateProfileArgsMaskPattern)
 		case "labels":
 			for range codec.Map(d, new(map[string]struct{}), codec.StringKey) {
 				d.Any()
@@ -926,7 +998,7 @@ func checkOpaquepbOrder(d *codec.Decoder) {
 			d.Pattern(orderWaitPattern)
 		case "update_mask":
 			d.FieldMask()
-			d.Pattern(orderUpdateMaskPattern)
+			d.Pattern(updateProfileArgsMaskPattern)
 		case "labels":
 			for range codec.Map(d, new(map[string]struct{}), codec.StringKey) {
 				d.Any()
