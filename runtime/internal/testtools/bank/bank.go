@@ -139,4 +139,4 @@ type Entry struct {
 // Post books a batch of entries.
 //
 //toolgen:tool
-func (b *Bank) Post(entries []Entry) {}
+func (b *Bank) Post(entries []Entry) { b.note("posted ", len(entries)) }
