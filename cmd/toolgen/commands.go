@@ -8,7 +8,7 @@ import (
 
 // command describes one of toolgen's commands, for parsing the command line and for help.
 type command struct {
-	name     string // It is empty for generating.
+	name     string // Empty for the default command, which generates.
 	operands string // What follows the flags in its usage line.
 	summary  string
 	details  string // What its own -h adds to the summary.
@@ -17,7 +17,7 @@ type command struct {
 	run      func(context.Context, *invocation) error
 }
 
-// commands starts with generating, which is the default.
+// commands lists every command. The first is the default, which generates.
 var commands = []command{
 	{
 		operands: "[packages]", summary: "write tools_gen.go and tools_gen.json in each package that has tools",

@@ -26,8 +26,8 @@ func (inv *invocation) load(ctx context.Context) (generator.Result, error) {
 	return result, err
 }
 
-// report prints the diagnostics that are a command's output: as JSON on standard output
-// if that was asked for, and otherwise as lines on text.
+// report prints the diagnostics that are a command's output: as JSON on standard output if that was asked for, and
+// otherwise as lines to the writer text.
 func (inv *invocation) report(text io.Writer, diagnostics []generator.Diagnostic) error {
 	if inv.format != "json" {
 		printDiagnostics(text, diagnostics)

@@ -39,7 +39,7 @@ func generate(ctx context.Context, inv *invocation) error {
 
 var errStale = errors.New("generated code is stale; run go generate")
 
-// check prints how each stale file differs from what it should be. In JSON, each is a diagnostic.
+// check prints how each stale file differs from what it should be. In JSON, each stale file is a diagnostic.
 func check(inv *invocation, result generator.Result, stale []generator.File) error {
 	diagnostics := result.Diagnostics
 	for _, file := range stale {
@@ -73,8 +73,8 @@ func isCurrent(file generator.File) bool {
 	return file.Content != nil && bytes.Equal(existing(file), file.Content)
 }
 
-// write brings stale files up to date. Each is first written to a temporary file beside it,
-// so that a full disk, a read-only directory or a signal leaves every one as it was.
+// write brings stale files up to date. Each is first written to a temporary file beside it, so that a full disk, a
+// read-only directory or a signal leaves every file as it was.
 func write(ctx context.Context, stale []generator.File) error {
 	var commits []func() error
 	for i, file := range stale {

@@ -9,7 +9,7 @@ import (
 	"github.com/toolgen/toolgen/generator"
 )
 
-// printHelp prints the help of the command. That of toolgen itself also has the others' usage.
+// printHelp prints the help of the command. The help of the default command also has the other commands' usage.
 func (inv *invocation) printHelp() {
 	c, table := inv.command, tabwriter.NewWriter(inv.stdout, 0, 0, 2, ' ', 0)
 	if c.name == "" {

@@ -72,7 +72,7 @@ func profileNames() string {
 	return strings.Join(names, ", ")
 }
 
-// parse reads the command line. Flags may stand anywhere, so parsing goes on after each word that is not one.
+// parse reads the command line. Flags may stand anywhere, so parsing goes on after each word that is not a flag.
 func (inv *invocation) parse(args []string) error {
 	inv.command = &commands[0]
 	inv.defineFlags()
@@ -121,7 +121,7 @@ func (inv *invocation) validate() error {
 }
 
 // misspeltCommand returns the command that the first operand looks like, or "". A word that is no command is taken for
-// a package, so a typing mistake would only be reported as a package that does not exist.
+// a package, so without this hint a typing mistake would only be reported as a package that does not exist.
 func (inv *invocation) misspeltCommand() string {
 	if inv.command.name != "" || len(inv.operands) == 0 || strings.ContainsAny(inv.operands[0], "./") {
 		return ""

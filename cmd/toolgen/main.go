@@ -9,8 +9,8 @@
 //	//toolgen:tool readonly
 //	func GetWeather(ctx context.Context, city string) (Report, error)
 //
-// Then go generate writes tools_gen.go, with each tool's JSON Schema, a decoder
-// that enforces it, and NewTools, which returns them as a runtime.Toolset.
+// Then go generate writes tools_gen.go, with each tool's JSON Schema, a decoder that enforces it, and NewTools, which
+// returns the tools as a runtime.Toolset. Beside that file, tools_gen.json records all that a model can see or set.
 //
 // The commands diff and lint review a change to the tools, and import writes Go for
 // tools that exist as JSON. Run toolgen -h for the commands, directives and keywords.

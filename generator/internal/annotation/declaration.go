@@ -11,8 +11,8 @@ import (
 // Function is the syntax of a function, a method or an interface method.
 type Function struct {
 	Name     *ast.Ident
-	Receiver string // The name of its type, if it is a method.
-	Declares string // The top-level name that it comes with.
+	Receiver string // The name of the receiver's type, for a method.
+	Declares string // The top-level name: F, Type.Method, or the name of the interface.
 	Syntax   *ast.FuncType
 	Comments []*ast.CommentGroup
 	File     *ast.File

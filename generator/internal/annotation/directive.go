@@ -40,7 +40,7 @@ func firstWord(text string) string {
 	return text
 }
 
-// Directives returns those with this name in the comments.
+// Directives returns the comments' directives that have this name.
 func Directives(name string, comments ...*ast.CommentGroup) []Directive {
 	var found []Directive
 	for _, group := range comments {
@@ -65,8 +65,8 @@ type Setting struct {
 	FromTag  bool
 }
 
-// Settings returns what a directive says. After a syntax error, which it reports, it returns
-// only the settings before that, and false.
+// Settings returns what a directive says. It reports a syntax error, and then returns only the settings before the
+// error, and false.
 func (d Directive) Settings(log *report.Log) (settings []Setting, whole bool) {
 	settings, offset, err := splitDirective(d.args, d.argsPos)
 	if err != nil {

@@ -108,7 +108,7 @@ func suggestKeyword(s Setting) string {
 	return report.Suggest(word, names, unknownHint(s, "keywords"))
 }
 
-// unknownHint says what to do about a word that is like none of those known.
+// unknownHint says what to do about a word that resembles no known word.
 func unknownHint(s Setting, known string) string {
 	switch {
 	case s.HasValue:
@@ -217,8 +217,8 @@ var (
 	HidesFromArguments = []string{"from", "skip", "readOnly"}
 )
 
-// Override returns a declaration's own annotations with the given keywords in place
-// of those that they repeat or contradict. Only skip stays, whatever is given.
+// Override merges the given keywords into a declaration's own. A given keyword replaces an own keyword that it repeats
+// or contradicts, but nothing replaces skip or check=.
 func Override(log *report.Log, own List, given []Setting, where model.Place) List {
 	if len(given) == 0 {
 		return own

@@ -15,8 +15,7 @@ import (
 // libraryTag says which keyword a tag stands for.
 type libraryTag struct {
 	key, keyword string
-	// values returns the keyword's value for each time that the tag gives it. Nil means
-	// the tag's text, once.
+	// values splits the tag's text into the keyword's values. If values is nil, the whole text is the one value.
 	values func(text string, isList bool) []string
 }
 
@@ -75,8 +74,8 @@ func formatWithEffect(text string, _ bool) []string {
 // libraryTagHint ends every error about such a tag.
 const libraryTagHint = " (if such tags mean something else here, write //toolgen:package tags=none)"
 
-// LibrarySettings returns the keywords in a field's tags from other libraries. Those that
-// own repeats or contradicts are left out, so a field's own keywords win.
+// LibrarySettings returns the keywords in a field's tags from other libraries. A keyword is left out if the field's own
+// keywords repeat or contradict it.
 func LibrarySettings(log *report.Log, field TaggedField, own List) (settings []Setting) {
 	for _, tag := range libraryTags {
 		text := field.Tag.Get(tag.key)
@@ -111,11 +110,12 @@ func LibrarySettings(log *report.Log, field TaggedField, own List) (settings []S
 // TaggedField is what other libraries' tags are read from.
 type TaggedField struct {
 	Tag    reflect.StructTag
-	KeyPos func(key string) token.Pos // It gives the position of one key of the tag.
+	KeyPos func(key string) token.Pos // KeyPos gives the position of one key of the tag.
 	IsList bool
 }
 
-// LibraryDescription returns the description in a field's tags from other libraries, unless own has one.
+// LibraryDescription returns the description in a field's tags from other libraries, unless the field's own keywords
+// have a description.
 func LibraryDescription(field TaggedField, own List) []Setting {
 	for _, tag := range libraryTags {
 		if text := field.Tag.Get(tag.key); tag.keyword == "description" && text != "" && !own.Has("description") {

@@ -12,12 +12,13 @@ import (
 // option is a row in the table of what a directive takes. T is what it configures.
 type option[T any] struct {
 	name  string
-	takes string // What stands for its value in the help, or "" for a flag, or deniable.
+	takes string // The value's placeholder in the help: "" for a plain flag, or deniable.
 	set   func(target *T, value string) error
 	help  string
 }
 
-// deniable is what a flag takes whose absence says nothing. It stands alone, or has the value true or false.
+// deniable is the placeholder of a flag for which false differs from absent. Such a flag stands alone, or has the value
+// true or false.
 const deniable = "[=false]"
 
 // SetOptions applies settings to target by the table, and reports those that are

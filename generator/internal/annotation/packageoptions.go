@@ -78,8 +78,8 @@ func ReadPackageOptions(log *report.Log, comments []*ast.CommentGroup) PackageOp
 	return options
 }
 
-// NameTag reads the first of the package's name tags that a field has. The json tag
-// can hide the field whichever that is.
+// NameTag reads the first of the package's name tags that a field has. Whichever tag that is, json:"-" still hides the
+// field.
 func (o PackageOptions) NameTag(log *report.Log, tag reflect.StructTag, pos token.Pos) JSONTag {
 	fromJSON := readJSONTag(log, tag, pos)
 	switch key := o.NamingKey(tag); {

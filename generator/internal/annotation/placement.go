@@ -110,8 +110,8 @@ var directiveSpecs = []directiveSpec{
 	{"field", "TYPE.FIELD KEYWORDS", atTopLevel},
 }
 
-// nearDirective matches a comment that may be meant as a directive. An indented
-// one is an example in a doc comment.
+// nearDirective matches a comment that may be meant as a directive. It does not match an indented line, which is an
+// example in a doc comment.
 var nearDirective = regexp.MustCompile(`(?i)^(?:/{2,3}\p{Zs}?|/\*\s*)(?:go:|[+@])?toolgen\s*[:：](\s*)(\w*)(.*)`)
 
 var (
@@ -186,8 +186,8 @@ func localHidingDirectives(body *ast.BlockStmt) []Directive {
 	})
 }
 
-// ReadComment returns the description that these lines of a comment give to a
-// declaration. It reports whether all are text, with none that is like a directive.
+// ReadComment returns the description that these lines of a comment give to a declaration. isText is false if any line
+// resembles a directive.
 func ReadComment(lines []string, goName string) (description string, isText bool) {
 	group, isText := new(ast.CommentGroup), true
 	for _, line := range lines {

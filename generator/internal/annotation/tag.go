@@ -67,8 +67,8 @@ func SplitTag(text string) []Setting {
 	return settings
 }
 
-// isProse reports whether a tag is a description, as the MCP Go SDK has them. One
-// word is not: it may be a misspelt keyword.
+// isProse reports whether a tag is a description, as the MCP Go SDK has them. A single word is not a description, since
+// it may be a misspelt keyword.
 func isProse(text string) bool {
 	first, _, _ := strings.Cut(text, ",")
 	key, _, hasValue := strings.Cut(strings.TrimSpace(first), "=")
@@ -82,7 +82,7 @@ func isProse(text string) bool {
 	return strings.ContainsFunc(text, notWord) && !slices.ContainsFunc(strings.Split(text, ","), isSetting)
 }
 
-// isSetting reports whether part of a tag is a keyword with what it takes.
+// isSetting reports whether part of a tag is a keyword, with a value if the keyword takes one.
 func isSetting(part string) bool {
 	key, _, hasValue := strings.Cut(strings.TrimSpace(part), "=")
 	k := model.FindKeyword(key)
@@ -114,8 +114,8 @@ type JSONTag struct {
 	Defaults                             []Setting // From the default= option of a form tag.
 }
 
-// parseNameTag reads a tag such as form or url. Any options besides these, such as "comma",
-// are about that tag's own format.
+// parseNameTag reads a tag such as form or url. It ignores options such as "comma", which concern that tag's own
+// format.
 func parseNameTag(text string, pos token.Pos) JSONTag {
 	parts := strings.Split(text, ",")
 	parsed := JSONTag{

@@ -15,7 +15,7 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/report"
 )
 
-// Add adds a constraint to t, or replaces the one of the same keyword. Messages call the type typeName.
+// Add adds a constraint to t, or replaces the constraint with the same keyword. Messages call the type typeName.
 func Add(log *report.Log, t *model.Type, typeName string, k *model.Keyword, s annotation.Setting) {
 	c := model.Constraint{Keyword: k, Literal: model.Literal{JSON: JSON(k, s.Value), Pos: log.Position(s.Pos)}}
 	_, hasUnit := model.ParseDuration(s.Value)
@@ -43,7 +43,7 @@ func Add(log *report.Log, t *model.Type, typeName string, k *model.Keyword, s an
 	}
 }
 
-// JSON returns a keyword's value, which checkValue has accepted, as JSON.
+// JSON returns a keyword's value, which [annotation.CheckValue] has accepted, as JSON.
 func JSON(k *model.Keyword, value string) string {
 	switch k.Takes {
 	case model.NoValue:
@@ -82,7 +82,8 @@ func CheckBounds(log *report.Log, t *model.Type) {
 	case model.Int, model.Uint:
 		lowest, highest := t.Range()
 		if divisor := t.Constraint("multipleOf"); divisor != nil {
-			// Move highest down to a multiple. Those of p/q that are integers are those of log.
+			// Move highest down to a multiple of the divisor. The integer multiples of a fraction p/q are the multiples
+			// of p.
 			highest.Sub(highest, new(big.Int).Mod(highest, divisor.Rat().Num()))
 		}
 		if lowest.Cmp(highest) > 0 {

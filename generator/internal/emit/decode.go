@@ -25,8 +25,8 @@ func (e *emitter) decoder(decl *model.Decl) string {
 	return e.decoders[decl]
 }
 
-// label returns a declaration's name, with its package's if the function that
-// starts with prefix would otherwise collide.
+// label returns a declaration's name. It adds the package's name if a function named prefix plus the label would
+// otherwise collide.
 func (e *emitter) label(decl *model.Decl, prefix string) string {
 	if pkg := decl.Body.Go.(*types.Named).Obj().Pkg(); !e.isFree(prefix+decl.Name) && pkg.Path() != e.pkg.Path {
 		return model.Capital(pkg.Name()) + decl.Name
@@ -101,8 +101,8 @@ func (e *emitter) decode(t *model.Type, at place) []jen.Code {
 	return append(code, e.checks(t, at)...)
 }
 
-// allocate returns an expression for a pointer to a new zero value. A call can make
-// the decoder allocate many of those from little text, so the decoder counts them.
+// allocate returns an expression for a pointer to a new zero value. A short call can make the decoder allocate many
+// such values, so the decoder counts their memory.
 func (e *emitter) allocate(t types.Type) jen.Code {
 	if _, isSmall := t.Underlying().(*types.Basic); isSmall {
 		return jen.New(e.goType(t))
@@ -179,7 +179,7 @@ func (e *emitter) decodeUnion(t *model.Type, at place) jen.Code {
 	return jen.Switch(e.d("Variant", arguments...)).Block(cases...)
 }
 
-// allocateInlined returns the statements that keep the pointers among a tool's inline parameters from being nil.
+// allocateInlined returns the statements that allocate each inline parameter that is a pointer, so that none is nil.
 func (e *emitter) allocateInlined(t *model.Type, at place) (code []jen.Code) {
 	for _, inlined := range t.Inlined {
 		if end, _ := at.follow(inlined.Selector); inlined.ByPointer {
@@ -193,7 +193,7 @@ func (e *emitter) decodeStruct(t *model.Type, at place) []jen.Code {
 	if len(t.Fields) == 0 {
 		return []jen.Code{e.d("EmptyObject")}
 	}
-	if only := t.Fields[0]; only.Name == "" { // It stands in the place of a tool's Wrapper.
+	if only := t.Fields[0]; only.Name == "" { // t is a tool's Wrapper, whose one field takes the whole object.
 		end, _ := at.follow(only.Selector)
 		return e.decode(only.Type, end)
 	}

@@ -28,7 +28,7 @@ type emitter struct {
 	file *jen.File
 	// pending writes the declarations that the code so far needs.
 	pending []func()
-	// These have the names of the functions and variables that are declared or pending.
+	// The fields below hold the names of the functions and variables that are declared or pending.
 	decoders      map[*model.Decl]string
 	encoders      map[*model.Decl]string
 	host          hostFuncs
@@ -131,7 +131,7 @@ func onePerLine(opener, closer string, items ...jen.Code) *jen.Statement {
 	return jen.Custom(jen.Options{Open: opener, Close: closer, Separator: ",", Multi: true}, items...)
 }
 
-// text returns a string literal: a raw one if that spares it from escapes.
+// text returns a string literal, which is raw if that avoids escapes.
 func text(value string) *jen.Statement {
 	hasInvisible := strings.ContainsFunc(value, func(r rune) bool { return !strconv.IsGraphic(r) })
 	if strings.ContainsAny(value, `"\`) && strconv.CanBackquote(value) && !hasInvisible {
@@ -165,8 +165,8 @@ func wrapped(value string) *jen.Statement {
 	return code
 }
 
-// rawJSON returns indented JSON as a raw string literal. That cannot hold a backquote, so
-// the literal is split around any.
+// rawJSON returns indented JSON as a raw string literal. A raw literal cannot hold a backquote, so it is split around
+// each one.
 func rawJSON(json string, indent int) *jen.Statement {
 	json = strings.ReplaceAll(json, "\n", "\n"+strings.Repeat("\t", indent))
 	return jen.Op("`" + strings.ReplaceAll(json, "`", "` + \"`\" + `") + "`")

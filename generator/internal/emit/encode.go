@@ -24,8 +24,8 @@ func (e *emitter) encoder(decl *model.Decl) string {
 	return e.encoders[decl]
 }
 
-// encode returns the statements that write the value in a place. The expression
-// to gives the encoder, and may write a key; each path evaluates it once.
+// encode returns the statements that write the value in a place. The parameter to is an expression for the encoder. It
+// may write a key, so each path through the statements evaluates it exactly once.
 func (e *emitter) encode(t *model.Type, at place, to jen.Code) []jen.Code {
 	write := func(method string, arguments ...jen.Code) []jen.Code {
 		return []jen.Code{jen.Add(to).Dot(method).Call(arguments...)}
@@ -160,8 +160,8 @@ func (e *emitter) encodeField(field *model.Field, at place) []jen.Code {
 	return ifAll(conditions, e.encode(t, at, e.id("e").Dot("Key").Call(text(field.Name)))...)
 }
 
-// notOmitted returns the conditions under which omitempty and omitzero let a field
-// be written. None is given twice, since go vet objects to that.
+// notOmitted returns the conditions under which omitempty and omitzero let a field be written. No condition is
+// repeated, since go vet objects to that.
 func (e *emitter) notOmitted(field *model.Field, at place) (conditions []jen.Code) {
 	t := field.Type.Go
 	_, isPointer := t.Underlying().(*types.Pointer)

@@ -12,12 +12,13 @@ import (
 
 // This file writes what the passes for from= and check= share.
 
-// hostSteps has the names of the functions for the host's part in a tool's calls. Any may be empty.
+// hostSteps has the names of the functions that do a tool's from= and check= work. A name is empty if the tool needs no
+// such function.
 type hostSteps struct {
 	fill, check, identify string
 }
 
-// hostFuncs has the names of such functions that are declared or pending.
+// hostFuncs has the names of the functions for from= and check= that are declared or pending.
 type hostFuncs struct {
 	fillers, checkers map[*model.Decl]string
 	identifiers       map[string]string // By the fields and functions that they list.
@@ -71,7 +72,7 @@ func (e *emitter) withHost(binding jen.Code, t *tool, receivers []*receiver) jen
 func (e *emitter) fillerParameter() jen.Code { return e.id("f").Add(e.codec("Filler")) }
 
 // identifier returns the name of the function that calls each from= function in args that is not marked varies, or ""
-// if there is none. Tools with the same list share one.
+// if there is none. Tools with the same from= fields share that function.
 func (e *emitter) identifier(args *model.Type) string {
 	var fields, functions []string
 	var body []jen.Code
@@ -128,8 +129,8 @@ func (e *emitter) intoEach(visit pass, name string, container jen.Code, elem *mo
 	return []jen.Code{jen.For(jen.List(e.id("f"), jen.Id(name)).Op(":=").Range().Add(container)).Block(body...)}
 }
 
-// intoVariants returns the statement of a pass for a union. An interface holds a copy of a struct, so a pass that
-// changes the copy must store it.
+// intoVariants returns the statement of a pass for a union. A type switch gives a copy of the struct in an interface,
+// so a pass that changes the copy must store it back.
 func (e *emitter) intoVariants(visit pass, stores bool, t *model.Type, at place, f jen.Code) []jen.Code {
 	var cases []jen.Code
 	for _, variant := range t.Variants {

@@ -10,8 +10,8 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// This file writes the functions that call a tool's check= functions. They run once all is filled and validated, so
-// that a check sees the value that the tool will get.
+// This file writes the functions that call a tool's check= functions. They run after every value is filled and
+// validated, so that a check sees the value that the tool will get.
 
 // hostChecker returns the name of the function that has the host check a declaration.
 func (e *emitter) hostChecker(decl *model.Decl) string {
@@ -44,8 +44,8 @@ func (e *emitter) callChecker(name string, t *model.Type, f, address jen.Code, i
 	return jen.Id(name).Call(append(arguments, address)...)
 }
 
-// nameCheckReceivers chooses one parameter for each type whose methods check values. Sets share the functions that take
-// it, so it is a pointer if any set needs one.
+// nameCheckReceivers chooses one parameter for each type whose methods check values. All sets share the generated
+// functions that take that parameter, so it is a pointer if any set needs one.
 func (e *emitter) nameCheckReceivers() {
 	var uses, ofTools []receiver
 	for _, t := range e.pkg.Tools {
@@ -77,7 +77,7 @@ func (e *emitter) receiversOfChecks(t *model.Type) []*receiver {
 	})
 }
 
-// hostChecks is the [pass] that calls check= functions, those of a value's parts first.
+// hostChecks is the [pass] that calls check= functions, first for a value's parts and then for the value.
 func (e *emitter) hostChecks(t *model.Type, at place, f jen.Code) []jen.Code {
 	var code []jen.Code
 	switch {

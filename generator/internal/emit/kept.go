@@ -18,7 +18,8 @@ func (e *emitter) kept(t *model.Type) jen.Code {
 	return jen.Nil()
 }
 
-// narrowedMessage returns the message inside any lists and maps of t, if keep= narrows it or one inside it.
+// narrowedMessage returns the message inside any lists and maps of t, if keep= narrows that message or a message inside
+// it.
 func narrowedMessage(t *model.Type) *model.Decl {
 	for t = t.Unwrapped(); t.Elem != nil; {
 		t = t.Elem.Unwrapped()
@@ -63,7 +64,8 @@ func (e *emitter) keptFunc(decl *model.Decl) string {
 	return name
 }
 
-// groupByInner groups the fields of which the same is kept, in their order.
+// groupByInner groups fields by the narrowed message that they hold, and keeps their order. Fields that hold none form
+// one group.
 func groupByInner(fields []*model.Field) (groups [][]*model.Field) {
 	indexes := map[*model.Decl]int{}
 	for _, field := range fields {

@@ -40,7 +40,7 @@ func (e *emitter) decodeMessage(t *model.Type, at place) jen.Code {
 }
 
 func (e *emitter) declareDecodeMessage() {
-	// The check knows which of the required fields the model has to give.
+	// AllowPartial is safe, since the generated check enforces the required fields that the model must give.
 	options := e.qualified(protojsonPath, "protojson", "UnmarshalOptions").Values(jen.Id("AllowPartial").Op(":").True())
 	unmarshal := jen.Func().Params(e.id("data").Index().Byte()).Error().Block(
 		jen.Return(options.Dot("Unmarshal").Call(e.id("data"), e.id("v"))),

@@ -12,8 +12,8 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// names hands out identifiers that collide neither with the user's nor with each
-// other. jennifer knows nothing of the package around the file.
+// names hands out identifiers that collide neither with the user's identifiers nor with each other. jennifer knows
+// nothing of the package around the file.
 type names struct {
 	pkg     *model.Package
 	file    *jen.File
@@ -22,9 +22,8 @@ type names struct {
 	imports map[string]bool // By path.
 }
 
-// localNames has every variable that generated functions declare. They are reserved first,
-// so that no import takes one. A nested form, such as subItem, has a capital, which no
-// import's name has.
+// localNames has every variable that generated functions declare. They are reserved first, so that no import takes such
+// a name. A nested form, such as subItem, has a capital, which no import's name has.
 var localNames = strings.Fields(`args check collected ctx d data e err f item key name obj result text v value
 	variant wire`)
 
@@ -69,7 +68,7 @@ func (n *names) local(name string) string {
 
 func (n *names) id(name string) *jen.Statement { return jen.Id(n.local(name)) }
 
-// nested returns the name of a variable inside depth others of its kind.
+// nested returns the name of a variable that is nested in depth others with the same purpose, such as subItem for item.
 func (n *names) nested(name string, depth int) string {
 	if depth > 0 {
 		name = strings.Repeat("sub", depth) + model.Capital(name)
@@ -125,7 +124,7 @@ func (n *names) object(obj types.Object) *jen.Statement {
 	return n.qualified(obj.Pkg().Path(), obj.Pkg().Name(), obj.Name())
 }
 
-// goType returns the expression for a type. The parser has checked that it has one here.
+// goType returns the expression for a type. The parser has checked that generated code can name the type.
 func (n *names) goType(t types.Type) *jen.Statement {
 	if len(n.pkg.Aliases) > 0 && n.pkg.Aliases[t.String()] != nil {
 		t = n.pkg.Aliases[t.String()]

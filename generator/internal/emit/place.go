@@ -16,8 +16,8 @@ type place struct {
 	indirect bool // code is a pointer to the value.
 	starred  bool // code starts with *, so a selector needs parentheses.
 
-	label string // It starts the names of the variables that the value needs, such as its pattern.
-	loops int    // The number of loops around it, which decides the next loop variable's name.
+	label string // The prefix for variables that the value needs, such as its pattern.
+	loops int    // The number of loops around the place, which decides the next loop variable's name.
 }
 
 // pointedAt returns the place that a variable points to.

@@ -55,8 +55,7 @@ func (e *emitter) call(call plan.Call, at place) *jen.Statement {
 	return e.d(call.Method, arguments...)
 }
 
-// values returns strings as the last arguments of a call. A long list gets a
-// variable, with a line for each.
+// values returns strings as the last arguments of a call. A long list gets a variable, with a line for each string.
 func (e *emitter) values(values []string, label string) []jen.Code {
 	literals := texts(values)
 	if len(strings.Join(values, `", "`)) <= maxLine {

@@ -6,8 +6,8 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// reply returns the statements that write the value of a REST client's response, or else deal with its status and its
-// body. Each path returns.
+// reply returns the statements that turn a REST client's response into a result: its parsed value, or else its status
+// and body. Every path through the statements ends in a return.
 func (e *emitter) reply(t *tool) []jen.Code {
 	response := place{code: e.id("result")}
 	redirects := e.qualified(model.CodecPath+"/redirect", "redirect", "Check").Call(response.field("HTTPResponse").value())

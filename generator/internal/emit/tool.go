@@ -31,12 +31,13 @@ type receiver struct {
 	byPointer bool
 }
 
-// nameTool chooses the names of a tool's declarations. Each has the receiver's name in it
-// only if it would otherwise collide.
+// nameTool chooses the names of a tool's declarations. A name includes the receiver's or the set's only if it would
+// otherwise collide.
 func (e *emitter) nameTool(t *model.Tool) *tool {
 	plain := model.Capital(t.Func)
 	if t.IsUsed {
-		// Libraries have a List on every type, so a second one must not change what ToolList means.
+		// Many types of a library have a method List. Naming after the tool keeps a second List from changing what
+		// ToolList means.
 		plain = model.Exported(model.Camel(t.Name))
 	}
 	qualified := plain
@@ -68,8 +69,8 @@ func (e *emitter) nameTool(t *model.Tool) *tool {
 	return named
 }
 
-// rootDecoder returns the name of the function that decodes a tool's arguments or an answer. That is the struct's own,
-// unless an alias adds constraints to it, or the package's validator must run.
+// rootDecoder returns the name of the function that decodes a tool's arguments or an answer. That is the struct's own
+// decoder, unless an alias adds constraints to the struct, or the package's validator must run.
 func (e *emitter) rootDecoder(label string, goType func() jen.Code, t *model.Type) string {
 	if t.Kind == model.Ref && len(t.Constraints) == 0 && (!t.RunsValidator || t.HasFilled()) {
 		return e.decoder(t.Decl)
@@ -77,8 +78,8 @@ func (e *emitter) rootDecoder(label string, goType func() jen.Code, t *model.Typ
 	return e.decodeFunc(label, goType, t)
 }
 
-// receivers gives each method among the tools its receiver, and returns those together with the receivers of the
-// tools' check= methods.
+// receivers gives each method among the tools its receiver. It returns those receivers together with the receivers of
+// the tools' check= methods.
 func (e *emitter) receivers(tools []*tool) []*receiver {
 	var uses []receiver
 	for _, t := range tools {
@@ -241,8 +242,8 @@ func (e *emitter) definition(t *tool, schemas Schemas) []jen.Code {
 	return fields
 }
 
-// output returns the schema of a result. One that has lines of its own and that
-// several tools return is written once.
+// output returns the schema of a result. A schema of several lines that several tools share is written once, as a
+// variable.
 func (e *emitter) output(result *model.Type, schema string) jen.Code {
 	if e.outputUses[schema] == 1 || !strings.Contains(schema, "\n") {
 		return e.codec("Schema").Call(rawJSON(schema, 1))

@@ -130,10 +130,10 @@ func IteratorItem(t types.Type) (item types.Type, yieldsErrors bool) {
 	return nil, false
 }
 
-// StructInside returns the type inside any pointers, lists and maps that have no name.
-func StructInside(t types.Type) types.Type {
+// Innermost returns the type inside any unnamed pointers, lists and maps.
+func Innermost(t types.Type) types.Type {
 	if container, ok := types.Unalias(t).(interface{ Elem() types.Type }); ok {
-		return StructInside(container.Elem())
+		return Innermost(container.Elem())
 	}
 	return t
 }

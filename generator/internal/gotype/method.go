@@ -27,8 +27,8 @@ var methodSignatures = map[string][]string{
 	"JSONSchema":        {"->", "*github.com/invopop/jsonschema.Schema"},
 }
 
-// Method reports whether t or a pointer to it has one of methodSignatures. The
-// path leads through the embedded fields that it is promoted from.
+// Method reports whether t or a pointer to it has one of methodSignatures. The path leads through the embedded fields
+// from which the method is promoted.
 func Method(t types.Type, name string) (path []int, ok bool) {
 	obj, index, _ := types.LookupFieldOrMethod(t, true, nil, name)
 	function, ok := obj.(*types.Func)
@@ -58,7 +58,7 @@ func HasMethod(t types.Type, name string) bool {
 	return ok
 }
 
-// DeclaresMethod is hasMethod for a method that is not promoted.
+// DeclaresMethod is [HasMethod] for a method that is not promoted.
 func DeclaresMethod(t types.Type, name string) bool {
 	path, ok := Method(t, name)
 	return ok && len(path) == 0
@@ -80,9 +80,8 @@ func MarshalerOf(t types.Type) string {
 // TextMarshalerOf returns the name of the method that writes t as text, or "".
 func TextMarshalerOf(t types.Type) string { return FirstMethod(t, "MarshalText", "AppendText") }
 
-// UnmarshalerOf returns the name of the method that t is to be read with, or "".
-// UnmarshalText comes first, since it has a known schema, unless it is promoted
-// from deeper than another that the type has in its place.
+// UnmarshalerOf returns the name of the method that t is to be read with, or "". UnmarshalText is preferred, since its
+// schema is known. A JSON unmarshaler wins only if UnmarshalText is promoted from a deeper embedded field.
 func UnmarshalerOf(t types.Type) string {
 	chosen, depth := "", math.MaxInt
 	for _, name := range []string{"UnmarshalText", "UnmarshalJSONFrom", "UnmarshalJSON"} {

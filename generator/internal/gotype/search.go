@@ -11,7 +11,7 @@ import (
 type Search struct {
 	// PartsOf returns what to look at next, inside a type.
 	PartsOf func(types.Type) []Part
-	// barren has the types that an earlier search went through in vain.
+	// barren has the types in which an earlier search found no match.
 	barren typeutil.Map
 }
 

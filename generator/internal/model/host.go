@@ -13,10 +13,10 @@ type Filled struct {
 	From     *HostFunc
 	Varies   bool // The value is no identity, so a paused call may resume with another.
 
-	// These are from the rules in a field's tag.
-	Name     string // In Go, for the host's messages.
+	// The fields below come from the rules in the field's tag.
+	Name     string // The field's Go name, for the host's messages.
 	Required bool   // The value must not be zero.
-	Rules    *Type  // If it is set, the value's JSON must be valid for it.
+	Rules    *Type  // If Rules is set, the value's JSON must be valid for that type.
 }
 
 // GoName returns the name of the field in Go.
@@ -31,7 +31,7 @@ func (f Filled) GoName() string {
 // HostFunc is a function that gives a value from a context.
 type HostFunc struct {
 	Object  types.Object // A function, or a variable that holds one.
-	Name    string       // As the user would write it. No two in a package share one.
+	Name    string       // The name as the user would write it, which is unique in the package.
 	Failure Failure
 }
 
@@ -45,8 +45,8 @@ const (
 	FailsWithFalse
 )
 
-// HasFilled reports whether the host fills a field of t, at any depth. The Validate
-// method of such a type waits until that is done.
+// HasFilled reports whether the host fills a field of t, at any depth. The Validate method of such a type runs only
+// after the field is filled.
 func (t *Type) HasFilled() bool {
 	if t.Kind == Ref {
 		return t.Decl.HasFilled

@@ -12,8 +12,8 @@ type HostCheck struct {
 	Receiver  *types.TypeName // Nil unless it is a method.
 	ByPointer bool            // The method has a pointer receiver.
 
-	Takes     types.Type // The type of its second parameter.
-	ByAddress bool       // It takes a pointer to the value.
+	Takes     types.Type // The type of the function's second parameter.
+	ByAddress bool       // The function takes a pointer to the value.
 }
 
 // HasChecks reports whether t, or a value at any depth inside it, has a check= function.
@@ -29,7 +29,7 @@ func (t *Type) HasChecks() bool {
 	return slices.ContainsFunc(t.Children(), (*Type).HasChecks)
 }
 
-// CheckedIfGiven reports whether the checks in a field are left out when the field is.
+// CheckedIfGiven reports whether the check= functions in a field run only if the model gives the field.
 func (f *Field) CheckedIfGiven() bool {
 	return f.SaysOptional && f.Type.Unwrapped().Default == nil && f.Type.HasChecks()
 }

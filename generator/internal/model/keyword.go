@@ -16,16 +16,16 @@ type Keyword struct {
 	Fits        *TypeClass // Nil means every type.
 	Contradicts string     // A keyword that cannot stand beside this one.
 	Help        string
-	// IsPlainWord marks a keyword that a description in a tag may well have between commas.
+	// IsPlainWord marks a keyword that is also an everyday word, which may stand between commas in a tag's description.
 	IsPlainWord bool
 
-	// Check names the method of codec.Decoder that enforces the keyword, which makes
-	// it a [Constraint]. The method's one parameter, if any, gets the keyword's value.
+	// Check names the method of codec.Decoder that enforces the keyword, which makes the keyword a [Constraint]. The
+	// method's one parameter, if any, gets the keyword's value.
 	Check string
 	// BeforeRead has the method called before the value is read, not after.
 	BeforeRead bool
-	// Limit is set if the keyword is a lower or an upper limit. A lower and an upper
-	// one that fit the same types limit the same quantity.
+	// Limit is set if the keyword is a lower or an upper limit. A lower and an upper limit that fit the same types
+	// apply to the same quantity.
 	Limit Limit
 }
 
@@ -126,7 +126,7 @@ const (
 	OwnValue                      // A value of the type that the keyword is on.
 	TypeValue                     // A Go type.
 	FuncValue                     // The name of a Go function.
-	PathsValue                    // Names of fields with commas between, each of which may go on after a dot.
+	PathsValue                    // Paths of fields with commas between, such as title,user.login.
 )
 
 // String returns the placeholder that stands for such a value in help and messages.

@@ -96,7 +96,7 @@ func Identifier(t types.Type) string {
 	return "Value"
 }
 
-// Camel returns a name that a model sees as part of a Go name.
+// Camel converts a wire name, such as list_issues, to a part of a Go name.
 func Camel(wire string) string {
 	name := ""
 	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }

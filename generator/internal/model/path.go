@@ -7,10 +7,10 @@ import (
 	"strings"
 )
 
-// A path leads from a tool's arguments to a value, by wire names: "lines[].sku" is a member
-// of a list's items or a map's values, and "shape(circle).radius" one of a variant.
+// A path leads from a tool's arguments to a value, by wire names: "lines[].sku" is a member of a list's items or a
+// map's values, and "shape(circle).radius" is a member of a union's variant.
 
-// ResultPath is the path of a tool's result. That of its arguments is "".
+// ResultPath is the path of a tool's result. The path of its arguments is "".
 const ResultPath = "result"
 
 // MemberPath returns the path of an object's member.
@@ -38,8 +38,8 @@ func needsQuotes(name string) bool {
 	})
 }
 
-// Structs yields each struct in a value, or in its outline, with its path from the given one.
-// A declared type is visited only at its first use, so the walk is linear and ends on recursive types.
+// Structs yields each struct in t or in its outline, with the struct's path, which starts at path. A declared type is
+// visited only at its first use, so the walk is linear and ends on recursive types.
 func (t *Type) Structs(path string) iter.Seq2[string, *Object] {
 	return func(yield func(string, *Object) bool) {
 		visited := map[*Decl]bool{}

@@ -17,8 +17,8 @@ type Rules struct {
 
 	// Dives means that the package's validator goes into the elements.
 	Dives bool
-	// RunsValidator is set on a struct that is given to the package's validator. That
-	// is one which the validator does not reach from a struct around it.
+	// RunsValidator is set on a struct that is given to the package's validator. Only a struct that the validator does
+	// not reach from an outer struct needs that.
 	RunsValidator bool
 	// UnreadTags has the tags inside a value that is unmarshaled as a whole, all of which are left to the validator.
 	UnreadTags []string
@@ -38,11 +38,11 @@ const NotZero = "NotZero"
 type Leftover struct {
 	Pos token.Position
 	Tag string // The key of its tag, such as binding.
-	// Subject names it in a message, as in "the rule gtfield=Low".
+	// Subject names the rule in a message, as in "the rule gtfield=Low".
 	Subject string
-	// Recorded is how the contract has it, as in "High: omitempty,gtfield=Low".
+	// Recorded is the rule's text in the contract, as in "High: omitempty,gtfield=Low".
 	Recorded string
-	// Problem is set if no validator could enforce it either. It says why, and what to do.
+	// Problem is set if no validator could enforce the rule either. It says why, and what to do.
 	Problem string
 }
 
@@ -50,9 +50,9 @@ type Leftover struct {
 type Validator struct {
 	Object  types.Object
 	Members []string // The selectors that lead from Object to the function.
-	// Tag is the tag that it must read. It is empty if that need not or cannot be tested.
+	// Tag is the struct tag that the validator must read. It is empty if generated code need not, or cannot, test that.
 	Tag          string
 	NameTags     []string          // The tags that give a field's wire name.
 	UnseenFields []string          // The fields that a model does not know of, each as Type.Field.
-	Renamed      map[string]string // The names that name= gives to fields, which are written the same way.
+	Renamed      map[string]string // The name that name= gives to each Type.Field.
 }

@@ -89,8 +89,8 @@ func (t *Type) IsDate() bool {
 	return format != nil && format.Text() == "date"
 }
 
-// EnumTexts returns the enum's values as the decoder takes them: the content of
-// strings, and the JSON of the others.
+// EnumTexts returns the enum's values as the decoder takes them: the content of a string, and the JSON of any other
+// value.
 func (t *Type) EnumTexts() []string {
 	texts := make([]string, len(t.Enum))
 	for i, value := range t.Enum {
@@ -101,9 +101,9 @@ func (t *Type) EnumTexts() []string {
 
 // Quoting describes a scalar that is written inside a JSON string, as the ",string" option has it.
 type Quoting struct {
-	Name    string        // This is the name of Value in package codec.
-	Value   codec.Quoting // The decoder takes this.
-	Pattern string        // The schema shows this.
+	Name    string        // The name of Value in package codec.
+	Value   codec.Quoting // The form as the decoder takes it.
+	Pattern string        // The form as the schema shows it.
 }
 
 // Quoting returns the form of a Quoted scalar.

@@ -62,14 +62,14 @@ type Type struct {
 	Quoted    bool // The scalar is written inside a JSON string.
 	OrNull    bool // Null is accepted, as the zero value.
 	IsText    bool // A Bytes is UTF-8 text, and not base64.
-	Validates bool // It has a Validate method.
+	Validates bool // The Go type has a Validate method.
 
-	// HasValid marks a Nullable that has a field Valid. Its value is in ValueField or,
-	// without one, is what the whole struct marshals to. A Time with a ValueField is embedded in a struct.
+	// HasValid marks a Nullable whose struct has a field Valid. ValueField names the field that holds the value; if it
+	// is empty, the value is what the whole struct marshals to. On a Time, ValueField names the embedded time.Time.
 	HasValid   bool
 	ValueField string
 
-	Reader        string       // The decoder's method for a scalar, if not that of its kind.
+	Reader        string       // The decoder's method for a scalar, if it is not the kind's usual one.
 	IsStringer    bool         // A result of kind Text is written by its String method.
 	IsSQLText     bool         // A Text is read by its Scan method, and written by its Value method.
 	OtherJSONType string       // A JSON type that a scalar may have in place of its own.
@@ -79,8 +79,8 @@ type Type struct {
 	Rules
 	Checks []*HostCheck // The check= functions that get this value.
 
-	// Outline describes what encoding/json or protojson writes for a result of kind Opaque or Raw, and Constants has
-	// those of a result's type. They are for the contract and for lint. No schema or code is made from them.
+	// Outline describes what encoding/json or protojson writes for a result of kind Opaque or Raw. Constants has the
+	// constants of a result's type. Both are for the contract and for lint, and no schema or code is made from them.
 	Outline   *Type
 	Constants []EnumValue
 
@@ -136,20 +136,20 @@ type Decl struct {
 
 // Object holds the members of a Struct.
 type Object struct {
-	Fields []*Field      // Those that the model sees.
-	Hidden []HiddenField // Those that it does not, for the contract.
-	Filled []Filled      // Those that the host sets.
+	Fields []*Field      // The fields that the model sees.
+	Hidden []HiddenField // The fields that the model does not see, for the contract.
+	Filled []Filled      // The fields that the host sets.
 	// Validators select the embedded values that have a Validate method,
 	// innermost first.
 	Validators []Selector
 	// Leftovers has the rules of its fields that only a validator can enforce.
 	Leftovers []Leftover
-	// IsKept means that keep= chose the Fields. Those that it left out are not among the Hidden.
+	// IsKept means that keep= chose the Fields. The fields that keep= left out are not in Hidden.
 	IsKept bool
 	// Inlined has the parameters with the keyword inline, whose members are among this object's own.
 	Inlined []Inlined
 
-	hasDefaults *bool // Nil until it has been asked for.
+	hasDefaults *bool // The cached answer of HasDefaults.
 }
 
 // Inlined is a struct parameter whose fields stand beside a tool's other arguments.
@@ -182,7 +182,7 @@ type HiddenField struct {
 // Field is a member of a Struct.
 type Field struct {
 	Name     string         // Its key in JSON.
-	Pos      token.Position // In another module's type, that of the field that leads there.
+	Pos      token.Position // In another module's type, the position of the field that leads there.
 	Type     *Type
 	Selector Selector
 	Required bool
@@ -298,7 +298,7 @@ func (f *Field) Member() codec.Field {
 			member.Default = value.JSON
 		}
 	}
-	// A required struct is absent too when the struct around it is.
+	// A required struct needs its defaults too, since it is absent when the struct around it is absent.
 	if member.Default == "" && f.Type.Unwrapped() == f.Type && f.Type.Underlying().Kind == Struct {
 		member.HasDefaults = f.Type.Underlying().HasDefaults()
 	}

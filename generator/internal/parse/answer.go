@@ -79,7 +79,8 @@ func (p *parser) answer(declared annotation.AnswerType) *model.Tool {
 	}
 }
 
-// warnOfOtherAnswers reports the answers in a file that this build leaves out, and whether another build has them.
+// warnOfOtherAnswers warns of the answers in a file that this build leaves out. It returns whether another build has
+// answers.
 func (p *parser) warnOfOtherAnswers(file *ast.File, visible map[string]token.Pos) (found bool) {
 	for _, declared := range annotation.AnswerTypes(file) {
 		name, pos := declared.Name.Name, declared.Directives[0].Pos
@@ -94,7 +95,7 @@ func (p *parser) warnOfOtherAnswers(file *ast.File, visible map[string]token.Pos
 	return found
 }
 
-// checkAnswerNames reports the variables for answers that the package's own names are in the way of.
+// checkAnswerNames reports each answer whose generated variable would clash with a name that the package declares.
 func (p *parser) checkAnswerNames(pkg *model.Package) {
 	for _, answer := range pkg.Answers {
 		variable := model.AnswerVariable(answer.Func)

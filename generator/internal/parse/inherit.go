@@ -10,8 +10,8 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/load"
 )
 
-// A tool that //toolgen:use takes from another package is as safe as it is there, so that
-// package's //toolgen:type and //toolgen:field hold here too.
+// A tool that //toolgen:use takes from another package must be as safe here as it is there. So the other package's
+// //toolgen:type and //toolgen:field directives hold here too.
 
 // topLevelComments returns the comments of a package that may hold its directives.
 func topLevelComments(pkg *load.Package) (comments []*ast.CommentGroup) {
@@ -44,8 +44,8 @@ func (p *parser) inheritDirectives(own []*ast.CommentGroup) {
 	}
 }
 
-// checkOptionsOf reports the //toolgen:package options under which the tools of another package
-// would be less safe here than they are at home.
+// checkOptionsOf reports the //toolgen:package options under which the tools of another package would be less safe here
+// than in their own package.
 func (p *parser) checkOptionsOf(home *load.Package, comments, own []*ast.CommentGroup, pos token.Pos) {
 	hasTools := func(file *ast.File) bool { return len(annotation.Directives("tool", file.Comments...)) > 0 }
 	if !slices.ContainsFunc(home.Files(), hasTools) {

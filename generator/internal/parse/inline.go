@@ -8,8 +8,8 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/resolve"
 )
 
-// inline has the fields of a struct parameter stand in its place among a tool's arguments. Until every type is
-// complete, the parameter is a required field like any other, so that the rules inside it are worked out as usual.
+// inline replaces a struct parameter, among a tool's arguments, by the struct's fields. Until every type is complete,
+// the parameter is a required field like any other, so that the rules inside it are worked out as usual.
 func (p *parser) inline(arguments *model.Object, field *model.Field, param parameter) {
 	keyword, _ := param.annotations.Find("inline")
 	inlined := model.Inlined{Selector: field.Selector, Type: field.Type}

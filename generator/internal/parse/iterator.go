@@ -8,12 +8,12 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/resolve"
 )
 
-// defaultItems limits what is taken from an iterator, which may have no end, or make
-// a request for each page.
+// defaultItems limits what is taken from an iterator, since an iterator may have no end, or make a request for each
+// page.
 const defaultItems = 100
 
-// iteratorResult makes a tool's result of an iterator's first items, and of whether it
-// has more. That is the form of a codec.Collected.
+// iteratorResult gives a tool the result that a codec.Collected writes: an iterator's first items, and whether there
+// may be more.
 func (p *parser) iteratorResult(tool *model.Tool, item types.Type, yieldsErrors bool, u resolve.Site) {
 	if tool.Iterator == nil {
 		tool.Iterator = &model.Iterator{Limit: defaultItems}

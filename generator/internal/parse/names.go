@@ -8,7 +8,7 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// This file is about the names that generated code declares, and those it can write.
+// This file is about the names that generated code declares, and the names that it can refer to.
 
 // builtins are the predeclared names that generated code cannot do without.
 var builtins = strings.Fields("bool error float32 float64 int int64 len new nil string true uint64")

@@ -20,7 +20,7 @@ func (p *parser) replyResult(tool *model.Tool, source toolSource, response *type
 		return
 	}
 	successes, others := library.ReplyValues(response.Type())
-	// To //toolgen:result, the values of one type are one result, which has the name of the first.
+	// For //toolgen:result, all values of one type count as one result, named after the first such field.
 	var kinds []types.Type
 	var names []string
 	kindOf := func(value gotype.Field) int {
@@ -32,7 +32,7 @@ func (p *parser) replyResult(tool *model.Tool, source toolSource, response *type
 		}
 	}
 	annotations, object := p.resultAnnotations(tool, source, names), new(model.Object)
-	// A failure's value that has the type of a success, as a conflict's may, has the keywords of that success.
+	// A failure's value may have the type of a success, as with 409 Conflict. It then takes that success's keywords.
 	keywordsOf := func(value gotype.Field) annotation.List {
 		if kind := kindOf(value); kind >= 0 {
 			return annotations[kind]
@@ -47,7 +47,7 @@ func (p *parser) replyResult(tool *model.Tool, source toolSource, response *type
 	if tool.Reply.HidesError {
 		values = slices.Concat(successes, others)
 	}
-	// Failures count too, since the value for OpenAPI's default may be that of a success.
+	// Failures count too, since the client may parse a success into the field for OpenAPI's default response.
 	tool.Reply.HidesValue = slices.ContainsFunc(values, losesFields)
 	for _, value := range values {
 		at := u.Into("."+value.Name()).Choosing(keywordsOf(value), tool.Name)

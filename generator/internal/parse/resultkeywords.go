@@ -14,7 +14,7 @@ import (
 var resultKeywords = []string{"keep", "text"}
 
 // resultAnnotations returns what the //toolgen:result directives say of each result that the model gets, by its index
-// in names. Those beside //toolgen:use win over those of the function's own comment.
+// in names. Directives beside //toolgen:use win over those in the function's own comment.
 func (p *parser) resultAnnotations(tool *model.Tool, source toolSource, names []string) []annotation.List {
 	own := p.resultSettings(tool, names, source.declaration.Comments...)
 	given := p.resultSettings(tool, names, source.useComment)

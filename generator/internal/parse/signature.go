@@ -84,7 +84,7 @@ func (p *parser) parameters(tool *model.Tool, source toolSource) {
 
 // standsAlone reports whether the one parameter that the model gives is a struct whose fields are the arguments.
 func standsAlone(param parameter, object *model.Object, source toolSource) bool {
-	// Beside skip alone, //toolgen:tool keeps the struct under its name, which callers rely on.
+	// If a //toolgen:tool only skips the other parameters, the struct stays under its name, which callers rely on.
 	isUsual := len(object.Hidden) > 0 && (len(object.Filled) > 0 || source.useComment != nil)
 	return (isUsual || param.annotations.Has("inline")) && !param.annotations.Has("name") &&
 		resolve.IsArgumentStruct(object.Fields[0].Type)
@@ -151,7 +151,7 @@ func (p *parser) addHiddenParameter(object *model.Object, param parameter, argum
 func (p *parser) parameterField(param parameter, argument model.Argument) *model.Field {
 	u := param.site
 	if u.Name == "" {
-		u.Name = "_" // It needs a name only if it turns out not to be the struct of the arguments.
+		u.Name = "_" // The parameter needs a name only if it is not the struct of the arguments.
 	}
 	description := prose.Description(param.Name(), u.Name, param.comments...)
 	tag := annotation.JSONTag{OmitEmpty: param.isVariadic}
@@ -237,13 +237,13 @@ func (p *parser) parameterSettings(
 	return found
 }
 
-// isCallOptions reports whether a parameter is the call options of an RPC client. With
-// keywords, such as from=, it is a parameter like any other.
+// isCallOptions reports whether a parameter is a client's final options. A parameter that has keywords, such as from=,
+// never counts as options.
 func isCallOptions(param parameter) bool {
 	return param.isVariadic && len(param.annotations) == 0 && library.AreCallOptions(param.Type())
 }
 
-// unwrapRequest makes a connect request that the model gives a pointer to its message.
+// unwrapRequest treats a connect request that the model gives as a pointer to the request's message.
 func (param *parameter) unwrapRequest() {
 	message, pkg := library.ConnectMessage(param.Type(), "Request")
 	if message != nil && !annotation.HasAnyOf(param.annotations, []string{"from", "skip"}) {

@@ -36,8 +36,7 @@ func (s toolSource) posOf(v *types.Var) token.Pos {
 	return v.Pos()
 }
 
-// annotatedTool reads a function that has //toolgen:tool. It returns nil if that
-// cannot be a tool at all.
+// annotatedTool reads a function that has //toolgen:tool. It returns nil if the function cannot be a tool at all.
 func (p *parser) annotatedTool(function annotation.Function) *model.Tool {
 	source := toolSource{declaration: function, pos: function.Name.Pos()}
 	source.obj, _ = p.Pkg.Source().Info.Defs[function.Name].(*types.Func)
@@ -58,7 +57,7 @@ func (p *parser) annotatedTool(function annotation.Function) *model.Tool {
 	return p.tool(source)
 }
 
-// tool reads a function's signature and comments. It returns nil if it cannot be called.
+// tool reads a function's signature and comments. It returns nil if the function cannot be called.
 func (p *parser) tool(source toolSource) *model.Tool {
 	name, signature := source.obj.Name(), source.obj.Signature()
 	tool := &model.Tool{
@@ -123,8 +122,8 @@ func (p *parser) checkCallable(tool *model.Tool, source toolSource) bool {
 	return !isGeneric
 }
 
-// optionsOf returns the options that a tool is given. One that is used from elsewhere
-// keeps those of its own //toolgen:tool, such as approve, but not that package's set.
+// optionsOf returns the options that a tool is given. A function that //toolgen:use names keeps the options of its own
+// //toolgen:tool, such as approve, except set=.
 func (p *parser) optionsOf(source toolSource) []annotation.Setting {
 	var own []annotation.Setting
 	for _, d := range annotation.Directives("tool", source.declaration.Comments...) {

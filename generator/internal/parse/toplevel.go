@@ -6,8 +6,8 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/annotation"
 )
 
-// warnOfOtherTools reports the directives in files that this build leaves out, and
-// whether another build could have tools.
+// warnOfOtherTools warns of the directives in files that this build leaves out. It returns whether another build could
+// have tools.
 func (p *parser) warnOfOtherTools(visible map[string]token.Pos) (found bool) {
 	for _, file := range p.OtherBuildsOf(p.Pkg).All {
 		for _, d := range annotation.TopLevelDirectives(file) {

@@ -18,7 +18,7 @@ import (
 // elsewhere.
 type use struct {
 	annotation.Directive
-	// comment has the lines that belong to it: its description and its //toolgen:param.
+	// comment has the directive's own lines: its description, //toolgen:param and //toolgen:result.
 	comment *ast.CommentGroup
 }
 
@@ -48,8 +48,8 @@ func (p *parser) uses(file *ast.File) []use {
 	return found
 }
 
-// splitUses shares out the lines of a comment among its //toolgen:use directives. Text
-// belongs to the one that follows it, and a //toolgen:param to the one before it.
+// splitUses shares out the lines of a comment among its //toolgen:use directives. Text belongs to the next
+// //toolgen:use, and a //toolgen:param or //toolgen:result belongs to the previous one.
 func splitUses(group *ast.CommentGroup) []use {
 	var found []use
 	var pending []*ast.Comment
@@ -71,7 +71,7 @@ func splitUses(group *ast.CommentGroup) []use {
 	return found
 }
 
-// usedTool reads a //toolgen:use. It returns nil if that cannot be a tool at all.
+// usedTool reads a //toolgen:use. It returns nil if the named function cannot be a tool at all.
 func (p *parser) usedTool(u use) *model.Tool {
 	t, options, ok := p.TargetOf(u.Directive, "FUNCTION")
 	if !ok {

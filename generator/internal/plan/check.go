@@ -85,7 +85,7 @@ func decodeChildren(d *codec.Decoder, t *model.Type) {
 	}
 }
 
-// run makes calls by their methods' names, so that no second list of those exists.
+// run makes the calls by reflection, so that no second list of the decoder's methods exists.
 func run(d *codec.Decoder, calls ...Call) {
 	for _, call := range calls {
 		method := reflect.ValueOf(d).MethodByName(call.Method)
@@ -106,7 +106,7 @@ func evaluate(argument Argument, parameter reflect.Type) reflect.Value {
 	switch argument := argument.(type) {
 	case Number:
 		number := reflect.New(parameter)
-		_ = json.Unmarshal([]byte(argument), number.Interface()) // One out of range has been reported.
+		_ = json.Unmarshal([]byte(argument), number.Interface()) // A number out of range has been reported.
 		return number.Elem()
 	case TypeLimit:
 		return evaluate(argument.Value, parameter)

@@ -56,8 +56,8 @@ func (Pattern) isArgument()   {}
 func (Values) isArgument()    {}
 func (Names) isArgument()     {}
 
-// Method returns the name of the method for a scalar, and the Go type that it deals
-// in. Where codec.Encoder has a method for the scalar, the name is the same.
+// Method returns the name of the decoder's method for a scalar, and the Go type that the method returns. Where
+// codec.Encoder has a method for the scalar, the name is the same.
 func Method(t *model.Type) (string, types.Type) {
 	switch t.Kind {
 	case model.Bool:
@@ -148,8 +148,8 @@ func Before(t *model.Type) []Call {
 	return calls
 }
 
-// limitsEntries reports whether c bounds the size of a map. The decoder must know
-// that before the read, so as not to keep the entries past the bound.
+// limitsEntries reports whether c bounds the size of a map. The decoder must know the bound before the read, so that it
+// keeps no entries past the bound.
 func limitsEntries(t *model.Type, c model.Constraint) bool {
 	return t.Kind == model.Map && c.Limit == model.AtMost
 }

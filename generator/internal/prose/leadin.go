@@ -14,8 +14,8 @@ import (
 // Description returns what the model reads of the comments on a declaration.
 //
 // Go's convention starts a comment with the declared name, which costs tokens and which the model cannot see, so
-// "GetWeather returns the weather" becomes "Returns the weather". Where the sentence needs its first word, that stays,
-// and a Go name of several words is replaced by the name that the model knows.
+// "GetWeather returns the weather" becomes "Returns the weather". Where the sentence needs its first word, the word
+// stays, and a Go name of several words is replaced by the name that the model knows.
 func Description(goName, wireName string, comments ...*ast.CommentGroup) string {
 	text := Text(comments...)
 	if placeholder.MatchString(text) {
@@ -78,9 +78,9 @@ func cutLeadIn(text, goName string) (string, bool) {
 	return asSentence(rest), unicode.IsLetter(letter) && !extendsName
 }
 
-// startsWithVerb reports whether text surely starts with a verb whose subject is the word before it. That word may
-// itself be the verb, as in "List orders of a customer", or part of a noun, as in "City names", and a doubt counts as a
-// no, since a needless word does less harm than a lost one.
+// startsWithVerb reports whether text surely starts with a verb whose subject is the word before it. The word before
+// may itself be the verb, as in "List orders of a customer", or part of a noun, as in "City names". In doubt the answer
+// is no, since a needless word does less harm than a lost one.
 func startsWithVerb(text, subject string) bool {
 	words := strings.Fields(text)
 	if len(words) > 1 && (strings.HasSuffix(words[0], "ly") || words[0] == "also" || words[0] == "always") {

@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// markerLines has the comment lines that are meant for other programs. Each is
-// narrow enough to leave prose such as "+420 555 0100" or "repo:owner/name" alone.
-// Those in Go's own //name:value form are already gone from a comment's text.
+// markerLines has patterns for the comment lines that are meant for other programs. Each pattern is narrow enough to
+// leave prose such as "+420 555 0100" or "repo:owner/name" alone. Lines in Go's own //name:value form are already gone
+// from a comment's text.
 var markerLines = []string{
 	// Kubernetes and its generators: +optional, +listType=atomic, +kubebuilder:validation:Minimum=1.
 	`\+[a-z][a-zA-Z0-9-]+$`,

@@ -6,11 +6,10 @@ import (
 	"slices"
 )
 
-// ParameterComments returns the comments on a function's parameters, which the
-// syntax tree does not attach, by their names. A comment belongs
-// to the parameter that it follows on its line, unless the next one is nearer.
+// ParameterComments returns the comments on a function's parameters, by parameter name. The syntax tree does not attach
+// such comments. A comment belongs to the parameter that it follows on its line, unless the next parameter is nearer.
 func ParameterComments(fset *token.FileSet, file *ast.File, params *ast.FieldList) map[string][]*ast.CommentGroup {
-	// That is the line in the file itself, whatever a //line directive says.
+	// Lines are those of the file itself, whatever a //line directive says.
 	line := func(pos token.Pos) int { return fset.PositionFor(pos, false).Line }
 	found := map[string][]*ast.CommentGroup{}
 	comments := file.Comments

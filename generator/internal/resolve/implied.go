@@ -29,7 +29,7 @@ func (r *Resolver) impliedHiding(field gotype.Field) (implied []annotation.Setti
 // Their headers hold credentials, so no result shows them.
 func IsHTTP(t types.Type) bool {
 	// Only those two have this field, and so does a type that is defined from one of them.
-	version, found := gotype.FieldNamed(gotype.StructInside(t), "ProtoMajor")
+	version, found := gotype.FieldNamed(gotype.Innermost(t), "ProtoMajor")
 	return found && version.Pkg().Path() == "net/http"
 }
 

@@ -87,7 +87,7 @@ func (r *Resolver) overrideField(t scope.Target, keywords []annotation.Setting) 
 	holder, holderName := t.Obj.Type(), t.Obj.Name()
 	for _, name := range t.Members {
 		if field != nil {
-			holder, holderName = gotype.StructInside(field.Type()), holderName+"."+field.Name()
+			holder, holderName = gotype.Innermost(field.Type()), holderName+"."+field.Name()
 			if _, isNamed := types.Unalias(holder).(*types.Named); isNamed && !field.Embedded() {
 				r.Errorf(t.Pos, "%s is declared in %s, which other fields may share; write %[2]s.%[1]s",
 					name, r.TypeString(holder))

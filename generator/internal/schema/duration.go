@@ -2,9 +2,9 @@ package schema
 
 import "github.com/toolgen/toolgen/generator/internal/model"
 
-// These patterns hold a model to durations that the decoder accepts, on hosts that
-// enforce a schema. The decoder takes more forms than they do. Their counts keep
-// the value from overflowing, and from being finer than a nanosecond.
+// These patterns hold a model to durations that the decoder accepts, on hosts that enforce a schema. The decoder takes
+// more forms than the patterns do. The patterns limit the number of digits, which keeps the value from overflowing, and
+// from being finer than a nanosecond.
 const (
 	// DurationPattern is for Go's notation, such as 1h30m, and the usual forms of
 	// ISO 8601, such as PT1H30M.

@@ -58,8 +58,8 @@ func tree(s *jsonschema.Schema) jsontree.Value {
 	return object
 }
 
-// alternatives returns the value of anyOf. That of a value that may be null, or a
-// scalar of another type, stays on its line.
+// alternatives returns the value of anyOf. The list stays on one line if its last alternative is just null, a string or
+// an integer.
 func alternatives(schemas []*jsonschema.Schema) jsontree.Value {
 	var list []jsontree.Value
 	for _, s := range schemas {
@@ -71,7 +71,7 @@ func alternatives(schemas []*jsonschema.Schema) jsontree.Value {
 	return jsontree.Multiline{Value: list}
 }
 
-// leadingKeywords has those that a reader wants first. The others follow by name.
+// leadingKeywords has the keywords that a reader wants first. The others follow by name.
 var leadingKeywords = func() []string {
 	names := []string{"$ref", "type", "title", "description", "enum"}
 	for _, keyword := range model.Keywords {

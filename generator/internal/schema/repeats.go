@@ -77,7 +77,8 @@ func variantLabel(alternative *jsonschema.Schema) string {
 }
 
 func (r repeats) shorten(s *jsonschema.Schema, t *model.Type, path string) {
-	// A field's own comment is kept even if another field has the same words. It only repeats when its struct does.
+	// A field's own comment is kept even if another field has the same words. Such a comment counts as repeated only
+	// when its struct is used again.
 	isShared := t.FromDeclaration || r.seen[t]
 	r.seen[t] = true
 	values := explainValues(t)

@@ -51,15 +51,15 @@ func newBuilder(root *model.Type, result bool) *builder {
 	}
 }
 
-// isShared reports whether a type is described once, in $defs. Models follow a schema
-// best when all is in place, so that is only done where nothing else would work.
+// isShared reports whether a type is described once, in $defs. Models follow a schema best when each type is spelt out
+// in place, so only recursive types and very large schemas use $defs.
 func (b *builder) isShared(decl *model.Decl) bool { return decl.Recursive || b.isLarge }
 
 // maxInlineValues is about as many values as fill the largest request that providers take.
 const maxInlineValues = 5000
 
-// isLarge reports whether t has too many values to describe each in its place. Every
-// level of a type that uses the next one twice doubles their number.
+// isLarge reports whether t has too many values to describe each in its place. The number doubles with each level of
+// nesting at which a type uses the next type twice.
 func isLarge(t *model.Type) bool {
 	values, defined := 0, map[*model.Decl]bool{}
 	var count func(*model.Type)
@@ -288,8 +288,8 @@ func constrain(s *jsonschema.Schema, t *model.Type) {
 	if !t.IsInteger() {
 		return
 	}
-	// The type's own limits are stated where no bound is tighter, except for those
-	// of 64 bits, which models do not come near by accident.
+	// The Go type's limits are stated where no keyword is tighter. The limits of 64-bit types are left out, since
+	// models do not come near them by accident.
 	lowest, highest := t.Limits()
 	least, greatest := t.Range()
 	if least.Cmp(lowest) == 0 && (t.Bits() < 64 || t.Kind == model.Uint) {
@@ -340,8 +340,8 @@ func explainValues(t *model.Type) string {
 	return strings.Join(lines, "\n")
 }
 
-// unstatedLimits returns the limits of a number or a duration that is written as a
-// string. JSON Schema's keywords for numbers do not apply to that.
+// unstatedLimits returns the limits of a number or a duration that is written as a string. JSON Schema's keywords for
+// numbers do not apply to strings.
 func unstatedLimits(t *model.Type) (limits []string) {
 	isNarrow := t.Quoted && t.IsInteger() && t.Bits() < 64 && t.Enum == nil
 	if isNarrow {

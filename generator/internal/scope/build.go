@@ -37,7 +37,7 @@ func (c constraints) String() string {
 	for _, expr := range c[1:] {
 		all = &constraint.AndExpr{X: all, Y: expr}
 	}
-	// A version in the line would become that of the file's language.
+	// A Go version in the line would become the file's language version, so it must not be too old.
 	if least := constraint.GoVersion(all); least != "" && version.Compare(least, language) < 0 {
 		all = &constraint.AndExpr{X: all, Y: &constraint.TagExpr{Tag: language}}
 	}
@@ -118,9 +118,8 @@ func (s *Scope) IsTestFile(file *ast.File) bool {
 	return strings.HasSuffix(s.Program.Fset.File(file.Package).Name(), "_test.go")
 }
 
-// NeedDeclaration limits the generated file to the builds that have the declaration
-// at pos, which it refers to. One that other builds have their own version of, under
-// the same top-level name, needs nothing.
+// NeedDeclaration limits the generated file to the builds that have the declaration at pos, which generated code refers
+// to. It adds no limit if other builds declare the same top-level name.
 func (s *Scope) NeedDeclaration(name string, pos token.Pos) {
 	pkg := s.Program.PackageAt(pos)
 	if pkg == nil || pkg.IsStandard() {

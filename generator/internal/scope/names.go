@@ -45,7 +45,7 @@ func (s *Scope) CanSelect(obj types.Object) bool {
 	return obj.Pkg() == nil || obj.Exported() || obj.Pkg().Path() == s.Pkg.Path()
 }
 
-// CanName reports whether generated code can write t.
+// CanName reports whether generated code can write t. It adds any alias that the code will need to [Scope.Aliases].
 func (s *Scope) CanName(t types.Type) bool {
 	switch t := t.(type) {
 	case model.Declared:
@@ -82,8 +82,8 @@ func (s *Scope) canImport(pkg *types.Package) bool {
 	return end < 0 || end > 0 && strings.HasPrefix("/"+s.Pkg.Path()+"/", path[:end+1])
 }
 
-// findAlias reports whether an exported alias stands for a type that generated code
-// cannot name, as in `type Order = internal.Order`, and records it for that code.
+// findAlias reports whether an exported alias stands for a type that generated code cannot name, as in `type Order =
+// internal.Order`, and records the alias in [Scope.Aliases].
 func (s *Scope) findAlias(t model.Declared) bool {
 	key := t.String()
 	if _, searched := s.Aliases[key]; !searched {
@@ -119,7 +119,7 @@ func (s *Scope) publicAlias(t model.Declared) *types.Alias {
 }
 
 // instanceLike gives a generic alias the type arguments that t has in the places of the alias's parameters. It returns
-// nil if a parameter has no such place, and any other alias as it is.
+// nil if a parameter has no such place. An alias that is not generic is returned as it is.
 func instanceLike(alias *types.Alias, t types.Type) *types.Alias {
 	if alias.TypeParams().Len() == 0 {
 		return alias

@@ -49,9 +49,9 @@ func (s *Scope) IsUserCode(obj types.Object) bool {
 	return pkg != nil && pkg.InModuleOf(s.Pkg)
 }
 
-// CheckSyntax reports a package's syntax errors, and returns true if it has none. Otherwise
-// its types cannot be trusted, since they might have lost some of their fields. It also reports
-// the misplaced directives of an imported package, any of which may be meant to hide a field.
+// CheckSyntax reports a package's syntax errors, and returns true if it has none. The types of a package with syntax
+// errors cannot be trusted, since they may have lost fields. CheckSyntax also reports the misplaced directives of an
+// imported package, since one may be meant to hide a field.
 func (s *Scope) CheckSyntax(pkg *load.Package) bool {
 	if pkg == nil || pkg.IsStandard() {
 		return true
@@ -104,8 +104,8 @@ func (s *Scope) CheckTyped(obj types.Object, setting string, pos token.Pos) bool
 	return true
 }
 
-// TypeError returns the compiler's complaint about the line of pos, or else its
-// first about an import of the package.
+// TypeError returns the compiler's complaint about the line of pos, or else its first complaint about one of the
+// package's imports.
 func (s *Scope) TypeError(pos token.Pos) string {
 	at, message := s.Position(pos), "it does not compile, or is a C type"
 	for _, err := range slices.Backward(s.Program.TypeErrors()) {

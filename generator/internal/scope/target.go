@@ -13,7 +13,7 @@ type Target struct {
 	Name    string // As written.
 	Pos     token.Pos
 	Obj     types.Object
-	Members []string // The names that follow that of obj.
+	Members []string // The selectors that follow Obj's name.
 }
 
 // TargetOf resolves the first word of a directive, and returns the settings after it.
