@@ -44,7 +44,7 @@ var secretForms = []*regexp.Regexp{
 // an "@" or an "=".
 func String(text string) string {
 	text = replaceWords(text, "@", withoutUser)
-	text = withoutSecretSettings(withoutSecretMembers(text))
+	text = withoutSecretSettings(withoutSecretMembers(withoutSecretElements(text)))
 	for _, form := range secretForms {
 		text = form.ReplaceAllString(text, "${1}"+hidden)
 	}

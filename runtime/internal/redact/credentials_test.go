@@ -79,6 +79,7 @@ func BenchmarkHugeError(b *testing.B) {
 		"unclosed": "password={%d ",
 		"members":  `{"token":"%d","page":{Token: is wrong, Secret:[a]}}`,
 		"chain":    "token:token: 'token':%d:",
+		"elements": "<token>%d</token></token><token>",
 		"oneWord":  "app:%d@",
 		"requests": `Get "https://a.test/?key=%d": EOF` + "\n",
 	} {

@@ -47,8 +47,15 @@ func withoutSecretMembers(text string) string {
 	}
 }
 
+// introducers may stand between a name and its colon, as in "Incorrect API key provided: …".
+var introducers = []string{" provided", " supplied", " given", " specified"}
+
+// memberBefore returns the member whose name ends a text.
 func memberBefore(text string) member {
 	var m member
+	for _, introducer := range introducers {
+		text = strings.TrimSuffix(text, introducer)
+	}
 	if quoted := strings.TrimRight(text, " "); endsInAny(quoted, `"`, `'`) {
 		text = strings.TrimRight(quoted[:len(quoted)-1], `\`)
 		m.quote = quoted[len(text):]

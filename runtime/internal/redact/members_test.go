@@ -55,6 +55,8 @@ func TestSecretMembersGoAndTheRestStays(t *testing.T) {
 		"api_key: <live_secret>",
 		"first pass: A1 failed with {User:ann Pass:<secret>}",
 		"password: <秘密の言葉>",
+		"Incorrect API key provided: <sk-proj-Ab1>. You can find your key online.",
+		`{"message":"Invalid token supplied: <Ab1cd2>"}`,
 	} {
 		text := strings.NewReplacer("<", "", ">", "").Replace(marked)
 		want := marked
@@ -64,6 +66,19 @@ func TestSecretMembersGoAndTheRestStays(t *testing.T) {
 		}
 		assert.Equal(t, want, redact.String(text))
 		assert.Equal(t, want, redact.String(want), "a second pass changes nothing")
+	}
+}
+
+func TestSecretElementsGo(t *testing.T) {
+	for _, layout := range []string{
+		"400: <Login><User>ann</User><Password>%s</Password></Login>",
+		`<wsse:Password Type="text">%s</wsse:Password>`,
+		"<Credentials>\n <SecretAccessKey>%s</SecretAccessKey>\n <Region>eu</Region>\n</Credentials>",
+	} {
+		want := fmt.Sprintf(layout, "(hidden)")
+		for _, secret := range []string{"secret", "SE CRET: a=b", "<![CDATA[SE<CR>ET]]>", "(hidden)"} {
+			assert.Equal(t, want, redact.String(fmt.Sprintf(layout, secret)))
+		}
 	}
 }
 
@@ -124,6 +139,9 @@ func TestProseAfterTheNameOfASecretStays(t *testing.T) {
 		"reset password: user_id is required",
 		"token: can't be blank; csrf_token: mismatch",
 		"get token: 已过期",
+		"no token provided: set one first",
+		"send Bearer <token> in <b>every</b> request",
+		"<NextToken>abc</NextToken><Token></Token><HasPassword>true</HasPassword>",
 		`failed to get token: {"error":"invalid_client"}`,
 		`{"errors":{"password":["is too short (minimum is 8 characters)"],"token":"must be a UUID"}}`,
 		`{"password":["This field is required."]}`,
