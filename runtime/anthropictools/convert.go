@@ -80,7 +80,7 @@ func StreamResults(
 func answer(ctx context.Context, tools *runtime.Toolset, reader *reader) ([]anthropic.MessageParam, error) {
 	turns, stopped := ownLoop.Answer(ctx, reader.reply, reader.message(), tools.Dispatch)
 	var messages []anthropic.MessageParam
-	for _, message := range encodeTurns(turns, turnBlocks(turns), nil) {
+	for _, message := range encodeTurns(turns, turnBlocks(turns)) {
 		converted, err := message.toSDK()
 		if err != nil {
 			return nil, errors.Join(err, stopped)

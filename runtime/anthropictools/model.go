@@ -117,7 +117,7 @@ func (m *model) body(step provider.Step) map[string]any {
 	blocks := turnBlocks(step.Turns)
 	dropUnpaired(step.Turns, blocks)
 	dropMissingCallers(blocks)
-	messages := encodeTurns(step.Turns, blocks, step.Deferred)
+	messages := encodeTurns(step.Turns, blocks)
 	// Bedrock and Vertex AI may refuse cache_control at the top level. On the last block it means the same everywhere.
 	if control := m.params.Get("cache_control"); control.IsObject() && markLastBlock(messages, control.Raw) {
 		delete(body, "cache_control")

@@ -439,6 +439,31 @@ func TestCallsFromCodeGetOnlyText(t *testing.T) {
 	assert.JSONEq(t, `[{`+callBlock+`}]`, gjson.Get(transport.Last(), "messages.1.content").Raw)
 }
 
+func TestASearchsTextWaitsForAServerCall(t *testing.T) {
+	const call = `{"type":"tool_use","id":"a","name":"search","input":{}}`
+	transport := providertest.Replying(
+		`{"stop_reason":"tool_use","content":[{"type":"server_tool_use","id":"s","name":"web_search","input":{}},`+call+`]}`,
+		`{"stop_reason":"tool_use","content":[{"type":"web_search_tool_result","tool_use_id":"s","content":[]},`+call+`]}`)
+	params := anthropic.MessageNewParams{Model: "m", MaxTokens: 100}
+	model := anthropictools.Messages(clientOn(transport), params, anthropictools.WithDeferredLoading())
+	schema := json.RawMessage(`{"type":"object"}`)
+	request := runtime.Request{
+		Messages: []runtime.Message{runtime.User("Go.")},
+		Tools:    []runtime.Definition{{Name: "search", Parameters: schema}},
+		Deferred: []runtime.Definition{{Name: "f", Parameters: schema, Deferred: true}},
+	}
+	for _, result := range []runtime.Result{{Content: "Or ask for g.", Found: []string{"f"}}, {Content: "ok"}, {}} {
+		turn, _, err := model.Respond(t.Context(), request)
+		require.NoError(t, err)
+		request.Messages = append(request.Messages, turn,
+			runtime.Message{Role: runtime.RoleTool, Results: []runtime.Result{result}})
+	}
+	messages := gjson.Get(transport.Last(), "messages")
+	assert.JSONEq(t, `[[{"type":"tool_reference","tool_name":"f"}]]`, messages.Get("2.content.#.content").Raw)
+	assert.JSONEq(t, `["tool_result"]`, messages.Get("2.content.#.type").Raw)
+	assert.Contains(t, messages.Get("4.content.1.text").Str, "search call a:\nOr ask for g.")
+}
+
 func TestLateInstructionsLeaveTheSystemPromptAlone(t *testing.T) {
 	transport := providertest.Replying(`{"content":[]}`)
 	_, _, err := providertest.Ask(

@@ -9,7 +9,6 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/toolgen/toolgen/runtime"
-	"github.com/toolgen/toolgen/runtime/profile"
 	"github.com/toolgen/toolgen/runtime/provider"
 )
 
@@ -49,19 +48,23 @@ type referenceBlock struct {
 	ToolName string `json:"tool_name"`
 }
 
-// encodeTurns returns a history as messages. It takes the blocks of each turn, from [turnBlocks], and the
-// request's deferred tools.
-func encodeTurns(turns []provider.Turn, blocks [][]gjson.Result, deferred []profile.Tool) []message {
+// encodeTurns returns a history as messages. It takes the blocks of each turn, from [turnBlocks].
+func encodeTurns(turns []provider.Turn, blocks [][]gjson.Result) []message {
 	var messages []message
+	var searchTexts []any // These go in the first of the user's messages that may hold text.
 	for i, turn := range turns {
 		next := message{Role: "user"}
 		switch turn.Role {
 		case runtime.RoleSystem, runtime.RoleUser:
-			next.Content = contentBlocks(turn.Text, turn.Media)
+			next.Content, searchTexts = append(searchTexts, contentBlocks(turn.Text, turn.Media)...), nil
 		case runtime.RoleAssistant:
 			next = message{"assistant", assistantContent(blocks[i], turn.Calls)}
 		case runtime.RoleTool:
-			next.Content = resultBlocks(turn.Results, deferred, slices.ContainsFunc(blocks[i-1], isCallFromCode))
+			next.Content = resultBlocks(turn.Results, slices.ContainsFunc(blocks[i-1], isCallFromCode))
+			searchTexts = append(searchTexts, searchTextBlocks(turn.Results)...)
+			if len(searchTexts) > 0 && !isServiceWaiting(blocks[i-1]) {
+				next.Content, searchTexts = append(next.Content, searchTexts...), nil
+			}
 		}
 		if len(next.Content) > 0 {
 			messages = append(messages, next)
@@ -132,7 +135,7 @@ func summarize(blocks []gjson.Result) (text string, calls int) {
 
 func isThinking(block gjson.Result) bool { return strings.HasSuffix(block.Get("type").Str, "thinking") }
 
-func resultBlocks(results []provider.Result, deferred []profile.Tool, textOnly bool) []any {
+func resultBlocks(results []provider.Result, textOnly bool) []any {
 	var blocks []any
 	for _, result := range results {
 		if textOnly {
@@ -140,28 +143,31 @@ func resultBlocks(results []provider.Result, deferred []profile.Tool, textOnly b
 		}
 		content := contentBlocks(result.Text, result.Media)
 		if len(result.Found) > 0 {
-			content = references(result, deferred)
+			content = references(result)
 		}
 		blocks = append(blocks, resultBlock{"tool_result", result.Call.ID, content, result.IsError})
 	}
 	return blocks
 }
 
-// references returns the blocks that load what a search has found. The API refuses text beside a reference, so the
-// model can learn of the other tools that the result names only if those are loaded too.
-func references(result provider.Result, deferred []profile.Tool) []any {
-	named := map[string]bool{}
-	for _, word := range strings.Fields(result.Text) {
-		named[strings.TrimRight(word, ",.")] = true
-	}
+// references returns the blocks that load the tools that a search has found.
+func references(result provider.Result) []any {
 	var blocks []any
 	for _, tool := range result.Found {
 		blocks = append(blocks, referenceBlock{"tool_reference", tool.Name})
-		delete(named, tool.Name)
 	}
-	for _, tool := range deferred {
-		if named[tool.Name] {
-			blocks = append(blocks, referenceBlock{"tool_reference", tool.Name})
+	return blocks
+}
+
+// searchTextBlocks returns the text of each result that says more than its references do, as when it names other tools
+// to ask for. The API refuses text inside such a result, so the text goes after the results. A model may learn from
+// text in that place to end its turns early, so none is sent without need.
+func searchTextBlocks(results []provider.Result) []any {
+	var blocks []any
+	for _, result := range results {
+		if call := result.Call; len(result.Found) > 0 && !result.OnlyFound {
+			label := "This is not from the user. It is the output of the " + call.Name + " call " + call.ID + ":\n"
+			blocks = append(blocks, textBlock{"text", label + result.Text})
 		}
 	}
 	return blocks

@@ -27,6 +27,20 @@ func isCallFromCode(block gjson.Result) bool {
 	return block.Get("type").Str == "tool_use" && strings.HasPrefix(block.Get("caller.type").Str, "code_execution")
 }
 
+// isServiceWaiting reports whether a turn leaves one of the service's own calls waiting. The next message may then hold
+// nothing but results.
+func isServiceWaiting(blocks []gjson.Result) bool {
+	waiting := map[string]bool{}
+	for _, block := range blocks {
+		if isServerCall(block) {
+			waiting[block.Get("id").Str] = true
+		} else {
+			delete(waiting, block.Get("tool_use_id").Str)
+		}
+	}
+	return len(waiting) > 0 || slices.ContainsFunc(blocks, isCallFromCode)
+}
+
 // dropUnpaired removes from the blocks of a whole history each server call that can no longer get its result, and each
 // result whose call is gone.
 func dropUnpaired(turns []provider.Turn, blocks [][]gjson.Result) {

@@ -51,6 +51,8 @@ type Result struct {
 	IsError bool
 	// Found are the tools of [Step.Deferred] that the call found, and that the service should load here.
 	Found []profile.Tool
+	// OnlyFound says that Text just announces those tools, so it can be left out where the service loads them.
+	OnlyFound bool
 }
 
 // history turns messages into turns for one API.
@@ -200,7 +202,8 @@ func (h *history) result(call runtime.Call, result runtime.Result) Result {
 		}
 	}
 	failed := result.Outcome != runtime.Succeeded && (result.Outcome != "" || result.Err != nil)
-	return Result{Call: call, Text: text, Media: sorted.sent, IsError: failed, Found: found}
+	onlyFound := len(found) > 0 && text == toolname.Announce(result.Found)
+	return Result{Call: call, Text: text, Media: sorted.sent, IsError: failed, Found: found, OnlyFound: onlyFound}
 }
 
 // callID keeps an id where it can, since a service may hide state in its own. An id that is made up has nine letters

@@ -4,10 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/toolgen/toolgen/internal/toolname"
 	"github.com/toolgen/toolgen/runtime"
 	"github.com/toolgen/toolgen/runtime/codec"
 )
@@ -84,13 +84,15 @@ func (s search) Search(
 	var sentences []string
 	say := func(opening string, names []string) {
 		if len(names) > 0 {
-			sentences = append(sentences, opening+list(names))
+			sentences = append(sentences, opening+toolname.List(names))
 		}
 	}
-	say("You can now call: ", found)
+	if len(found) > 0 {
+		sentences = append(sentences, toolname.Announce(found))
+	}
 	say("You already have: ", had)
 	say("To call one of these, search for its name: ", leftOut)
-	if len(sentences) == 0 {
+	if len(sentences) == 0 { // The names tell the model which words the tools use.
 		say("No tool matches. Search again with other words, or for one of these names: ", namesOf(deferred))
 	}
 	return strings.Join(sentences, " "), found, nil
@@ -126,15 +128,4 @@ func (o Options) choose(ranked, deferred []runtime.Definition, query string) (fo
 		}
 	}
 	return found, leftOut
-}
-
-// maxListed is how many names a result shows. After a search that found nothing they tell the model which words the
-// tools use.
-const maxListed = 100
-
-func list(names []string) string {
-	if len(names) > maxListed {
-		return fmt.Sprintf("%s and %d more.", strings.Join(names[:maxListed], ", "), len(names)-maxListed)
-	}
-	return strings.Join(names, ", ") + "."
 }

@@ -72,6 +72,9 @@ func TestFoundToolsBecomeVisible(t *testing.T) {
 		for i, want := range [][]string{{searchTool}, one, one, one, two, two} {
 			request := s.sent()[i].Body
 			assert.ElementsMatch(t, want, visibleTools(request), "request %d", i)
+			if s.name == "anthropic" && defers {
+				assert.NotContains(t, request.Raw, "You can now call", "the references say as much")
+			}
 			if i > 0 && defers {
 				before := s.sent()[i-1].Body
 				assert.Equal(t, before.Get("[tools,system]").Raw, request.Get("[tools,system]").Raw)
@@ -114,5 +117,6 @@ func TestTheModelLearnsOfAToolThatASearchOnlyNames(t *testing.T) {
 		results := s.last().Body.Get(s.history).Array()
 		_, afterCall, _ := strings.Cut(fmt.Sprint(results), "and then refund")
 		assert.Contains(t, afterCall, ToolRefund)
+		assert.ElementsMatch(t, []string{searchTool, ToolGetOrder}, visibleTools(s.last().Body), "it is not loaded")
 	})
 }
