@@ -80,20 +80,19 @@ func parseTicket(text string) (t ticket, ok bool) {
 
 // ask returns the question for the client's user, or the reason why it cannot be put.
 func (a *approver) ask(
-	ctx context.Context, request *mcp.CallToolRequest, call runtime.Call, needed *runtime.ApprovalError,
-	watched *watchedCall,
+	ctx context.Context, call *servedCall, needed *runtime.ApprovalError,
 ) (*mcp.CallToolResult, error) {
-	if !showsForms(request.ClientCapabilities()) {
+	if !showsForms(call.request.ClientCapabilities()) {
 		return nil, errors.New("this client cannot ask its user (it has no form elicitation)")
 	}
 	t := ticket{callID: call.ID, expiry: time.Now().Add(answerTime).Unix()}
 	t.shown, t.identity = a.fingerprints(needed.Call)
 	t.values = "-" // A field of a ticket cannot be empty.
-	for _, hash := range watched.hostHashes(call.ID) {
+	for _, hash := range call.hostHashes(call.ID) {
 		t.values += a.sign("value", hash) + "-"
 	}
 	var err error
-	if t.signature, err = a.signature(ctx, request, call, t); err != nil {
+	if t.signature, err = a.signature(ctx, call, t); err != nil {
 		return nil, err
 	}
 	form := &mcp.ElicitParams{Mode: "form", Message: question(needed), RequestedSchema: json.RawMessage(approvalForm)}
@@ -112,17 +111,16 @@ func showsForms(client *mcp.ClientCapabilities) bool {
 	return client.Elicitation.Form != nil || client.Elicitation.URL == nil
 }
 
-func answerIn(request *mcp.CallToolRequest) (*mcp.ElicitResult, bool) {
+// answerIn returns the user's answer to our question, or nil if the request has none.
+func answerIn(request *mcp.CallToolRequest) *mcp.ElicitResult {
 	answer, _ := request.Params.InputResponses[questionKey].(*mcp.ElicitResult)
-	return answer, answer != nil
+	return answer
 }
 
 // redeem spends the ticket of an answered question, and returns it if the answer is yes.
-func (a *approver) redeem(
-	ctx context.Context, request *mcp.CallToolRequest, call runtime.Call, answer *mcp.ElicitResult,
-) (ticket, error) {
-	t, ok := parseTicket(request.Params.RequestState)
-	signature, err := a.signature(ctx, request, call, t)
+func (a *approver) redeem(ctx context.Context, call *servedCall, answer *mcp.ElicitResult) (ticket, error) {
+	t, ok := parseTicket(call.request.Params.RequestState)
+	signature, err := a.signature(ctx, call, t)
 	switch {
 	case err != nil:
 		return ticket{}, err
@@ -148,9 +146,9 @@ var (
 )
 
 // hostChange returns an error that names the from= values that are not what they were when the user was asked.
-func (a *approver) hostChange(t ticket, watched *watchedCall) error {
+func (a *approver) hostChange(t ticket, call *servedCall) error {
 	var fields []string
-	for field, hash := range watched.hostHashes(t.callID) {
+	for field, hash := range call.hostHashes(t.callID) {
 		if !strings.Contains(t.values, a.sign("value", hash)) {
 			fields = append(fields, field)
 		}
@@ -160,8 +158,8 @@ func (a *approver) hostChange(t ticket, watched *watchedCall) error {
 		runtime.ErrHostChanged, cmp.Or(strings.Join(fields, " and "), "a from= value"))
 }
 
-// confirm returns an error unless a call is what the user was asked about. The same text may by now get other
-// defaults, or be filled in for another user.
+// confirm returns an error unless a call is what the user was asked about. Since the question, the tool's defaults or
+// its from= values may have changed, even though the client has sent the same arguments.
 func (a *approver) confirm(t ticket, call runtime.BoundCall) error {
 	switch shown, identity := a.fingerprints(call); {
 	case identity != t.identity:
@@ -172,28 +170,26 @@ func (a *approver) confirm(t ticket, call runtime.BoundCall) error {
 	return nil
 }
 
-// fingerprints stand for what a call's tool will get from the model, and from the host.
+// fingerprints returns one fingerprint of a call's effective arguments, and one of its identifying from= values.
 func (a *approver) fingerprints(call runtime.BoundCall) (shown, identity string) {
 	id := call.Call.ID
 	return a.sign("arguments", id, string(call.JSON())), a.sign("identity", id, call.HostHash(id))
 }
 
-// signature binds a ticket to its tool, its arguments and its caller. It covers the
-// claim store too, since another store, or an emptied one, would let it be used again.
-func (a *approver) signature(
-	ctx context.Context, request *mcp.CallToolRequest, call runtime.Call, t ticket,
-) (string, error) {
+// signature binds a ticket to its tool, its arguments and its caller. It covers the claim store too, since another
+// store, or an emptied one, would let the ticket be used again.
+func (a *approver) signature(ctx context.Context, call *servedCall, t ticket) (string, error) {
 	store, err := storeID(ctx, a.claims)
 	if err != nil {
 		return "", &maskedError{"the record of approvals could not be read", err}
 	}
 	user := ""
-	if request.Extra != nil && request.Extra.TokenInfo != nil {
-		user = request.Extra.TokenInfo.UserID
+	if extra := call.request.Extra; extra != nil && extra.TokenInfo != nil {
+		user = extra.TokenInfo.UserID
 	}
 	expiry := strconv.FormatInt(t.expiry, 10)
 	return a.sign(t.callID, expiry, t.shown, t.identity, t.values,
-		store, user, request.Session.ID(), call.Name, compact(call.Arguments)), nil
+		store, user, call.request.Session.ID(), call.Name, compact(call.Arguments)), nil
 }
 
 // sign returns 32 hexadecimal digits that cannot be worked out without the secret.

@@ -11,31 +11,21 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// callID returns a random id for a call, since JSON-RPC ids repeat from one client to the next. A call that comes back
-// with an answer has the id that it was asked about under; it runs only if its ticket proves to be ours.
-func callID(request *mcp.CallToolRequest) string {
-	_, isAnswered := answerIn(request)
-	if t, ok := parseTicket(request.Params.RequestState); ok && isAnswered {
-		return t.callID
-	}
-	return rand.Text()
-}
-
 // dispatch returns a call's result, or else the question that must be answered first. A call that needs approval
-// comes here twice, the second time with the user's answer. The tools, which are from [withQuestions], show the call
-// to their middleware once, when it has its result.
+// comes here twice, the second time with the user's answer. The tools must come from [withQuestions], so that their
+// middleware sees such a call only once.
 func (a *approver) dispatch(
-	ctx context.Context, tools *runtime.Toolset, request *mcp.CallToolRequest, call runtime.Call, watched *watchedCall,
+	ctx context.Context, tools *runtime.Toolset, call *servedCall,
 ) (result runtime.Result, question *mcp.CallToolResult) {
-	if answer, ok := answerIn(request); ok {
-		return a.dispatchAnswered(ctx, tools, request, call, answer, watched), nil
+	if answer := answerIn(call.request); answer != nil {
+		return a.dispatchAnswered(ctx, tools, call, answer), nil
 	}
 	var whyNotAsked error
 	ask := func(needed *runtime.ApprovalError) (asked bool) {
-		question, whyNotAsked = a.ask(ctx, request, call, needed, watched)
+		question, whyNotAsked = a.ask(ctx, call, needed)
 		return question != nil
 	}
-	result = tools.Dispatch(context.WithValue(ctx, askKey{}, ask), call)
+	result = tools.Dispatch(context.WithValue(ctx, askKey{}, ask), call.Call)
 	if whyNotAsked != nil {
 		result.Content += fmt.Sprintf("\nNobody was asked, because %v.", whyNotAsked)
 		result.Err = errors.Join(result.Err, whyNotAsked)
@@ -45,10 +35,10 @@ func (a *approver) dispatch(
 
 // dispatchAnswered runs a call if the answer to its question is a valid yes, and declines it otherwise.
 func (a *approver) dispatchAnswered(
-	ctx context.Context, tools *runtime.Toolset, request *mcp.CallToolRequest, call runtime.Call,
-	answer *mcp.ElicitResult, watched *watchedCall,
+	ctx context.Context, tools *runtime.Toolset, served *servedCall, answer *mcp.ElicitResult,
 ) runtime.Result {
-	approved, err := a.redeem(ctx, request, call, answer)
+	call := served.Call
+	approved, err := a.redeem(ctx, served, answer)
 	if err != nil {
 		call.ID, call.Key = rand.Text(), "" // The client may have made the ticket up, and middleware logs the id.
 	}
@@ -63,28 +53,28 @@ func (a *approver) dispatchAnswered(
 	}).DispatchApproved(ctx, call)
 	cause := errors.Unwrap(err)
 	if errors.Is(cause, runtime.ErrHostChanged) {
-		cause = a.hostChange(approved, watched)
+		cause = a.hostChange(approved, served)
 	}
-	if cause != nil { // It is for the host alone.
+	if cause != nil { // The model has read only the masked text.
 		result.Err = errors.Join(result.Err, cause)
 	}
 	return result
 }
 
 type (
-	// askKey leads to the function that puts the question.
+	// askKey is the context key of the function that asks the user.
 	askKey struct{}
 	// peekKey marks a context in which the tools' own middleware is skipped.
 	peekKey struct{}
 )
 
-// withQuestions returns the tools with a call kept from their middleware while the user is asked about it.
+// withQuestions wraps the tools so that their middleware does not see a call while the user is asked about it.
 func withQuestions(tools *runtime.Toolset) *runtime.Toolset {
 	return tools.WithMiddleware(stopIfPeeking).WithMiddleware(askIfNeeded)
 }
 
-// askIfNeeded peeks at why a call is refused. If the call only lacks a yes and the user can be asked, it goes no
-// further.
+// askIfNeeded finds out why a call is refused, without running the tools' own middleware. If the call lacks only an
+// approval and the user can be asked, that middleware does not run at all.
 func askIfNeeded(ctx context.Context, call runtime.BoundCall, next runtime.Next) runtime.Result {
 	ask, mayAsk := ctx.Value(askKey{}).(func(*runtime.ApprovalError) bool)
 	if isRefused := call.Args == nil; isRefused && mayAsk {

@@ -30,9 +30,8 @@ func respell(name string) string {
 	return name
 }
 
-// legalNames returns, for each name, one that every service accepts. A legal name
-// is kept. A respelt one that is too long, or that another shares, ends in a hash
-// of the original, so the order of the list does not decide who gets which.
+// legalNames returns, for each name, one that every service accepts. A legal name is kept. A respelt name that is
+// too long or not unique ends in a hash of the original, so that no name depends on the order of the list.
 func legalNames(originals []string) []string {
 	names, uses := make([]string, len(originals)), map[string]int{}
 	for i, original := range originals {

@@ -32,7 +32,7 @@ type output struct {
 	isWrapped bool // The result goes under the key "result".
 	// fitsIfGenerated says that whatever generated code writes is JSON that fits the schema, and so needs no validation.
 	fitsIfGenerated bool
-	// schema waits until a result needs it, because a server is often built anew for each request.
+	// schema compiles the output schema on first use, because a server is often built anew for each request.
 	schema func() (*jsonschema.Resolved, error)
 }
 
@@ -91,8 +91,8 @@ func (o output) validate(structured string) error {
 }
 
 // markAsUnfit turns a success that does not fit the output schema into an isError result with the same content. A
-// client would otherwise throw the result away. The tool's own JSON cannot take the place of what middleware made of
-// it, since the middleware may have removed something.
+// client would otherwise throw the result away. Sending the tool's original JSON is not safe, since middleware may have
+// removed something from it.
 func markAsUnfit(reply *mcp.CallToolResult, cause error) {
 	const note = "The tool ran and succeeded. Its result is marked as an error only because it does not fit the " +
 		"output schema."

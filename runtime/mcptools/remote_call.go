@@ -16,7 +16,7 @@ import (
 type remoteCall struct {
 	tool *remoteTool
 	text string // The arguments are sent as text, so that keys keep their order and numbers their digits.
-	// decoded is bound as a generated tool that returns a CallToolResult is, so a model reads the two alike.
+	// decoded is a binding from package codec, so a model reads the same of a remote result as of a generated tool's.
 	decoded runtime.Binding
 }
 

@@ -16,19 +16,18 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// reply returns what the client gets of a result. The CallToolResult that the tool returned is nil if there is none.
-func (t *servedTool) reply(
-	ctx context.Context, result runtime.Result, whole *mcp.CallToolResult, isGenerated bool,
-) *mcp.CallToolResult {
+// reply returns what the client gets of a call's result.
+func (t *servedTool) reply(ctx context.Context, call *servedCall, result runtime.Result) *mcp.CallToolResult {
 	if panicked, ok := errors.AsType[*runtime.PanicError](result.Err); ok {
 		slog.ErrorContext(ctx, "tool call panicked", "tool", t.Name, "error", panicked, "stack", string(panicked.Stack))
 	}
+	whole := call.wholeResult(result)
 	reply := cmp.Or(whole, &mcp.CallToolResult{IsError: result.Outcome != runtime.Succeeded})
 	var unfit error
 	switch hasSchema := !reply.IsError && t.OutputSchema != nil; {
 	case whole == nil && hasSchema:
 		var text string
-		reply.StructuredContent, text, unfit = t.output.structure(result.Content, isGenerated)
+		reply.StructuredContent, text, unfit = t.output.structure(result.Content, call.isGenerated(result.Content))
 		reply.Content = contentOf(text, result.Media)
 	case whole == nil:
 		reply.Content = contentOf(result.Content, result.Media)
@@ -62,7 +61,7 @@ func contentOf(text string, files []runtime.Media) (content []mcp.Content) {
 
 // mediaContent returns the content block for the file at a position in a result.
 func mediaContent(media runtime.Media, position int) mcp.Content {
-	// A client passes the type on to its model service, which may refuse one that the bytes belie.
+	// A client passes the type on to its model service, which may refuse a type that does not match the bytes.
 	switch actual := http.DetectContentType(media.Data); actual {
 	case "image/png", "image/jpeg", "image/gif", "image/webp", "application/pdf":
 		if !strings.HasPrefix(media.MIMEType, "text/") {

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
@@ -13,47 +12,31 @@ import (
 	"github.com/toolgen/toolgen/runtime"
 )
 
-// mcpServer is what package codec looks for in a call's context, under a nil pointer to this type, when the tool has
-// returned a CallToolResult. Both packages declare the type as an alias, which makes the key the same in both.
-type mcpServer = interface {
-	KeepMCPResult(ctx context.Context, whole json.RawMessage, forModel runtime.Output, failure error)
-}
-
-// returnedResults has the CallToolResult that a served tool returned. A [runtime.Result] has only the part that is
-// meant for a model, and the client is to get all of it.
-type returnedResults struct {
-	callID string
-	latest atomic.Pointer[returnedResult] // Middleware may run the tool again, or on another goroutine.
-}
-
+// returnedResult is the CallToolResult that a served tool returned. A [runtime.Result] has only the part that is meant
+// for a model, and the client is to get all of it.
 type returnedResult struct {
 	whole    json.RawMessage
 	forModel [sha256.Size]byte // The digest of the result that middleware gets.
 }
 
-func keepReturnedResults(ctx context.Context, call runtime.Call) (context.Context, *returnedResults) {
-	returned := &returnedResults{callID: call.ID}
-	return context.WithValue(ctx, (*mcpServer)(nil), mcpServer(returned)), returned
-}
-
-// KeepMCPResult records a result, unless it is that of a call which the served tool dispatched itself.
-func (r *returnedResults) KeepMCPResult(
+// KeepMCPResult records a result, unless it belongs to another call that the served tool has dispatched itself.
+func (c *servedCall) KeepMCPResult(
 	ctx context.Context, whole json.RawMessage, forModel runtime.Output, failure error,
 ) {
-	if runtime.CallID(ctx) != r.callID {
+	if runtime.CallID(ctx) != c.ID {
 		return
 	}
 	result := runtime.Result{Outcome: runtime.Succeeded, Content: forModel.Text, Media: forModel.Media}
 	if failure != nil {
 		result = runtime.Result{Outcome: runtime.Failed, Content: "Error: " + failure.Error()}
 	}
-	r.latest.Store(&returnedResult{whole: whole, forModel: digestOf(result)})
+	c.returned.Store(&returnedResult{whole: whole, forModel: digestOf(result)})
 }
 
-// whole returns what the tool returned, if that was a CallToolResult and result is still what a model gets of it.
-// Otherwise middleware has changed the result, or an error has lost its credentials, and the whole would undo that.
-func (r *returnedResults) whole(result runtime.Result) *mcp.CallToolResult {
-	latest, reply := r.latest.Load(), new(mcp.CallToolResult)
+// wholeResult returns the CallToolResult that the tool returned, or nil if there is none. It also returns nil if
+// middleware or redaction has since changed the result, because sending the original would undo that change.
+func (c *servedCall) wholeResult(result runtime.Result) *mcp.CallToolResult {
+	latest, reply := c.returned.Load(), new(mcp.CallToolResult)
 	if latest == nil || latest.forModel != digestOf(result) || json.Unmarshal(latest.whole, reply) != nil {
 		return nil
 	}

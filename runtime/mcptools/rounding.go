@@ -32,7 +32,7 @@ func exactStructured(result *mcp.CallToolResult) any {
 	if !mayBeRounded(result.StructuredContent) {
 		return result.StructuredContent
 	}
-	exact := map[string]json.RawMessage{} // The texts that are JSON, by what they are once rounded.
+	exact := map[string]json.RawMessage{} // The text blocks that are JSON, keyed by their rounded form.
 	for _, block := range result.Content {
 		var rounded any
 		if block, ok := block.(*mcp.TextContent); ok && json.Unmarshal([]byte(block.Text), &rounded) == nil {

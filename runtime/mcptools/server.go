@@ -170,20 +170,12 @@ func withoutKeys(arguments string, keys []string) string {
 
 // handle answers a tools/call request.
 func (t *servedTool) handle(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	id := callID(request)
-	call := runtime.Call{
-		ID:        id,
-		Key:       id, // An argument that comes from the key must be the same after the answer as it was in the question.
-		Name:      t.name,
-		Arguments: withoutKeys(cmp.Or(string(request.Params.Arguments), "{}"), t.ignoredKeys),
-	}
 	ctx, stop := sendProgress(ctx, request)
 	defer stop()
-	ctx, returned := keepReturnedResults(ctx, call)
-	ctx, watched := watch(ctx, id)
-	result, question := t.approvals.dispatch(ctx, t.tools, request, call, watched)
+	call := t.newCall(request)
+	result, question := t.approvals.dispatch(call.addTo(ctx), t.tools, call)
 	if question != nil {
 		return question, nil
 	}
-	return t.reply(ctx, result, returned.whole(result), watched.isGenerated(result.Content)), nil
+	return t.reply(ctx, call, result), nil
 }

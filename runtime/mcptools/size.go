@@ -19,8 +19,8 @@ func tooLarge(size int) error {
 	return fmt.Errorf("the tool ran, but its result has %d bytes and the limit is %d", size, maxPayload)
 }
 
-// mayBeTooLarge reports whether a result is large enough to be worth measuring. It may be sent twice, with six bytes
-// for each one that is escaped.
+// mayBeTooLarge reports whether a result is large enough to be worth measuring. A result may be sent both as text and
+// as structured content, and an escaped byte takes six.
 func mayBeTooLarge(result runtime.Result) bool {
 	size := len(result.Content)
 	for _, file := range result.Media {
