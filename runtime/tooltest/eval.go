@@ -63,9 +63,9 @@ func Eval(ctx context.Context, loop runtime.Loop, trials int, cases ...Case) (Re
 	if len(stale) > 0 {
 		return Report{}, errors.Join(stale...)
 	}
-	e := evaluation{loop: loop, cases: cases, wants: wants, trials: trials}
+	e := evaluation{loop: loop, cases: cases, wants: wants, trials: trials, outcomes: make([]outcome, len(cases)*trials)}
 	err := e.run(ctx)
-	return newReport(cases, e.outcomes), err
+	return newReport(cases, slices.Collect(slices.Chunk(e.outcomes, trials))), err
 }
 
 func caseError(position int, c Case, err error) error {
@@ -78,9 +78,10 @@ type evaluation struct {
 	cases  []Case
 	wants  []want // One for each case.
 	trials int    // Of each case.
+	// outcomes has a place for each trial, case by case, so that the report does not depend on which finished first.
+	outcomes []outcome
 
 	mu       sync.Mutex
-	outcomes [][]outcome // By case and trial, so that the report does not depend on which trial finished first.
 	finished int
 }
 
@@ -90,42 +91,37 @@ func (e *evaluation) run(ctx context.Context) error {
 	defer stop(nil)
 	width := cmp.Or(e.loop.MaxParallel, defaultParallel)
 	if width < 0 {
-		width = len(e.cases) * e.trials
+		width = len(e.outcomes)
 	}
-	e.outcomes = make([][]outcome, len(e.cases))
 	var group sync.WaitGroup
 	slots := make(chan struct{}, width)
-	for position, c := range e.cases {
-		e.outcomes[position] = make([]outcome, e.trials)
-		for trial := range e.trials {
-			if slots <- struct{}{}; ctx.Err() != nil {
-				group.Wait()
-				return context.Cause(ctx)
-			}
-			group.Go(func() {
-				defer func() { <-slots }()
-				result, err := runTrial(ctx, e.loop, c.Messages, e.wants[position])
-				if err != nil {
-					stop(caseError(position, c, err))
-				}
-				e.record(ctx, position, trial, result)
-			})
+	for n := range e.outcomes {
+		if slots <- struct{}{}; ctx.Err() != nil {
+			break
 		}
+		group.Go(func() {
+			defer func() { <-slots }()
+			position := n / e.trials
+			result, err := runTrial(ctx, e.loop, e.cases[position].Messages, e.wants[position])
+			if err != nil {
+				stop(caseError(position, e.cases[position], err))
+			}
+			e.outcomes[n] = result
+			if result.judged {
+				e.logProgress(ctx, position, result)
+			}
+		})
 	}
 	group.Wait()
 	return context.Cause(ctx)
 }
 
-func (e *evaluation) record(ctx context.Context, position, trial int, result outcome) {
+func (e *evaluation) logProgress(ctx context.Context, position int, result outcome) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.outcomes[position][trial] = result
-	if !result.judged {
-		return
-	}
 	e.finished++
 	if e.loop.Logger != nil {
-		e.loop.Logger.InfoContext(ctx, "trial", "finished", e.finished, "of", len(e.cases)*e.trials,
+		e.loop.Logger.InfoContext(ctx, "trial", "finished", e.finished, "of", len(e.outcomes),
 			"case", position+1, "passed", result.failure == nil)
 	}
 }

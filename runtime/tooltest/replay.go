@@ -41,8 +41,9 @@ func Replay(run *runtime.Run) *Model {
 	return model
 }
 
-// turnsReplayed returns the number of turns up to the latest one in a history that has counted of them. A shortened
-// history has too few, and must not get an earlier turn again, whose calls would run twice.
+// turnsReplayed returns how many turns have been played, by finding the history's latest turn among them. Counted is
+// the number of turns in the history. It is too low if Prepare has dropped old messages, and playing an earlier turn
+// again would run its calls twice.
 func turnsReplayed(turns []Turn, history []runtime.Message, counted int) int {
 	for _, latest := range slices.Backward(history) {
 		if latest.Role != runtime.RoleAssistant {

@@ -97,7 +97,7 @@ func (m *Model) play(request runtime.Request) Turn {
 	taken, place := turnsTaken(request), 0
 	if m.isReplay {
 		taken = turnsReplayed(m.turns, request.Messages, taken)
-	} else { // A saved run can be long, and its copies would grow with the square of its length.
+	} else { // A replay makes no copies, which would grow with the square of a long run's length.
 		request.Messages = slices.Clone(request.Messages)
 	}
 	request.Emit = nil

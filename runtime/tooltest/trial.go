@@ -54,7 +54,7 @@ func nextCalls(ctx context.Context, loop runtime.Loop, run *runtime.Run, wanted 
 		if wanted.hasSearch || slices.ContainsFunc(calls, func(call preview.Call) bool { return !call.IsSearch }) {
 			return calls, nil
 		}
-		// Without Prepare, the calls run on the very tools in which they were found to be searches.
+		// Prepare is left out, since it could swap in tools under which these calls are not searches.
 		searching := loop
 		searching.Tools, searching.Prepare = tools, nil
 		if err := searching.Answer(ctx, run); err != nil {

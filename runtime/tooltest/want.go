@@ -119,8 +119,8 @@ func faultsOf(err error) []string {
 
 const unpaired = -1
 
-// pair returns the position of the wanted call that each call stands for. It makes as many pairs as there can be: a
-// wanted call that fits several calls gives way to one that fits fewer.
+// pair returns, for each call, the position of the wanted call that it matches, or unpaired. It finds a maximum
+// bipartite matching, so a wanted call that fits several calls gives way to one that fits fewer.
 func (w want) pair(calls []preview.Call) []int {
 	fits := make([][]int, len(w.calls))
 	for i, wanted := range w.calls {
