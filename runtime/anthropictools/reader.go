@@ -47,12 +47,15 @@ func (r *reader) Event(data string) error {
 	switch event := gjson.Parse(data); event.Get("type").Str {
 	case "message_start":
 		// A gateway that retries starts again, and the calls of its first try must not run as well.
-		if id := event.Get("message.id").Str; len(r.blocks) > 0 && (id != r.id || id == "") {
+		message := event.Get("message")
+		if id := message.Get("id").Str; len(r.blocks) > 0 && (id != r.id || id == "") {
 			r.restart()
 		}
-		if r.repeatedStart = event.Get("message"); len(r.blocks) == 0 {
-			r.start(event.Get("message"))
+		if len(r.blocks) > 0 {
+			r.repeatedStart = message
+		} else {
 			r.repeatedStart = gjson.Result{}
+			r.start(message)
 		}
 	case "message": // The whole reply is one event.
 		if len(r.blocks) == 0 {
@@ -79,7 +82,7 @@ func (r *reader) Event(data string) error {
 	case "message_delta":
 		r.update(event.Get("delta"), event.Get("usage"))
 	case "message_stop":
-		r.reply.Stop("", "", properEnds...)
+		r.reply.Stop("", "") // Calls need a stop reason, even in a stream that had no message_start.
 		r.reply.Ended, r.reply.Closed = true, true
 	}
 	return nil
@@ -133,13 +136,14 @@ func (r *reader) dropRefusedTry() {
 	}
 	hadCalls, answered := false, map[string]bool{}
 	for _, b := range r.blocks {
-		hadCalls, answered[b.start.Get("tool_use_id").Str] = hadCalls || b.call != nil, true
+		hadCalls = hadCalls || b.call != nil
+		answered[b.start.Get("tool_use_id").Str] = true
 	}
 	r.blocks = slices.DeleteFunc(r.blocks, func(b *block) bool {
 		return b.call != nil || isThinking(b.start) || b.start.Get("type").Str == "connector_text" ||
 			isServerCall(b.start) && !answered[b.start.Get("id").Str]
 	})
-	if hadCalls { // A listener has had their arguments.
+	if hadCalls { // The caller of a stream must discard the deltas of those calls.
 		r.reply.Usage = runtime.Usage{} // The next update counts the whole turn.
 		r.reply.Restart()
 		for _, b := range r.blocks {

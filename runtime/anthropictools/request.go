@@ -205,8 +205,8 @@ const (
 	cacheLookback = 20
 )
 
-// markPreviousRequest marks the block that the previous request ended with, if the model's last turn and its results
-// have so many blocks that the service would not find that request's entry.
+// markPreviousRequest marks the block that the previous request ended with, if that block is now too far back. The
+// service would otherwise not find the previous request's entry in the cache.
 func markPreviousRequest(messages []message, control string) {
 	blocks := 0
 	for i, message := range slices.Backward(messages) {

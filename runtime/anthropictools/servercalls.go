@@ -84,7 +84,7 @@ func dropUnpaired(turns []provider.Turn, blocks [][]gjson.Result) {
 	}
 }
 
-// dropMissingCallers makes plain calls of the calls from code that is not in the history.
+// dropMissingCallers removes the caller from each call whose calling code is not in the history.
 func dropMissingCallers(blocks [][]gjson.Result) {
 	sent := map[string]bool{}
 	for i := range blocks {

@@ -88,7 +88,7 @@ func (m *model) send(ctx context.Context, step provider.Step, reply *provider.Re
 			reply.Fail(cause, fmt.Sprintf("it was continued %d times", maxContinuations))
 			return reader.message(), nil
 		}
-		config.ContinuationToken = reader.nextRequest()
+		config.ContinuationToken = reader.startContinuation()
 	}
 }
 

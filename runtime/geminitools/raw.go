@@ -1,7 +1,7 @@
 package geminitools
 
 // The SDK takes every request and reply through map[string]any, which sorts properties and rounds integers past 2^53.
-// This file gets raw JSON past it.
+// This file sends and receives raw JSON, which avoids that conversion.
 
 import (
 	"cmp"
@@ -58,7 +58,7 @@ func rawModels(client *genai.Client) (*genai.Models, error) {
 		config.Project, config.Location = "", ""
 	}
 	if config.APIKey != "" {
-		config.Credentials = nil // It refuses both as well, and the HTTP client is already made.
+		config.Credentials = nil // The SDK refuses credentials beside a key. The HTTP client is already set up.
 	}
 	copied, err := genai.NewClient(context.Background(), &config)
 	if err != nil {

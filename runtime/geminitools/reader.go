@@ -26,10 +26,10 @@ type reader struct {
 	continued    bool          // Some of the parts came from an earlier request.
 	earlierUsage runtime.Usage // The usage of those requests.
 
-	responseID string
-	stableID   bool   // Two chunks in a row have had one id.
-	switchedAt string // A chunk with a new id. It starts another try if the next chunk has that id too.
-	firstCall  string // The name and arguments of the request's first call.
+	responseID   string
+	stableID     bool   // Two chunks in a row have had one id.
+	pendingChunk string // The last chunk, if its id was new. It began another try if the next chunk has that id too.
+	firstCall    string // The name and arguments of the request's first call.
 }
 
 // readPart is a part as it was sent, or a run of plain text parts.
@@ -42,7 +42,7 @@ type readPart struct {
 	signature string
 	whole     string // The call's arguments, if they came as an object.
 	byPath    *node  // The arguments, if they come one value at a time instead.
-	inString  bool   // The last of those values has more to come.
+	inString  bool   // The latest value in byPath is a string that has more to come.
 }
 
 func (r *reader) Whole(body string) error { return r.Event(body) }
@@ -58,22 +58,22 @@ func (r *reader) Event(data string) error {
 // both tries must not all run. Some gateways give each chunk an id of its own. So a new id starts a try only if two
 // chunks have shared an id, if the turn has ended, or if the chunk repeats the turn's first call.
 func (r *reader) watchForRestart(chunk gjson.Result) {
-	id, switchedAt := chunk.Get("responseId").Str, r.switchedAt
+	id, pendingChunk := chunk.Get("responseId").Str, r.pendingChunk
 	parts := chunk.Get("candidates.0.content.parts")
 	changed, previous := id != r.responseID, r.responseID
 	if id == "" || changed && previous != "" && !hasPart(parts, isContent) {
 		return // An empty chunk is ignored, so that the next chunk's id is compared with the old id.
 	}
-	r.responseID, r.stableID, r.switchedAt = id, r.stableID || !changed, ""
+	r.responseID, r.stableID, r.pendingChunk = id, r.stableID || !changed, ""
 	switch {
-	case !changed && switchedAt != "":
+	case !changed && pendingChunk != "":
 		r.restart()
-		r.read(gjson.Parse(switchedAt))
+		r.read(gjson.Parse(pendingChunk))
 	case !changed || previous == "":
 	case r.stableID || r.finished || hasPart(parts, r.repeatsFirstCall):
 		r.restart()
 	default:
-		r.switchedAt = chunk.Raw
+		r.pendingChunk = chunk.Raw
 	}
 }
 
@@ -103,11 +103,11 @@ func (r *reader) restart() {
 	r.parts, r.open, r.token, r.finished, r.firstCall = nil, nil, nil, false, ""
 }
 
-// nextRequest prepares for the request that continues the turn, and returns its token.
-func (r *reader) nextRequest() []byte {
+// startContinuation prepares for the request that continues the turn, and returns its token.
+func (r *reader) startContinuation() []byte {
 	token := r.token
 	r.earlierUsage, r.reply.Ended, r.reply.Closed = r.reply.Usage, false, false
-	r.token, r.responseID, r.switchedAt, r.firstCall, r.continued = nil, "", "", "", true
+	r.token, r.responseID, r.pendingChunk, r.firstCall, r.continued = nil, "", "", "", true
 	return token
 }
 
@@ -270,7 +270,7 @@ func (r *reader) message() runtime.Message {
 		}
 		if p.call != nil {
 			call := runtime.Call{ID: p.call.ID, Name: p.call.Name, Arguments: p.call.Arguments()}
-			// Most calls have no id here, but no two have the same signature.
+			// Most calls have no id on this API, so the signature, which is unique, stands in for one.
 			if !r.reply.KeepCall(runtime.Call{ID: cmp.Or(call.ID, p.signature), Name: call.Name, Arguments: call.Arguments}) {
 				continue
 			}

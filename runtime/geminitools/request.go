@@ -148,25 +148,27 @@ func modelParts(turn provider.Turn, mustSign bool) []any {
 	}
 	calls := turn.Calls
 	for _, value := range echoed {
-		if !isCall(value) && !turn.StaleReasoning {
-			parts = append(parts, json.RawMessage(value.Raw))
-			continue
-		}
-		members := provider.Members(value.Raw)
-		if turn.StaleReasoning {
-			delete(members, "thoughtSignature")
-		}
-		if isCall(value) {
+		switch {
+		case isCall(value):
+			members := provider.Members(value.Raw)
+			if turn.StaleReasoning {
+				delete(members, "thoughtSignature")
+			}
 			isFirst := len(calls) == len(turn.Calls) // Only the first call of a turn is signed.
 			if isFirst && (turn.StaleReasoning || mustSign && value.Get("thoughtSignature").Str == "") {
 				members["thoughtSignature"] = standInSignature
 			}
 			members["functionCall"] = functionCall{calls[0].ID, calls[0].Name, json.RawMessage(calls[0].Arguments)}
-			calls = calls[1:]
-		} else if len(members) == 0 || value.Get("text").Raw == `""` {
-			continue // The part held only a signature.
+			parts, calls = append(parts, members), calls[1:]
+		case turn.StaleReasoning:
+			members := provider.Members(value.Raw)
+			delete(members, "thoughtSignature")
+			if len(members) > 0 && value.Get("text").Raw != `""` { // A part that held only a signature is left out.
+				parts = append(parts, members)
+			}
+		default:
+			parts = append(parts, json.RawMessage(value.Raw))
 		}
-		parts = append(parts, members)
 	}
 	return parts
 }
@@ -197,8 +199,8 @@ func resultPart(result provider.Result) part {
 	return part{Response: &functionResponse{result.Call.ID, result.Call.Name, response, textAndMedia("", result.Media)}}
 }
 
-// survivesAsValue reports whether a result is JSON that can go as a value instead of as text. The API's doubles could
-// round a huge number, and it takes "$ref" for the name of an attached file and refuses the request when there is none.
+// survivesAsValue reports whether a result is JSON that can be sent as a value instead of as text. The API would round
+// a huge number. It also reads "$ref" as the name of an attached file, and refuses a request that has no such file.
 func survivesAsValue(text string) bool {
 	return strings.ContainsAny(text[:1], "{[") && provider.Sendable(text) && !hasHugeNumber(text) &&
 		!strings.Contains(text, `"$ref"`)

@@ -51,7 +51,7 @@ func (r *chatReader) choices(list gjson.Result) error {
 			r.otherChoice(&choice)
 			continue
 		}
-		if r.restartsAt(&choice) {
+		if restarted := r.trackAttempt(&choice); restarted {
 			r.reply.Restart()
 			r.chatTurn = newChatTurn(r.reply)
 		}
@@ -72,8 +72,8 @@ func (r *chatReader) choices(list gjson.Result) error {
 	return nil
 }
 
-// stop takes any finish reason for a proper end unless it is known to be a bad one, and does not insist on a reason.
-// The hosts of this API invent their own reasons, so no list of the proper ones could be complete.
+// stop treats a finish reason as a proper end unless it is known to be a bad one, and allows a turn to have none. The
+// hosts of this API invent their own reasons, so no list of the proper ones could be complete.
 func (r *chatReader) stop(reason string) {
 	if reason != "" {
 		r.reply.Stop(reason, "", reason)

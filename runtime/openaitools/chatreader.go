@@ -60,7 +60,7 @@ func (r *chatReader) Event(data string) error {
 			groq = value
 		}
 	}
-	r.attempts.see(id.Str)
+	r.attempts.noteID(id.Str)
 	r.chunkHasUsage = usage.Exists()
 	err := r.choices(choices)
 	r.usage(usage)

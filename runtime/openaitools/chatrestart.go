@@ -15,21 +15,22 @@ type attempts struct {
 	changed bool // The latest chunk has another id than the one before.
 	stable  bool // Two chunks in a row have had one id.
 	hadRole bool // The last delta named the role.
-	// candidateID is the id of a chunk that named the role before any two chunks had shared an id. That chunk began
-	// another try if the next chunk has the same id.
+	// candidateID is the new id of a chunk that may have begun another try, at a time when ids were not yet known to be
+	// stable. The next chunk confirms the new try if it has the same id.
 	candidateID string
 }
 
-func (a *attempts) see(id string) {
+// noteID records the id of the next chunk.
+func (a *attempts) noteID(id string) {
 	a.changed = id != "" && a.current.id != "" && id != a.current.id
 	if id != "" {
 		a.stable, a.current.id = a.stable || id == a.current.id, id
 	}
 }
 
-// restartsAt reports whether a choice is the start of another try. That is so if a new response names the role again,
-// or if a call starts in the place of an earlier try's call.
-func (r *chatReader) restartsAt(choice *chatChoice) bool {
+// trackAttempt updates the attempts with the next choice, and reports whether the choice starts another try. It does
+// if a new response names the role again, or if a call starts in the place of an earlier try's call.
+func (r *chatReader) trackAttempt(choice *chatChoice) (restarted bool) {
 	a := &r.attempts
 	hasRole, hadRole := choice.delta.Get("role").Str != "", a.hadRole
 	a.hadRole = hasRole

@@ -45,7 +45,7 @@ func (p parameters) refuse(why string, names ...string) error {
 	return nil
 }
 
-// body returns a request's members but for the history and the tools.
+// body returns a request's members, except for the history and the tools.
 func (p parameters) body(step provider.Step) map[string]any {
 	body := maps.Clone(p.members)
 	delete(body, "tools")
@@ -91,14 +91,11 @@ func isUnder(address *url.URL, domain string) bool {
 	return strings.HasSuffix("."+strings.ToLower(address.Hostname()), "."+domain)
 }
 
-// withInstructions returns the messages in the user's parameters with the loop's instructions at their start. Those
-// join the user's own system message if there is one, so that the request has no second one. A list of content has
-// text in parts of the type textType.
+// withInstructions returns the messages in the user's parameters with the loop's instructions at their start. If the
+// first message is a system message, the instructions join it, so that the request has only one. TextType is the API's
+// name for a part of content that is text.
 func withInstructions(given gjson.Result, instructions []string, textType string) []any {
-	var messages []any
-	for message := range objects(given) {
-		messages = append(messages, json.RawMessage(message.Raw))
-	}
+	messages := rawObjects(given)
 	if len(instructions) == 0 {
 		return messages
 	}

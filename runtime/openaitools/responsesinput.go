@@ -61,7 +61,7 @@ func inputItems(step provider.Step, storeOff bool) []any {
 				output := inputContent(result.Text, result.Media)
 				items = append(items, callOutput{"function_call_output", result.Call.ID, output, callers[i]})
 			}
-			if found := newlyFound(turn.Results, loaded); len(found) > 0 {
+			if found := loadFound(turn.Results, loaded); len(found) > 0 {
 				items = append(items, additionalTools{"additional_tools", "developer", responsesTools(found)})
 			}
 		}
@@ -69,7 +69,7 @@ func inputItems(step provider.Step, storeOff bool) []any {
 	return items
 }
 
-// namespacesOf returns the namespace that the calls to each of a step's tools must have, whatever they came with. A
+// namespacesOf maps each of a step's tools to the namespace that calls to it must have, whatever the service sent. A
 // tool that the input loads is in a namespace with its own name, and a tool in the request's list is in none.
 func namespacesOf(step provider.Step) map[string]string {
 	namespaces := map[string]string{}
@@ -86,8 +86,8 @@ func namespacesOf(step provider.Step) map[string]string {
 	return namespaces
 }
 
-// newlyFound returns the tools that results found and that are not in loaded, and adds them to it.
-func newlyFound(results []provider.Result, loaded map[string]bool) []profile.Tool {
+// loadFound adds the tools that results found to loaded, and returns those that are new there.
+func loadFound(results []provider.Result, loaded map[string]bool) []profile.Tool {
 	var found []profile.Tool
 	for _, result := range results {
 		for _, tool := range result.Found {
@@ -123,35 +123,38 @@ func outputItems(
 		// A service that stores nothing cannot look reasoning up by its id.
 		output = slices.DeleteFunc(output, isReasoningReference)
 	}
+	lostReasoning := len(output) < count // The service then refuses the ids of the messages and the calls too.
 	for _, item := range output {
-		// Once reasoning is left out, the ids of the items that belong to it are refused too.
-		kind := item.Get("type").Str
-		dropID := len(output) < count && (kind == "message" || kind == "function_call")
-		if kind == "image_generation_call" { // The service has refused the other members as input.
-			items = append(items, json.RawMessage(item.Get("{type,id,status,result}").Raw))
-			continue
-		}
-		if kind != "function_call" && !dropID {
-			items = append(items, json.RawMessage(item.Raw))
-			continue
-		}
-		members := provider.Members(item.Raw)
-		if dropID {
-			delete(members, "id")
-		}
-		if kind == "function_call" {
-			call := turn.Calls[len(callers)]
-			members["call_id"], members["name"], members["arguments"] = call.ID, call.Name, call.Arguments
-			if namespace, known := namespaces[call.Name]; namespace != "" {
-				members["namespace"] = namespace
-			} else if known {
-				delete(members, "namespace")
+		switch kind := item.Get("type").Str; {
+		case kind == "function_call":
+			members := callMembers(item, turn.Calls[len(callers)], namespaces)
+			if lostReasoning {
+				delete(members, "id")
 			}
-			callers = append(callers, callerOf(item))
+			items, callers = append(items, members), append(callers, callerOf(item))
+		case kind == "message" && lostReasoning:
+			members := provider.Members(item.Raw)
+			delete(members, "id")
+			items = append(items, members)
+		case kind == "image_generation_call": // The service has refused the other members as input.
+			items = append(items, json.RawMessage(item.Get("{type,id,status,result}").Raw))
+		default:
+			items = append(items, json.RawMessage(item.Raw))
 		}
-		items = append(items, members)
 	}
 	return items, callers
+}
+
+// callMembers puts a call back into the item that it came in.
+func callMembers(item gjson.Result, call runtime.Call, namespaces map[string]string) map[string]any {
+	members := provider.Members(item.Raw)
+	members["call_id"], members["name"], members["arguments"] = call.ID, call.Name, call.Arguments
+	if namespace, known := namespaces[call.Name]; namespace != "" {
+		members["namespace"] = namespace
+	} else if known {
+		delete(members, "namespace")
+	}
+	return members
 }
 
 func callerOf(call gjson.Result) json.RawMessage {
@@ -173,7 +176,7 @@ func isHostedCall(item gjson.Result) bool {
 	}, item.Get("type").Str)
 }
 
-// isReasoningReference reports whether an item is reasoning that holds none, either encrypted or in plain text.
+// isReasoningReference reports whether a reasoning item has only an id, and neither encrypted nor plain content.
 func isReasoningReference(item gjson.Result) bool {
 	return item.Get("type").Str == "reasoning" && item.Get("encrypted_content").Str == "" &&
 		!item.Get("content.0").Exists()

@@ -81,7 +81,7 @@ func (r *responsesReader) Event(data string) error {
 		r.reply.Fail(runtime.ErrRefused, event.Get("refusal").Str)
 	case "response.completed", "response.done", "response.incomplete", "response.failed", "response.cancelled":
 		err := r.end(event.Get("response"))
-		if status := strings.TrimPrefix(kind, "response."); status != "done" { // That name goes with any status.
+		if status := strings.TrimPrefix(kind, "response."); status != "done" { // The event response.done has any status.
 			r.reply.Stop(status, "", "completed")
 		}
 		r.reply.Ended, r.reply.Closed = true, true
@@ -157,7 +157,7 @@ func (r *responsesReader) end(response gjson.Result) error {
 		}
 	}
 	status, reason := response.Get("status").Str, response.Get("incomplete_details.reason").Str
-	r.reply.Stop(reason, "", reason) // Only a known reason says more than the status does.
+	r.reply.Stop(reason, "", reason) // A known reason gives the turn its cause. Any other leaves that to the status.
 	r.reply.Stop(status, reason, "completed")
 	if reason != "" {
 		r.reply.Fail(runtime.ErrCutOff, reason)

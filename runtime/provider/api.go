@@ -27,8 +27,8 @@ type API struct {
 	// OwnTools are the definitions that the user put in the request's parameters. They share the limits of a request,
 	// and no tool of a toolset may have the name of one. A call to one fails the turn.
 	OwnTools []json.RawMessage
-	// StrictSchemas are the schemas in those parameters that the service enforces. They have the first claim on a strict
-	// profile's budget for the request, where each counts as one tool.
+	// StrictSchemas are the schemas in those parameters that the service enforces. Each counts as one tool toward a
+	// strict profile's limits for a request, ahead of the toolset's tools.
 	StrictSchemas []json.RawMessage
 	// CanDefer says that Send handles [Step.Deferred] and [Result.Found], so that [WithDeferredLoading] has an effect.
 	CanDefer bool

@@ -21,12 +21,17 @@ type attachment struct {
 
 var hashSeed = maphash.MakeSeed()
 
+func oneFile(role runtime.Role, m runtime.Media) attachment {
+	return attachment{role, m.MIMEType, maphash.Bytes(hashSeed, m.Data)}
+}
+
+func allOfType(role runtime.Role, m runtime.Media) attachment { return attachment{role, m.MIMEType, 0} }
+
 // attachmentSet holds the attachments that a service has refused. A set is never modified, so it can be shared.
 type attachmentSet map[attachment]bool
 
 func (s attachmentSet) has(role runtime.Role, m runtime.Media) bool {
-	return len(s) > 0 &&
-		(s[attachment{role, m.MIMEType, 0}] || s[attachment{role, m.MIMEType, maphash.Bytes(hashSeed, m.Data)}])
+	return len(s) > 0 && (s[allOfType(role, m)] || s[oneFile(role, m)])
 }
 
 func (s attachmentSet) with(more attachmentSet) attachmentSet {
@@ -65,15 +70,16 @@ func isClearlyAboutMedia(message string) bool {
 // refusedAttachments returns the attachments in turns that a refusal's message may be about. It suspects only the
 // latest turn that has any, since the earlier ones have usually been accepted; with all set it suspects every turn.
 func refusedAttachments(message string, turns []Turn, all bool) attachmentSet {
-	wholeType := noMediaSupport.MatchString(message) && !aboutOneFile.MatchString(message)
+	identify := oneFile
+	if noMediaSupport.MatchString(message) && !aboutOneFile.MatchString(message) {
+		identify = allOfType
+	}
 	find := func(suspect func(runtime.Media) bool) attachmentSet {
 		suspects := attachmentSet{}
 		for _, turn := range slices.Backward(turns) {
 			for _, m := range turn.attachments() {
-				if suspect(m) && wholeType {
-					suspects[attachment{turn.Role, m.MIMEType, 0}] = true
-				} else if suspect(m) {
-					suspects[attachment{turn.Role, m.MIMEType, maphash.Bytes(hashSeed, m.Data)}] = true
+				if suspect(m) {
+					suspects[identify(turn.Role, m)] = true
 				}
 			}
 			if len(suspects) > 0 && !all {
@@ -82,6 +88,7 @@ func refusedAttachments(message string, turns []Turn, all bool) attachmentSet {
 		}
 		return suspects
 	}
+	// A message that speaks of images alone, or of other files alone, narrows the search.
 	if images := aboutImages.MatchString(message); images != aboutFiles.MatchString(message) {
 		named := find(func(m runtime.Media) bool { return strings.HasPrefix(m.MIMEType, "image/") == images })
 		if len(named) > 0 {

@@ -46,8 +46,8 @@ func (r *Reply) Calls() []runtime.Call {
 }
 
 // KeepCall is for readers that cannot use [Reply.Calls], because they keep more with each call. Give it each call of
-// the finished turn once. It records the call and reports true, unless the stream has resent the call: it has already
-// given one with this id, name and arguments, or gives elsewhere the arguments that this one lacks.
+// the finished turn once. It records the call, and reports false for a copy that a stream has resent. A copy has the id
+// and the name of another call, and either the same arguments or none.
 func (r *Reply) KeepCall(call runtime.Call) bool {
 	if !r.streamed || call.ID == "" {
 		return true
@@ -118,7 +118,7 @@ type objectScanner struct {
 	inString, escaped  bool
 
 	count     int    // The objects that have ended.
-	arguments string // The first of them that is not a placeholder.
+	arguments string // The first object that is not a placeholder.
 	irregular bool   // The text holds two objects that differ, or something that is not an object.
 }
 

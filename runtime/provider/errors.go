@@ -97,7 +97,7 @@ func (r *Reply) parseError(status int, text string, sdkError error) *runtime.Ser
 	if upstream := body.Metadata.Raw; upstream != "" { // OpenRouter's own message names no cause.
 		message += ": " + string(upstream)
 	}
-	code := cmp.Or(body.Details.ErrorCode, name(body.Code), name(body.Status), body.Type, body.Code)
+	code := cmp.Or(body.Details.ErrorCode, unlessNumber(body.Code), unlessNumber(body.Status), body.Type, body.Code)
 	failure := &runtime.ServiceError{
 		Status:  status,
 		Code:    spell.Short(r.redact(string(code))),
@@ -118,8 +118,8 @@ func (r *Reply) parseError(status int, text string, sdkError error) *runtime.Ser
 	return failure
 }
 
-// name returns a code unless it is a number, which says less than the service's other members.
-func name(code loose) loose {
+// unlessNumber returns a code unless it is a number, which says less than the service's other members.
+func unlessNumber(code loose) loose {
 	if _, err := strconv.Atoi(string(code)); err == nil {
 		return ""
 	}
@@ -152,8 +152,8 @@ var lastingCodes = []string{
 	"unrecognizedclientexception",
 }
 
-// isTemporary takes the statuses that the SDKs retry, less the lasting codes. An error inside a successful response
-// came after the request was accepted, so it is temporary unless its code says otherwise.
+// isTemporary is true for the statuses that the SDKs retry, unless the code is a lasting one. An error inside a
+// successful response came after the request was accepted, so it is temporary unless its code says otherwise.
 func isTemporary(status int, code string) bool {
 	if slices.Contains(lastingCodes, strings.ToLower(code)) {
 		return false

@@ -39,8 +39,8 @@ type Turn struct {
 	modelText string // The text of an assistant's message, before notes were added.
 }
 
-// Says reports whether an assistant's turn still has this text and this number of calls. An adapter whose echo holds
-// the turn's text asks before it sends the echo back, because the application may have edited the message.
+// Says reports whether an assistant's turn still has this text and this number of calls. If an echo holds the turn's
+// text, check it with Says before sending it back, because the application may have edited the message.
 func (t Turn) Says(text string, calls int) bool { return t.modelText == text && len(t.Calls) == calls }
 
 // Result is the answer to a call, in a form that services accept.
@@ -151,7 +151,7 @@ func (h *history) addAssistant(message runtime.Message) error {
 	}
 	for _, call := range message.Calls {
 		turn.Calls = append(turn.Calls, runtime.Call{
-			ID: h.callID(call, own), Name: legalName(call.Name), Arguments: objectOrEmpty(call.Arguments),
+			ID: h.assignID(call, own), Name: legalName(call.Name), Arguments: objectOrEmpty(call.Arguments),
 		})
 	}
 	if !isBlank(turn.Text) || len(turn.Calls) > 0 || turn.Echo != "" {
@@ -206,9 +206,9 @@ func (h *history) result(call runtime.Call, result runtime.Result) Result {
 	return Result{Call: call, Text: text, Media: sorted.sent, IsError: failed, Found: found, OnlyFound: onlyFound}
 }
 
-// callID keeps an id where it can, since a service may hide state in its own. An id that is made up has nine letters
-// and digits, which is the one form that Mistral takes.
-func (h *history) callID(call runtime.Call, own bool) string {
+// assignID returns the id under which a call is sent, and reserves it. The call keeps its id where possible, since a
+// service may keep state in its ids. A new id has nine letters and digits, which is the one form that Mistral takes.
+func (h *history) assignID(call runtime.Call, own bool) string {
 	id := call.ID
 	if !own && (h.api.OptionalIDs || !cmp.Or(h.api.ForeignID, usualID).MatchString(id)) {
 		id = ""

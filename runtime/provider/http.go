@@ -20,7 +20,7 @@ import (
 const (
 	defaultMaxReplyBytes = 64 << 20
 	defaultMaxSilence    = 10 * time.Minute
-	// patience is how many silences a service may take to begin, since a model may think or read its prompt for long.
+	// patience multiplies the limit on silence before a reply begins, since a model may think or read for a long time.
 	patience = 6
 	// maxErrorBytes is how much of an error's body is read.
 	maxErrorBytes = 1 << 20

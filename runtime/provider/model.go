@@ -127,7 +127,7 @@ func (m *model) ask(ctx context.Context, step Step, reply *Reply) (runtime.Messa
 		}
 	}
 	if err = reply.finish(ctx, message, err); err == nil && isEmpty(message) && !reply.stopped && step.endsInResults() {
-		// A loop takes an empty turn after results for the model's end, but only a finish reason shows that it is one.
+		// A loop ends on an empty turn after results. Without a finish reason, the model may not have meant to end.
 		err = &runtime.TurnError{Err: runtime.ErrEmptyTurn, Reason: "the reply has no finish reason either"}
 	}
 	return message, err

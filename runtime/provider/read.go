@@ -100,6 +100,7 @@ func (r *Reply) ReadEvent(data string, reader Reader) error {
 	return err
 }
 
+// take checks that data is JSON, passes it to use, and returns any error that the data reports.
 func (r *Reply) take(data string, use func(string) error) error {
 	if !r.isJSON(data) {
 		return r.notJSON(data)

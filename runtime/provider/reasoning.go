@@ -32,8 +32,9 @@ func wasReasoningDropped(turn Turn) bool {
 	return string(value) == "true"
 }
 
-// markStaleReasoning sets [Turn.StaleReasoning] on all turns, or else on those before the last turn that was asked for
-// without earlier reasoning. That turn's own reasoning is tied to the absence of theirs.
+// markStaleReasoning sets [Turn.StaleReasoning] on every turn if all is set. Otherwise it finds the last turn that was
+// asked for without earlier reasoning, and marks the turns before it. That turn's own reasoning is valid only while the
+// earlier reasoning stays out.
 func markStaleReasoning(turns []Turn, all bool) {
 	stale := all
 	for i, turn := range slices.Backward(turns) {

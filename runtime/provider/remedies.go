@@ -12,9 +12,8 @@ import (
 	"github.com/toolgen/toolgen/runtime/profile"
 )
 
-// adjustments are changes to a request that some hosts need and that would cost other hosts something. A host's name
-// does not show what it needs, since gateways and local servers choose their own names, so a model learns that from
-// refusals.
+// adjustments are changes to a request that some hosts need, and that other hosts are better off without. A model
+// learns them from refusals, because the name of a gateway or a local server does not show what it needs.
 type adjustments struct {
 	// A model keeps these for later requests, once a request with them has succeeded.
 	moonshotSchemas  bool
@@ -24,7 +23,7 @@ type adjustments struct {
 
 	// These hold only until the turn has been received.
 	dropReasoning bool
-	droppedMedia  bool // A refusal of this turn's request has already cost an attachment.
+	droppedMedia  bool // An attachment has already been dropped for this turn.
 }
 
 // A remedy answers one kind of refusal. Services have no codes for most of these, so a remedy goes by the error's
@@ -32,8 +31,8 @@ type adjustments struct {
 type remedy struct {
 	name    string // For the log.
 	pattern *regexp.Regexp
-	// adjust reports false if the adjustment is already in force or would not change the refused step. So a model asks
-	// again only a few times.
+	// adjust reports false if the adjustment is already in force or would not change the refused step. That bounds the
+	// number of retries.
 	adjust func(a *adjustments, refused Step, failure *runtime.ServiceError) bool
 }
 

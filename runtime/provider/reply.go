@@ -68,9 +68,9 @@ func (r *Reply) AddPart() bool {
 	return r.parts <= maxParts
 }
 
-// Stop records a finish reason, which is empty if none has come yet, with the service's explanation. The turn fails
-// unless the reason is one of properEnds, and so do calls that come with no reason at all. The default for properEnds
-// is the usual words, such as stop, end_turn and tool_calls.
+// Stop records a finish reason with the service's explanation. The turn fails unless the reason is one of properEnds,
+// which by default are the usual words, such as stop, end_turn and tool_calls. An empty reason means that none has come
+// yet; a turn with calls then fails unless a reason comes later.
 //
 // A reason that means cut off, refused or broken on one of the common APIs always fails the turn, with that cause.
 func (r *Reply) Stop(reason, explanation string, properEnds ...string) {
@@ -118,16 +118,11 @@ func (r *Reply) Restart() {
 }
 
 func (r *Reply) totalUsage() runtime.Usage {
-	return runtime.Usage{
-		Input:      r.earlier.Input + r.Usage.Input,
-		Output:     r.earlier.Output + r.Usage.Output,
-		Cached:     r.earlier.Cached + r.Usage.Cached,
-		CacheWrite: r.earlier.CacheWrite + r.Usage.CacheWrite,
-		Reasoning:  r.earlier.Reasoning + r.Usage.Reasoning,
-	}
+	requests := runtime.Run{Steps: []runtime.Usage{r.earlier, r.Usage}}
+	return requests.Usage()
 }
 
-// finish returns nil if the turn's calls may run, and otherwise the turn's error. It takes the error of reading.
+// finish returns nil if the turn's calls may run, and otherwise the turn's error. Err is any error from reading.
 func (r *Reply) finish(ctx context.Context, message runtime.Message, err error) error {
 	if err == nil {
 		err = r.checkEnd(message)
