@@ -46,27 +46,12 @@ func withoutPrefixes(name string) iter.Seq[string] {
 	}
 }
 
-// toolsNamedIn returns the tools that a query asks for by name, and those that it may be asking for. A name without its
-// prefix is of the first kind only if it has several words, and at most limit tools share it. A single word that many
-// tools end in, such as "order", counts only among other names.
+// toolsNamedIn returns the tools that a query asks for by name, and the tools that it may be asking for. A name without
+// its prefix asks for tools only if it has several words and at most limit tools share it. A single word that many
+// tools end in, such as "order", is a possible name only in a query that has other names.
 func toolsNamedIn(query string, tools []runtime.Definition, limit int) (asked, possible []string) {
 	names := possibleNames(query)
-	inQuery, exact, prefixed := setOf(names...), set{}, map[string][]string{}
-	for _, tool := range tools {
-		if inQuery[tool.Name] {
-			exact.add(tool.Name)
-		}
-		for rest := range withoutPrefixes(tool.Name) {
-			if inQuery[rest] {
-				prefixed[rest] = append(prefixed[rest], tool.Name)
-			}
-		}
-	}
-	for name := range inQuery {
-		if !exact[name] && len(prefixed[name]) == 0 && hasSeveralWords(name) {
-			prefixed[name] = endingIn(name, tools) // A prefix need not end in a separator.
-		}
-	}
+	exact, prefixed := lookUp(setOf(names...), tools)
 	isKnown := func(name string) bool { return exact[name] || len(prefixed[name]) > 0 }
 	isPlainlyAName := func(name string) bool { return isKnown(name) && hasSeveralWords(name) }
 	// A single word is more likely to be a name among other names than in a sentence.
@@ -92,6 +77,28 @@ func toolsNamedIn(query string, tools []runtime.Definition, limit int) (asked, p
 		}
 	}
 	return asked, possible
+}
+
+// lookUp returns the names that are exactly those of tools. It also maps each name to the tools that have it after a
+// prefix.
+func lookUp(names set, tools []runtime.Definition) (exact set, prefixed map[string][]string) {
+	exact, prefixed = set{}, map[string][]string{}
+	for _, tool := range tools {
+		if names[tool.Name] {
+			exact.add(tool.Name)
+		}
+		for rest := range withoutPrefixes(tool.Name) {
+			if names[rest] {
+				prefixed[rest] = append(prefixed[rest], tool.Name)
+			}
+		}
+	}
+	for name := range names {
+		if !exact[name] && len(prefixed[name]) == 0 && hasSeveralWords(name) {
+			prefixed[name] = endingIn(name, tools) // A prefix need not end in a separator.
+		}
+	}
+	return exact, prefixed
 }
 
 func endingIn(suffix string, tools []runtime.Definition) (names []string) {

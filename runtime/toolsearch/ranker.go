@@ -32,8 +32,8 @@ func indexRanker(limit int) Ranker {
 var indexes sync.Map
 
 // indexOf returns the index of a toolset's deferred tools, of which there is at least one. A toolset always passes the
-// same slice, so its index is built at its first search and lives as long as it does. So when an application derives a
-// set for each user or request, no search waits for another set's index, and no index is kept for ever.
+// same slice, so the index is built at the first search and is freed with the toolset. An application may therefore
+// derive a set for each user or request: no search waits for another set's index, and no index is kept for ever.
 func indexOf(deferred []runtime.Definition) *Index {
 	key := weak.Make(&deferred[0])
 	index, ok := indexes.Load(key)

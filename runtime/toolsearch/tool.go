@@ -98,9 +98,8 @@ func (s search) Search(
 	return strings.Join(sentences, " "), found, nil
 }
 
-// choose returns the tools that the query asks for by name, followed by the best tools that fit the limits. It also
-// returns the tools that the model should hear of: those that only their size keeps out, and those that it may have
-// named.
+// choose returns the tools that the query asks for by name, followed by the best tools that fit the limits. Those in
+// leftOut are only named to the model: good matches that are too large, and tools that the query may have named.
 func (o Options) choose(ranked, deferred []runtime.Definition, query string) (found, leftOut []string) {
 	sizes, room, chosen := make(map[string]int, len(deferred)), o.MaxBytes, set{}
 	for _, tool := range deferred {

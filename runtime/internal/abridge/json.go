@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/toolgen/toolgen/internal/jsonstring"
 	"github.com/toolgen/toolgen/internal/spell"
 )
 
@@ -16,7 +18,7 @@ const (
 	space = " \t\r\n"
 	// shortString is the length up to which a string is never cut. It may be a cursor or an id.
 	shortString = 1024
-	// maxLists is how many lists within lists are opened. Each of them is read again, so this keeps the time linear.
+	// maxLists is how deeply nested a list may be and still be shortened. Each level reads the text again.
 	maxLists = 8
 )
 
@@ -26,8 +28,8 @@ type part struct {
 	key        string // The key that it stands under, with its quotes; empty for the whole value.
 }
 
-// shortenJSON fits a value into limit bytes, inside as many lists as depth says. It shortens the lists if that is
-// enough, and otherwise the long strings too. Every member of an object stays.
+// shortenJSON fits a value into limit bytes. It shortens the lists if that is enough, and otherwise the long strings
+// too. Every member of an object stays. Depth is the number of lists that the value is inside.
 func shortenJSON(value string, limit, depth int) (short string, losses []string, ok bool) {
 	lists, texts := findParts(value)
 	if short, losses, ok = shortenParts(value, lists, limit, depth); ok || len(texts) == 0 {
@@ -38,7 +40,7 @@ func shortenJSON(value string, limit, depth int) (short string, losses []string,
 	return shortenParts(value, parts, limit, depth)
 }
 
-// shortenParts shares among the parts what the rest of the value leaves of limit.
+// shortenParts keeps all of the value but its parts, and divides the remaining bytes of limit among the parts.
 func shortenParts(value string, parts []part, limit, depth int) (short string, losses []string, ok bool) {
 	sizes, room := make([]int, len(parts)), limit-len(value)
 	for i, p := range parts {
@@ -124,14 +126,13 @@ func characterSize(text string) int {
 		return size
 	case text[1] != 'u':
 		return len(`\n`)
-	case strings.EqualFold(text[2:3], "d") && strings.ContainsAny(text[3:4], "89abAB") &&
-		strings.HasPrefix(text[escape:], `\u`):
+	case utf16.DecodeRune(jsonstring.CodeUnit(text), jsonstring.CodeUnit(text[escape:])) != utf8.RuneError:
 		return 2 * escape // A surrogate pair.
 	}
 	return escape
 }
 
-// findParts returns the lists and the long strings that objects alone lead to.
+// findParts returns the lists and the long strings of a value that are not inside a list.
 func findParts(value string) (lists, texts []part) {
 	key := ""
 	for start := 0; start < len(value); start++ {
@@ -161,7 +162,7 @@ func shortKey(quoted string) string {
 
 // valueEnd returns the position after the value that begins at start.
 func valueEnd(text string, start int) int {
-	if !strings.Contains(`"[{`, text[start:start+1]) { // Only a list's item is read in this way, so something follows.
+	if !strings.Contains(`"[{`, text[start:start+1]) { // A number or a literal, which here is always in a list.
 		return start + strings.IndexAny(text[start:], ",]"+space)
 	}
 	for i, depth := start, 0; ; i++ {

@@ -1,5 +1,5 @@
-// Package preview lets tooltest decode a call without the host's part in it. Applications have no use for that, so
-// package runtime provides it here and not in its API.
+// Package preview lets tooltest decode a call without calling its from= and check= functions. Applications have no use
+// for that, so package runtime provides it here and not in its API.
 package preview
 
 // Call is what decoding alone tells about a call.

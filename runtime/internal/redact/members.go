@@ -31,6 +31,7 @@ func withoutSecretMembers(text string) string {
 		out.WriteString(text[:len(before)+1])
 		text = after
 		m.inBrackets = open > 0
+		// An AWS ARN, such as arn:aws:secretsmanager:…:secret:db, has nothing but names between its colons.
 		isInARN := m.before == "" && followsColon && !m.inBrackets && !strings.HasPrefix(after, " ")
 		if !m.isSecret() || isInARN || strings.HasSuffix(m.before, "/") { // After a slash, the name is a host or a file.
 			continue

@@ -61,7 +61,7 @@ func withoutQueries(err error) string {
 	return badPart.ReplaceAllString(text, "$1")
 }
 
-// hasFlattenedURLError reports whether text has that of a [url.Error], as after wrapping with %v.
+// hasFlattenedURLError reports whether text contains the message of a [url.Error], as after wrapping with %v.
 func hasFlattenedURLError(text string) bool {
 	return slices.ContainsFunc(quotedURL.FindAllStringIndex(text, -1), func(place []int) bool {
 		return endsInAny(text[:place[0]], "Get", "Head", "Post", "Put", "Patch", "Delete", "Options", "parse")

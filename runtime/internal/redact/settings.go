@@ -20,8 +20,8 @@ var (
 // queryNames are too common to be taken for secrets anywhere but in a query.
 var queryNames = strings.Fields("key sig auth pass jwt")
 
-// quotedValue also matches most values whose closing quote is missing, as in a text that was cut short. Otherwise each
-// of those would be a search to the end of the text.
+// quotedValue also matches most values whose closing quote is missing, as in a text that was cut short. If it did not,
+// each such value would cost a search to the end of the text.
 const quotedValue = `'(?:[^'\\]|\\.|'')*'?|"` + inQuotes + `"|\\"` + inQuotes + `"?|\{(?:[^}\n]|\}\})*\}?`
 
 // What ends a value depends on what separates the settings. The value is the first group that matches.
@@ -47,7 +47,7 @@ func withoutSecretSettings(text string) string {
 		}
 		out.WriteString(text[:len(before)+1])
 		text = after
-		if pattern := secretValue(before); pattern != nil && !isHidden(after) {
+		if pattern := secretValue(before); pattern != nil && !startsHidden(after) {
 			if start, end := firstGroup(pattern, after); start < end && !noSecret.MatchString(after[start:end]) {
 				out.WriteString(after[:start] + hidden)
 				text = after[end:]
@@ -56,8 +56,10 @@ func withoutSecretSettings(text string) string {
 	}
 }
 
-// isHidden reports whether the value after an "=" is hidden already.
-func isHidden(after string) bool { return strings.HasPrefix(strings.TrimPrefix(after, ">"), hidden) }
+// startsHidden reports whether the value after an "=" is hidden already.
+func startsHidden(after string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(after, ">"), hidden)
+}
 
 // secretValue returns the pattern of the value that follows this text and an "=", or nil if that value is no secret.
 func secretValue(before string) *regexp.Regexp {

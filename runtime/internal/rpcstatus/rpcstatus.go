@@ -54,8 +54,8 @@ func describe(violation []byte) string {
 	return strings.Join(strings.Fields(strings.ToValidUTF8(field+description, "\uFFFD")), " ")
 }
 
-// badRequests returns the encoded BadRequest details in the tree of err. A wrapper that keeps the text of its cause
-// from the model keeps the details from it too.
+// badRequests returns the encoded BadRequest details in the tree of err. If a wrapper hides the message of its cause,
+// the cause's details stay hidden too.
 func badRequests(err error) [][]byte {
 	found := ownBadRequests(err)
 	if len(found) > 0 {
@@ -157,7 +157,7 @@ func call(method reflect.Value) reflect.Value {
 }
 
 // delimitedFields yields the number and the bytes of each string or message in an encoded message. BadRequest has
-// fields of no other kind, so it stops at one, as it does at any damage.
+// fields of no other kind, so reading stops at such a field, and at any damage.
 func delimitedFields(message []byte) iter.Seq2[uint64, []byte] {
 	const delimited = 2 // The wire type, in the three low bits of a tag.
 	return func(yield func(uint64, []byte) bool) {
