@@ -23,7 +23,6 @@ var notFacts = map[string]string{
 	"Tool": "Pos NoLint IsUsed Package Receiver ByPointer TakesContext Passing Arguments " +
 		"ResultNames ReturnsError InResponse Connect",
 	"Iterator":    "Item YieldsErrors",
-	"Reply":       "Successes", // The name of each field has its status.
 	"Type":        "Base HasValid ValueField Reader MaskPaths IsStringer EnumIsImplied",
 	"Rules":       "NotNull Dives",
 	"ValueCheck":  "Note",
