@@ -49,6 +49,8 @@ const geminiCLIKey = "wait_for_previous"
 // with an isError result, whose GetError method gives the cause to the server's
 // middleware. Panics are also logged to [log/slog.Default].
 //
+// On Streamable HTTP, a call's context has the bearer token of its own request, also in a session.
+//
 // A JSON result is sent both as text and as structured content. Unless it is
 // always an object, it goes under the key "result", since clients before
 // revision 2026-07-28 accept only objects. A result that does not fit the output
@@ -170,7 +172,7 @@ func withoutKeys(arguments string, keys []string) string {
 
 // handle answers a tools/call request.
 func (t *servedTool) handle(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	ctx, stop := sendProgress(ctx, request)
+	ctx, stop := sendProgress(withRequestToken(ctx, request), request)
 	defer stop()
 	call := t.newCall(request)
 	result, question := t.approvals.dispatch(call.addTo(ctx), t.tools, call)

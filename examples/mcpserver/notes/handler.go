@@ -18,7 +18,6 @@ func Handler(notebook *Notebook, verify auth.TokenVerifier) (http.Handler, error
 	if err := mcptools.AddTools(server, NewTools(notebook).WithPolicy(writingNeedsScope), nil); err != nil {
 		return nil, err
 	}
-	// Without sessions, a call's context has the token of its own request, and not that of an earlier one.
 	handler := mcp.NewStreamableHTTPHandler(
 		func(*http.Request) *mcp.Server { return server },
 		&mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true},
