@@ -48,10 +48,10 @@ type Profile struct {
 	Role  string `json:"role"`
 }
 
-// UpdateProfile returns the paths of the mask. A parameter has the name of a field that is left out.
+// UpdateProfile returns its arguments. A parameter has the name of a field that is left out.
 //
 //toolgen:tool
 //toolgen:param profile keep=email
 func UpdateProfile(role string, profile Profile, mask *fieldmaskpb.FieldMask) []string {
-	return mask.GetPaths()
+	return append([]string{role, profile.Email}, mask.GetPaths()...)
 }

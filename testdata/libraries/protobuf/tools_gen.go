@@ -522,7 +522,7 @@ const ToolUpdateProfile = "update_profile"
 
 var updateProfileTool = runtime.Definition{
 	Name:        ToolUpdateProfile,
-	Description: "Returns the paths of the mask. A parameter has the name of a field that is left out.",
+	Description: "Returns its arguments. A parameter has the name of a field that is left out.",
 	Parameters: codec.Schema(`{"type": "object", "properties": {
 		"role": {"type": "string"},
 		"profile": {"type": "object", "description": "A Go struct that a mask applies to.", "properties": {
