@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -138,15 +139,18 @@ func (r *Report) readBase(
 		if obstacles[dir] != "" {
 			continue
 		}
-		switch old, err := basePackage(dir, files); {
-		case !isGenerated && isGeneratedFile(filepath.Join(repo.root, dir, model.OutputFile)):
-			// Generation neither writes nor removes the files of tools that are for another build.
-			r.note("%q was not compared, since this build leaves its tools out; pass -tags.", dir)
-		case err != nil:
-			obstacles[dir] = err.Error()
-		default:
-			before, after = append(before, old), append(after, now)
+		old, err := basePackage(dir, files)
+		// Generation neither writes nor removes the files of tools that are for another build.
+		if err == nil && !isGenerated && isGeneratedFile(filepath.Join(repo.root, dir, model.OutputFile)) {
+			r.note("%q was compared by its %s as it stands, since this build leaves its tools out; pass -tags.",
+				dir, contract.FileName)
+			now, err = writtenPackage(repo.root, dir)
 		}
+		if err != nil {
+			obstacles[dir] = err.Error()
+			continue
+		}
+		before, after = append(before, old), append(after, now)
 	}
 	for _, dir := range slices.Sorted(maps.Keys(obstacles)) {
 		r.isIncomplete = true
@@ -154,6 +158,19 @@ func (r *Report) readBase(
 	}
 	isNil := func(p *toolPackage) bool { return p == nil }
 	return slices.DeleteFunc(before, isNil), slices.DeleteFunc(after, isNil), nil
+}
+
+// writtenPackage returns the contract that a directory has in the working tree.
+func writtenPackage(root, dir string) (*toolPackage, error) {
+	content, err := os.ReadFile(filepath.Join(root, dir, contract.FileName))
+	if err != nil {
+		return nil, fmt.Errorf("its %s cannot be read", contract.FileName)
+	}
+	c, err := contract.Read(content)
+	if err != nil {
+		return nil, fmt.Errorf("its %s cannot be read, since %w", contract.FileName, err)
+	}
+	return &toolPackage{*c, dir}, nil
 }
 
 // basePackage returns the contract of a directory among the base's files, or nil if it had no tools.

@@ -70,7 +70,8 @@ func TestPackagesAndSets(t *testing.T) {
 	report := compare(t, "./...")
 	assert.Empty(t, report.Changes)
 	assert.Equal(t,
-		[]string{`"paid" was not compared, since this build leaves its tools out; pass -tags.`}, report.Notes)
+		[]string{`"paid" was compared by its tools_gen.json as it stands, since this build leaves its tools out; ` +
+			"pass -tags."}, report.Notes)
 
 	require.NoError(t, os.RemoveAll("stock"))
 	require.NoError(t, os.RemoveAll("till/testdata"))
@@ -157,4 +158,22 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	report := diff.Report{Changes: slices.Repeat([]diff.Change{change}, 5000)}
 	assert.Less(t, len(report.Markdown()), 65_536)
 	assert.Regexp(t, `\n\d+ more changes do not fit here`, report.Markdown())
+}
+
+func TestToolsOfAnotherBuild(t *testing.T) {
+	testmodule.Enter(t)
+	testmodule.Write(t, "doc.go", "package shop\n")
+	testmodule.Write(t, "tools.go", "//go:build paid\n\npackage shop\n"+tool("Pay", "approve"))
+	generate(t, "paid")
+	testmodule.Commit(t)
+	testmodule.Write(t, "tools.go", "//go:build paid\n\npackage shop\n"+tool("Pay", ""))
+	generate(t, "paid")
+	assert.Equal(t, []string{"safety pay: the flag approve is gone"}, lines(compare(t).Changes))
+}
+
+func TestTagsThatNoLongerHideInsideAny(t *testing.T) {
+	const show = "\n// Shows.\n//\n//toolgen:tool\nfunc Show() any { return nil }\n"
+	report := edit(t, "package shop\n"+show, "package shop\n\n//toolgen:package tags=none\n"+show)
+	want := `safety: tags=none is new in ".", so other libraries' tags hide no field inside any`
+	assert.Equal(t, []string{want}, lines(report.Changes))
 }

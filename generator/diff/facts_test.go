@@ -50,6 +50,7 @@ func TestEveryFactHasAVerdict(t *testing.T) {
 	// These say nothing by themselves, or must be there.
 	noticed := map[string]bool{
 		"Tool.Tokens": true, "Tool.Arguments": true, "Value.DefaultIsZero": true, "Value.Items": true, "Value.Ref": true,
+		"Tool.Results": true, "Value.GoField": true, // These matter only when they move, which TestChanges covers.
 	}
 	before, after := sample(t), sample(t)
 	var holders []reflect.Value

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen/toolgen/generator/internal/contract"
 	"github.com/toolgen/toolgen/generator/internal/model"
+	"github.com/toolgen/toolgen/internal/spell"
 )
 
 // compareFieldsWithMap compares the fields of an argument with the map that has taken its place.
@@ -47,8 +48,18 @@ func (w *walker) compareFields(parent string, old, now value) {
 	}
 	before, after := visibleFields(&old.Value), visibleFields(&now.Value)
 	earlier, later := byName(before), byName(after)
+	// A name that now stands for another Go field may bring that field within reach, as a new name does.
 	added := slices.DeleteFunc(slices.Clone(after), func(f *contract.Value) bool { return earlier[f.Name] != nil })
-	risks := w.compareHidden(parent, old, now, added)
+	rebound := slices.DeleteFunc(slices.Clone(after), func(f *contract.Value) bool {
+		return earlier[f.Name] == nil || spell.SameName(goField(earlier[f.Name]), goField(f))
+	})
+	risks := w.compareHidden(parent, old, now, slices.Concat(added, rebound))
+	for _, field := range rebound {
+		w.compareGoFields(model.MemberPath(parent, field.Name), earlier[field.Name], field, before, risks[field])
+	}
+	if !slices.Equal(namesAmong(before, later), namesAmong(after, earlier)) {
+		w.report(Wording, parent, "the %ss are in another order", noun)
+	}
 	oldKeeps, newKeeps := countKeeps(old), countKeeps(now)
 	for _, field := range after {
 		path := model.MemberPath(parent, field.Name)
@@ -81,6 +92,33 @@ func (w *walker) compareFields(parent string, old, now value) {
 		}
 	}
 	w.compareKeep(parent, old, now)
+}
+
+// namesAmong returns, in order, the names of the fields that are also among the others.
+func namesAmong(fields []*contract.Value, others map[string]*contract.Value) (names []string) {
+	for _, field := range fields {
+		if others[field.Name] != nil {
+			names = append(names, field.Name)
+		}
+	}
+	return names
+}
+
+// goField returns a name that is like a field's name in Go.
+func goField(field *contract.Value) string { return cmp.Or(field.GoField, field.Name) }
+
+// compareGoFields judges a name that now stands for another Go field. Unless that field is a risk, or was among the
+// earlier ones, it is taken to have been renamed, which changes nothing.
+func (w *walker) compareGoFields(path string, before, after *contract.Value, earlier []*contract.Value, risk string) {
+	message := describeChange("Go field", quote(goField(before)), quote(goField(after)))
+	switch {
+	case risk != "":
+		w.report(Safety, path, "%s", risk)
+	case w.isResult && looksSecret(after) && !looksSecret(before) && w.mayHoldText(after):
+		w.report(Safety, path, "%s, which looks like a secret", message)
+	case slices.ContainsFunc(earlier, func(f *contract.Value) bool { return spell.SameName(goField(f), goField(after)) }):
+		w.report(Breaking, path, "%s", message)
+	}
 }
 
 func (w *walker) compareField(path string, before, after *contract.Value) {

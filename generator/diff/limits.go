@@ -87,31 +87,10 @@ func (w *walker) compareLimit(path, name string, old, now value) {
 func (w *walker) compareGoTypes(path string, old, now value) {
 	switch {
 	case old.Go == now.Go:
-	case w.isResult && now.Go == "" && now.Type == contract.Object:
+	case w.isResult && now.Go == "" && (now.Type == contract.Object || looksSecret(&now.Value)):
 		w.report(Safety, path, "%s no longer writes itself, so anything that its method held back is shown", quote(old.Go))
 	case old.Go != "" && now.Go != "", w.isResult && old.typeName() == now.typeName():
 		w.report(Breaking, path, "%s", describeChange("Go type with its own JSON methods", quote(old.Go), quote(now.Go)))
-	}
-}
-
-// compareMethods compares the Go methods that may refuse an argument. What they do cannot be seen.
-func (w *walker) compareMethods(path string, old, now value) {
-	for _, method := range without(now.Methods, old.Methods) {
-		w.report(Breaking, path, "it must now pass its type's %s method", quoteUnlessWord(method))
-	}
-	for _, method := range without(old.Methods, now.Methods) {
-		w.report(Compatible, path, "it need no longer pass its type's %s method", quoteUnlessWord(method))
-	}
-}
-
-// compareRules compares the rules that a struct leaves to the package's validator. Only the validator knows what they
-// mean, so any that is new or changed may refuse more.
-func (w *walker) compareRules(path string, old, now value) {
-	for _, rule := range without(now.Rules, old.Rules) {
-		w.report(Breaking, path, "%s", describeChange("validator's rule", "", quote(rule)))
-	}
-	for _, rule := range without(old.Rules, now.Rules) {
-		w.report(Compatible, path, "%s", describeChange("validator's rule", quote(rule), ""))
 	}
 }
 

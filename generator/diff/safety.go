@@ -15,14 +15,6 @@ import (
 
 // This file finds the changes that let a model read or set more, or with fewer checks.
 
-// reach is what a walker remembers in order to judge the values that are new.
-type reach struct {
-	// unhidden has the fields that the earlier version hides anywhere, and that the later one hides nowhere.
-	unhidden      []*contract.Value
-	knowsUnhidden bool
-	reviewed      map[*contract.Value]bool // The shared types whose fields have been judged as new.
-}
-
 // within yields a value and all those inside it, hidden fields included, each with its path. It enters no shared type
 // that is in visited, and adds those that it enters.
 func within(
@@ -47,6 +39,11 @@ func within(
 	}
 }
 
+// everyValue is [within] for a search that stands alone.
+func everyValue(shared contract.Types, path string, root *contract.Value) iter.Seq2[string, *contract.Value] {
+	return within(shared, path, root, map[*contract.Value]bool{})
+}
+
 // hiddenBy returns why a field is out of the model's reach, for a message.
 func hiddenBy(field *contract.Value) string {
 	switch {
@@ -69,9 +66,10 @@ func (w *walker) exposure(hidden *contract.Value) string {
 	return fmt.Sprintf("the model can now %s this field, which had %s", w.verb(), hiddenBy(hidden))
 }
 
-// findNamesake returns the first of the fields whose name is like this one, or nil.
+// findNamesake returns the first of the fields whose name, on the wire or in Go, is like this one, or nil.
 func findNamesake(fields []*contract.Value, name string) *contract.Value {
-	if i := slices.IndexFunc(fields, func(f *contract.Value) bool { return spell.SameName(f.Name, name) }); i >= 0 {
+	isLike := func(f *contract.Value) bool { return spell.SameName(f.Name, name) || spell.SameName(goField(f), name) }
+	if i := slices.IndexFunc(fields, isLike); i >= 0 {
 		return fields[i]
 	}
 	return nil
@@ -124,31 +122,39 @@ func (w *walker) compareSources(path string, before, after *contract.Value) {
 	case before.Varies && !after.Varies:
 		w.report(Compatible, path, "varies is gone, so a paused call resumes only with the same value")
 	}
+	if before.From != "" && after.From != "" {
+		w.compareFacts(path, hostValueRule, before.Rules, after.Rules)
+	}
+}
+
+// findUnhidden returns the fields that the earlier version hides anywhere, and that the later one hides nowhere.
+func (w *walker) findUnhidden() []*contract.Value {
+	hidden := func(shared contract.Types, root *contract.Value) (fields []*contract.Value) {
+		for _, v := range everyValue(shared, "", root) {
+			if v.IsHidden() {
+				fields = append(fields, v)
+			}
+		}
+		return fields
+	}
+	stillHidden := byName(hidden(w.newTypes, w.newRoot))
+	isStillHidden := func(f *contract.Value) bool { return stillHidden[f.Name] != nil }
+	return slices.DeleteFunc(hidden(w.oldTypes, w.oldRoot), isStillHidden)
 }
 
 // riskOfNewField returns why a field that the model could not reach before is a risk, wherever it stands, or "".
 func (w *walker) riskOfNewField(field *contract.Value) string {
-	if !w.knowsUnhidden {
-		hidden := func(shared contract.Types, root *contract.Value) (fields []*contract.Value) {
-			for _, v := range within(shared, "", root, map[*contract.Value]bool{}) {
-				if v.IsHidden() {
-					fields = append(fields, v)
-				}
-			}
-			return fields
-		}
-		stillHidden := byName(hidden(w.newTypes, w.newRoot))
-		w.unhidden, w.knowsUnhidden = slices.DeleteFunc(hidden(w.oldTypes, w.oldRoot), func(f *contract.Value) bool {
-			return stillHidden[f.Name] != nil
-		}), true
-	}
-	if hidden := findNamesake(w.unhidden, field.Name); hidden != nil {
+	if hidden := findNamesake(w.unhidden(), field.Name); hidden != nil {
 		return w.exposure(hidden)
 	}
-	if w.isResult && lint.LooksSecret(field.Name) && w.mayHoldText(field) {
+	if w.isResult && looksSecret(field) && w.mayHoldText(field) {
 		return "the field is new, and looks like a secret"
 	}
 	return ""
+}
+
+func looksSecret(field *contract.Value) bool {
+	return lint.LooksSecret(field.Name) || lint.LooksSecret(field.GoField)
 }
 
 // mayHoldText reports whether a value, or the items of a list or a map, can be a string.
@@ -162,9 +168,6 @@ func (w *walker) mayHoldText(use *contract.Value) bool {
 
 // reviewNewValue judges every field inside a value that has no earlier version.
 func (w *walker) reviewNewValue(path string, root *contract.Value) {
-	if w.reviewed == nil {
-		w.reviewed = map[*contract.Value]bool{}
-	}
 	for at, v := range within(w.newTypes, path, root, w.reviewed) {
 		if at == path || v.Name == "" || v.IsHidden() {
 			continue
@@ -191,7 +194,7 @@ func guardsOf(v *contract.Value) (guards []string) {
 
 // holdsGuard reports whether the host checks or fills an argument, or something inside it.
 func holdsGuard(shared contract.Types, argument *contract.Value) bool {
-	for _, v := range within(shared, "", argument, map[*contract.Value]bool{}) {
+	for _, v := range everyValue(shared, "", argument) {
 		if v.Checks != nil || v.From != "" {
 			return true
 		}
@@ -215,27 +218,17 @@ func (w *walker) reportLostGuards(path string, before, after *contract.Value) {
 		return
 	}
 	kept := map[string]int{}
-	for _, v := range within(w.newTypes, "", after, map[*contract.Value]bool{}) {
+	for _, v := range everyValue(w.newTypes, "", after) {
 		for _, guard := range guardsOf(v) {
 			kept[guard]++
 		}
 	}
-	for at, v := range within(w.oldTypes, path, before, map[*contract.Value]bool{}) {
+	for at, v := range everyValue(w.oldTypes, path, before) {
 		for _, guard := range guardsOf(v) {
 			if kept[guard]--; kept[guard] < 0 {
 				w.report(Safety, at, "its %s is gone, and another value has taken its place", quote(guard))
 			}
 		}
-	}
-}
-
-// compareChecks compares the functions by which the host vouches for a value.
-func (w *walker) compareChecks(path string, old, now value) {
-	for _, check := range without(old.Checks, now.Checks) {
-		w.report(Safety, path, "%s is gone", quote("check="+check))
-	}
-	for _, check := range without(now.Checks, old.Checks) {
-		w.report(Breaking, path, "%s is new, and may refuse calls", quote("check="+check))
 	}
 }
 
@@ -262,15 +255,14 @@ func countKeeps(object value) int {
 	return len(keeps)
 }
 
-// without returns the items of a list that are not among the others.
-func without(list, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(list), func(item string) bool { return slices.Contains(others, item) })
-}
-
 // compareHiddenInAny reports the fields that a result of type any no longer leaves out.
 func (r *Report) compareHiddenInAny(old, now *toolPackage) {
 	if !now.hasUnknownResult() {
 		return
+	}
+	if now.IgnoresTagsInAny && !old.IgnoresTagsInAny && old.hasUnknownResult() {
+		message := fmt.Sprintf("tags=none is new in %q, so other libraries' tags hide no field inside any", now.dir)
+		r.Changes = append(r.Changes, Change{Kind: Safety, Message: message})
 	}
 	for _, field := range without(old.HiddenInAny, now.HiddenInAny) {
 		format := "%q is no longer hidden; unless the field is gone, a result in %q that holds its type shows it"

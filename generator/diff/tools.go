@@ -38,8 +38,20 @@ func (t *tool) form() string {
 	}
 	names := map[contract.Returns]string{
 		contract.PlainText: "text", contract.MCPContent: "MCP content", contract.HTTPReply: asReply,
+		contract.Media: "media",
 	}
 	return cmp.Or(names[t.Returns], "any value")
+}
+
+// side returns the result or the arguments, with their shared types. A tool that does not exist has neither.
+func (t *tool) side(isResult bool) (*contract.Value, contract.Types) {
+	switch {
+	case t == nil:
+		return nil, nil
+	case isResult:
+		return t.Result, t.pkg.ResultTypes
+	}
+	return t.Arguments, t.pkg.ArgumentTypes
 }
 
 // comparison compares two versions of one tool.
@@ -173,32 +185,18 @@ func (c *comparison) run() {
 		} else {
 			c.report(Safety, "", "the tool is new, and is neither readonly nor approve")
 		}
-		w := &walker{comparison: c, isResult: true, newTypes: t.pkg.ResultTypes, newRoot: t.Result}
-		w.reviewNewValue(model.ResultPath, t.Result)
+		c.walk(true).reviewNewValue(model.ResultPath, t.Result)
 	default:
 		c.compareOptions()
 		c.compareText("", "description", c.before.Description, c.after.Description)
 		c.compareText("", "title", c.before.Title, c.after.Title)
-		c.compareArguments()
+		c.walk(false).compare("", c.before.Arguments, c.after.Arguments)
 		c.compareResults()
 	}
 }
 
-// A tool that gains or loses a flag is less safe, unless the flag is listed here. Policies and clients ask less about a
-// tool that is readonly, destructive=false or openWorld=false, and one that is no longer readonly may now write.
-var (
-	safeToGain = []string{"approve", "destructive", "idempotent", "parallel"}
-	safeToLose = []string{"destructive=false", "openWorld=false", "idempotent", "parallel"}
-)
-
 func (c *comparison) compareOptions() {
-	kinds := map[bool]Kind{true: Compatible, false: Safety}
-	for _, flag := range without(c.before.Flags, c.after.Flags) {
-		c.report(kinds[slices.Contains(safeToLose, flag)], "", "the flag %s is gone", quoteUnlessWord(flag))
-	}
-	for _, flag := range without(c.after.Flags, c.before.Flags) {
-		c.report(kinds[slices.Contains(safeToGain, flag)], "", "the flag %s is new", quoteUnlessWord(flag))
-	}
+	c.compareFlags()
 	if from, to := c.before.Timeout, c.after.Timeout; from != to {
 		c.report(Compatible, "", "%s", describeChange("timeout", quoteUnlessWord(from), quoteUnlessWord(to)))
 	}

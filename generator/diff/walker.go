@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"strings"
+	"sync"
 
 	"github.com/toolgen/toolgen/generator/internal/contract"
 	"github.com/toolgen/toolgen/generator/internal/model"
@@ -16,28 +17,29 @@ type walker struct {
 	oldTypes, newTypes contract.Types
 	oldRoot, newRoot   *contract.Value
 	// visited has the pairs whose contents have been compared. A shared type is compared at its first use.
-	visited map[[2]*contract.Value]bool
-	reach
+	visited  map[[2]*contract.Value]bool
+	reviewed map[*contract.Value]bool // The shared types whose fields have been judged as new.
+	unhidden func() []*contract.Value // It is [walker.findUnhidden], run at most once.
 }
 
-func (c *comparison) compareArguments() {
+// walk returns a walker for the tool's result, or for its arguments.
+func (c *comparison) walk(isResult bool) *walker {
 	w := &walker{
-		comparison: c, oldTypes: c.before.pkg.ArgumentTypes, newTypes: c.after.pkg.ArgumentTypes,
-		oldRoot: c.before.Arguments, newRoot: c.after.Arguments, visited: map[[2]*contract.Value]bool{},
+		comparison: c, isResult: isResult, visited: map[[2]*contract.Value]bool{}, reviewed: map[*contract.Value]bool{},
 	}
-	w.compare("", w.oldRoot, w.newRoot)
+	w.oldRoot, w.oldTypes = c.before.side(isResult)
+	w.newRoot, w.newTypes = c.after.side(isResult)
+	w.unhidden = sync.OnceValue(w.findUnhidden)
+	return w
 }
 
 func (c *comparison) compareResults() {
-	w := &walker{
-		comparison: c, isResult: true, oldTypes: c.before.pkg.ResultTypes, newTypes: c.after.pkg.ResultTypes,
-		oldRoot: c.before.Result, newRoot: c.after.Result, visited: map[[2]*contract.Value]bool{},
-	}
-	for _, outcome := range without(c.before.HidesBody, c.after.HidesBody) {
-		c.report(Safety, model.ResultPath, "the model may now read the whole body of a %s", quoteUnlessWord(outcome))
-	}
-	for _, outcome := range without(c.after.HidesBody, c.before.HidesBody) {
-		c.report(Compatible, model.ResultPath, "the body of a %s is now withheld", quoteUnlessWord(outcome))
+	w := c.walk(true)
+	c.compareFacts(model.ResultPath, bodyRule, c.before.HidesBody, c.after.HidesBody)
+	for i, name := range c.after.Results {
+		if len(c.before.Results) == len(c.after.Results) && c.before.Results[i] == model.Dropped && name != model.Dropped {
+			c.report(Safety, model.ResultPath, "the model now reads the function's result %d, which was dropped", i+1)
+		}
 	}
 	switch before, after := c.before.form(), c.after.form(); {
 	case before == after && w.oldRoot != nil:
@@ -78,9 +80,9 @@ func (w *walker) compare(path string, before, after *contract.Value) {
 		w.reviewNewValue(path, after)
 		return
 	}
-	w.compareChecks(path, old, now)
-	w.compareMethods(path, old, now)
-	w.compareRules(path, old, now)
+	w.compareFacts(path, checkRule, old.Checks, now.Checks)
+	w.compareFacts(path, methodRule, old.Methods, now.Methods)
+	w.compareFacts(path, validatorRule, old.Rules, now.Rules)
 	w.compareLimits(path, old, now)
 	if pair := [2]*contract.Value{w.oldTypes.Target(before), w.newTypes.Target(after)}; !w.visited[pair] {
 		w.visited[pair] = true

@@ -34,6 +34,8 @@ type Contract struct {
 	// HiddenInAny has the Go fields that directives hide from a result whose type is only known at run time.
 	// A name that ends in ".*" is that of a type with keep=.
 	HiddenInAny []string `json:"hiddenInAny,omitempty"`
+	// IgnoresTagsInAny means that the package says tags=none, so other libraries' tags hide nothing from such a result.
+	IgnoresTagsInAny bool `json:"ignoresTagsInAny,omitempty"`
 }
 
 // Tool is a tool, or a typed answer.
@@ -48,9 +50,11 @@ type Tool struct {
 	Description string   `json:"description"`
 	Tokens      int      `json:"tokens"` // The estimated cost of the definition.
 	Arguments   *Value   `json:"arguments"`
+	Results     []string `json:"results,omitempty"` // As results= has them, if the function has several.
 	Returns     Returns  `json:"returns,omitempty"`
 	Result      *Value   `json:"result,omitempty"` // Nil if the model gets nothing.
-	// HidesBody has "success" and "failure" if the body of such an HTTP reply is withheld, as it could show a hidden field.
+	// HidesBody has "success" and "failure" if the body of such an HTTP reply is withheld, since it could show a
+	// hidden field.
 	HidesBody []string `json:"hidesBody,omitempty"`
 }
 
@@ -61,6 +65,7 @@ type Returns string
 const (
 	PlainText  Returns = "text"
 	Dynamic    Returns = "any" // The value decides, and may be media.
+	Media      Returns = "media"
 	MCPContent Returns = "mcp"
 	HTTPReply  Returns = "http" // The model gets the field of the result that the reply's status has filled.
 )
@@ -68,8 +73,11 @@ const (
 // Value is a value in arguments or in a result, a shared type, or a field that is out of the model's reach.
 type Value struct {
 	Name string `json:"name,omitempty"` // Of a field, a variant or a shared type.
+	// GoField is a field's name in Go, unless that differs from Name only in case and separators.
+	GoField string `json:"goField,omitempty"`
 
-	// A field that has Hidden or From is out of the model's reach, and has none of the facts of a type.
+	// A field that has Hidden or From is out of the model's reach, and has none of the facts of a type. Its Rules are
+	// those that the host's value must pass.
 	Hidden string `json:"hidden,omitempty"` // The keyword or the tag that hides the field.
 	From   string `json:"from,omitempty"`   // The function from which the host fills the field.
 	Varies bool   `json:"varies,omitempty"` // The host's value is not compared across a pause.

@@ -2,6 +2,7 @@ package contract
 
 import (
 	"go/types"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,10 +25,16 @@ func (r *recorder) addFields(v *Value, holder *model.Type) {
 		}
 		value.Name, value.Oneof, value.KeptIn = field.Name, field.Oneof, keptIn(object, field)
 		value.Required = field.Required || r.isResult && !mayBeOmitted && !field.Selector.HasPointer()
+		// A message's names are from its descriptor, and its selectors may be calls.
+		if n := len(field.Selector); n > 0 && !isMessage && field.Name != "" {
+			if name := field.Selector[n-1].Name; !spell.SameName(name, field.Name) {
+				value.GoField = name
+			}
+		}
 		value.UncheckedIfAbsent = field.CheckedIfGiven()
 		v.Fields = append(v.Fields, value)
 	}
-	v.Fields = append(v.Fields, hiddenFields(object)...)
+	v.Fields = append(v.Fields, r.hiddenFields(object)...)
 	v.Keep = object.IsKept && object.Inlined == nil
 	addValidation(v, object)
 	for _, inlined := range object.Inlined {
@@ -79,12 +86,13 @@ func keptIn(object *model.Object, field *model.Field) string {
 
 // hiddenFields returns the fields that are out of the model's reach. One that the host fills may be deep inside a
 // hidden struct, where it has no name on the wire, so it goes by its Go name unless that matches a hidden field's.
-func hiddenFields(object *model.Object) (fields []*Value) {
+func (r *recorder) hiddenFields(object *model.Object) (fields []*Value) {
 	for _, hidden := range object.Hidden {
 		fields = append(fields, &Value{Name: hidden.Name, Hidden: hidden.Reason})
 	}
 	for _, filled := range object.Filled {
 		field := &Value{Name: goPath(filled.Selector), From: filled.From.Name, Varies: filled.Varies}
+		field.Rules = r.hostRules(filled)
 		isSame := func(other *Value) bool {
 			return strings.HasPrefix(other.Hidden, "from=") && spell.SameName(other.Name, filled.GoName())
 		}
@@ -95,6 +103,28 @@ func hiddenFields(object *model.Object) (fields []*Value) {
 		}
 	}
 	return fields
+}
+
+// hostRules returns what a field's tags demand of the value that the host gives it.
+func (r *recorder) hostRules(filled model.Filled) (rules []string) {
+	if filled.Required {
+		rules = append(rules, "required")
+	}
+	if filled.Rules == nil {
+		return rules
+	}
+	demands := new(Value)
+	filled.Rules.Walk(func(t *model.Type) bool {
+		r.addDemands(demands, t)
+		for _, value := range t.Enum {
+			rules = append(rules, "enum="+value.JSON)
+		}
+		return true
+	})
+	for _, name := range slices.Sorted(maps.Keys(demands.Limits)) {
+		rules = append(rules, name+"="+string(demands.Limits[name]))
+	}
+	return rules
 }
 
 func goPath(selector model.Selector) string {

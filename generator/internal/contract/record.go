@@ -21,6 +21,12 @@ func New(pkg *model.Package, tokens map[*model.Tool]int) *Contract {
 		if t.IsAnswer {
 			tool.Name, tool.IsAnswer, tool.Func = model.AnswerVariable(t.Func), true, ""
 		}
+		if t.ReturnsMedia {
+			tool.Returns = Media
+		}
+		if len(t.ResultNames) > 1 {
+			tool.Results = t.ResultNames
+		}
 		if t.Timeout > 0 {
 			tool.Timeout = t.Timeout.String()
 		}
@@ -40,7 +46,7 @@ func New(pkg *model.Package, tokens map[*model.Tool]int) *Contract {
 	}
 	c.ArgumentTypes, c.ResultTypes = arguments.sharedTypes(), results.sharedTypes()
 	if results.hasUnknownType {
-		c.HiddenInAny = pkg.HiddenFromReflection
+		c.HiddenInAny, c.IgnoresTagsInAny = pkg.HiddenFromReflection, pkg.IgnoresLibraryTags
 	}
 	if v := pkg.Validator; v != nil {
 		names := append([]string{arguments.qualifier(v.Object.Pkg()), v.Object.Name()}, v.Members...)

@@ -71,6 +71,7 @@ type Tool struct {
 	Result       *Type
 	ResultNames  []string // One for each result but a final error, or [Dropped].
 	ReturnsError bool
+	ReturnsMedia bool           // The result is declared as media, or as a runtime.Output.
 	Iterator     *Iterator      // Set if the result is made of an iterator's items.
 	Reply        Reply          // Set if Returns is HTTPReply.
 	InResponse   bool           // Result is the field Msg of a connect response.

@@ -112,7 +112,7 @@ func (p *parser) listResults(results []*types.Var, withError bool) string {
 
 // singleResult reads the one result that the model gets.
 func (p *parser) singleResult(tool *model.Tool, t types.Type, u resolve.Site) {
-	if isMedia(t) {
+	if tool.ReturnsMedia = isMedia(t); tool.ReturnsMedia {
 		tool.Returns, tool.Result = model.Dynamic, &model.Type{Kind: model.Any, Go: t}
 		return
 	}

@@ -174,6 +174,7 @@ func (o outliner) field(m member) *model.Field {
 			field.Selector = append(field.Selector, model.Step{Name: embedded.Name(), Pointee: pointee})
 		}
 	}
+	field.Selector = append(field.Selector, model.Step{Name: m.Field().Name()})
 	return field
 }
 
