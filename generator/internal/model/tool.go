@@ -1,5 +1,5 @@
-// Package model describes a package's tools, resolved and checked. The schema,
-// the decoder and the encoder are all made from it, so they cannot disagree.
+// Package model describes a package's tools, resolved and checked. The schema, the decoder, the encoder and the
+// contract are all made from this model, so they cannot disagree.
 package model
 
 import (
@@ -50,8 +50,8 @@ type Tool struct {
 	runtime.Definition // Without its schemas.
 	Pos                token.Position
 	Set                string
-	NoLint             []string // The rules of toolgen lint that are off for it.
-	IsUsed             bool     // It comes from //toolgen:use.
+	NoLint             []string // The rules of toolgen lint that are off for the tool.
+	IsUsed             bool     // The tool comes from //toolgen:use.
 	IsAnswer           bool     // Func is then the name of a type, and nothing below but Args is set.
 
 	Func         string
@@ -62,12 +62,13 @@ type Tool struct {
 	Passing      Passing
 	Args         *Type      // A Struct, or a Ref to one.
 	Arguments    []Argument // The plain parameters.
-	// Wrapper is set if the model gives none of the parameters but one struct, which is then
-	// Args. It is the generated struct of the parameters, and that one field has no name.
+	// Wrapper is set if one struct is the only parameter that the model gives, and the others are hidden. Args is then
+	// that struct, and Wrapper is the generated struct of all the parameters, in which the field for Args has no wire
+	// name.
 	Wrapper *Type
 	Returns Returns
-	// Result is nil if the model gets nothing. If it gets several results, this is a
-	// Struct without a Go type, with a field for each.
+	// Result is nil if the model gets nothing. If the model gets several results, Result is a Struct without a Go type,
+	// with a field for each.
 	Result       *Type
 	ResultNames  []string // One for each result but a final error, or [Dropped].
 	ReturnsError bool
@@ -87,17 +88,18 @@ type Iterator struct {
 
 // Reply describes the HTTP reply of a generated REST client.
 type Reply struct {
-	// Successes counts the first fields of the tool's Result, which are the values of a success. Any others are those of
-	// a failure, which generated code writes in place of the body if HidesError is set.
+	// Successes counts the first fields of the tool's Result, which are the values of a success. The remaining fields
+	// are the values of a failure. If HidesError is set, generated code writes such a value in place of the body.
 	Successes int
-	// These say that the tool leaves out fields of the values of a success, or of a failure. The body could show them.
+	// HidesValue and HidesError say that the tool leaves fields out of a success's value, or out of a failure's. The
+	// raw body could show those fields, so the model does not get it.
 	HidesValue, HidesError bool
 }
 
 // Dropped stands for the name of a result that the model does not get.
 const Dropped = "-"
 
-// GoName returns the function's name, after those of its receiver and of another package.
+// GoName returns the function's name, qualified by its receiver, and by its package if that is another one.
 func (t *Tool) GoName() string {
 	name := t.Func
 	if t.Receiver != nil {
@@ -115,7 +117,7 @@ type Argument struct {
 	Go      types.Type
 	Member  *Field         // Nil if the model does not give the parameter.
 	Connect *types.Package // Set if the function takes the value in a request of this package.
-	IsNil   bool           // The function always gets nil, and the struct has no field for it.
+	IsNil   bool           // The function always gets nil, and the struct has no such field.
 }
 
 // Selector returns the way to the argument from the generated struct.
@@ -156,7 +158,7 @@ const (
 type Diagnostic struct {
 	Pos     token.Position
 	Chain   string // The fields that lead from a tool to the mistake, if it is in a type.
-	Message string // What is wrong; what to do.
+	Message string // It has the form "what is wrong; what to do".
 	Warning bool
 }
 

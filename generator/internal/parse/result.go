@@ -82,7 +82,8 @@ func (p *parser) nameResults(tool *model.Tool, results []*types.Var, pos token.P
 		}
 		return len(given) == len(results)
 	}
-	// An HTTP response beside other results is dropped. Alone, it is all that tells of a failure.
+	// An HTTP response beside other results is dropped. A response that is the only result is not dropped, since
+	// nothing else would tell of a failure.
 	shown := slices.DeleteFunc(slices.Clone(results), func(v *types.Var) bool { return resolve.IsHTTP(v.Type()) })
 	for _, result := range results {
 		name := model.Snake(result.Name())
@@ -124,7 +125,7 @@ func (p *parser) singleResult(tool *model.Tool, t types.Type, u resolve.Site) {
 		return
 	}
 	tool.Result = p.resolver.Results.Type(t, u)
-	u.LeaveOut = "" // A builder that is dropped still does nothing.
+	u.LeaveOut = "" // Dropping a builder is no remedy, since the call would still do nothing.
 	p.checkHasContent(tool.Result, u)
 	switch {
 	case tool.Result.Kind == model.String || tool.Result.IsText:
@@ -136,8 +137,8 @@ func (p *parser) singleResult(tool *model.Tool, t types.Type, u resolve.Site) {
 	}
 }
 
-// checkHasContent refuses a result that would read as {} whatever it holds, or a list of those. Such a struct is most
-// often a builder, and the function that returns it has done nothing yet.
+// checkHasContent refuses a struct result that would always be written as {}, or a list of such structs. Such a struct
+// is most often a builder, and the function that returns it has done nothing yet.
 func (p *parser) checkHasContent(t *model.Type, u resolve.Site) {
 	for t = t.Unwrapped(); t.Kind == model.List || t.Kind == model.Array || t.Kind == model.Map; {
 		t = t.Elem.Unwrapped()
