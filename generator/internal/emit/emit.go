@@ -51,6 +51,7 @@ func File(pkg *model.Package, schemas map[*model.Tool]Schemas) ([]byte, error) {
 		host: hostFuncs{
 			fillers: map[*model.Decl]string{}, checkers: map[*model.Decl]string{}, identifiers: map[string]string{},
 		},
+		messages: messageFuncs{checkers: map[*model.Decl]string{}, kept: map[*model.Decl]string{}},
 		patterns: map[string]string{}, lists: map[string]string{},
 		outputUses: map[string]int{}, outputs: map[string]string{},
 	}

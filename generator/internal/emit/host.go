@@ -35,7 +35,7 @@ func (e *emitter) nameHostSteps(label string, goType func() jen.Code, args *mode
 	if args.Kind == model.Ref && args.HasChecks() && len(args.Checks) == 0 {
 		steps.check = e.hostChecker(args.Decl)
 	} else if args.HasChecks() {
-		steps.check = e.checkFunc(label, goType, args)
+		steps.check = e.hostCheckFunc(label, goType, args)
 	}
 	steps.identify = e.identifier(args)
 	return steps
@@ -57,7 +57,7 @@ func (e *emitter) withHost(binding jen.Code, t *tool, receivers []*receiver) jen
 		steps = append(steps, jen.Id("Fill").Op(":").Id(t.host.fill))
 	}
 	if args := cmp.Or(t.Wrapper, t.Args); len(e.receiversOfChecks(args)) > 0 {
-		call := e.callChecker(t.host.check, args, e.id("f"), e.id("v"), receivers)
+		call := e.callHostChecker(t.host.check, args, e.id("f"), e.id("v"), receivers)
 		check := jen.Func().Params(e.fillerParameter(), e.id("v").Op("*").Add(goType())).Block(call)
 		steps = append(steps, jen.Id("Check").Op(":").Add(check))
 	} else if t.host.check != "" {

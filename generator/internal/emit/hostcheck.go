@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"cmp"
 	"go/types"
 	"slices"
 
@@ -17,12 +16,12 @@ import (
 func (e *emitter) hostChecker(decl *model.Decl) string {
 	if e.host.checkers[decl] == "" {
 		goType := func() jen.Code { return e.goType(decl.Body.Go) }
-		e.host.checkers[decl] = e.checkFunc(e.label(decl, "vouchFor"), goType, decl.Body)
+		e.host.checkers[decl] = e.hostCheckFunc(e.label(decl, "vouchFor"), goType, decl.Body)
 	}
 	return e.host.checkers[decl]
 }
 
-func (e *emitter) checkFunc(label string, goType func() jen.Code, t *model.Type) string {
+func (e *emitter) hostCheckFunc(label string, goType func() jen.Code, t *model.Type) string {
 	name := e.global("vouchFor"+label, "vouchFor"+label+"Value")
 	e.enqueue(func() {
 		parameters := []jen.Code{e.fillerParameter()}
@@ -35,8 +34,8 @@ func (e *emitter) checkFunc(label string, goType func() jen.Code, t *model.Type)
 	return name
 }
 
-// callChecker returns a call to the function that checks t, with the receivers that it needs from those in scope.
-func (e *emitter) callChecker(name string, t *model.Type, f, address jen.Code, inScope []*receiver) jen.Code {
+// callHostChecker returns a call to the function that checks t, with the receivers that it needs from those in scope.
+func (e *emitter) callHostChecker(name string, t *model.Type, f, address jen.Code, inScope []*receiver) jen.Code {
 	arguments := []jen.Code{f}
 	for _, r := range e.receiversOfChecks(t) {
 		arguments = append(arguments, jen.Id(findReceiver(inScope, r.obj).name))
@@ -44,48 +43,15 @@ func (e *emitter) callChecker(name string, t *model.Type, f, address jen.Code, i
 	return jen.Id(name).Call(append(arguments, address)...)
 }
 
-// nameCheckReceivers chooses one parameter for each type whose methods check values. All sets share the generated
-// functions that take that parameter, so it is a pointer if any set needs one.
-func (e *emitter) nameCheckReceivers() {
-	var uses, ofTools []receiver
-	for _, t := range e.pkg.Tools {
-		for _, check := range cmp.Or(t.Wrapper, t.Args).AllChecks() {
-			if check.Receiver != nil {
-				uses = append(uses, receiver{obj: check.Receiver, byPointer: check.ByPointer})
-			}
-		}
-		if t.Receiver != nil {
-			ofTools = append(ofTools, receiver{obj: t.Receiver, byPointer: t.ByPointer})
-		}
-	}
-	e.host.receivers = e.nameReceivers(uses)
-	for _, use := range ofTools {
-		if r := findReceiver(e.host.receivers, use.obj); r != nil {
-			r.byPointer = r.byPointer || use.byPointer
-		}
-	}
-}
-
-// receiversOfChecks returns the receivers of the methods that check t or a value inside it.
-func (e *emitter) receiversOfChecks(t *model.Type) []*receiver {
-	if len(e.host.receivers) == 0 {
-		return nil
-	}
-	checks := t.AllChecks()
-	return slices.DeleteFunc(slices.Clone(e.host.receivers), func(r *receiver) bool {
-		return !slices.ContainsFunc(checks, func(check *model.HostCheck) bool { return isSameType(check.Receiver, r.obj) })
-	})
-}
-
 // hostChecks is the [pass] that calls check= functions, first for a value's parts and then for the value.
 func (e *emitter) hostChecks(t *model.Type, at place, f jen.Code) []jen.Code {
 	var code []jen.Code
 	switch {
 	case t.Kind == model.Struct:
-		code = e.checkMembers(t, at, f)
+		code = e.hostChecksOfMembers(t, at, f)
 	case !slices.ContainsFunc(t.Children(), (*model.Type).HasChecks):
 	case t.Kind == model.Ref:
-		code = append(code, e.callChecker(e.hostChecker(t.Decl), t.Decl.Body, f, at.address(), e.host.receivers))
+		code = append(code, e.callHostChecker(e.hostChecker(t.Decl), t.Decl.Body, f, at.address(), e.host.receivers))
 	case t.Kind == model.Union:
 		code = e.intoVariants(e.hostChecks, false, t, at, f)
 	default:
@@ -99,7 +65,7 @@ func (e *emitter) hostChecks(t *model.Type, at place, f jen.Code) []jen.Code {
 	return append(code, e.vouch(t, at, f)...)
 }
 
-func (e *emitter) checkMembers(t *model.Type, at place, f jen.Code) (code []jen.Code) {
+func (e *emitter) hostChecksOfMembers(t *model.Type, at place, f jen.Code) (code []jen.Code) {
 	for _, field := range t.Fields {
 		if !field.Type.HasChecks() {
 			continue

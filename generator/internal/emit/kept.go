@@ -1,8 +1,6 @@
 package emit
 
 import (
-	"slices"
-
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
@@ -24,19 +22,10 @@ func narrowedMessage(t *model.Type) *model.Decl {
 	for t = t.Unwrapped(); t.Elem != nil; {
 		t = t.Elem.Unwrapped()
 	}
-	if t.Decl == nil || !holdsKept(t, map[*model.Type]bool{}) {
+	if t.Decl == nil || !t.Holds(func(t *model.Type) bool { return t.Object != nil && t.IsKept }) {
 		return nil
 	}
 	return t.Decl
-}
-
-func holdsKept(t *model.Type, visited map[*model.Type]bool) bool {
-	if visited[t] {
-		return false
-	}
-	visited[t] = true
-	return t.Object != nil && t.IsKept ||
-		slices.ContainsFunc(t.Children(), func(child *model.Type) bool { return holdsKept(child, visited) })
 }
 
 func (e *emitter) keptFunc(decl *model.Decl) string {
@@ -45,9 +34,6 @@ func (e *emitter) keptFunc(decl *model.Decl) string {
 	}
 	label := e.label(decl, "kept")
 	name := e.global("kept"+label, "kept"+label+"Fields")
-	if e.messages.kept == nil {
-		e.messages.kept = map[*model.Decl]string{}
-	}
 	e.messages.kept[decl] = name
 	e.enqueue(func() {
 		var cases []jen.Code

@@ -32,9 +32,9 @@ func (e *emitter) decodeMessage(t *model.Type, at place) jen.Code {
 	}
 	var check jen.Code
 	if t.Elem.Kind == model.Ref && len(t.Elem.Constraints) == 0 && !t.Elem.OrNull {
-		check = jen.Id(e.checker(t.Elem.Decl))
+		check = jen.Id(e.messageChecker(t.Elem.Decl))
 	} else {
-		check = jen.Func().Params(e.decoderParameter()).Block(e.check(t.Elem, at.label)...)
+		check = jen.Func().Params(e.decoderParameter()).Block(e.checkJSON(t.Elem, at.label)...)
 	}
 	return jen.Id(e.messages.decode).Call(e.id("d"), at.address(), check)
 }
@@ -52,46 +52,43 @@ func (e *emitter) declareDecodeMessage() {
 		Block(e.d("Message", e.id("check"), unmarshal))
 }
 
-// checker returns the name of the function that checks a message's JSON.
-func (e *emitter) checker(decl *model.Decl) string {
+// messageChecker returns the name of the function that checks a message's JSON.
+func (e *emitter) messageChecker(decl *model.Decl) string {
 	if e.messages.checkers[decl] == "" {
 		label := e.label(decl, "check")
 		name := e.global("check"+label, "check"+label+"Message")
-		if e.messages.checkers == nil {
-			e.messages.checkers = map[*model.Decl]string{}
-		}
 		e.messages.checkers[decl] = name
 		e.enqueue(func() {
-			body := e.check(decl.Body, model.Unexported(label))
+			body := e.checkJSON(decl.Body, model.Unexported(label))
 			e.declare().Func().Id(name).Params(e.decoderParameter()).Block(body...)
 		})
 	}
 	return e.messages.checkers[decl]
 }
 
-// check returns the statements that read and check a value, without keeping it.
-func (e *emitter) check(t *model.Type, label string) []jen.Code {
+// checkJSON returns the statements that read and check a value, without keeping it.
+func (e *emitter) checkJSON(t *model.Type, label string) []jen.Code {
 	if t.OrNull {
 		inner := *t
 		inner.OrNull = false
-		return []jen.Code{jen.If(jen.Op("!").Add(e.d("Null"))).Block(e.check(&inner, label)...)}
+		return []jen.Code{jen.If(jen.Op("!").Add(e.d("Null"))).Block(e.checkJSON(&inner, label)...)}
 	}
 	at := place{label: label}
 	code := e.calls(plan.Before(t), at)
 	switch t.Kind {
 	case model.Pointer:
-		code = append(code, e.check(t.Elem, label)...)
+		code = append(code, e.checkJSON(t.Elem, label)...)
 	case model.Ref:
-		code = append(code, jen.Id(e.checker(t.Decl)).Call(e.id("d")))
+		code = append(code, jen.Id(e.messageChecker(t.Decl)).Call(e.id("d")))
 	case model.List:
 		items := e.codec("List").Call(e.id("d"), jen.New(jen.Index().Struct()))
-		code = append(code, jen.For(jen.Range().Add(items)).Block(e.check(t.Elem, label)...))
+		code = append(code, jen.For(jen.Range().Add(items)).Block(e.checkJSON(t.Elem, label)...))
 	case model.Map:
 		keys := jen.New(jen.Map(e.goType(t.Key.Go)).Struct()) // They are kept, to find one that is repeated.
 		entries := e.codec("Map").Call(e.id("d"), keys, e.keyReader(t.Key, at))
-		code = append(code, jen.For(jen.Range().Add(entries)).Block(e.check(t.Elem, label)...))
+		code = append(code, jen.For(jen.Range().Add(entries)).Block(e.checkJSON(t.Elem, label)...))
 	case model.Struct:
-		code = append(code, e.checkFields(t, label)...)
+		code = append(code, e.checkJSONFields(t, label)...)
 	default:
 		read := e.call(plan.Read(t), at)
 		if plan.Read(t).Method == "String" {
@@ -102,7 +99,7 @@ func (e *emitter) check(t *model.Type, label string) []jen.Code {
 	return append(code, e.calls(plan.After(t), at)...)
 }
 
-func (e *emitter) checkFields(t *model.Type, label string) []jen.Code {
+func (e *emitter) checkJSONFields(t *model.Type, label string) []jen.Code {
 	if len(t.Fields) == 0 {
 		return []jen.Code{e.d("EmptyObject")}
 	}
@@ -118,7 +115,7 @@ func (e *emitter) checkFields(t *model.Type, label string) []jen.Code {
 			}
 			body = append(body, jen.Id(oneof).Dot("Add").Call(e.id("d"), e.id("obj").Dot("Name")))
 		}
-		body = append(body, e.check(field.Type, label+model.Camel(field.Name))...)
+		body = append(body, e.checkJSON(field.Type, label+model.Camel(field.Name))...)
 		cases = append(cases, jen.Case(text(field.Name)).Block(body...))
 	}
 	size := jen.Lit(int(types.SizesFor("gc", "amd64").Sizeof(t.Go))).Comment("/* bytes of memory */")

@@ -3,8 +3,6 @@ package emit
 import (
 	"cmp"
 	"fmt"
-	"go/types"
-	"slices"
 	"strings"
 	"time"
 
@@ -22,13 +20,6 @@ type tool struct {
 	host                      hostSteps
 	receiver                  *receiver
 	needs                     []func() // The pending declarations that its decoder needs.
-}
-
-// receiver is a parameter of a constructor.
-type receiver struct {
-	obj       *types.TypeName
-	name      string
-	byPointer bool
 }
 
 // nameTool chooses the names of a tool's declarations. A name includes the receiver's or the set's only if it would
@@ -76,77 +67,6 @@ func (e *emitter) rootDecoder(label string, goType func() jen.Code, t *model.Typ
 		return e.decoder(t.Decl)
 	}
 	return e.decodeFunc(label, goType, t)
-}
-
-// receivers gives each method among the tools its receiver. It returns those receivers together with the receivers of
-// the tools' check= methods.
-func (e *emitter) receivers(tools []*tool) []*receiver {
-	var uses []receiver
-	for _, t := range tools {
-		if t.Receiver != nil {
-			uses = append(uses, receiver{obj: t.Receiver, byPointer: t.ByPointer})
-		}
-		for _, r := range e.receiversOfChecks(cmp.Or(t.Wrapper, t.Args)) {
-			uses = append(uses, *r)
-		}
-	}
-	all := e.nameReceivers(uses)
-	for _, t := range tools {
-		t.receiver = findReceiver(all, t.Receiver)
-	}
-	return all
-}
-
-// nameReceivers returns one named parameter for each type among the uses, sorted.
-func (e *emitter) nameReceivers(uses []receiver) []*receiver {
-	var all []*receiver
-	for _, use := range uses {
-		if r := findReceiver(all, use.obj); r != nil {
-			r.byPointer = r.byPointer || use.byPointer
-			continue
-		}
-		name := model.Unexported(use.obj.Name())
-		if !e.isFree(name) && !e.locals[name] || slices.Contains(localNames, name) {
-			name = "the" + model.Capital(name)
-		}
-		if slices.ContainsFunc(uses, func(other receiver) bool { return isNamesake(other.obj, use.obj) }) {
-			name = use.obj.Pkg().Name() + model.Capital(use.obj.Name())
-		}
-		for name = e.local(name); slices.ContainsFunc(all, func(r *receiver) bool { return r.name == name }); {
-			name = e.local(name + "_")
-		}
-		all = append(all, &receiver{obj: use.obj, name: name, byPointer: use.byPointer})
-	}
-	slices.SortFunc(all, func(a, b *receiver) int {
-		return cmp.Or(cmp.Compare(a.obj.Name(), b.obj.Name()), cmp.Compare(a.obj.Pkg().Path(), b.obj.Pkg().Path()))
-	})
-	return all
-}
-
-// findReceiver returns the receiver of a type, or nil.
-func findReceiver(all []*receiver, obj *types.TypeName) *receiver {
-	if i := slices.IndexFunc(all, func(r *receiver) bool { return isSameType(obj, r.obj) }); i >= 0 {
-		return all[i]
-	}
-	return nil
-}
-
-// isSameType reports whether other names the type that obj does. A package may be loaded from both its source and its
-// export data, so the objects can differ.
-func isSameType(other, obj *types.TypeName) bool {
-	return other != nil && other.Name() == obj.Name() && other.Pkg().Path() == obj.Pkg().Path()
-}
-
-// isNamesake reports whether other is a type of another package with the name of obj.
-func isNamesake(other, obj *types.TypeName) bool {
-	return other.Name() == obj.Name() && other.Pkg().Path() != obj.Pkg().Path()
-}
-
-func (e *emitter) receiverParameter(r *receiver) jen.Code {
-	if r.byPointer {
-		return jen.Id(r.name).Op("*").Add(e.object(r.obj))
-	}
-	return jen.Id(r.name).Add(e.object(r.obj))
 }
 
 // constructor writes NewTools, with the switch on the tool's name.

@@ -52,6 +52,18 @@ func Method(t types.Type, name string) (path []int, ok bool) {
 	return index[:len(index)-1], slices.Equal(signature, methodSignatures[name])
 }
 
+// Promotion returns the embedded fields through which t gets a method, the outermost first, and the type that declares
+// the method. A promoted method can reach only that type's fields.
+func Promotion(t types.Type, name string) (through []Field, declarer types.Type) {
+	path, _ := Method(t, name)
+	for _, index := range path {
+		embedded := Fields(t)[index]
+		through = append(through, embedded)
+		t, _ = Deref(embedded.Type())
+	}
+	return through, t
+}
+
 // HasMethod reports whether t or a pointer to it has one of the methods that [Method] knows.
 func HasMethod(t types.Type, name string) bool {
 	_, ok := Method(t, name)

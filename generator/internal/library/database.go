@@ -132,13 +132,14 @@ func databaseNullOf(t *types.Named) (databaseNull, bool) {
 	if valid.Name() != "Valid" || !types.Identical(valid.Type(), types.Typ[types.Bool]) || !value.IsInJSON() {
 		return databaseNull{}, false
 	}
-	// A type's own marshalers decide, but for those that a known library has for its own value.
+	// A type with marshalers of its own is left to them, unless it comes from the library of the value that it holds,
+	// as uuid.NullUUID does.
 	_, isKnown := libraryTexts[gotype.QualifiedName(value.Type())]
 	isKnown = isKnown && strings.HasPrefix(gotype.QualifiedName(value.Type()), t.Obj().Pkg().Path()+".")
 	return databaseNull{field: value.Name()}, isKnown || gotype.MarshalerOf(t) == "" && gotype.UnmarshalerOf(t) == ""
 }
 
-// isDatabaseNull leaves out a type whose value is hidden, which is then a struct like any other.
+// isDatabaseNull reports whether t is a nullable type. If its value is hidden, t counts as a struct like any other.
 func isDatabaseNull(t *types.Named, isHidden func(gotype.Field) bool) bool {
 	_, ok := databaseNullOf(t)
 	return ok && (t.Obj().Pkg().Path() == pgtypePath || !isHidden(gotype.Fields(t)[0]))

@@ -1,10 +1,7 @@
 package library
 
 import (
-	"cmp"
 	"go/types"
-	"maps"
-	"slices"
 
 	"github.com/toolgen/toolgen/generator/internal/gotype"
 	"github.com/toolgen/toolgen/generator/internal/model"
@@ -58,12 +55,4 @@ func textArgument(t *types.Named, r Resolver) *model.Type {
 		resolved.Constraints = append(resolved.Constraints, TextConstraint("pattern", text.pattern))
 	}
 	return resolved
-}
-
-// IsOwnConstraint reports whether a constraint is the one that toolgen itself gives to a type
-// such as a UUID or an IP address.
-func IsOwnConstraint(c model.Constraint) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(libraryTexts)), func(text libraryText) bool {
-		return c.Text() == cmp.Or(text.pattern, text.format)
-	})
 }

@@ -34,24 +34,6 @@ func (f *Field) CheckedIfGiven() bool {
 	return f.SaysOptional && f.Type.Unwrapped().Default == nil && f.Type.HasChecks()
 }
 
-// Walk calls visit for t and for each type inside it. It goes into a declaration only once, and not into a type for
-// which visit returns false.
-func (t *Type) Walk(visit func(*Type) bool) {
-	seen := map[*Type]bool{}
-	var walk func(t *Type)
-	walk = func(t *Type) {
-		if seen[t] {
-			return
-		}
-		if seen[t] = true; visit(t) {
-			for _, child := range t.Children() {
-				walk(child)
-			}
-		}
-	}
-	walk(t)
-}
-
 // AllChecks returns the check= functions of t and of every value inside it.
 func (t *Type) AllChecks() (checks []*HostCheck) {
 	t.Walk(func(t *Type) bool {

@@ -208,8 +208,9 @@ func (r *Resolver) checkLiteral(what string, t *model.Type, value model.Literal)
 	}
 }
 
-// checkRuled makes the checks that keywords would have got, for a type and its elements.
-func (r *Resolver) checkRuled(t *model.Type) {
+// checkAfterRules checks the limits that validator rules have put on a type and its elements, as if keywords had set
+// them.
+func (r *Resolver) checkAfterRules(t *model.Type) {
 	for ; t != nil; t = t.Elem {
 		if len(t.Constraints) > 0 {
 			limited := t

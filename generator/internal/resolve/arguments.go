@@ -34,7 +34,7 @@ func (w arguments) named(t *types.Named, u Site) *model.Type {
 	declaration.describe(resolved)
 	w.applyByName(resolved, a)
 	if resolved.Kind == model.Text {
-		w.checkFillable(resolved, u)
+		w.checkHostReaches(resolved, u)
 	}
 	w.apply(resolved, a)
 	resolved.Unwrapped().FromDeclaration = true
@@ -103,7 +103,7 @@ func (w arguments) argumentField(object *model.Object, t types.Type, m member, u
 			"the jsonschema_extras tag is not enforced; state its rules with //toolgen:schema, or in a Validate method")
 	}
 	if w.rules.ApplyVisible(object, field, m.Member, m.annotations.Has("required"), u.Pos) {
-		w.checkRuled(field.Type)
+		w.checkAfterRules(field.Type)
 	}
 	return field
 }

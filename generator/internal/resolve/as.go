@@ -38,7 +38,7 @@ func (w arguments) resolveAs(t types.Type, as annotation.Setting, u Site) *model
 		return w.Unsupported(t, u, "cannot be unmarshaled from the JSON of "+as.Value,
 			"give it an UnmarshalJSON method, or change as=")
 	}
-	w.checkFillable(resolved, u)
+	w.checkHostReaches(resolved, u)
 	w.Later(func() {
 		w.checkAsHides(resolved, u)
 		w.checkAsChoices(resolved, u)

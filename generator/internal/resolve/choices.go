@@ -26,7 +26,8 @@ func (u Site) Choosing(a annotation.List, tool string) Site {
 	return u.with(a, selection{label: tool, isOfTool: true})
 }
 
-// with adds the choices in a to those made further out, which win. A keep= among them is from origin.
+// with returns the site with the choices in a added. Choices that were made further out win. If a has a keep=, origin
+// says where that keyword stands.
 func (u Site) with(a annotation.List, origin selection) Site {
 	u.keep = u.keep.orElse(a, origin)
 	u.byFields = u.byFields || a.Has("byFields")
@@ -86,19 +87,20 @@ func (r *Resolver) isKnown(t types.Type) bool {
 	return gotype.WellKnown[gotype.QualifiedName(t)] != model.Invalid || r.familyOf(t) != nil
 }
 
-// goesByFields reports whether byFields turns off a method of t: on t, or on an embedded type that it is promoted from.
+// goesByFields reports whether byFields turns off a method of t. The keyword may be at the site, or on an embedded type
+// that the method is promoted from.
 func (r *Resolver) goesByFields(t types.Type, method string, u Site) bool {
-	path, _ := gotype.Method(t, method)
-	for _, index := range path {
-		if t, _ = gotype.Deref(gotype.Fields(t)[index].Type()); r.hasKeyword(t, "byFields") {
+	through, _ := gotype.Promotion(t, method)
+	for _, embedded := range through {
+		if pointee, _ := gotype.Deref(embedded.Type()); r.hasKeyword(pointee, "byFields") {
 			return true
 		}
 	}
 	return u.byFields
 }
 
-// checkKeepReaches reports whether keep= may look inside t. A JSON method of t may redact, so keep= must not go around
-// one unasked.
+// checkKeepReaches reports whether keep= may look inside t. A JSON method of t may redact fields, so keep= bypasses the
+// method only with byFields.
 func (w *Walker) checkKeepReaches(t types.Type, u Site) bool {
 	_, isAlias := t.(*types.Alias)
 	if u.keep == nil || isAlias || w.isKnown(t) {
@@ -117,7 +119,7 @@ func (w *Walker) checkKeepReaches(t types.Type, u Site) bool {
 	return false
 }
 
-// findChoice looks inside t for one of the keywords, and says for a message which it found and where.
+// findChoice looks inside t for one of the keywords. It returns the keyword and its place, in words for a message.
 func (r *Resolver) findChoice(t types.Type, keywords ...string) (place string, found bool) {
 	for _, keyword := range keywords {
 		if path, found := r.findKeyword(t, strings.TrimSuffix(keyword, "=")); found {
@@ -133,15 +135,11 @@ func (r *Resolver) holdsChoice(t types.Type) bool {
 	return found
 }
 
-// checkMarshalerChoices reports whether the marshaler of t, the named method, is out of reach of every keep=, name=
-// and text. If it is not, it would ignore that keyword, which is an error.
+// checkMarshalerChoices reports whether the named marshaler of t can reach no keep=, name= or text. The marshaler would
+// ignore such a keyword, which is an error.
 func (w results) checkMarshalerChoices(t types.Type, method string, u Site) bool {
-	holder := t
-	path, _ := gotype.Method(t, method)
-	for _, index := range path { // A promoted method has only the embedded field that it comes from.
-		holder, _ = gotype.Deref(gotype.Fields(holder)[index].Type())
-	}
-	place, found := w.findChoice(holder, "keep=", "name=", "text")
+	_, declarer := gotype.Promotion(t, method)
+	place, found := w.findChoice(declarer, "keep=", "name=", "text")
 	if found {
 		w.Errorf(u.Pos, "%s has the method %s, which would ignore %s; leave the value out, "+
 			"or have the method ignored with //toolgen:type %[1]s byFields", w.TypeString(t), method, place)
@@ -151,10 +149,8 @@ func (w results) checkMarshalerChoices(t types.Type, method string, u Site) bool
 
 // checkAsChoices reports the choices that the as= of t would defeat, since encoding/json gets the JSON as it came.
 func (w arguments) checkAsChoices(t *model.Type, u Site) {
-	takesAnyKey := false
-	t.Elem.Walk(func(wire *model.Type) bool {
-		takesAnyKey = takesAnyKey || wire.Kind == model.Any || wire.Kind == model.Raw || wire.Kind == model.Map
-		return true
+	takesAnyKey := t.Elem.Holds(func(wire *model.Type) bool {
+		return wire.Kind == model.Any || wire.Kind == model.Raw || wire.Kind == model.Map
 	})
 	place, found := w.findChoice(t.Elem.Go, "name=", "text")
 	if !found && takesAnyKey {
@@ -212,10 +208,9 @@ func (r *Resolver) partsLeftToReflection(t types.Type) []gotype.Part {
 
 // embeddedTime returns the name of the embedded time.Time whose marshaler writes the struct t, or "".
 func embeddedTime(t types.Type) string {
-	if path, ok := gotype.Method(t, gotype.MarshalerOf(t)); ok && len(path) == 1 {
-		if field := gotype.Fields(t)[path[0]]; gotype.QualifiedName(field.Type()) == "time.Time" && field.Exported() {
-			return field.Name()
-		}
+	through, _ := gotype.Promotion(t, gotype.MarshalerOf(t))
+	if len(through) == 1 && gotype.QualifiedName(through[0].Type()) == "time.Time" && through[0].Exported() {
+		return through[0].Name()
 	}
 	return ""
 }

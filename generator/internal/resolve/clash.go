@@ -8,14 +8,16 @@ import (
 
 // This file decides among the fields of a struct that have one name.
 
-// contests reports whether two fields whose own names are the same still want that name.
+// contests reports whether m and another field with the same own name compete for that name. A field with name= does
+// not.
 func (m member) contests(other member) bool {
 	return m.Renamed == "" && other.Renamed == "" && !m.IsSame(other.Member)
 }
 
-// getsName goes as encoding/json does: m must be the least deeply embedded field of its name or, at one depth, the only
-// one that a tag names. People redact a field by shadowing it, so name= does not bring a shadowed field back.
-func (w results) getsName(m *member, sameName []member) bool {
+// claimName follows encoding/json: m must be the least deeply embedded field of its name or, at one depth, the only
+// field that a tag names. It warns of a tie. People redact a field by shadowing it, so name= does not bring a shadowed
+// field back.
+func (w results) claimName(m *member, sameName []member) bool {
 	rank := func(m member) int {
 		if m.json.Name != "" {
 			return 2 * len(m.Path)
@@ -36,10 +38,10 @@ func (w results) getsName(m *member, sameName []member) bool {
 	return true
 }
 
-// getsName lets a less deeply embedded field take the place of m, as Go does. It notes the rivals at m's own depth,
-// which are a mistake unless keep= leaves the name out. A field that the host fills is a rival too, since a client may
-// send either field.
-func (arguments) getsName(m *member, sameName []member) bool {
+// claimName lets a less deeply embedded field take the place of m, as Go does. It adds the other fields at m's own
+// depth to m.rivals, which are a mistake unless keep= leaves the name out. A field that the host fills is a rival too,
+// since a client may send either field.
+func (arguments) claimName(m *member, sameName []member) bool {
 	for _, other := range sameName {
 		switch isSet := other.hiddenBy == "" || strings.HasPrefix(other.hiddenBy, "from="); {
 		case !m.contests(other):
@@ -52,8 +54,8 @@ func (arguments) getsName(m *member, sameName []member) bool {
 	return true
 }
 
-// checkNoClash reports whether m has no rival among the kept arguments and the fields that the host fills. If it has
-// one, that is an error, which is reported for the first of them.
+// checkNoClash reports whether m has no rival among the kept arguments and the fields that the host fills. A clash is
+// an error, which is reported once, at the first of its fields.
 func (w arguments) checkNoClash(m member, kept []member, u Site) bool {
 	rivals := slices.DeleteFunc(slices.Clone(m.rivals), func(rival member) bool {
 		return rival.hiddenBy == "" && !slices.ContainsFunc(kept, func(k member) bool { return k.IsSame(rival.Member) })

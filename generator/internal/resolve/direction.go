@@ -48,8 +48,8 @@ type direction interface {
 	annotate(t *model.Type, a annotation.List)
 	// finishMember adds what a member's tags say besides its keywords.
 	finishMember(m *member)
-	// getsName reports whether m travels under its name, which all of sameName have.
-	getsName(m *member, sameName []member) bool
+	// claimName reports whether m travels under its name, which every member of sameName has. It deals with a tie.
+	claimName(m *member, sameName []member) bool
 	// finishField completes a field or a parameter whose type is resolved.
 	finishField(field *model.Field, a annotation.List, u Site)
 	// finishNames completes an enum that is written by name.

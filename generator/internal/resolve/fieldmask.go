@@ -17,29 +17,17 @@ const maxMaskDepth = 4
 
 // LimitFieldMasks restricts the field masks in the arguments of the tools that write.
 func LimitFieldMasks(tools []*model.Tool) {
-	visited := map[*model.Type]bool{}
-	var visit func(t *model.Type)
-	visit = func(t *model.Type) {
-		if t == nil || visited[t] {
-			return
-		}
-		visited[t] = true
+	writers := slices.DeleteFunc(slices.Clone(tools), func(tool *model.Tool) bool { return tool.ReadOnly })
+	model.Walk(func(t *model.Type) bool {
 		if t.Object != nil {
 			for _, field := range t.Fields {
-				if isUpdateMask(field) && withholds(t, map[*model.Type]bool{}) {
+				if isUpdateMask(field) && withholds(t) {
 					limitMask(field, t)
 				}
 			}
 		}
-		for _, child := range t.Children() {
-			visit(child)
-		}
-	}
-	for _, tool := range tools {
-		if !tool.ReadOnly {
-			visit(tool.Args)
-		}
-	}
+		return true
+	}, argumentsOf(writers)...)
 }
 
 // isUpdateMask reports whether a field is a mask whose name does not say that it is about the result.
@@ -49,8 +37,8 @@ func isUpdateMask(field *model.Field) bool {
 		!strings.HasPrefix(name, "read") && !strings.HasPrefix(name, "response")
 }
 
-// limitMask gives a mask the paths that it may have. No descriptor says where those start, so they may start at a
-// message beside the mask or at the holder, and must be safe from each.
+// limitMask lists the paths that a mask may have. No descriptor says where a path starts: that may be a message beside
+// the mask, or the mask's holder. So a path is listed only if it is safe from each of those.
 func limitMask(mask *model.Field, holder *model.Type) {
 	var roots []*model.Type
 	for _, field := range holder.Fields {
@@ -73,28 +61,26 @@ func limitMask(mask *model.Field, holder *model.Type) {
 	mask.Required = mask.Required || !mask.SaysOptional && value.Default == nil && mask.Oneof == ""
 }
 
-// withholds reports whether a field inside t is withheld from the model. Those that the service ignores do not count.
-func withholds(t *model.Type, visited map[*model.Type]bool) bool {
-	if visited[t] {
-		return false
-	}
-	visited[t] = true
-	inside := t.Children()
-	if t.Object != nil {
-		if t.IsKept || slices.ContainsFunc(t.Hidden, func(hidden model.HiddenField) bool { return !hidden.IsOutputOnly }) {
-			return true
+// withholds reports whether a field inside t is withheld from the model. A field that the service ignores in a request
+// does not count.
+func withholds(t *model.Type) bool {
+	return t.Holds(func(t *model.Type) bool {
+		if t.Object == nil {
+			return false
 		}
 		for _, inlined := range t.Inlined {
-			inside = append(inside, inlined.Type)
+			if withholds(inlined.Type) {
+				return true
+			}
 		}
-	}
-	return slices.ContainsFunc(inside, func(child *model.Type) bool { return withholds(child, visited) })
+		return t.IsKept || slices.ContainsFunc(t.Hidden, func(hidden model.HiddenField) bool { return !hidden.IsOutputOnly })
+	})
 }
 
 // settablePaths returns the shortest paths in a struct that lead to values with nothing withheld inside.
 func settablePaths(t *model.Type, depth int) (paths []string) {
 	for _, field := range t.Fields {
-		if body := field.Type.Underlying(); !withholds(body, map[*model.Type]bool{}) {
+		if body := field.Type.Underlying(); !withholds(body) {
 			paths = append(paths, field.Name)
 		} else if body.Object != nil && body != t && depth > 1 {
 			for _, inner := range settablePaths(body, depth-1) {
@@ -108,7 +94,7 @@ func settablePaths(t *model.Type, depth int) (paths []string) {
 // reachesWithheld reports whether a path that starts at t names a withheld field, or a value with one inside.
 func reachesWithheld(t *model.Type, path string) bool {
 	if t.Object == nil || path == "" {
-		return withholds(t, map[*model.Type]bool{})
+		return withholds(t)
 	}
 	name, rest, _ := strings.Cut(path, ".")
 	if i := slices.IndexFunc(t.Fields, func(field *model.Field) bool { return field.Name == name }); i >= 0 {

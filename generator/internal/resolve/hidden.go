@@ -44,6 +44,11 @@ func (r *Resolver) fieldSettings(field gotype.Field) []annotation.Setting {
 	return withImplied(r.writtenSettings(field), r.impliedHiding(field))
 }
 
+// fieldHas reports whether one of the keywords is on a field, and turned on.
+func (r *Resolver) fieldHas(field gotype.Field, keywords []string) bool {
+	return annotation.HasAnyOf(r.fieldSettings(field), keywords)
+}
+
 // writtenSettings is [Resolver.fieldSettings] without the keywords that are only implied.
 func (r *Resolver) writtenSettings(field gotype.Field) []annotation.Setting {
 	settings := annotation.SplitTag(field.Tag.Get("jsonschema"))
@@ -68,15 +73,13 @@ func (w *Walker) checkMethodHides(t types.Type, name string, u Site) bool {
 // hiddenWithinReach returns the path of a hidden field that a method of t can get at.
 // A promoted method has only the embedded field that it comes from.
 func (w *Walker) hiddenWithinReach(t types.Type, name string) (path string, found bool) {
-	indexes, _ := gotype.Method(t, name)
-	for _, index := range indexes {
-		embedded := gotype.Fields(t)[index]
-		if path += embedded.Part().Path; annotation.HasAnyOf(w.fieldSettings(embedded), w.hiding.keywords) {
+	through, declarer := gotype.Promotion(t, name)
+	for _, embedded := range through {
+		if path += embedded.Part().Path; w.fieldHas(embedded, w.hiding.keywords) {
 			return path, true
 		}
-		t, _ = gotype.Deref(embedded.Type())
 	}
-	hidden, found := w.hiding.search.Find(t)
+	hidden, found := w.hiding.search.Find(declarer)
 	return path + hidden.Path, found
 }
 
@@ -154,7 +157,7 @@ func (w arguments) settableBehind(t types.Type, wire *model.Type, visited map[as
 		}
 		switch {
 		case !field.IsInJSON() || len(values) == 0:
-		case annotation.HasAnyOf(w.fieldSettings(field), annotation.HidesFromArguments):
+		case w.fieldHas(field, annotation.HidesFromArguments):
 			return field.Part().Path, true
 		case inside(field.Part(), values):
 			return path, true

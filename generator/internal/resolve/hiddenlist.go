@@ -23,27 +23,18 @@ import (
 // results have no use for one.
 func (r *Resolver) listHiddenFields(tools []*model.Tool) []string {
 	hasMessage, mayHide := false, false
-	visited := map[*model.Type]bool{}
-	var visit func(*model.Type)
-	visit = func(t *model.Type) {
-		if t == nil || visited[t] {
-			return
-		}
-		switch visited[t] = true; {
+	model.Walk(func(t *model.Type) bool {
+		switch {
 		case t.Kind == model.Message:
 			hasMessage = true
 		case t.IsReflected():
 			_, found := r.searches.mayHide.Find(t.Go)
 			mayHide = mayHide || found
 		default:
-			for _, child := range t.Children() {
-				visit(child)
-			}
+			return true
 		}
-	}
-	for _, tool := range tools {
-		visit(tool.Result)
-	}
+		return false
+	}, resultsOf(tools)...)
 	if !mayHide && !hasMessage {
 		return nil
 	}
@@ -66,7 +57,7 @@ func (r *Resolver) partsThatMayHide(t types.Type) []gotype.Part {
 	}
 	for _, field := range gotype.Fields(t) {
 		part := field.Part()
-		part.IsMatch = annotation.HasAnyOf(r.fieldSettings(field), annotation.HidesFromResults)
+		part.IsMatch = r.fieldHas(field, annotation.HidesFromResults)
 		parts = append(parts, part)
 	}
 	return parts

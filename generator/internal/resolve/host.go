@@ -69,7 +69,7 @@ func isAssignable(value, target types.Type) bool {
 	return types.AssignableTo(value, target) || load.SameType(value, target)
 }
 
-// hostFuncName returns the shortest name of a from= or check= function, or of a receiver, that no other has.
+// hostFuncName returns the shortest unique name for a from= or check= function, or for the receiver of a check= method.
 func (r *Resolver) hostFuncName(obj types.Object) string {
 	short, full := obj.Pkg().Name()+"."+obj.Name(), obj.Pkg().Path()+"."+obj.Name()
 	if obj.Pkg().Path() == r.Pkg.Path() {
@@ -86,9 +86,9 @@ func (r *Resolver) isFromHost(field gotype.Field) bool {
 	return annotation.List(r.fieldSettings(field)).Has("from")
 }
 
-// addFilled adds the from= fields of the struct t to its object. They may also be in a
-// struct that t embeds, or that it holds by value out of the model's sight. Those
-// inside the visible members are found when their types are resolved.
+// addFilled adds the from= fields of the struct t to its object. Such a field may also be in a struct that t embeds, or
+// in a hidden struct that t holds by value. The from= fields inside the visible members are found when those members
+// are resolved.
 func (w arguments) addFilled(object *model.Object, t types.Type, visible []rules.Member, u Site) {
 	var search func(outer rules.Member, holder types.Type, enclosing []types.Type)
 	search = func(outer rules.Member, holder types.Type, enclosing []types.Type) {
@@ -110,8 +110,8 @@ func (w arguments) addFilled(object *model.Object, t types.Type, visible []rules
 	search(rules.Member{Skipped: u.skipped}, t, nil)
 }
 
-// mayStayNil reports whether a pointer that keep= leaves out is nil although the host would fill something behind it.
-// Unless the field says so, it is not, since a filter on the signed-in user must not vanish with its other fields.
+// mayStayNil reports whether a pointer that keep= leaves out stays nil, although a from= field is behind it. Only a
+// hidden or optional pointer does, since a filter on the signed-in user must not vanish with the fields beside it.
 func (w arguments) mayStayNil(field gotype.Field) bool {
 	settings := w.fieldSettings(field)
 	return !field.IsInJSON() || annotation.HasAnyOf(settings, annotation.HidesFromArguments) ||
@@ -133,9 +133,8 @@ func (w arguments) addFilledField(object *model.Object, t types.Type, m rules.Me
 	}
 }
 
-// AddField adds a field to an object. If it is a struct or a message, or a pointer to one,
-// that the host fills whole, the model has nothing to say of it and does not see it.
-// AddField reports whether the model does.
+// AddField adds a field to an object, and reports whether the model sees the field. The model does not see a struct or
+// a message, or a pointer to one, in which the host fills every field.
 func AddField(object *model.Object, field *model.Field) bool {
 	selector, inner := slices.Clone(field.Selector), field.Type
 	if inner.Kind == model.Pointer && len(selector) > 0 {
@@ -182,9 +181,9 @@ func (r *Resolver) DefaultToFilled(param *model.Field, pos token.Pos) {
 	}
 }
 
-// checkFillable reports a from= or a check= inside a value that generated code does not take
+// checkHostReaches reports a from= or a check= inside a value that generated code does not take
 // apart, because an unmarshaler or encoding/json reads it.
-func (w arguments) checkFillable(t *model.Type, u Site) {
+func (w arguments) checkHostReaches(t *model.Type, u Site) {
 	w.Later(func() { w.reportUnreachedChecks(t, u) })
 	path, found := w.findKeyword(t.Go, "from")
 	if !found && t.Kind == model.As && t.Elem.Go != nil {
@@ -196,9 +195,9 @@ func (w arguments) checkFillable(t *model.Type, u Site) {
 	}
 }
 
-// markHosted sets HasFilled and HasChecks on the declarations. A recursive one may need the answer
-// of another that needs its own, so this repeats until nothing changes.
-func (r *Resolver) markHosted() {
+// markHostWork sets HasFilled and HasChecks on the declarations. Recursive declarations depend on each other, so it
+// repeats until nothing changes.
+func (r *Resolver) markHostWork() {
 	for changed := len(r.hostFuncs) > 0; changed; {
 		changed = false
 		for _, decl := range r.Arguments.decls {

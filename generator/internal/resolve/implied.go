@@ -44,8 +44,9 @@ func behaviorHiding(f library.MessageField) (implied []annotation.Setting) {
 	return implied
 }
 
-// withImplied returns a field's settings and the implied ones. The field's own can undo
-// readOnly, and from= takes the place of them all. The runtime applies the others by itself.
+// withImplied returns a field's own settings, followed by the implied ones. An own readOnly=false undoes an implied
+// readOnly, and an own from= takes the place of every implied keyword. Nothing else can be undone, since the runtime
+// applies the other keywords by itself.
 func withImplied(own, implied []annotation.Setting) []annotation.Setting {
 	all := own
 	for _, s := range implied {

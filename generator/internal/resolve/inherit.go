@@ -25,7 +25,8 @@ func (r *Resolver) InheritOverrides(comments []*ast.CommentGroup) {
 	r.overrides = own
 }
 
-// inherit returns the keywords that a declaration has so far, with those from another package.
+// inherit returns a declaration's earlier keywords together with those that another package gives it. It reports the
+// keywords that conflict.
 func (r *Resolver) inherit(earlier annotation.List, inherited []annotation.Setting) []annotation.Setting {
 	all := earlier
 	for _, s := range inherited {

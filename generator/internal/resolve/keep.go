@@ -19,9 +19,10 @@ type selection struct {
 	paths []keptPath
 	// addsToUsual means that the paths add to what would travel without them, as they do for b in keep=b,b.c.
 	addsToUsual bool
-	// isOfTool means that it is for one parameter or result. Any other holds in both directions.
+	// isOfTool means that the keep= is on one parameter or result. Any other keep= holds in both directions.
 	isOfTool bool
-	// label names the tool, the field or the type that has the keyword. isOwn means that it is the selected type.
+	// label names the tool, the field or the type that has the keyword. isOwn means that the keyword is on the very
+	// type whose fields it selects.
 	label string
 	isOwn bool
 }
@@ -32,7 +33,8 @@ type keptPath struct {
 	pos  token.Pos
 }
 
-// orElse returns s, unless s leaves the choice to the keep= in a. The other fields of that one are origin's.
+// orElse returns the selection that holds where s meets the keywords in a. That is s itself, unless a has a keep= and s
+// is nil or only adds to the usual fields. If s is nil, the new selection starts as a copy of origin.
 func (s *selection) orElse(a annotation.List, origin selection) *selection {
 	if !a.Has("keep") || s != nil && !s.addsToUsual {
 		return s
@@ -147,7 +149,7 @@ func (w *Walker) keptMembers(t types.Type, fields *types.Struct, u Site) (kept, 
 	kept, embedded, hidden := w.members(fields, u)
 	o = &model.Object{Hidden: hidden, IsKept: u.keep != nil && !u.keep.addsToUsual}
 	if !o.IsKept {
-		// Where the struct itself has no say, the keep= of each type that it embeds holds, outermost first.
+		// Without a keep= for the struct itself, the keep= of each type that it embeds holds, outermost first.
 		for _, e := range slices.Backward(embedded) {
 			kept = w.keepEmbedded(o, kept, e, u)
 		}
@@ -164,7 +166,8 @@ func (w *Walker) keptMembers(t types.Type, fields *types.Struct, u Site) (kept, 
 	return slices.DeleteFunc(kept, func(m member) bool { return !u.keep.addsToUsual && !m.isKept }), embedded, o
 }
 
-// keepEmbedded returns members without those that come through the embedded e, and that its type's keep= leaves out.
+// keepEmbedded applies the keep= on the type of the embedded field e. It returns members without the fields that this
+// keep= leaves out.
 func (w *Walker) keepEmbedded(o *model.Object, members []member, e member, u Site) []member {
 	t, _ := gotype.Deref(e.Field().Type())
 	if u = w.withChoicesOf(t, u.withoutChoices()); u.keep == nil {
@@ -193,8 +196,8 @@ func memberNames(members []member) []string {
 	return names
 }
 
-// alwaysWrite has a kept field written even if it is empty, since its absence would read as "not kept". One that is nil
-// still follows its tag, and so does one with an IsZero method, such as a time that was never set.
+// alwaysWrite has a kept field written even if it is empty, since its absence would read as "not kept". A nil field
+// still follows its tag, and so does a field with an IsZero method, such as a time that was never set.
 func alwaysWrite(field *model.Field, t types.Type) {
 	switch t.Underlying().(type) {
 	case *types.Pointer, *types.Interface:

@@ -17,11 +17,12 @@ func (r *Resolver) familyOf(t types.Type) *library.Family {
 		return nil
 	}
 	return library.Find(named, func(field gotype.Field) bool {
-		return annotation.HasAnyOf(r.fieldSettings(field), hidingKeywords)
+		return r.fieldHas(field, hidingKeywords)
 	})
 }
 
-// LeavesOutField reports whether a keyword hides a field inside t, or a keep= on a declaration chooses among some.
+// LeavesOutField reports whether a field inside t is hidden by a keyword, or may be left out by a keep= on a
+// declaration.
 func (w *Walker) LeavesOutField(t types.Type) bool {
 	_, hides := w.hiding.search.Find(t)
 	return hides || w.holdsKeyword(t, "keep")

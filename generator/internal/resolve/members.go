@@ -72,7 +72,7 @@ func (w *Walker) members(fields *types.Struct, u Site) (visible, embedded []memb
 	}
 	for _, m := range all {
 		switch {
-		case !w.direction.getsName(&m, byName[m.ownName()]):
+		case !w.direction.claimName(&m, byName[m.ownName()]):
 		case m.hiddenBy == "":
 			visible = append(visible, m)
 		default:
@@ -86,9 +86,9 @@ func (w *Walker) members(fields *types.Struct, u Site) (visible, embedded []memb
 // embeddingDepths has the depths at which each struct has been found embedded.
 type embeddingDepths map[*types.Struct][]int
 
-// add records one more depth, and reports whether the struct's fields can matter
-// there. They cannot if it is also less deeply embedded, or is already ambiguous at
-// this depth, so a struct that is embedded by many ways is read only a few times.
+// add records one more depth, and reports whether the struct's fields can matter at that depth. They cannot if the
+// struct is also less deeply embedded, or is already ambiguous at this depth. A struct that is embedded along many
+// paths is therefore read only a few times.
 func (d embeddingDepths) add(fields *types.Struct, depth int) bool {
 	asNear := 0
 	for _, earlier := range d[fields] {

@@ -16,26 +16,17 @@ func (r *Resolver) hostFields(tools []*model.Tool) (fields []*model.Field) {
 	if len(r.hostFuncs) == 0 {
 		return nil
 	}
-	seen := map[*model.Type]bool{}
-	for _, tool := range tools {
-		if tool.Args == nil {
-			continue
+	model.Walk(func(t *model.Type) bool {
+		if t.Object != nil && needsHost(t) {
+			fields = append(fields, t.Fields...)
 		}
-		tool.Args.Walk(func(t *model.Type) bool {
-			if seen[t] || !needsHost(t) {
-				return false
-			}
-			if seen[t] = true; t.Object != nil {
-				fields = append(fields, t.Fields...)
-			}
-			return true
-		})
-	}
+		return needsHost(t)
+	}, argumentsOf(tools)...)
 	return slices.DeleteFunc(fields, func(field *model.Field) bool { return !needsHost(field.Type) })
 }
 
-// requireChecked makes each checked argument required, and each struct around it, unless it has a default or says
-// optional. Without that keyword, the model cannot send null or an empty list in its place either.
+// requireChecked makes each checked argument required, together with each struct around it, unless the argument has a
+// default or the keyword optional. Without that keyword, the model cannot send null or an empty list for it either.
 func (r *Resolver) requireChecked(tools []*model.Tool) {
 	for _, field := range r.hostFields(tools) {
 		if mustBeGiven(field) && field.Oneof == "" {
@@ -50,8 +41,8 @@ func (r *Resolver) requireChecked(tools []*model.Tool) {
 	}
 }
 
-// refuseEmpty gives a list or a map of checked values at least one, unless it has a minimum or an empty default. An
-// empty filter has nothing to check, and often means all. A list of objects may be empty, as the leaves of a tree are.
+// refuseEmpty makes a list or a map of checked values need an item, unless it has a minimum or an empty default. An
+// empty filter has nothing to check, and often means "all". A list of objects may be empty, as at the leaves of a tree.
 func (r *Resolver) refuseEmpty(t *model.Type) {
 	keyword := map[model.Kind]string{model.List: "minItems", model.Map: "minProperties"}[t.Kind]
 	if keyword == "" || t.Constraint(keyword) != nil || t.Default != nil && len(t.Default.JSON) == len("[]") {
@@ -94,12 +85,8 @@ func mustBeGiven(field *model.Field) bool {
 }
 
 // holdsItself reports whether a field occurs again inside its own value.
-func holdsItself(field *model.Field) (found bool) {
-	field.Type.Walk(func(t *model.Type) bool {
-		found = found || t.Object != nil && slices.Contains(t.Fields, field)
-		return !found
-	})
-	return found
+func holdsItself(field *model.Field) bool {
+	return field.Type.Holds(func(t *model.Type) bool { return t.Object != nil && slices.Contains(t.Fields, field) })
 }
 
 // reportOmissible reports each value that the model could leave out together with its from= or check=, unless its

@@ -22,7 +22,7 @@ type overrides struct {
 	// fields is keyed by the position in the source, which a field keeps in every
 	// instance of a generic type and in every type defined from its struct.
 	fields map[token.Pos][]annotation.Setting
-	// packages has the paths of those that declare the fields, and the types with keep=.
+	// packages has the paths of the packages that declare one of those fields, or a type that gets keep=.
 	packages map[string]bool
 }
 
@@ -129,17 +129,17 @@ func suggestField(t types.Type, name string) string {
 	return report.Suggest(name, names, "its fields are "+strings.Join(names, ", "))
 }
 
-// typeOverrides returns what //toolgen:type says of a type.
+// typeOverrides returns what //toolgen:type says of a type, and marks those keywords as reached.
 func (r *Resolver) typeOverrides(obj types.Object) []annotation.Setting {
-	return r.reach(r.overrides.types[gotype.DeclarationKey(obj)], false)
+	return r.markReached(r.overrides.types[gotype.DeclarationKey(obj)], false)
 }
 
-// fieldOverrides returns what //toolgen:field says of a field.
+// fieldOverrides returns what //toolgen:field says of a field, and marks those keywords as reached.
 func (r *Resolver) fieldOverrides(field *types.Var) []annotation.Setting {
 	if field.Pkg() == nil || !r.overrides.packages[field.Pkg().Path()] {
 		return nil
 	}
-	return r.reach(r.overrides.fields[r.Program.Site(field).Pos], false)
+	return r.markReached(r.overrides.fields[r.Program.Site(field).Pos], false)
 }
 
 // withTypeOverrides applies //toolgen:type to a type that toolgen knows by name, and

@@ -67,8 +67,8 @@ func (arguments) protoKey(t types.Type) *model.Type {
 	return key
 }
 
-// finishProtoScalar lets a large integer come in a string, as results have it. A schema cannot limit the value in a
-// string, so where keywords do, that form is only repaired.
+// finishProtoScalar lets a large integer come in a string, as it does in results. A schema cannot limit a number in a
+// string, so if keywords limit the integer, the schema asks for a number and a string is only repaired.
 func (w arguments) finishProtoScalar(scalar *model.Type) {
 	if !isLargeInteger(scalar) {
 		return
@@ -86,7 +86,7 @@ func (w arguments) finishMessageField(field *model.Field, f library.MessageField
 	w.readForChecks(field, f)
 }
 
-// leaveOut has the host still fill what has from= inside a message that the model cannot give.
+// leaveOut keeps the from= fields inside a message that keep= leaves out, so that the host still fills them.
 func (w arguments) leaveOut(object *model.Object, f library.MessageField, u Site) {
 	_, isOneMessage := gotype.Deref(f.Type())
 	if isOneMessage && !f.IsInOneof() && w.holdsKeyword(f.Type(), "from") {

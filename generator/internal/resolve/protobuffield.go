@@ -68,7 +68,7 @@ func (w *Walker) addMessageField(object *model.Object, m messageMember, u Site) 
 	field.Selector = model.Selector{m.Step()} // It leads to any from= further in.
 	w.direction.finishMessageField(field, m.MessageField, m.annotations)
 	if inner := field.Type.Unwrapped(); m.IsInOneof() || inner.Kind == model.Ref && w.cycles.isOpen(inner.Decl) {
-		// To fill it whole would choose for the model, or never end.
+		// If the host filled this field whole, it would choose the oneof's member for the model, or recurse for ever.
 		object.Fields = append(object.Fields, field)
 	} else {
 		AddField(object, field)
@@ -116,8 +116,8 @@ func (w arguments) fillInMessage(object *model.Object, t *types.Named, f library
 	}
 }
 
-// explainOneofs tells the model of each group that it can choose from. The keywords by
-// which a schema could say that are not ones that providers take.
+// explainOneofs says in the description of each member of a oneof that at most one may be given. Providers do not take
+// the keywords by which a schema could say so.
 func explainOneofs(fields []*model.Field) {
 	members := map[string]int{}
 	for _, field := range fields {

@@ -73,7 +73,7 @@ func (r *Resolver) Later(check func()) { r.deferred = append(r.deferred, check) 
 
 // Finish completes a package once all of its tools' types have been resolved.
 func (r *Resolver) Finish(pkg *model.Package) {
-	r.markHosted()
+	r.markHostWork()
 	r.rules.Finish(pkg)
 	r.requireChecked(pkg.Tools)
 	for _, check := range r.deferred {
@@ -83,4 +83,20 @@ func (r *Resolver) Finish(pkg *model.Package) {
 	pkg.IgnoresLibraryTags = r.options.IgnoresLibraryTags
 	pkg.HiddenFromReflection = r.listHiddenFields(pkg.Tools)
 	r.outlineResults(pkg.Tools)
+}
+
+// argumentsOf returns the type of each tool's arguments, which is nil after a mistake.
+func argumentsOf(tools []*model.Tool) (all []*model.Type) {
+	for _, tool := range tools {
+		all = append(all, tool.Args)
+	}
+	return all
+}
+
+// resultsOf returns the type of each tool's result, which is nil if the tool has none.
+func resultsOf(tools []*model.Tool) (all []*model.Type) {
+	for _, tool := range tools {
+		all = append(all, tool.Result)
+	}
+	return all
 }

@@ -53,8 +53,8 @@ func (r *Resolver) holdsKeyword(t types.Type, keyword string) bool {
 	return found
 }
 
-// partsWith returns the elements and the fields of t. A field with one of the keywords is a match if it counts, and is
-// otherwise passed over.
+// partsWith returns the elements and the fields of t. A field with one of the keywords is a match if counts accepts the
+// field, and is otherwise left out.
 func (r *Resolver) partsWith(t types.Type, keywords []string, counts func(gotype.Field) bool) []gotype.Part {
 	if named, ok := t.(*types.Named); ok && library.IsMessage(t) {
 		return r.messageParts(named, keywords)
@@ -62,7 +62,7 @@ func (r *Resolver) partsWith(t types.Type, keywords []string, counts func(gotype
 	parts := append(gotype.Elements(t), library.OneOfVariants(t)...)
 	for _, field := range gotype.Fields(t) {
 		part := field.Part()
-		if part.IsMatch = annotation.HasAnyOf(r.fieldSettings(field), keywords); !part.IsMatch || counts(field) {
+		if part.IsMatch = r.fieldHas(field, keywords); !part.IsMatch || counts(field) {
 			parts = append(parts, part)
 		}
 	}

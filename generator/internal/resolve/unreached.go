@@ -16,8 +16,8 @@ import (
 // isForHost reports whether a keyword guards arguments, and so does nothing for a type that only results have.
 func isForHost(s annotation.Setting) bool { return s.Key == "from" || s.Key == "check" }
 
-// reach notes that a tool has reached a declaration with these keywords, and returns them.
-func (r *Resolver) reach(settings []annotation.Setting, isInArguments bool) []annotation.Setting {
+// markReached notes that a tool has reached a declaration with these keywords, and returns them.
+func (r *Resolver) markReached(settings []annotation.Setting, isInArguments bool) []annotation.Setting {
 	for _, s := range settings {
 		if isInArguments || !isForHost(s) {
 			r.reached[s.Pos] = true
@@ -26,9 +26,9 @@ func (r *Resolver) reach(settings []annotation.Setting, isInArguments bool) []an
 	return settings
 }
 
-// reachAll reaches every declaration inside some parameters or results. That includes the fields that keep= leaves out,
-// so that a directive can guard one for the day when it is kept.
-func (r *Resolver) reachAll(tuples []*types.Tuple, areArguments bool) {
+// markAllReached marks the keywords of every declaration inside some parameters or results as reached. That includes
+// the fields that keep= leaves out, so that a directive can guard a field that may be kept later.
+func (r *Resolver) markAllReached(tuples []*types.Tuple, areArguments bool) {
 	search := gotype.Search{PartsOf: func(t types.Type) []gotype.Part {
 		parts := gotype.Elements(t)
 		if tuple, ok := t.(*types.Tuple); ok {
@@ -41,14 +41,14 @@ func (r *Resolver) reachAll(tuples []*types.Tuple, areArguments bool) {
 		}
 		for _, field := range gotype.Fields(t) {
 			if field.Exported() || field.Embedded() {
-				r.reach(r.fieldOverrides(field.Var), areArguments)
+				r.markReached(r.fieldOverrides(field.Var), areArguments)
 				parts = append(parts, field.Part())
 			}
 		}
 		for _, part := range parts {
 			for _, t := range []types.Type{part.Type, types.Unalias(part.Type)} {
 				if declared, ok := t.(model.Declared); ok && declared.Obj().Pkg() != nil {
-					r.reach(r.typeOverrides(declared.Obj()), areArguments)
+					r.markReached(r.typeOverrides(declared.Obj()), areArguments)
 				}
 			}
 		}
@@ -82,8 +82,8 @@ func (r *Resolver) ReportUnreached(pkg *model.Package, comments []*ast.CommentGr
 	for _, d := range directives {
 		target, keywords, _ := r.TargetOf(d, "")
 		if slices.ContainsFunc(keywords, isIdle) {
-			r.reachAll(params, true)
-			r.reachAll(results, false)
+			r.markAllReached(params, true)
+			r.markAllReached(results, false)
 			params, results = nil, nil // Once is enough.
 		}
 		switch i := slices.IndexFunc(keywords, isIdle); {

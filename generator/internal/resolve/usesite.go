@@ -25,8 +25,8 @@ type Site struct {
 	// LeaveOut says how to be rid of the whole parameter or result, where there is a way
 	// that needs no change to the function.
 	LeaveOut string
-	// isForeign means that the use is inside another module's type. Then pos is that of the
-	// user's own field or parameter, where they can act, and entered is the foreign field.
+	// isForeign means that the site is inside another module's type. Pos is then that of the user's own field or
+	// parameter, where the user can act, and entered is the foreign field.
 	isForeign bool
 	entered   types.Object
 
@@ -35,14 +35,14 @@ type Site struct {
 	isInKept bool
 }
 
-// Into returns the use of a part of the type, which step adds to the chain.
+// Into returns the site of a part of the type, which step adds to the chain.
 func (u Site) Into(step string) Site {
 	u.Chain, u.depth = u.Chain+step, u.depth+1
 	u.Name, u.quoted, u.inMessage = "", false, false
 	return u
 }
 
-// enter returns the use of a field or a variant, which obj declares.
+// enter returns the site of a field or a variant, which obj declares.
 func (r *Resolver) enter(u Site, step string, obj types.Object) Site {
 	u = u.Into(step).withoutChoices()
 	u.isForeign, u.entered = !r.IsUserCode(obj), obj
@@ -52,7 +52,7 @@ func (r *Resolver) enter(u Site, step string, obj types.Object) Site {
 	return u
 }
 
-// Unsupported reports a type that has no form in JSON at this use, and returns an Invalid one.
+// Unsupported reports a type that has no form in JSON at this site, and returns an Invalid one.
 func (r *Resolver) Unsupported(t types.Type, u Site, problem, remedy string) *model.Type {
 	r.errorIn(u, r.TypeString(t)+" "+problem, remedy)
 	return &model.Type{Go: t}

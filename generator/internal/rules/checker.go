@@ -17,10 +17,11 @@ type Checker struct {
 	options    annotation.PackageOptions
 	validator  *model.Validator // Nil unless validator= names one.
 	fieldRules map[*model.Field]fieldRules
-	// These have the fields that are arguments somewhere, and the validator's names for those that somewhere are not.
+	// seenFields has the fields that some tool takes as arguments. unseenFields has the fields that some tool does not,
+	// with the validator's names for them.
 	seenFields   map[*types.Var]bool
 	unseenFields map[*types.Var]string
-	searches     []*gotype.Search // One for each of Tags.
+	searches     []*gotype.Search // One for each of tagKeys.
 }
 
 // NewChecker returns the checker of a package, and reports a validator= that names no validator.

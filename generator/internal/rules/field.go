@@ -14,13 +14,13 @@ import (
 
 // This file applies the validate and binding tags of a struct's fields, and works out which fields they make required.
 
-// Skipped has a bit for each of [Tags] that is turned off around a type.
+// Skipped has a bit for each of [tagKeys] that is turned off around a type.
 type Skipped uint8
 
 // with returns the tags that are turned off inside a field.
 func (s Skipped) with(tag reflect.StructTag) Skipped {
-	for i, key := range Tags {
-		if tag.Get(key) == Skip {
+	for i, key := range tagKeys {
+		if tag.Get(key) == skipTag {
 			s |= 1 << i
 		}
 	}
@@ -32,7 +32,7 @@ func (c *Checker) ruleTags(field gotype.Field, skipped Skipped, usePos token.Pos
 	if c.options.Validator == annotation.NoValidator {
 		return nil
 	}
-	for i, key := range Tags {
+	for i, key := range tagKeys {
 		text := field.Tag.Get(key)
 		if skipped.with(field.Tag)&(1<<i) != 0 || text == "" && !annotation.IsMalformed(field.Tag, key) {
 			continue
@@ -52,7 +52,7 @@ func (c *Checker) ruleTags(field gotype.Field, skipped Skipped, usePos token.Pos
 
 // fieldRules is what the tags of one field say of leaving it out.
 type fieldRules struct {
-	Presence
+	absence
 	optional token.Pos // Where a keyword says that it may be left out, if one does.
 }
 
@@ -63,11 +63,11 @@ func (c *Checker) ApplyVisible(
 ) bool {
 	all, tags := c.fieldRules[field], c.ruleTags(m.Field(), m.Skipped, pos)
 	for _, tag := range tags {
-		effect := Apply(field.Type, tag)
-		addLeftovers(object, m, effect.Leftovers)
-		all.RefusesZero = all.RefusesZero || effect.RefusesZero
-		all.SkipsZero = all.SkipsZero || effect.SkipsZero
-		if effect.IsOptional && !isRequired {
+		ifAbsent, leftovers := applyTag(field.Type, tag)
+		addLeftovers(object, m, leftovers)
+		all.refusesZero = all.refusesZero || ifAbsent.refusesZero
+		all.skipsZero = all.skipsZero || ifAbsent.skipsZero
+		if ifAbsent.isOptional && !isRequired {
 			field.Required = false
 		}
 	}
@@ -109,7 +109,7 @@ func (c *Checker) ApplyOthers(object *model.Object, s Struct) {
 				c.unseenFields[field.Var] = validatorName(holderType, field)
 				for _, tag := range tags {
 					if !s.IsFromHost(field) {
-						addLeftovers(object, m, OnZero(field.Type(), tag))
+						addLeftovers(object, m, leftoversIfUnset(field.Type(), tag))
 					}
 				}
 			}
@@ -120,7 +120,7 @@ func (c *Checker) ApplyOthers(object *model.Object, s Struct) {
 // embeddedLeftovers returns the rules on an embedded struct that have an effect of their own.
 func embeddedLeftovers(field gotype.Field, tags []Tag) (all []model.Leftover) {
 	for _, tag := range tags {
-		isRequired, leftovers := OnAny(tag)
+		isRequired, leftovers := readOnUnknown(tag)
 		if _, isPointer := gotype.Deref(field.Type()); isPointer && isRequired {
 			leftovers = append(leftovers, model.Leftover{Pos: tag.Pos, Tag: tag.Key, Subject: "the rule required"})
 		}
@@ -134,10 +134,10 @@ func (c *Checker) ApplyFilled(object *model.Object, filled *model.Filled, m Memb
 	field := m.Field()
 	filled.Name = field.Name()
 	for _, tag := range c.ruleTags(field, m.Skipped, pos) {
-		isRequired, leftovers := OnAny(tag)
+		isRequired, leftovers := readOnUnknown(tag)
 		if plain := cmp.Or(filled.Rules, plainType(field.Type())); plain != nil && len(leftovers) > 0 {
-			// If the decoder can enforce more than required, it enforces that too.
-			if fewer := Apply(plain, tag).Leftovers; len(fewer) < len(leftovers) {
+			// The value goes through the decoder only if that enforces more rules than required alone.
+			if _, fewer := applyTag(plain, tag); len(fewer) < len(leftovers) {
 				filled.Rules, leftovers, isRequired = plain, fewer, false
 			}
 		}
@@ -176,7 +176,7 @@ func (c *Checker) requireByRules() {
 	z := zeroValues{rules: c.fieldRules, refused: map[*model.Field]bool{}}
 	for field, own := range c.fieldRules {
 		for t := field.Type; t != nil; t = t.Elem {
-			if z.breaksInnerRule(t) && (t != field.Type || !own.SkipsZero) {
+			if z.breaksInnerRule(t) && (t != field.Type || !own.skipsZero) {
 				t.OrNull = false // Null would give the zero value too.
 			}
 		}
@@ -204,7 +204,7 @@ func (z zeroValues) refusesAbsence(field *model.Field) bool {
 	z.refused[field] = false // This ends the search in a struct that holds itself, which does not compile.
 	own := z.rules[field]
 	// Defaults make an absent struct differ from zero, so that omitempty does not pass over it.
-	z.refused[field] = own.RefusesZero || z.breaksInnerRule(field.Type) && (!own.SkipsZero || field.Member().HasDefaults)
+	z.refused[field] = own.refusesZero || z.breaksInnerRule(field.Type) && (!own.skipsZero || field.Member().HasDefaults)
 	return z.refused[field]
 }
 

@@ -9,11 +9,11 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// Presence is what the rules say of a field that is left out, and so has its zero value.
-type Presence struct {
-	RefusesZero bool // The zero value, or nil, breaks a rule.
-	SkipsZero   bool // The zero value is exempt from the later rules, and from those inside it.
-	IsOptional  bool // A rule is about the field's absence, so the model may leave it out.
+// absence is what the rules say of a field that is left out, and so has its zero value.
+type absence struct {
+	refusesZero bool // The zero value, or nil, breaks a rule.
+	skipsZero   bool // The zero value is exempt from the later rules, and from those inside it.
+	isOptional  bool // A rule is about the field's absence, so the model may leave it out.
 
 	isRequired bool // The rule required stands before any omitempty.
 }
@@ -55,24 +55,24 @@ func zeroKindOf(t types.Type, tag Tag) zeroKind {
 	return plain
 }
 
-// presenceOf works out what the validator would do with a zero value under these rules.
-func presenceOf(rules []rule, zero zeroKind) Presence {
-	var p Presence
+// absenceOf works out what the validator would do with a zero value under these rules.
+func absenceOf(rules []rule, zero zeroKind) absence {
+	var p absence
 	for _, r := range rules {
 		switch {
 		case r.name == "omitempty", r.name == "omitzero", r.name == "omitnil" && zero != plain && zero != text:
-			p.SkipsZero, p.IsOptional = true, true
+			p.skipsZero, p.isOptional = true, true
 			return p
 		case r.name == "dive", r.name == "structonly", r.name == "nostructlevel":
-			p.RefusesZero = p.RefusesZero || zero == nilPointer && r == rules[0]
+			p.refusesZero = p.refusesZero || zero == nilPointer && r == rules[0]
 			return p
 		case strings.HasPrefix(r.name, "required_"), strings.HasPrefix(r.name, "excluded_"):
-			p.IsOptional = true // Other fields decide whether this one is needed.
+			p.isOptional = true // Other fields decide whether this one is needed.
 		case r.name == "required":
-			p.RefusesZero, p.isRequired = true, true
+			p.refusesZero, p.isRequired = true, true
 		case r.name == "omitnil", r.name == "skip_unless", r.name == "isdefault", zero == null:
 		case zero == nilPointer || !passesZero(r, zero):
-			p.RefusesZero = true
+			p.refusesZero = true
 		}
 	}
 	return p
@@ -109,11 +109,11 @@ func passesZero(r rule, zero zeroKind) bool {
 	return strings.HasSuffix(r.name, "field") || strings.HasPrefix(r.name, "field")
 }
 
-// OnZero returns the rules that a field does not meet, or may not, if nothing ever sets it.
-func OnZero(t types.Type, tag Tag) []model.Leftover {
+// leftoversIfUnset returns the rules that a field breaks, or may break, if it keeps its zero value.
+func leftoversIfUnset(t types.Type, tag Tag) []model.Leftover {
 	a := &applier{tag: tag}
 	rules := parse(tag.Text)
-	if presenceOf(rules, zeroKindOf(t, tag)).RefusesZero {
+	if absenceOf(rules, zeroKindOf(t, tag)).refusesZero {
 		return []model.Leftover{{
 			Pos: tag.Pos, Tag: tag.Key, Subject: "a rule",
 			Problem: "refuses the zero value, and the model cannot set this field; have the host fill it with from=",
@@ -130,9 +130,9 @@ func OnZero(t types.Type, tag Tag) []model.Leftover {
 	return a.leftovers
 }
 
-// OnAny reads the tag of a value that nothing is known about. Only required can be
-// enforced there.
-func OnAny(tag Tag) (isRequired bool, leftovers []model.Leftover) {
+// readOnUnknown reads the tag of a value whose type is not resolved. The decoder can enforce only the rule required
+// there.
+func readOnUnknown(tag Tag) (isRequired bool, leftovers []model.Leftover) {
 	a := &applier{tag: tag}
 	rules := parse(tag.Text)
 	for _, r := range rules {
@@ -140,5 +140,5 @@ func OnAny(tag Tag) (isRequired bool, leftovers []model.Leftover) {
 			a.leave(r, errLeftOver)
 		}
 	}
-	return presenceOf(rules, plain).isRequired, a.leftovers
+	return absenceOf(rules, plain).isRequired, a.leftovers
 }

@@ -14,8 +14,8 @@ import (
 // modifiers has the rules that only say which values the rules after them are for.
 var modifiers = []string{"omitempty", "omitnil", "dive", "keys", "endkeys"}
 
-// recorded returns a field's name and its tag, less the rules that have no bearing on a leftover. So a change to a rule
-// that the decoder enforces is no change to the leftover.
+// recorded returns a field's name and its tag, without the rules that have no bearing on the leftover. A change to a
+// rule that the decoder enforces then does not show as a change to the leftover.
 func recorded(field gotype.Field, leftover model.Leftover) string {
 	all := parse(field.Tag.Get(leftover.Tag))
 	isLeftover := func(r rule) bool { return leftover.Subject == "the rule "+r.text }
@@ -44,7 +44,7 @@ func tagsInside(t types.Type, path string, visited map[types.Type]bool) (tags []
 			continue
 		}
 		at := strings.TrimPrefix(path+"."+field.Name(), ".")
-		for _, key := range Tags {
+		for _, key := range tagKeys {
 			if text := field.Tag.Get(key); text != "" {
 				tags = append(tags, at+": "+text)
 			}

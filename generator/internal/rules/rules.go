@@ -13,11 +13,11 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// Tags has the keys of the tags that hold rules: the validator's own, and gin's.
-var Tags = []string{"validate", "binding"}
+// tagKeys has the keys of the tags that hold rules: the validator's own, and gin's.
+var tagKeys = []string{"validate", "binding"}
 
-// Skip is the tag that turns validation off for a field and all that is inside it.
-const Skip = "-"
+// skipTag is the tag that turns validation off for a field and all that is inside it.
+const skipTag = "-"
 
 // definition is what one rule means.
 type definition struct {
@@ -88,17 +88,12 @@ type Tag struct {
 	HasValidator bool
 }
 
-// Effect is what a tag means for its field, besides the constraints on its type.
-type Effect struct {
-	Presence
-	Leftovers []model.Leftover
-}
-
-// Apply adds the rules of a tag to one use of a type. Where the type is limited
-// already, the tighter limit holds.
-func Apply(t *model.Type, tag Tag) Effect {
+// applyTag adds the rules of a tag to one use of a type. Where the type is limited already, the tighter limit holds. It
+// returns what the rules say of leaving the field out, and the rules that the decoder does not enforce.
+func applyTag(t *model.Type, tag Tag) (absence, []model.Leftover) {
 	a := &applier{tag: tag}
-	return Effect{a.apply(t, parse(tag.Text)), a.leftovers}
+	ifAbsent := a.apply(t, parse(tag.Text))
+	return ifAbsent, a.leftovers
 }
 
 // applier goes through one tag.
@@ -119,16 +114,16 @@ func (a *applier) leave(r rule, err error) {
 }
 
 // apply adds the rules for a value, and then those for its elements.
-func (a *applier) apply(t *model.Type, rules []rule) Presence {
+func (a *applier) apply(t *model.Type, rules []rule) absence {
 	v := newValue(t, a.tag)
 	if v.Kind == model.Invalid {
-		return Presence{} // Its mistake has been reported.
+		return absence{} // Its mistake has been reported.
 	}
-	presence := presenceOf(rules, v.zeroKind())
+	ifAbsent := absenceOf(rules, v.zeroKind())
 	acceptedZero := v.keywordsAcceptZero()
 	own, inside, dives := cut(rules, "dive")
-	if _, _, isUnique := cut(own, "unique"); isUnique && t.Kind == model.Array && t.Len > 1 && !presence.SkipsZero {
-		presence.RefusesZero = true // The elements of an array that is left out are all equal.
+	if _, _, isUnique := cut(own, "unique"); isUnique && t.Kind == model.Array && t.Len > 1 && !ifAbsent.skipsZero {
+		ifAbsent.refusesZero = true // The elements of an array that is left out are all equal.
 	}
 	// The rule required goes last, since the others may have ruled out zero by then.
 	for _, r := range own {
@@ -140,14 +135,14 @@ func (a *applier) apply(t *model.Type, rules []rule) Presence {
 			break
 		}
 	}
-	if presence.isRequired {
+	if ifAbsent.isRequired {
 		a.applyRule(v, rule{text: "required", name: "required"})
 	}
-	v.decideZero(presence, acceptedZero)
-	if dives && a.dive(v, inside).RefusesZero && v.Kind == model.Array && !presence.SkipsZero {
-		presence.RefusesZero = true // An array that is left out still has its elements.
+	v.decideZero(ifAbsent, acceptedZero)
+	if dives && a.dive(v, inside).refusesZero && v.Kind == model.Array && !ifAbsent.skipsZero {
+		ifAbsent.refusesZero = true // An array that is left out still has its elements.
 	}
-	return presence
+	return ifAbsent
 }
 
 // stopRules has the rules outside the table that can make the validator skip the rest of a tag. That rest must then be
@@ -171,7 +166,7 @@ func (a *applier) applyRule(v *value, r rule) {
 
 // dive applies the rules after dive to the elements of a list or a map, and any between
 // keys and endkeys to the map's keys.
-func (a *applier) dive(v *value, rules []rule) Presence {
+func (a *applier) dive(v *value, rules []rule) absence {
 	dive := rule{text: "dive", name: "dive"}
 	switch kind := v.Underlying().Kind; {
 	case v.hasValidatorValue() || v.Kind == model.As || v.Kind == model.Any || v.Kind == model.Bytes:
@@ -193,5 +188,5 @@ func (a *applier) dive(v *value, rules []rule) Presence {
 		v.Dives = true
 		return a.apply(v.Elem, rules)
 	}
-	return Presence{}
+	return absence{}
 }

@@ -6,13 +6,15 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// The rule required refuses a struct whose fields are all zero. The validator does so only with the option
-// WithRequiredStructEnabled, which its authors recommend, and a tool must not run on a value that it may refuse.
+// This file has the rule required on a struct, which refuses one whose fields are all zero. The validator does so only
+// with the option WithRequiredStructEnabled. Its authors recommend that option, and a tool must not run on a value that
+// the validator may refuse.
 
+// isStruct reports whether t is a struct, and not a pointer to one.
 func isStruct(t *model.Type) bool { return t == t.Unwrapped() && t.Underlying().Kind == model.Struct }
 
-// finishRequiredStructs puts the rule into the schema of each such struct, or takes it off one that cannot be zero. It
-// waits until every type is complete.
+// finishRequiredStructs puts the rule into the schema of each required struct, or takes the rule off a struct that
+// cannot be zero. It must run after every type is complete.
 func (c *Checker) finishRequiredStructs() {
 	z := zeroValues{rules: c.fieldRules, refused: map[*model.Field]bool{}}
 	isNotZero := func(check model.ValueCheck) bool { return check.Method == model.NotZero }

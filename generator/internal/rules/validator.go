@@ -28,7 +28,7 @@ func (c *Checker) resolveValidator() {
 	if name == "" || name == annotation.NoValidator {
 		return
 	}
-	// After a mistake, it still stands for a validator.
+	// The validator is set even after a mistake, so that its rules are not reported as well.
 	c.validator = &model.Validator{NameTags: c.options.NameTags, Renamed: map[string]string{}}
 	obj, members, err := c.Pkg.Lookup(name, pos)
 	if err != nil {
@@ -162,7 +162,7 @@ func (c *Checker) unreadRules(t *model.Type, tool *model.Tool) (leftovers []mode
 	if !isUnmarshaledWhole(t) || c.options.Validator == annotation.NoValidator {
 		return nil
 	}
-	for i, key := range Tags {
+	for i, key := range tagKeys {
 		if field, found := c.searches[i].Find(t.Go); found {
 			subject := "the " + key + " tag of " + strings.TrimPrefix(c.TypeString(t.Go), "*") + field.Path +
 				", which is unmarshaled as part of a whole,"
@@ -178,7 +178,7 @@ func (c *Checker) unreadRules(t *model.Type, tool *model.Tool) (leftovers []mode
 
 // ruleSearches returns a search for the fields with rules, under each of the tags.
 func ruleSearches() (searches []*gotype.Search) {
-	for _, key := range Tags {
+	for _, key := range tagKeys {
 		searches = append(searches, &gotype.Search{PartsOf: partsWithRules(key)})
 	}
 	return searches
@@ -189,7 +189,7 @@ func partsWithRules(key string) func(types.Type) []gotype.Part {
 	return func(t types.Type) []gotype.Part {
 		parts := gotype.Elements(t)
 		for _, field := range gotype.Fields(t) {
-			if text := field.Tag.Get(key); (field.Exported() || field.Embedded()) && text != Skip {
+			if text := field.Tag.Get(key); (field.Exported() || field.Embedded()) && text != skipTag {
 				part := field.Part()
 				part.IsMatch = text != "" && text != "omitempty"
 				parts = append(parts, part)
@@ -209,8 +209,8 @@ func holdsStruct(t *model.Type) bool {
 	return isStruct && (t.Kind == model.Ref || t.Kind == model.Struct || isUnmarshaledWhole(t))
 }
 
-// placeValidator marks the structs that are given to the validator. That is each one
-// that it does not reach from a struct around it, as in a list without dive.
+// placeValidator marks the structs that are given to the validator. The validator goes into nested structs by itself,
+// so a struct is marked only if the validator does not reach it that way, as in a list without dive.
 func (c *Checker) placeValidator(tools []*model.Tool) {
 	visited := map[*model.Decl]bool{}
 	var place func(t *model.Type, isReached bool)

@@ -69,8 +69,8 @@ func (v *value) keywordsAcceptZero() bool {
 
 // decideZero decides whether null, and the zero value itself, may be sent. acceptedZero says whether the keywords took
 // the zero value before the rules were applied.
-func (v *value) decideZero(presence Presence, acceptedZero bool) {
-	if presence.RefusesZero {
+func (v *value) decideZero(ifAbsent absence, acceptedZero bool) {
+	if ifAbsent.refusesZero {
 		v.OrZero = false
 		for t := v.outer; t != v.Type; t = t.Elem {
 			t.OrNull, t.NotNull = false, t.Kind == model.Nullable
