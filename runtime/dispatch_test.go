@@ -67,8 +67,8 @@ func TestDispatch(t *testing.T) {
 			"Error: invalid arguments for echo; the tool did not run.\n- text: must be a string", nil,
 		},
 		{
-			"Ehco", "{}", notRun,
-			`Error: unknown tool "Ehco"; did you mean "echo"?` + didNotRun, []error{runtime.ErrUnknownTool},
+			"Echo", "{}", notRun,
+			`Error: unknown tool "Echo"; did you mean "echo"?` + didNotRun, []error{runtime.ErrUnknownTool},
 		},
 		{"fail", "{}", failed, "Error: EOF", []error{io.EOF}},
 		{"fetch", "{}", failed, `Error: Get "https://shop.test/orders": EOF`, []error{request}},

@@ -34,14 +34,18 @@ func words(name string) []string {
 	return all
 }
 
-// isSlip reports whether two names differ only in their case, their separators and slips within words.
+// isSlip reports whether two names differ only in their case, their separators and slips within the words after the
+// first. The first word is usually the verb, where one letter can give another action, as in replay and repay.
 func isSlip(a, b []string) bool {
-	return strings.Join(a, "") == strings.Join(b, "") || slices.EqualFunc(a, b, isSameWord)
+	if strings.Join(a, "") == strings.Join(b, "") {
+		return true
+	}
+	return slices.EqualFunc(a, b, isSameWord) && a[0] == b[0]
 }
 
 // isSameWord reports whether one word is the other, its plural, the other with two neighbouring letters swapped, or a
 // long word with one letter lost. A replaced letter does not count, nor does a change at the start, since those give
-// other verbs: get and set, charge and change, send and resend. Any word of a name may be its verb.
+// other verbs: get and set, charge and change, send and resend. A verb may also follow a prefix.
 func isSameWord(a, b string) bool {
 	const shortestToLoseALetter = 6 // Shorter words often become others, as start becomes star.
 	if len(a) < len(b) {
