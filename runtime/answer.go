@@ -109,8 +109,8 @@ func correction(reply string, faults []Remark) Message {
 }
 
 // acceptAnswer marks the result of a turn's valid answer as final. The model wrote that answer before it had the
-// results of the turn's other calls, so it is asked again if one of them went wrong or got its result from elsewhere,
-// or if it gave different answers.
+// results of the turn's other calls. So the model is asked again if one of those calls went wrong or got its result
+// from elsewhere, or if the turn has different answers.
 func acceptAnswer(t *turn, results []Result) {
 	var answers []int
 	var objection error

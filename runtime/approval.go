@@ -2,9 +2,7 @@ package runtime
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"unicode/utf8"
 )
@@ -55,7 +53,7 @@ func (l Loop) Pending(run *Run) []Pending {
 			call.Err = j.refusal
 		}
 		if again := t.newJob(i, tools); call.Args != nil && !call.Suspended && again.decode() == nil {
-			call.Args = state.show(call.Args, again.binding.Args())
+			call.Args = state.showArgs(call.Args, again.binding.Args())
 		}
 		pending = append(pending, call)
 	}
@@ -172,7 +170,8 @@ func (r *Run) Supply(key string, output Output, err error) error {
 	return nil
 }
 
-// unsettled returns the state and the position of the call with this key, unless that call has its final answer.
+// unsettled returns the state and the position of the call with this key. It fails if the call was declined, refused or
+// given a result.
 func (r *Run) unsettled(key string) (*callState, int, error) {
 	position := -1
 	if r.turn != nil {
@@ -225,31 +224,4 @@ func (r *Run) Abandon() {
 		closed = []Message{t.Message, {Role: RoleTool, Results: results}}
 	}
 	r.Messages, r.turn = slices.Concat(r.Messages, closed, t.Queued), nil
-}
-
-var errEditedArgs = errors.New("the Args of a pending call were modified, which does not change what runs; " +
-	"give the new arguments to Loop.Amend, or decline the call")
-
-// shownArgs remembers the arguments that Pending gave the application, in order to notice an edit. The tool runs on a
-// fresh decoding, so an approver who edited them would otherwise get something that they did not approve.
-type shownArgs struct {
-	given     any
-	untouched any
-}
-
-// show takes two decodings of a call's arguments, and returns the one to give the application. That is the same value
-// each time, so that an edit is noticed whichever Pending it was made through.
-func (s *callState) show(args, again any) any {
-	if s.shown != nil && reflect.DeepEqual(s.shown.untouched, again) {
-		return s.shown.given
-	}
-	s.Edited, s.shown = s.edited(), nil
-	if reflect.DeepEqual(args, again) { // A type's own unmarshaler may give another value each time.
-		s.shown = &shownArgs{given: args, untouched: again}
-	}
-	return args
-}
-
-func (s *callState) edited() bool {
-	return s.Edited || s.shown != nil && !reflect.DeepEqual(s.shown.given, s.shown.untouched)
 }

@@ -29,8 +29,8 @@ func (j *job) identity(ctx context.Context) []host.Value {
 	return nil
 }
 
-// newHostRecord records a bound call's identity. A function that fails is recorded too: if the call does not need its
-// value, the call can still resume for a user for whom it fails again.
+// newHostRecord records a bound call's identity. The failure of a from= function is recorded too. A call that does not
+// need the function's value can then resume for a user for whom the function fails again.
 func newHostRecord(ctx context.Context, j *job) hostRecord {
 	record := hostRecord{Identity: map[string]string{}}
 	for _, value := range j.identity(ctx) {
@@ -39,13 +39,13 @@ func newHostRecord(ctx context.Context, j *job) hostRecord {
 	return record
 }
 
-// confirm returns an error unless the call, which the host has filled if it is valid, is for the recorded user.
+// confirm returns an error unless the call is for the recorded user. A valid call must have been filled first.
 func (r hostRecord) confirm(ctx context.Context, j *job) error {
 	if binding, ok := j.binding.(hostBinding); ok && r.HostValues != "" {
 		if j.filledIn == nil || r.HostValues == host.Hash(j.call.Key, binding.Filled()...) {
 			return nil
 		}
-		// The hash cannot say which value differs, so the call goes on only if all of them may.
+		// The hash cannot say which value differs, so the call goes on only if every value is marked varies.
 		if identity := j.identity(ctx); len(identity) > 0 {
 			return hostChangedError(j, identity...)
 		}

@@ -10,7 +10,8 @@ import (
 	"github.com/toolgen/toolgen/internal/spell"
 )
 
-// round runs the reviewed calls of a turn, and keeps the run true at every event, so that it can be saved at any.
+// round runs the reviewed calls of a turn. It updates the run before every event, so that the run can be saved at any
+// event.
 //
 // The turn closes before a tool runs, so that neither a crash nor a panic in the handling of an event can leave calls
 // that would run again. If a call suspends, the turn opens again at once, with a result for each of the other calls.
@@ -35,8 +36,8 @@ func (l Loop) runRound(ctx context.Context, run *Run, jobs []job, next []Message
 	}
 	for i, state := range t.Calls {
 		r.records[i] = state.hostRecord
-		// The model must not read a supplied result before middleware has, and a save must not lose it. So it passes
-		// through middleware before the first event.
+		// A supplied result passes through middleware before the first event. The run may be saved at that event, and
+		// must then hold the result in the form that the model may read.
 		if j := &jobs[i]; j.supplied != nil && state.Status != statusFinished {
 			result := new(Result)
 			j.finish(ctx, result)

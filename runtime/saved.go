@@ -130,8 +130,8 @@ func (r *savedRun) check() error {
 			return errors.New("the open turn was paused, but does not say by which process")
 		}
 	}
-	answered := []Message{t.Message, {Role: RoleTool, Results: make([]Result, len(t.Calls))}}
-	return checkHistory(append(answered, t.Queued...))
+	closed := []Message{t.Message, {Role: RoleTool, Results: make([]Result, len(t.Calls))}}
+	return checkHistory(append(closed, t.Queued...))
 }
 
 type savedCall struct {

@@ -15,8 +15,8 @@ type mcpServer = interface {
 	WatchCall(id string, isGenerated func(content string) bool, hostHashes func(salt string) map[string]string)
 }
 
-// showToServer tells the MCP server that made the call, if one did, what its middleware cannot see. The tool's latest
-// result will be in own.
+// showToServer tells the MCP server that made the call, if one did, what the server's middleware cannot see. The
+// parameter own holds the tool's latest result once the tool has run.
 func (j *job) showToServer(ctx context.Context, own *atomic.Pointer[Result]) {
 	server, ok := ctx.Value((*mcpServer)(nil)).(mcpServer)
 	if !ok {

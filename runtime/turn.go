@@ -23,7 +23,8 @@ type turn struct {
 	// Queued has the messages that were to follow the turn when a call of it was suspended.
 	Queued []Message `json:"queued,omitempty"`
 
-	// After is a hash of the message that the turn replies to. If after is set, it has the message itself.
+	// After is a hash of the message that the turn replies to, for saving. The field after has the message itself, once
+	// that is known.
 	After string `json:"after,omitempty"`
 	after *Message
 

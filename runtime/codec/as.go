@@ -75,5 +75,5 @@ func (d *Decoder) skipMeasuring(t reflect.Type) (size int) {
 
 // memberType returns the type of the field that encoding/json sets for a key, or the empty struct if there is none.
 func memberType(structure reflect.Type, key string) reflect.Type {
-	return cmp.Or(unreadable.writer.MemberType(structure, key), reflect.TypeFor[struct{}]())
+	return cmp.Or(hiddenByTags.writer.MemberType(structure, key), reflect.TypeFor[struct{}]())
 }

@@ -67,8 +67,8 @@ func (c *Collected[T]) Failure(e *Encoder, err error) error {
 	return &lateError{err, string(e.buffer[:len(e.buffer)-1])}
 }
 
-// lateError is the failure of a tool that has a part of its result. That part stays out of the error's text, which
-// hosts write to their logs.
+// lateError is the failure of a tool that had already produced a part of its result. That part stays out of the error's
+// text, which hosts write to their logs.
 type lateError struct {
 	cause error
 	part  string

@@ -18,12 +18,8 @@
 // The package depends only on the standard library.
 package codec
 
-// IsAtLeastVersion1 lets generated code fail to compile, with a comment that
+// IsAtLeastVersion2 makes generated code fail to compile, with a comment that
 // says what to do, against a runtime that is too old for it.
-const IsAtLeastVersion1 = true
-
-// IsAtLeastVersion2 is [IsAtLeastVersion1] for code that uses names which the
-// first version lacks.
 const IsAtLeastVersion2 = true
 
 // IsAtLeastVersion3 is [IsAtLeastVersion2] for code that uses names which the

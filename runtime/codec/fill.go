@@ -3,11 +3,9 @@ package codec
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"iter"
 	"maps"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,15 +38,19 @@ type fillState struct {
 
 // Field returns the place of an object's member.
 func (f Filler) Field(name string) Filler {
+	f.path = fieldPath(f.path, name)
+	return f
+}
+
+// fieldPath returns the path of a member of the object at path.
+func fieldPath(path, name string) string {
 	switch {
 	case !isPlainKey(name):
-		f.path += "[" + spell.Quote(name) + "]"
-	case f.path == "":
-		f.path = name
-	default:
-		f.path += "." + name
+		return path + "[" + spell.Quote(name) + "]"
+	case path == "":
+		return name
 	}
-	return f
+	return path + "." + name
 }
 
 func (f Filler) item(index int) Filler {
@@ -63,11 +65,16 @@ func (f Filler) Validate(validate func() error) {
 		return
 	}
 	if err := validate(); err != nil {
-		f.state.faults = append(f.state.faults, runtime.Remark{Path: f.path, Message: errorMessage(err)})
+		f.fault(err)
 	}
 }
 
-// isValid reports whether all is well so far with the value and all that is inside it.
+// fault reports an error to the model, under the path of the place.
+func (f Filler) fault(err error) {
+	f.state.faults = append(f.state.faults, runtime.Remark{Path: f.path, Message: errorMessage(err)})
+}
+
+// isValid reports whether the call has not failed, and has no fault so far at this place or inside it.
 func (f Filler) isValid() bool {
 	isInside := func(fault runtime.Remark) bool {
 		rest, ok := strings.CutPrefix(fault.Path, f.path)
@@ -114,55 +121,4 @@ func FillValues[M ~map[K]V, K comparable, V any](f Filler, entries M) iter.Seq2[
 			entries[*key] = value
 		}
 	}
-}
-
-// From returns the value of a from= function that cannot fail.
-func From[T any](f Filler, name string, function func(context.Context) T) T {
-	return FromOrError(f, name, func(ctx context.Context) (T, error) { return function(ctx), nil })
-}
-
-// FromIfOK returns the value of a from= function that fails by returning false.
-func FromIfOK[T any](f Filler, name string, function func(context.Context) (T, bool)) T {
-	return FromOrError(f, name, func(ctx context.Context) (T, error) {
-		value, ok := function(ctx)
-		if !ok {
-			return value, errors.New("it has no value for this context")
-		}
-		return value, nil
-	})
-}
-
-// FromOrError returns the value of a from= function that fails by returning an error.
-// The function of each name runs at most once, however many fields it fills.
-func FromOrError[T any](f Filler, name string, function func(context.Context) (T, error)) (value T) {
-	state := f.state
-	if state.err != nil {
-		return value
-	}
-	i := slices.IndexFunc(state.values, func(v host.Value) bool { return v.Function == name })
-	if i < 0 {
-		i, state.values = len(state.values), append(state.values, askHost(state.ctx, name, function))
-	}
-	answer := state.values[i]
-	if state.identity != nil {
-		answer.Field = f.path
-		*state.identity = append(*state.identity, answer)
-	} else if answer.Err != nil {
-		state.err = fmt.Errorf("%s: %w", name, answer.Err)
-	}
-	value, _ = answer.Value.(T) // A nil interface stays nil.
-	return value
-}
-
-// askHost calls a from= function. A panic counts as its failure, since such a function
-// often asserts the type of a value that the context lacks.
-func askHost[T any](ctx context.Context, name string, function func(context.Context) (T, error)) (answer host.Value) {
-	answer.Function = name
-	defer func() {
-		if value := recover(); value != nil {
-			answer.Err = &runtime.PanicError{Value: value, Stack: debug.Stack()}
-		}
-	}()
-	answer.Value, answer.Err = function(ctx)
-	return answer
 }

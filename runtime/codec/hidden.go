@@ -27,15 +27,15 @@ func (h *Hidden) IgnoreLibraryTags() *Hidden {
 	return h
 }
 
-// unreadable knows only the fields that tags hide.
-var unreadable = NewHidden()
+// hiddenByTags knows only the fields that tags hide.
+var hiddenByTags = NewHidden()
 
 // Kept reports whether the field of a protobuf message that has this name is written, and what
 // is kept of the messages in that field. A nil Kept keeps all.
 type Kept = reflected.Kept
 
 // Protobuf is [Hidden.Protobuf] for a package in which no directive hides a field.
-func (e *Encoder) Protobuf(message any, kept Kept) { unreadable.Protobuf(e, message, kept) }
+func (e *Encoder) Protobuf(message any, kept Kept) { hiddenByTags.Protobuf(e, message, kept) }
 
 // Protobuf writes the kept fields of a protobuf message as protojson would, under the names
 // of the .proto file and with their zero values. It leaves out the hidden ones.

@@ -15,13 +15,13 @@ import (
 // This file has the parts of a result whose form is not known when generating.
 
 // JSON is [Hidden.JSON] for a package in which no directive hides a field.
-func (e *Encoder) JSON(pointer any) { unreadable.JSON(e, pointer) }
+func (e *Encoder) JSON(pointer any) { hiddenByTags.JSON(e, pointer) }
 
 // Any is [Hidden.Any] for a package in which no directive hides a field.
-func (e *Encoder) Any(v any) { unreadable.Any(e, v) }
+func (e *Encoder) Any(v any) { hiddenByTags.Any(e, v) }
 
 // Result is [Hidden.Result] for a package in which no directive hides a field.
-func (e *Encoder) Result(v any) { unreadable.Result(e, v) }
+func (e *Encoder) Result(v any) { hiddenByTags.Result(e, v) }
 
 // JSON writes what encoding/json makes of the value that pointer points to, without
 // its hidden fields.
@@ -132,7 +132,7 @@ func Entries[M ~map[K]V, K comparable, V any](e *Encoder, m M) iter.Seq[*V] {
 		if name, plain := any(key).(string); plain {
 			return name
 		}
-		return unreadable.writer.KeyName(output{e}, reflect.ValueOf(new(key)).Elem())
+		return hiddenByTags.writer.KeyName(output{e}, reflect.ValueOf(new(key)).Elem())
 	})
 }
 

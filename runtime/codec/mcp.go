@@ -14,7 +14,7 @@ import (
 )
 
 // MCPResult is [Hidden.MCPResult] for a package in which no directive hides a field.
-func (e *Encoder) MCPResult(result any) error { return unreadable.MCPResult(e, result) }
+func (e *Encoder) MCPResult(result any) error { return hiddenByTags.MCPResult(e, result) }
 
 // MCPResult makes the content of an MCP library's CallToolResult the result. If that
 // reports a failure, it returns the content's text as an error.

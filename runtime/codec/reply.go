@@ -11,8 +11,8 @@ import (
 type Reply struct {
 	Status int
 	Body   []byte
-	// These say that the tool leaves out fields of the values of a success, or of a failure. A body in any format could
-	// hold such a field, so the model does not get it.
+	// HidesValue and HidesError say that the tool hides fields of a successful or of a failed reply. An unparsed body
+	// could hold such a field, so the model then does not get the body.
 	HidesValue, HidesError bool
 }
 

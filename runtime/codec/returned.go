@@ -10,8 +10,8 @@ func Returned[T any](e *Encoder, value T) {
 	}
 }
 
-// OnReturn has Run give the tool's Go value to listen. It wraps the function and adds no field, so that other calls pay
-// nothing.
+// OnReturn has Run give the tool's Go value to listen. It wraps the run function rather than adding a field to the
+// call, so that calls without a listener pay nothing.
 func (c *functionCall[A]) OnReturn(listen func(any)) {
 	run := c.run
 	c.run = func(ctx context.Context, e *Encoder, args *A) error {

@@ -53,8 +53,8 @@ func (f Filler) RunValidator(v *Validator, address any) {
 	}
 }
 
-// run returns the faults in a struct that stands at the given path, and apart from those
-// an error about a hidden field.
+// run returns the faults in a struct that stands at the given path. A rule that a hidden field breaks is returned
+// apart, as ofHidden, since the model must not read it.
 func (v *Validator) run(address any, path func() string) (faults []runtime.Remark, ofHidden error) {
 	v.mustReadTag()
 	root := validation.Concrete(reflect.ValueOf(address))
@@ -85,5 +85,3 @@ func (v *Validator) mustReadTag() {
 	}
 	v.readsTag.Store(true)
 }
-
-func fieldPath(path, name string) string { return Filler{path: path}.Field(name).path }

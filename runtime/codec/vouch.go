@@ -18,12 +18,12 @@ func Vouch[T any](f Filler, check func(context.Context, T) error, value T) {
 	if err := check(f.state.ctx, value); errors.Is(err, runtime.ErrAborted) {
 		f.state.err = err // The model is not told why a run was aborted.
 	} else if err != nil {
-		f.state.faults = append(f.state.faults, runtime.Remark{Path: f.path, Message: errorMessage(err)})
+		f.fault(err)
 	}
 }
 
-// Optional marks the place as that of an argument that may be left out. If it was, [Vouch]
-// checks only those of its values that a default or a Validate method has set.
+// Optional marks the place as that of an argument that may be left out. If the model left the argument out, [Vouch]
+// checks only the values inside it that a default or a Validate method has set.
 func (f Filler) Optional() Filler {
 	f.optional = f.path
 	return f

@@ -10,7 +10,7 @@ import (
 )
 
 // Narrow returns the schema with the string at path limited to values, on top of the earlier restrictions. The new
-// restriction has those of the values that the schema allowed before.
+// restriction keeps only those values that the schema allowed before.
 func (s *Schema) Narrow(earlier []Restriction, path string, values []string) (json.RawMessage, Restriction, error) {
 	declared, err := s.parse()
 	if err != nil {
@@ -48,7 +48,7 @@ type narrower struct {
 const maxReferences = 8
 
 // narrow returns a copy of schema with the strings at the rest of the path limited. It also reports whether the value
-// is needed: whether leaving it out would leave the tool without an allowed string where it expects one.
+// is needed, which means that without the value the tool would lack an allowed string where it expects one.
 func (n *narrower) narrow(schema *jsontree.Object, rest string, references int) (_ *jsontree.Object, isNeeded bool) {
 	if inlined := inline(schema, n.root); inlined != nil && references < maxReferences {
 		// Other arguments may refer to the same definition, so this one gets a copy of its own.
@@ -60,7 +60,8 @@ func (n *narrower) narrow(schema *jsontree.Object, rest string, references int) 
 	case items != nil:
 		items, _ = n.narrow(items, rest, references)
 		schema.Set("items", items)
-		// To a tool, an empty list of the strings themselves is one that was left out. A list of objects may be empty.
+		// A tool cannot tell an empty list of the strings from a list that was left out. A list of objects may be
+		// empty.
 		if rest == "" {
 			isNeeded = true
 			if least, ok := schema.Lookup("minItems"); !ok || jsontree.Text(least) == "0" {

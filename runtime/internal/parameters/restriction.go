@@ -41,8 +41,8 @@ func (d *demand) allowsAbsence(others []tag) bool {
 
 // Check reports each value at the restriction's path that is not allowed, and each that is missing.
 //
-// Arguments are canonical if toolgen's decoder wrote them. Others go to a decoder of which nothing is known, so every
-// key that it might take for the argument is checked: each repeat of the key, and the key in any case.
+// Arguments are canonical if toolgen's decoder wrote them. Other arguments go to an unknown decoder, so Check looks at
+// every key that such a decoder might take for the argument: each repeat of the key, in upper or lower case.
 func (r Restriction) Check(arguments string, canonical bool, report func(path, message string)) {
 	if strings.TrimSpace(arguments) == "" {
 		arguments = "{}"
