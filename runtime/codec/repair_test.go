@@ -321,7 +321,7 @@ func TestToolNames(t *testing.T) {
 			name,
 		)
 	}
-	for _, name := range []string{"Ping", "pnig", "ping ", "functions.pnig"} {
+	for _, name := range []string{"Ping", "PING", "ping ", "functions.Ping"} {
 		result := dispatch(name, "{}")
 		assert.ErrorIs(t, result.Err, runtime.ErrUnknownTool, name)
 		assert.Contains(t, result.Content, `did you mean "ping"?`, name)
