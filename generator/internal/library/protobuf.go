@@ -27,6 +27,9 @@ func IsMessage(t types.Type) bool {
 	return hasState && gotype.DeclaresMethod(t, "ProtoReflect")
 }
 
+// IsProtoAny reports whether t is google.protobuf.Any, which can hold any message.
+func IsProtoAny(t types.Type) bool { return gotype.QualifiedName(t) == KnownTypesPath+"anypb.Any" }
+
 // isDefinedFromMessage reports whether t has the fields of a message, and neither its methods nor a marshaler.
 // Only those methods lead to the descriptor, which says what is hidden.
 func isDefinedFromMessage(t types.Type) bool {

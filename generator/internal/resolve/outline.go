@@ -9,36 +9,28 @@ import (
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
-// outliner adds to results what the contract and lint need and generated code does not: the fields of the values that
-// encoding/json and protojson write, and the constants of enums.
+// outliner adds to results the facts that only the contract and lint need: the fields of the values that are written by
+// reflection, and the constants of enums.
 type outliner struct {
 	*Walker
 	messages *Walker
 	decls    map[string]*model.Decl // By their Go types.
-	visited  map[*model.Type]bool
 }
 
 // outlineResults sets [model.Type.Outline] and [model.Type.Constants] throughout the tools' results.
 func (r *Resolver) outlineResults(tools []*model.Tool) {
 	// What is wrong inside an outline is no reason to stop, since no code is generated from one.
 	defer func(reported []model.Diagnostic) { r.Diagnostics = reported }(r.Diagnostics)
-	o := outliner{
-		Walker: r.Results, messages: r.newWalker(r.Results.hiding),
-		decls: map[string]*model.Decl{}, visited: map[*model.Type]bool{},
-	}
+	o := outliner{Walker: r.Results, messages: r.newWalker(r.Results.hiding), decls: map[string]*model.Decl{}}
 	o.messages.direction = everyMessage{results{o.messages}}
-	for _, tool := range tools {
-		if tool.Result != nil {
-			o.visit(tool.Result)
-		}
-	}
+	model.Walk(o.visit, resultsOf(tools)...)
 }
 
 // everyMessage is the direction of results, in which other modules' messages are also described by their fields.
 type everyMessage struct{ results }
 
 func (w everyMessage) wholeMessage(t *types.Named, u Site) *model.Type {
-	if gotype.QualifiedName(t) == library.KnownTypesPath+"anypb.Any" {
+	if library.IsProtoAny(t) {
 		return &model.Type{Kind: model.Any, Go: t}
 	}
 	if whole := w.results.wholeMessage(t, u); whole != nil && whole.Kind != model.Opaque {
@@ -47,11 +39,8 @@ func (w everyMessage) wholeMessage(t *types.Named, u Site) *model.Type {
 	return nil
 }
 
-func (o outliner) visit(t *model.Type) {
-	if o.visited[t] {
-		return
-	}
-	o.visited[t] = true
+// visit gives t its outline or its constants. It always lets the walk go on.
+func (o outliner) visit(t *model.Type) bool {
 	named, _ := types.Unalias(t.Go).(*types.Named)
 	switch {
 	case t.Kind == model.Opaque && named != nil && library.IsMessage(named):
@@ -61,9 +50,7 @@ func (o outliner) visit(t *model.Type) {
 	case t.Kind == model.String || t.IsInteger():
 		t.Constants = o.constantsOf(t)
 	}
-	for _, child := range t.Children() {
-		o.visit(child)
-	}
+	return true
 }
 
 // outline describes what encoding/json writes for t.
@@ -114,7 +101,7 @@ func (o outliner) marshaled(t types.Type, method string) *model.Type {
 func (o outliner) declare(t types.Type) *model.Type {
 	decl := o.decls[t.String()]
 	if decl == nil {
-		// Nothing depends on whether an outline really contains itself, so each is taken to.
+		// Every outline counts as recursive, since nothing depends on whether it really is.
 		decl = &model.Decl{Name: model.Identifier(t), Recursive: true}
 		o.decls[t.String()] = decl
 		decl.Body = o.structure(t)
@@ -135,7 +122,7 @@ func (o outliner) structure(t types.Type) *model.Type {
 		return &model.Type{Kind: model.Pointer, Go: t, Elem: o.outline(underlying.Elem())}
 	case *types.Slice:
 		elem := underlying.Elem()
-		if types.Identical(elem.Underlying(), types.Typ[types.Byte]) && gotype.MarshalerOf(elem) == "" {
+		if isBase64Item(elem) {
 			return &model.Type{Kind: model.Bytes, Go: t, OrNull: true}
 		}
 		return &model.Type{Kind: model.List, Go: t, Elem: o.outline(elem), OrNull: true}

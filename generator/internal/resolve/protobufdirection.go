@@ -31,7 +31,7 @@ type messageDirection interface {
 }
 
 func (w arguments) wholeMessage(t *types.Named, u Site) *model.Type {
-	if gotype.QualifiedName(t) == library.KnownTypesPath+"anypb.Any" {
+	if library.IsProtoAny(t) {
 		return w.Unsupported(t, u, "can hold any message, so its schema is not known", "mark the field skip")
 	}
 	text, ok := library.ProtoTexts[gotype.QualifiedName(t)]
@@ -106,8 +106,7 @@ func (w results) wholeMessage(t *types.Named, u Site) *model.Type {
 	if text, ok := library.ProtoTexts[gotype.QualifiedName(t)]; ok {
 		return &model.Type{Kind: model.String, Go: t, Reader: text.Reader}
 	}
-	isPacked := gotype.QualifiedName(t) == library.KnownTypesPath+"anypb.Any"
-	if !isPacked && (w.IsUserCode(t.Obj()) || u.keep != nil || u.isInKept || w.holdsKeyword(t, "keep")) {
+	if !library.IsProtoAny(t) && (w.IsUserCode(t.Obj()) || u.keep != nil || u.isInKept || w.holdsKeyword(t, "keep")) {
 		return nil
 	}
 	return &model.Type{Kind: model.Opaque, Go: t} // As for any struct of another module.

@@ -83,7 +83,7 @@ func (w results) delegated(t types.Type, u Site) *model.Type {
 	switch underlying := t.Underlying().(type) {
 	case *types.Slice:
 		elem := underlying.Elem()
-		if types.Identical(elem.Underlying(), types.Typ[types.Byte]) && gotype.MarshalerOf(elem) == "" && !w.hasByName(elem) {
+		if isBase64Item(elem) && !w.hasByName(elem) {
 			return &model.Type{Kind: model.Raw, Go: t, Elem: w.Type(elem, u)} // Base64 too, in encoding/json.
 		}
 	case *types.Interface:
@@ -92,6 +92,11 @@ func (w results) delegated(t types.Type, u Site) *model.Type {
 		}
 	}
 	return nil
+}
+
+// isBase64Item reports whether encoding/json writes a slice of t as base64.
+func isBase64Item(t types.Type) bool {
+	return types.Identical(t.Underlying(), types.Typ[types.Byte]) && gotype.MarshalerOf(t) == ""
 }
 
 // substitute returns nil, since as= only says how to read a value.
