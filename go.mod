@@ -3,10 +3,10 @@ module github.com/toolgen/toolgen
 go 1.26.0
 
 require (
-	github.com/aymanbagabas/go-udiff v0.2.0
 	github.com/blevesearch/snowballstem v0.9.0
 	github.com/dave/jennifer v1.7.1
 	github.com/invopop/jsonschema v0.13.0
+	github.com/rogpeppe/go-internal v1.10.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.1
 	github.com/stretchr/testify v1.10.0
 	github.com/tidwall/gjson v1.18.0

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/toolgen/toolgen/generator"
 )
@@ -49,7 +49,9 @@ func check(inv *invocation, result generator.Result, stale []generator.File) err
 			continue
 		}
 		path := filepath.ToSlash(relative(file.Path))
-		fmt.Fprint(inv.stdout, udiff.Unified(path, path+" (generated)", string(existing(file)), string(file.Content)))
+		changes := diff.Diff(path, existing(file), path+" (generated)", file.Content)
+		_, changes, _ = bytes.Cut(changes, []byte("\n")) // The first line only repeats the names.
+		fmt.Fprintf(inv.stdout, "%s", changes)
 	}
 	err := inv.report(inv.stderr, diagnostics)
 	switch {

@@ -80,6 +80,19 @@ func TestCheck(t *testing.T) {
 	assert.Equal(t, before, read(t, "tools_gen.go"))
 }
 
+func TestCheckShowsOnlyTheLinesThatChange(t *testing.T) {
+	enter(t)
+	save(t, "shop.go", shop+"\n// Zap resets the till.\n//\n//toolgen:tool\nfunc Zap() {}\n")
+	toolgen(t, succeeded)
+	long := strings.Repeat("and more ", 40)
+	save(t, "shop.go", strings.NewReplacer("finds", "finds "+long, "resets", "resets "+long).Replace(read(t, "shop.go")))
+	save(t, "tools_gen.json", strings.TrimSuffix(read(t, "tools_gen.json"), "\n"))
+	stdout, _ := toolgen(t, failed, "-check")
+	assert.NotRegexp(t, `(?m)^[-+]func `, stdout)
+	assert.Regexp(t, `(?m)^\+.*Finds and more`, stdout)
+	assert.Contains(t, stdout, "\n-}\n\\ No newline at end of file\n+}\n")
+}
+
 func TestCRLFCheckout(t *testing.T) {
 	enter(t)
 	toolgen(t, succeeded)
