@@ -29,7 +29,7 @@ var notFacts = map[string]string{
 	"Metadata":    "FromDeclaration",
 	"Literal":     "Pos",
 	"Decl":        "HasFilled HasChecks",
-	"Field":       "Pos SaysOptional",
+	"Field":       "Pos IsForeign SaysOptional",
 	"HostCheck":   "Object Receiver ByPointer Takes ByAddress",
 	"Step":        "Pointee Setter",
 	"Variant":     "ByPointer",

@@ -39,6 +39,7 @@ func TestRules(t *testing.T) {
 	assert.Equal(t, want, got)
 	assert.Contains(t, messages.String(), "mentions cancel_ordr, but there is no such tool; did you mean cancel_order?")
 	assert.Contains(t, messages.String(), "mentions SearchOrders, which the model knows only as search_orders")
+	assert.Contains(t, messages.String(), "the model reads result.Parts[].Password of fallback")
 	for _, rule := range lint.Rules {
 		assert.Contains(t, source, "«"+rule.Name+"»")
 	}

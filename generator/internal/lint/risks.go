@@ -53,7 +53,7 @@ func checkSecret(p *pass) {
 				isPurpose := strings.Contains(strings.Join(words(t.Name), "_"), match[1]) && !strings.Contains(name, "hash")
 				switch {
 				case isPurpose:
-				case field.Pos.IsValid():
+				case field.Pos.IsValid() && !field.IsForeign:
 					p.report(t, field.Pos, "the model reads %q in a result, and it looks like a secret; "+
 						"hide it with skip or writeOnly", field.Name)
 				default: // The field is in another module.

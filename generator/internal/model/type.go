@@ -181,12 +181,13 @@ type HiddenField struct {
 
 // Field is a member of a Struct.
 type Field struct {
-	Name     string         // Its key in JSON.
-	Pos      token.Position // In another module's type, the position of the field that leads there.
-	Type     *Type
-	Selector Selector
-	Required bool
-	Oneof    string // In a message, the group of fields of which at most one may be given.
+	Name      string         // Its key in JSON.
+	Pos       token.Position // If IsForeign, the position of the field that leads there.
+	IsForeign bool           // Another module declares the field.
+	Type      *Type
+	Selector  Selector
+	Required  bool
+	Oneof     string // In a message, the group of fields of which at most one may be given.
 
 	OmitEmpty, OmitZero bool
 	SaysOptional        bool // It has the keyword optional.

@@ -46,7 +46,9 @@ func (w *Walker) structField(t types.Type, m member, u Site) *model.Field {
 
 // Field resolves a struct's field or a plain parameter.
 func (w *Walker) Field(t types.Type, a annotation.List, comment string, u Site, tag annotation.JSONTag) *model.Field {
-	field := &model.Field{Name: u.Name, Pos: w.Position(u.Pos), OmitEmpty: tag.OmitEmpty, OmitZero: tag.OmitZero}
+	field := &model.Field{
+		Name: u.Name, Pos: w.Position(u.Pos), IsForeign: u.isForeign, OmitEmpty: tag.OmitEmpty, OmitZero: tag.OmitZero,
+	}
 	u = u.with(a, selection{label: u.Name})
 	u.quoted = tag.Quoted
 	field.Type = w.resolveAnnotated(t, a, u)
