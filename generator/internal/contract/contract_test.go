@@ -36,6 +36,43 @@ func TestFormat1(t *testing.T) {
 	assert.Equal(t, tokens.ReplaceAllString(want, ""), tokens.ReplaceAllString(string(result.Files[1].Content), ""))
 }
 
+func TestStructOfArgumentsIsListedOnlyIfReferredTo(t *testing.T) {
+	testmodule.Enter(t)
+	testmodule.Write(t, "tools.go", `package shop
+
+import "context"
+
+type Alone struct{ Page int }
+type Reused struct{ Page int }
+
+func user(context.Context) string { return "" }
+
+// Lists the orders.
+//
+//toolgen:tool
+//toolgen:param owner from=user
+func Orders(owner string, options Alone) {}
+
+// Lists the refunds.
+//
+//toolgen:tool
+//toolgen:param owner from=user
+func Refunds(owner string, options Reused) {}
+
+// Searches the refunds.
+//
+//toolgen:tool
+func Search(query string, options Reused) {}
+`)
+	result, err := generator.Generate(t.Context(), generator.Config{})
+	require.NoError(t, err)
+	require.Len(t, result.Files, 2, result.Diagnostics)
+	read, err := contract.Read(result.Files[1].Content)
+	require.NoError(t, err)
+	require.Len(t, read.ArgumentTypes, 1)
+	assert.Equal(t, "Reused", read.ArgumentTypes[0].Name)
+}
+
 func TestFileWithConflictsIsStillOurs(t *testing.T) {
 	content := testmodule.Read(t, frozen)
 	assert.True(t, contract.IsGenerated([]byte("<<<<<<< ours\n"+content+"=======\n>>>>>>> theirs\n")))

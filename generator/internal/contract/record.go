@@ -77,6 +77,7 @@ func (r *recorder) parameters(tool *model.Tool) *Value {
 	if tool.Wrapper != nil {
 		beside := root
 		if root = beside.Fields[0]; root.Ref != "" {
+			r.refs[root.Ref]--
 			root = new(merge(root, r.shared[root.Ref]))
 		}
 		root.Ref, root.Required, root.Fields = "", false, slices.Concat(root.Fields, beside.Fields[1:])

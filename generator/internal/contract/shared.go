@@ -18,13 +18,16 @@ type recorder struct {
 	isResult  bool
 	shared    map[string]*Value      // By their names.
 	names     map[*model.Decl]string // The name that each declaration has in shared.
+	refs      map[string]int         // How many values refer to each shared type.
 	inOutline bool                   // The value is inside a [model.Type.Outline], whose descriptions no model reads.
 	// hasUnknownType means that some value's type is only known at run time.
 	hasUnknownType bool
 }
 
 func newRecorder(pkg *model.Package, isResult bool) *recorder {
-	return &recorder{pkg: pkg, isResult: isResult, shared: map[string]*Value{}, names: map[*model.Decl]string{}}
+	return &recorder{
+		pkg: pkg, isResult: isResult, shared: map[string]*Value{}, names: map[*model.Decl]string{}, refs: map[string]int{},
+	}
 }
 
 // declare returns the name of a declaration's shared type, which it records on the first use.
@@ -63,8 +66,15 @@ func (r *recorder) share(goName string, t *Value, isComplete bool) string {
 	return name
 }
 
-// sharedTypes returns the shared types, once all values are recorded.
+// refer makes a value refer to a shared type.
+func (r *recorder) refer(v *Value, name string) {
+	v.Ref = name
+	r.refs[name]++
+}
+
+// sharedTypes returns the shared types that some value refers to, once all values are recorded.
 func (r *recorder) sharedTypes() Types {
+	maps.DeleteFunc(r.shared, func(name string, _ *Value) bool { return r.refs[name] == 0 })
 	for name, t := range r.shared {
 		t.Name = name
 	}

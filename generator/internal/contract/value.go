@@ -161,7 +161,7 @@ func (r *recorder) addStructure(v *Value, t *model.Type) {
 			v.Type, v.Go = JSON, r.goName(t.Go)
 		}
 	case model.Ref:
-		v.Ref = r.declare(t.Decl)
+		r.refer(v, r.declare(t.Decl))
 	case model.List, model.Array:
 		if v.Type, v.Items = List, r.value(t.Elem); t.Kind == model.Array {
 			v.limit("minItems", strconv.FormatInt(t.Len, 10))
@@ -207,7 +207,8 @@ func (r *recorder) addEnum(v *Value, t *model.Type) {
 		}
 	}
 	if !isBare {
-		v.Ref, v.Type = r.share(r.goName(t.Go), &Value{Type: v.Type, Constants: constants}, true), ""
+		r.refer(v, r.share(r.goName(t.Go), &Value{Type: v.Type, Constants: constants}, true))
+		v.Type = ""
 		return
 	}
 	for _, constant := range constants {
