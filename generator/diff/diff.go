@@ -183,7 +183,7 @@ func basePackage(dir string, files map[string][]byte) (*toolPackage, error) {
 		return nil, errors.New("git cannot read its generated files at the base")
 	case !exists && hasTools:
 		return nil, errors.New("the base has generated tools and no contract, " + contract.FileName +
-			"; run go generate on the base, and commit that file once")
+			"; run go generate, and commit that file, so that later changes can be compared")
 	case !exists, !hasTools && json.Valid(content) && !contract.IsGenerated(content):
 		return nil, nil
 	}

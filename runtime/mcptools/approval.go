@@ -134,6 +134,8 @@ func (a *approver) redeem(ctx context.Context, call *servedCall, answer *mcp.Eli
 		return ticket{}, &maskedError{"this request for approval was already answered, and an answer counts once", err}
 	case err != nil:
 		return ticket{}, &maskedError{"the approval could not be recorded", err}
+	case answer.Action == "accept" && answer.Content[approvalField] == nil:
+		return ticket{}, errors.New("the user did not approve it, since the client's answer lacks the field " + approvalField)
 	case answer.Action != "accept" || answer.Content[approvalField] != true:
 		return ticket{}, errors.New("the user did not approve it")
 	}

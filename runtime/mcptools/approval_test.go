@@ -94,7 +94,9 @@ func TestOnlyATickedBoxIsAYes(t *testing.T) {
 	for _, content := range []map[string]any{nil, {}, {"approve": false}, {"approve": "true"}, {"approve": []bool{true}}} {
 		request := answered("refund", `{"id":1}`, ticketFor(t, session, `{"id":1}`), "accept")
 		request.InputResponses["approval"] = &mcp.ElicitResult{Action: "accept", Content: content}
-		assert.Contains(t, textOf(call(t, session, request)), "the user did not approve it")
+		text := textOf(call(t, session, request))
+		assert.Contains(t, text, "the user did not approve it")
+		assert.Equal(t, len(content) == 0, strings.Contains(text, "lacks the field approve"), text)
 	}
 	assert.Empty(t, d.Refunds())
 }

@@ -111,7 +111,8 @@ func (m *Model) play(request runtime.Request) Turn {
 			place++
 		}
 	}
-	return Turn{Err: fmt.Errorf("tooltest: turn %d was asked for, but the script has %d", taken+1, place)}
+	return Turn{Err: fmt.Errorf("tooltest: turn %d was asked for, but the script has %d; "+
+		"a script starts at the history's first turn, also for a resumed run", taken+1, place)}
 }
 
 // Reply is a [runtime.Model] that computes each turn, so that an answer can

@@ -34,7 +34,8 @@ func TestScriptFindsItsPlaceFromTheHistory(t *testing.T) {
 		{taken: 0, text: "one"},
 		{taken: 1, err: "EOF"},
 		{taken: 1, text: "two"},
-		{taken: 3, err: "tooltest: turn 4 was asked for, but the script has 3"},
+		{taken: 3, err: "tooltest: turn 4 was asked for, but the script has 3; " +
+			"a script starts at the history's first turn, also for a resumed run"},
 	} {
 		message, _, err := model.Respond(t.Context(), after(step.taken))
 		if step.err != "" {
