@@ -69,7 +69,7 @@ func (v value) impliedLimits() []model.Constraint {
 		return between(fmt.Sprint(-math.MaxFloat64), fmt.Sprint(math.MaxFloat64))
 	case v.Type == contract.Object:
 		fields := visibleFields(&v.Value)
-		required := slices.DeleteFunc(slices.Clone(fields), func(f *contract.Value) bool { return !f.Required })
+		required := where(fields, func(f *contract.Value) bool { return f.Required })
 		return append(limits, constraint("minProperties", strconv.Itoa(len(required))),
 			constraint("maxProperties", strconv.Itoa(len(fields))))
 	}
@@ -131,12 +131,12 @@ func (w *walker) compareBounds(path string, old, now value) {
 		case order < 0 && !k.IsBound() && to.at != nil && to.at.Sign() == 0 && w.hasCheckedItems(now):
 			w.report(Safety, path, "it may now be empty, and so avoid its check=")
 		case from.stated != to.stated:
-			w.report(w.widerIf(order < 0), path, "%s", describeChange("limit", from.stated, to.stated))
+			w.reportChange(w.widerIf(order < 0), path, "limit", from.stated, to.stated)
 		case k.IsBound() && old.Type != now.Type:
 			isNarrower, isWider = isNarrower || order > 0, isWider || order < 0
 		}
 	}
 	if isNarrower || isWider && old.typeName() == now.typeName() {
-		w.report(w.widerIf(!isNarrower), path, "%s", describeChange("range", string(old.Type), string(now.Type)))
+		w.reportChange(w.widerIf(!isNarrower), path, "range", string(old.Type), string(now.Type))
 	}
 }

@@ -111,11 +111,9 @@ func todaysPackages(repo *repository, files []generator.File) (map[string]*toolP
 		if file.Content == nil {
 			packages[dir] = nil
 		} else if filepath.Base(file.Path) == contract.FileName {
-			c, err := contract.Read(file.Content)
-			if err != nil {
-				return nil, fmt.Errorf("the new %s cannot be read, which is a fault in toolgen: %w", file.Path, err)
+			if packages[dir], err = readPackage(dir, file.Content, "as it is generated now"); err != nil {
+				return nil, fmt.Errorf("toolgen is at fault for %s: %w", dir, err)
 			}
-			packages[dir] = &toolPackage{*c, dir}
 		}
 	}
 	return packages, nil
@@ -144,7 +142,8 @@ func (r *Report) readBase(
 		if err == nil && !isGenerated && isGeneratedFile(filepath.Join(repo.root, dir, model.OutputFile)) {
 			r.note("%q was compared by its %s as it stands, since this build leaves its tools out; pass -tags.",
 				dir, contract.FileName)
-			now, err = writtenPackage(repo.root, dir)
+			content, _ := os.ReadFile(filepath.Join(repo.root, dir, contract.FileName)) // A missing file is no valid JSON.
+			now, err = readPackage(dir, content, "in the working tree")
 		}
 		if err != nil {
 			obstacles[dir] = err.Error()
@@ -158,19 +157,6 @@ func (r *Report) readBase(
 	}
 	isNil := func(p *toolPackage) bool { return p == nil }
 	return slices.DeleteFunc(before, isNil), slices.DeleteFunc(after, isNil), nil
-}
-
-// writtenPackage returns the contract that a directory has in the working tree.
-func writtenPackage(root, dir string) (*toolPackage, error) {
-	content, err := os.ReadFile(filepath.Join(root, dir, contract.FileName))
-	if err != nil {
-		return nil, fmt.Errorf("its %s cannot be read", contract.FileName)
-	}
-	c, err := contract.Read(content)
-	if err != nil {
-		return nil, fmt.Errorf("its %s cannot be read, since %w", contract.FileName, err)
-	}
-	return &toolPackage{*c, dir}, nil
 }
 
 // basePackage returns the contract of a directory among the base's files, or nil if it had no tools.
@@ -187,9 +173,14 @@ func basePackage(dir string, files map[string][]byte) (*toolPackage, error) {
 	case !exists, !hasTools && json.Valid(content) && !contract.IsGenerated(content):
 		return nil, nil
 	}
+	return readPackage(dir, content, "at the base")
+}
+
+// readPackage reads a contract. For an error, version says which one it is.
+func readPackage(dir string, content []byte, version string) (*toolPackage, error) {
 	c, err := contract.Read(content)
 	if err != nil {
-		return nil, fmt.Errorf("its %s at the base cannot be read, since %w", contract.FileName, err)
+		return nil, fmt.Errorf("its %s %s cannot be read, since %w", contract.FileName, version, err)
 	}
 	return &toolPackage{*c, dir}, nil
 }

@@ -78,12 +78,12 @@ func (w *walker) compareConstants(path string, old, now value) {
 		wasListed[value] = true
 		switch moved := string(namesake.Value); {
 		case c.Name != "" && hasNamesake && moved != value && (isListed || w.isResult):
-			w.report(Breaking, path, "%s", describeChange("value of "+quote(c.Name), showJSON(value), showJSON(moved)))
+			w.reportChange(Breaking, path, "value of "+quote(c.Name), showJSON(value), showJSON(moved))
 			wasListed[moved] = true
 		case !isListed:
 			gone = append(gone, value)
 		case c.Name != later.Name && later.Name != "" && slices.ContainsFunc(old.Constants, isNamed(later.Name)):
-			w.report(Breaking, path, "%s", describeChange("meaning of "+showJSON(value), quote(c.Name), quote(later.Name)))
+			w.reportChange(Breaking, path, "meaning of "+showJSON(value), quote(c.Name), quote(later.Name))
 		default:
 			w.compareText(path, "description of "+showJSON(value), c.Description, later.Description)
 		}

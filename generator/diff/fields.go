@@ -21,7 +21,7 @@ func (w *walker) compareFieldsWithMap(parent string, old, now value) {
 			w.report(Breaking, path, "the map may refuse this key")
 		}
 		if field.Default != nil && !field.DefaultIsZero {
-			w.report(Breaking, path, "%s", describeChange("default", showJSON(string(field.Default)), ""))
+			w.reportChange(Breaking, path, "default", showJSON(string(field.Default)), "")
 		}
 		w.compare(path, field, now.Items)
 	}
@@ -31,6 +31,11 @@ func (w *walker) compareFieldsWithMap(parent string, old, now value) {
 
 func visibleFields(object *contract.Value) []*contract.Value {
 	return slices.DeleteFunc(slices.Clone(object.Fields), (*contract.Value).IsHidden)
+}
+
+// where returns the values for which a condition holds.
+func where(values []*contract.Value, holds func(*contract.Value) bool) []*contract.Value {
+	return slices.DeleteFunc(slices.Clone(values), func(v *contract.Value) bool { return !holds(v) })
 }
 
 func byName(values []*contract.Value) map[string]*contract.Value {
@@ -48,16 +53,18 @@ func (w *walker) compareFields(parent string, old, now value) {
 	}
 	before, after := visibleFields(&old.Value), visibleFields(&now.Value)
 	earlier, later := byName(before), byName(after)
+	added := where(after, func(f *contract.Value) bool { return earlier[f.Name] == nil })
 	// A name that now stands for another Go field may bring that field within reach, as a new name does.
-	added := slices.DeleteFunc(slices.Clone(after), func(f *contract.Value) bool { return earlier[f.Name] != nil })
-	rebound := slices.DeleteFunc(slices.Clone(after), func(f *contract.Value) bool {
-		return earlier[f.Name] == nil || spell.SameName(goField(earlier[f.Name]), goField(f))
+	rebound := where(after, func(f *contract.Value) bool {
+		return earlier[f.Name] != nil && !spell.SameName(goField(earlier[f.Name]), goField(f))
 	})
 	risks := w.compareHidden(parent, old, now, slices.Concat(added, rebound))
 	for _, field := range rebound {
 		w.compareGoFields(model.MemberPath(parent, field.Name), earlier[field.Name], field, before, risks[field])
 	}
-	if !slices.Equal(namesAmong(before, later), namesAmong(after, earlier)) {
+	stayed := where(before, func(f *contract.Value) bool { return later[f.Name] != nil })
+	remain := where(after, func(f *contract.Value) bool { return earlier[f.Name] != nil })
+	if !slices.EqualFunc(stayed, remain, func(a, b *contract.Value) bool { return a.Name == b.Name }) {
 		w.report(Wording, parent, "the %ss are in another order", noun)
 	}
 	oldKeeps, newKeeps := countKeeps(old), countKeeps(now)
@@ -94,16 +101,6 @@ func (w *walker) compareFields(parent string, old, now value) {
 	w.compareKeep(parent, old, now)
 }
 
-// namesAmong returns, in order, the names of the fields that are also among the others.
-func namesAmong(fields []*contract.Value, others map[string]*contract.Value) (names []string) {
-	for _, field := range fields {
-		if others[field.Name] != nil {
-			names = append(names, field.Name)
-		}
-	}
-	return names
-}
-
 // goField returns a name that is like a field's name in Go.
 func goField(field *contract.Value) string { return cmp.Or(field.GoField, field.Name) }
 
@@ -138,16 +135,16 @@ func (w *walker) compareField(path string, before, after *contract.Value) {
 		w.report(Breaking, path, "it is now required")
 	case string(before.Default) == string(after.Default):
 	case isSameDefault(before.Default, after.Default, after.Type):
-		w.report(Wording, path, "%s", describeChange("spelling of the default", oldDefault, newDefault))
+		w.reportChange(Wording, path, "spelling of the default", oldDefault, newDefault)
 	case before.Required:
-		w.report(Wording, path, "%s", describeChange("unused default", oldDefault, newDefault))
+		w.reportChange(Wording, path, "unused default", oldDefault, newDefault)
 	case before.Default == nil && after.DefaultIsZero, after.Default == nil && before.DefaultIsZero:
 		w.report(Compatible, path, "%s, and equals the zero value", describeChange("default", oldDefault, newDefault))
 	case after.Default == nil && holdsGuard(w.newTypes, after):
 		w.report(Safety, path, "%s, so the host neither checks nor fills an absent value",
 			describeChange("default", oldDefault, ""))
 	default:
-		w.report(Breaking, path, "%s", describeChange("default", oldDefault, newDefault))
+		w.reportChange(Breaking, path, "default", oldDefault, newDefault)
 	}
 	w.compare(path, before, after)
 }

@@ -90,7 +90,7 @@ func (w *walker) compareGoTypes(path string, old, now value) {
 	case w.isResult && now.Go == "" && (now.Type == contract.Object || looksSecret(&now.Value)):
 		w.report(Safety, path, "%s no longer writes itself, so anything that its method held back is shown", quote(old.Go))
 	case old.Go != "" && now.Go != "", w.isResult && old.typeName() == now.typeName():
-		w.report(Breaking, path, "%s", describeChange("Go type with its own JSON methods", quote(old.Go), quote(now.Go)))
+		w.reportChange(Breaking, path, "Go type with its own JSON methods", quote(old.Go), quote(now.Go))
 	}
 }
 

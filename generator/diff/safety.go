@@ -55,6 +55,7 @@ func hiddenBy(field *contract.Value) string {
 	return quote(field.Hidden)
 }
 
+// verb is what the model does with a field that is within its reach.
 func (w *walker) verb() string {
 	if w.isResult {
 		return "read"
@@ -75,15 +76,12 @@ func findNamesake(fields []*contract.Value, name string) *contract.Value {
 	return nil
 }
 
-func hiddenFields(object value) []*contract.Value {
-	return slices.DeleteFunc(slices.Clone(object.Fields), func(f *contract.Value) bool { return !f.IsHidden() })
-}
-
 // compareHidden compares the fields of an object that are out of the model's reach. It returns the risk of each added
 // field that was such a field, or may have been. A hidden field that is gone may just have been deleted, so it counts
 // only if an added field can be taken for it, or if the host filled it.
 func (w *walker) compareHidden(parent string, old, now value, added []*contract.Value) map[*contract.Value]string {
-	risks, before, after := map[*contract.Value]string{}, hiddenFields(old), hiddenFields(now)
+	before, after := where(old.Fields, (*contract.Value).IsHidden), where(now.Fields, (*contract.Value).IsHidden)
+	risks := map[*contract.Value]string{}
 	var gone *contract.Value
 	for _, field := range before {
 		if exposed := findNamesake(added, field.Name); exposed != nil {
@@ -116,7 +114,7 @@ func (w *walker) compareSources(path string, before, after *contract.Value) {
 	case before.From == "" && after.From != "":
 		w.report(Compatible, path, "the host now fills it from %s", quote(after.From))
 	case before.From != after.From:
-		w.report(Safety, path, "%s", describeChange("source of its value", quote(before.From), quote(after.From)))
+		w.reportChange(Safety, path, "source of its value", quote(before.From), quote(after.From))
 	case after.Varies && !before.Varies:
 		w.report(Safety, path, "varies is new, so a paused call may resume with another value")
 	case before.Varies && !after.Varies:
@@ -138,8 +136,7 @@ func (w *walker) findUnhidden() []*contract.Value {
 		return fields
 	}
 	stillHidden := byName(hidden(w.newTypes, w.newRoot))
-	isStillHidden := func(f *contract.Value) bool { return stillHidden[f.Name] != nil }
-	return slices.DeleteFunc(hidden(w.oldTypes, w.oldRoot), isStillHidden)
+	return where(hidden(w.oldTypes, w.oldRoot), func(f *contract.Value) bool { return stillHidden[f.Name] == nil })
 }
 
 // riskOfNewField returns why a field that the model could not reach before is a risk, wherever it stands, or "".

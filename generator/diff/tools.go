@@ -21,26 +21,17 @@ type tool struct {
 	pkg *toolPackage
 }
 
-// The forms of a result that matter to its comparison.
-const (
-	asNothing = "nothing"
-	asJSON    = "JSON with a schema"
-	asReply   = "the value of an HTTP reply"
-)
+var formNames = map[contract.Returns]string{
+	"": "JSON with a schema", contract.PlainText: "text", contract.Media: "media", contract.MCPContent: "MCP content",
+	contract.HTTPReply: "the value of an HTTP reply",
+}
 
 // form names the form of the tool's result.
 func (t *tool) form() string {
-	switch {
-	case t.Result == nil:
-		return asNothing
-	case t.Returns == "":
-		return asJSON
+	if t.Result == nil {
+		return "nothing"
 	}
-	names := map[contract.Returns]string{
-		contract.PlainText: "text", contract.MCPContent: "MCP content", contract.HTTPReply: asReply,
-		contract.Media: "media",
-	}
-	return cmp.Or(names[t.Returns], "any value")
+	return cmp.Or(formNames[t.Returns], "any value")
 }
 
 // side returns the result or the arguments, with their shared types. A tool that does not exist has neither.
@@ -188,28 +179,34 @@ func (c *comparison) run() {
 		c.walk(true).reviewNewValue(model.ResultPath, t.Result)
 	default:
 		c.compareOptions()
-		c.compareText("", "description", c.before.Description, c.after.Description)
-		c.compareText("", "title", c.before.Title, c.after.Title)
 		c.walk(false).compare("", c.before.Arguments, c.after.Arguments)
 		c.compareResults()
 	}
 }
 
 func (c *comparison) compareOptions() {
+	before, after := c.before, c.after
 	c.compareFlags()
-	if from, to := c.before.Timeout, c.after.Timeout; from != to {
-		c.report(Compatible, "", "%s", describeChange("timeout", quoteUnlessWord(from), quoteUnlessWord(to)))
+	if before.Timeout != after.Timeout {
+		c.reportChange(Compatible, "", "timeout", quoteUnlessWord(before.Timeout), quoteUnlessWord(after.Timeout))
 	}
-	if from, to := c.before.Func, c.after.Func; from != to {
-		c.report(Compatible, "", "%s", describeChange("Go function", quote(from), quote(to)))
+	if before.Func != after.Func {
+		c.reportChange(Compatible, "", "Go function", quote(before.Func), quote(after.Func))
 	}
+	c.compareText("", "description", before.Description, after.Description)
+	c.compareText("", "title", before.Title, after.Title)
 }
 
 func (c *comparison) compareText(path, what, before, after string) {
 	if before != after {
 		before, after = excerpts(before, after)
-		c.report(Wording, path, "%s", describeChange(what, before, after))
+		c.reportChange(Wording, path, what, before, after)
 	}
+}
+
+// reportChange reports a fact that has another value. Both values are as a message shows them.
+func (c *comparison) reportChange(kind Kind, path, what, before, after string) {
+	c.report(kind, path, "%s", describeChange(what, before, after))
 }
 
 // describeChange says how a value changed. One that is absent is "".

@@ -41,17 +41,19 @@ func (c *comparison) compareResults() {
 			c.report(Safety, model.ResultPath, "the model now reads the function's result %d, which was dropped", i+1)
 		}
 	}
-	switch before, after := c.before.form(), c.after.form(); {
-	case before == after && w.oldRoot != nil:
-		w.compare(model.ResultPath, w.oldRoot, w.newRoot)
+	before, after := c.before.form(), c.after.form()
+	if before == after {
+		if w.oldRoot != nil {
+			w.compare(model.ResultPath, w.oldRoot, w.newRoot)
+		}
 		return
-	case before == after:
-	case before == asJSON || before == asReply || after == asNothing:
-		c.report(Breaking, model.ResultPath, "it is now %s, and was %s", after, before)
-		w.reportLostGuards(model.ResultPath, w.oldRoot, w.newRoot)
-	default:
-		c.report(Compatible, model.ResultPath, "it is now %s, and was %s", after, before)
 	}
+	kind, hadSchema := Compatible, c.before.Returns == "" || c.before.Returns == contract.HTTPReply
+	if w.oldRoot != nil && (hadSchema || w.newRoot == nil) {
+		kind = Breaking
+		w.reportLostGuards(model.ResultPath, w.oldRoot, w.newRoot)
+	}
+	c.report(kind, model.ResultPath, "it is now %s, and was %s", after, before)
 	w.reviewNewValue(model.ResultPath, w.newRoot)
 }
 
@@ -135,7 +137,7 @@ func (w *walker) compareTypes(path string, old, now value) bool {
 	case old.Type == contract.Map && now.Type == contract.Object && w.isResult && old.Items.Type == contract.Any:
 		kind = Compatible // An object of unknown fields now has known ones.
 	}
-	w.report(kind, path, "%s", describeChange("type", from, to))
+	w.reportChange(kind, path, "type", from, to)
 	return isComparable
 }
 
@@ -164,7 +166,7 @@ func (w *walker) compareContents(path string, old, now value) {
 
 func (w *walker) compareVariants(path string, old, now value) {
 	if old.Tag != now.Tag {
-		w.report(Breaking, path, "%s", describeChange("key that names the variant", quote(old.Tag), quote(now.Tag)))
+		w.reportChange(Breaking, path, "key that names the variant", quote(old.Tag), quote(now.Tag))
 	}
 	earlier, later := byName(old.Variants), byName(now.Variants)
 	var added []*contract.Value

@@ -32,10 +32,10 @@ func checkDestructive(p *pass) {
 	}
 }
 
-// secretName matches the end of a name in snake_case.
+// secretName matches the end of a name in snake_case. Other tokens than these may be cursors, as in next_token.
 var secretName = regexp.MustCompile(`(?:^|_)((?:password|passwd|passphrase|pwd)(?:_hash|_digest|_salt)?|secret|` +
 	`(?:api|private|secret|secret_access|signing|encryption)_?key|(?:access|api|auth|bearer|refresh|session)_token|` +
-	`ssn|cvv|cvc|credit_card_number)$`)
+	`ssn|cvv|cvc|credit_card_number|^token)$`)
 
 // LooksSecret reports whether a field has the name of a password, a key or the like.
 func LooksSecret(name string) bool { return secretName.MatchString(strings.Join(words(name), "_")) }
