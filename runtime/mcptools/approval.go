@@ -135,7 +135,7 @@ func (a *approver) redeem(ctx context.Context, call *servedCall, answer *mcp.Eli
 	case err != nil:
 		return ticket{}, &maskedError{"the approval could not be recorded", err}
 	case answer.Action == "accept" && answer.Content[approvalField] == nil:
-		return ticket{}, errors.New("the user did not approve it, since the client's answer lacks the field " + approvalField)
+		return ticket{}, errors.New("the user did not approve it, since the answer lacks the field " + approvalField)
 	case answer.Action != "accept" || answer.Content[approvalField] != true:
 		return ticket{}, errors.New("the user did not approve it")
 	}
