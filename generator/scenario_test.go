@@ -234,8 +234,23 @@ func (s *scenario) check(t *testing.T) {
 		s.expect(t, "definitions", definitions.String())
 	}
 	if s.section("tools_gen.go.golden") != nil {
-		s.expect(t, "tools_gen.go.golden", string(s.files[0].Content))
+		s.expect(t, "tools_gen.go.golden", s.withOwnHiddenFields(string(s.files[0].Content)))
 	}
+}
+
+// withOwnHiddenFields takes the fields of other scenarios out of the list in generated code, since all the scenarios of
+// a run are in one module.
+func (s *scenario) withOwnHiddenFields(code string) string {
+	const start, end = "codec.NewHidden(\n", "\n)"
+	before, rest, found := strings.Cut(code, start)
+	if !found {
+		return code
+	}
+	list, after, _ := strings.Cut(rest, end)
+	own := slices.DeleteFunc(strings.Split(list, "\n"), func(line string) bool {
+		return !strings.Contains(line, "/"+s.name+".")
+	})
+	return before + start + strings.Join(own, "\n") + end + after
 }
 
 func encode(t *testing.T, value any) string {

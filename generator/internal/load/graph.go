@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Name returns the name in the package clause.
@@ -15,11 +16,25 @@ func (p *Package) Name() string { return p.listed.Name }
 // Files returns the package's syntax without the cost of checking its types.
 func (p *Package) Files() []*ast.File { return p.parsed().Files }
 
-// HasSchemaDirectives reports whether a file of the package could hold a
+// FilesOfAllBuilds is [Package.Files] with the files for other platforms and tags.
+func (p *Package) FilesOfAllBuilds() []*ast.File {
+	others, _ := p.parse(p.pathsOfOtherBuilds()) // Their errors are not this build's.
+	others = slices.DeleteFunc(others, func(file *ast.File) bool { return file.Name.Name != p.Name() })
+	return slices.Concat(p.Files(), others)
+}
+
+func (p *Package) pathsOfOtherBuilds() []string {
+	return slices.DeleteFunc(slices.Clone(p.listed.IgnoredFiles), func(path string) bool {
+		return !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go")
+	})
+}
+
+// HasSchemaDirectives reports whether a file of the package, in any build, could hold a
 // //toolgen:schema directive. It spares the others from being parsed.
 func (p *Package) HasSchemaDirectives() bool {
 	if p.hasDirectives == nil {
-		p.hasDirectives = new(!p.IsStandard() && slices.ContainsFunc(p.listed.GoFiles, func(path string) bool {
+		paths := slices.Concat(p.listed.GoFiles, p.pathsOfOtherBuilds())
+		p.hasDirectives = new(!p.IsStandard() && slices.ContainsFunc(paths, func(path string) bool {
 			content, err := os.ReadFile(path)
 			return err != nil || bytes.Contains(content, []byte("//toolgen:schema"))
 		}))
@@ -53,6 +68,17 @@ func (p *Package) Imports() []*Package {
 // ImportGraph returns the package and all that it imports or names in a directive, with
 // their imports, less the standard library. Each package comes after those that it imports.
 func (p *Package) ImportGraph() []*Package {
+	var starts []*Package
+	for _, path := range slices.Sorted(slices.Values(p.named)) {
+		if named := p.program.byPath[path]; named != nil && !named.IsStandard() {
+			starts = append(starts, named)
+		}
+	}
+	return withImports(append(starts, p))
+}
+
+// withImports returns the packages and all that they import, each after its own imports.
+func withImports(starts []*Package) []*Package {
 	var graph []*Package
 	visited := map[*Package]bool{}
 	var visit func(*Package)
@@ -66,11 +92,8 @@ func (p *Package) ImportGraph() []*Package {
 		}
 		graph = append(graph, pkg)
 	}
-	for _, path := range slices.Sorted(slices.Values(p.named)) {
-		if named := p.program.byPath[path]; named != nil && !named.IsStandard() {
-			visit(named)
-		}
+	for _, pkg := range starts {
+		visit(pkg)
 	}
-	visit(p)
 	return graph
 }

@@ -5,7 +5,7 @@
 // their files. The second compiles the imports of the packages that have a directive
 // or a generated file. Asking for both at once would compile every package, with the
 // generated code that is to be replaced. The go command runs once more for each
-// package that a directive names and no file imports.
+// package that a directive names and no file imports, and once for [Package.Neighbours].
 //
 // Export data is quick to read, but has no comments and leaves out what is
 // unexported, so a package is read from source when a tool reaches one of its
@@ -40,6 +40,7 @@ type Program struct {
 	byPath     map[string]*Package
 	byFile     map[*token.File]*Package // It has the files parsed so far.
 	exported   map[string]*types.Package
+	modules    map[string]*Program // The modules that have been listed whole, by their directories.
 	typeErrors []types.Error
 }
 
@@ -58,7 +59,7 @@ func Load(ctx context.Context, dir string, patterns, tags []string) (*Program, e
 		return nil, fmt.Errorf("no packages match %s", strings.Join(patterns, " "))
 	}
 	program := &Program{
-		Fset: token.NewFileSet(), config: config, requested: map[string]bool{},
+		Fset: token.NewFileSet(), config: config, requested: map[string]bool{}, modules: map[string]*Program{},
 		byPath: map[string]*Package{}, byFile: map[*token.File]*Package{}, exported: map[string]*types.Package{},
 	}
 	var unusable []error

@@ -17,36 +17,58 @@ import (
 
 // This file lists the fields that a directive hides from results, for the values
 // that are written by reflection. An interface can hold a type of any package in the
-// import graph, even one that is declared in a function, so it goes by syntax alone.
+// program, even one that is declared in a function, so it goes by syntax alone.
 
 // listHiddenFields returns the list that codec.NewHidden takes, or nil if the tools'
 // results have no use for one.
 func (r *Resolver) listHiddenFields(tools []*model.Tool) []string {
 	hasMessage, mayHide := false, false
-	model.Walk(func(t *model.Type) bool {
-		switch {
-		case t.Kind == model.Message:
-			hasMessage = true
-		case t.IsReflected():
-			_, found := r.searches.mayHide.Find(t.Go)
-			mayHide = mayHide || found
-		default:
-			return true
-		}
-		return false
-	}, resultsOf(tools)...)
+	var open *model.Tool // The first tool whose result can hold a value of any type.
+	for _, tool := range tools {
+		model.Walk(func(t *model.Type) bool {
+			switch {
+			case t.Kind == model.Message:
+				hasMessage = true
+			case t.IsReflected():
+				_, found := r.searches.mayHide.Find(t.Go)
+				mayHide = mayHide || found
+			default:
+				return true
+			}
+			if _, found := r.searches.anyType.Find(t.Go); found && open == nil {
+				open = tool
+			}
+			return false
+		}, tool.Result)
+	}
 	if !mayHide && !hasMessage {
 		return nil
 	}
-	list := hiddenList{
-		overrides: r.overrides, entries: map[string]bool{}, declared: map[*load.Package]map[string][]hiddenStruct{},
+	packages := r.Pkg.ImportGraph()
+	if open != nil {
+		neighbours, err := r.Pkg.Neighbours()
+		if err != nil {
+			r.ErrorAt(open.Pos, "the result can hold a value of any package, and the module's cannot be listed: %v", err)
+		}
+		packages = append(packages, neighbours...)
 	}
-	for _, pkg := range r.Pkg.ImportGraph() {
+	list := hiddenList{
+		overrides: r.overrides, entries: map[string]bool{}, declared: map[string]map[string][]hiddenStruct{},
+	}
+	for _, pkg := range packages {
 		if mayHide || library.DeclaresMessages(pkg) { // A message holds nothing but other messages.
 			list.addPackage(pkg)
 		}
 	}
 	return slices.Sorted(maps.Keys(list.entries))
+}
+
+// partsOfAnyType matches an interface, and the message that packs any other.
+func (r *Resolver) partsOfAnyType(t types.Type) []gotype.Part {
+	if types.IsInterface(t) || library.IsProtoAny(t) {
+		return []gotype.Part{{IsMatch: true}}
+	}
+	return slices.DeleteFunc(r.Results.hiding.search.PartsOf(t), func(hidden gotype.Part) bool { return hidden.IsMatch })
 }
 
 // partsThatMayHide matches a hidden field, and an interface, which may hold one.
@@ -75,9 +97,9 @@ func hasKeep(settings ...[]annotation.Setting) bool {
 type hiddenList struct {
 	overrides overrides
 	entries   map[string]bool
-	// declared has the types with hidden fields, by their packages and names. Those
+	// declared has the types with hidden fields, by their import paths and names. Those
 	// in functions may share a name.
-	declared map[*load.Package]map[string][]hiddenStruct
+	declared map[string]map[string][]hiddenStruct
 }
 
 // hiddenStruct is the names of a struct's fields, and of those that are hidden.
@@ -99,7 +121,7 @@ type typeDeclaration struct {
 
 // addPackage adds the types of a package whose imports have been added.
 func (l *hiddenList) addPackage(pkg *load.Package) {
-	hasHidden := func(pkg *load.Package) bool { return len(l.declared[pkg]) > 0 }
+	hasHidden := func(pkg *load.Package) bool { return len(l.declared[pkg.Path()]) > 0 }
 	hasDirectives := pkg.HasSchemaDirectives() || l.overrides.packages[pkg.Path()]
 	if !hasDirectives && !hasHidden(pkg) && !slices.ContainsFunc(pkg.Imports(), hasHidden) {
 		return
@@ -124,7 +146,7 @@ func (l *hiddenList) addPackage(pkg *load.Package) {
 func (l *hiddenList) scanFiles(pkg *load.Package) []typeDeclaration {
 	var declarations []typeDeclaration
 	unnamed := map[*ast.StructType]*ast.File{}
-	for _, file := range pkg.Files() {
+	for _, file := range pkg.FilesOfAllBuilds() {
 		ast.PreorderStack(file, nil, func(node ast.Node, stack []ast.Node) bool {
 			switch node := node.(type) {
 			case *ast.TypeSpec:
@@ -168,13 +190,13 @@ func (l *hiddenList) originsOf(pkg *load.Package, file *ast.File, expr ast.Expr)
 	case *ast.SelectorExpr:
 		qualifier, name = types.ExprString(expr.X), expr.Sel.Name
 	case *ast.Ident:
-		if own, ok := l.declared[pkg][expr.Name]; ok {
+		if own, ok := l.declared[pkg.Path()][expr.Name]; ok {
 			return own
 		}
 		name = expr.Name
 	}
 	for _, imported := range pkg.Imports() {
-		if origin, ok := l.declared[imported][name]; ok && importsAs(file, imported, qualifier) {
+		if origin, ok := l.declared[imported.Path()][name]; ok && importsAs(file, imported, qualifier) {
 			return origin
 		}
 	}
@@ -223,11 +245,11 @@ func (l *hiddenList) readStruct(pkg *load.Package, file *ast.File, syntax *ast.S
 
 func (l *hiddenList) addDeclared(pkg *load.Package, declaration typeDeclaration, s hiddenStruct) {
 	name := declaration.Name.Name
-	if l.declared[pkg] == nil {
-		l.declared[pkg] = map[string][]hiddenStruct{}
+	if l.declared[pkg.Path()] == nil {
+		l.declared[pkg.Path()] = map[string][]hiddenStruct{}
 	}
-	if !slices.ContainsFunc(l.declared[pkg][name], s.equals) {
-		l.declared[pkg][name] = append(l.declared[pkg][name], s)
+	if !slices.ContainsFunc(l.declared[pkg.Path()][name], s.equals) {
+		l.declared[pkg.Path()][name] = append(l.declared[pkg.Path()][name], s)
 	}
 	if declaration.Assign.IsValid() {
 		return // An alias is gone at run time.

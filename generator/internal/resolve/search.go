@@ -12,13 +12,14 @@ import (
 
 // searches has one search of each kind, so that none goes through a type twice.
 type searches struct {
-	mayHide, unencodable, ownForm, reflected *gotype.Search
-	byKeyword                                map[string]*gotype.Search
+	mayHide, anyType, unencodable, ownForm, reflected *gotype.Search
+	byKeyword                                         map[string]*gotype.Search
 }
 
 func (r *Resolver) newSearches() searches {
 	return searches{
 		mayHide:     &gotype.Search{PartsOf: r.partsThatMayHide},
+		anyType:     &gotype.Search{PartsOf: r.partsOfAnyType},
 		unencodable: &gotype.Search{PartsOf: r.unencodableParts},
 		ownForm:     &gotype.Search{PartsOf: r.partsWithOwnForm},
 		reflected:   &gotype.Search{PartsOf: r.partsLeftToReflection},

@@ -113,7 +113,7 @@ func runDeleteQueue(ctx context.Context, e *codec.Encoder, client *sqs.Client, a
 		if result == nil {
 			e.Null()
 		} else {
-			e.JSON(result)
+			hiddenFields.JSON(e, result)
 		}
 	}
 	return err
@@ -131,6 +131,21 @@ func decodeDeleteQueueInput(d *codec.Decoder, v *sqs.DeleteQueueInput) {
 		}
 	}
 }
+
+// hiddenFields writes values by reflection, without the fields that directives hide.
+var hiddenFields = codec.NewHidden(
+	"github.com/toolgen/toolgen/testdata/libraries/mcpresult.Account.Hash",
+	"github.com/toolgen/toolgen/testdata/libraries/ownvalidator.Move.SourceTenant",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb.Book_Cover.Supplier",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb.Book_Cover_builder.Supplier",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.User_builder.PasswordHash",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.User_builder.Token",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.user_Token.Token",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User.PasswordHash",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User_Token.Token",
+	"github.com/toolgen/toolgen/testdata/libraries/validation.Transfer.Account",
+	"github.com/toolgen/toolgen/testdata/libraries/validation.Transfer.From",
+)
 
 // ToolReceiveMessage is the name of the tool that calls [sqs.Client.ReceiveMessage].
 const ToolReceiveMessage = "receive_message"

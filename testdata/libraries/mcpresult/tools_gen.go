@@ -46,6 +46,16 @@ func runOfficial(_ context.Context, e *codec.Encoder, source Source, _ *struct{}
 // hiddenFields writes values by reflection, without the fields that directives hide.
 var hiddenFields = codec.NewHidden(
 	"github.com/toolgen/toolgen/testdata/libraries/mcpresult.Account.Hash",
+	"github.com/toolgen/toolgen/testdata/libraries/ownvalidator.Move.SourceTenant",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb.Book_Cover.Supplier",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb.Book_Cover_builder.Supplier",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.User_builder.PasswordHash",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.User_builder.Token",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.user_Token.Token",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User.PasswordHash",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User_Token.Token",
+	"github.com/toolgen/toolgen/testdata/libraries/validation.Transfer.Account",
+	"github.com/toolgen/toolgen/testdata/libraries/validation.Transfer.From",
 )
 
 // ToolMark3labs is the name of the tool that calls [Source.Mark3labs].

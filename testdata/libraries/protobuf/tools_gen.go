@@ -188,6 +188,8 @@ func identifyByReader(f codec.Filler) {
 
 // hiddenFields writes values by reflection, without the fields that directives hide.
 var hiddenFields = codec.NewHidden(
+	"github.com/toolgen/toolgen/testdata/libraries/mcpresult.Account.Hash",
+	"github.com/toolgen/toolgen/testdata/libraries/ownvalidator.Move.SourceTenant",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb.Book.String_",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb.Book_Barcode.Barcode",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb.Book_Cover.Supplier",
@@ -204,6 +206,8 @@ var hiddenFields = codec.NewHidden(
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.Transfer.Approval",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User.PasswordHash",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User_Token.Token",
+	"github.com/toolgen/toolgen/testdata/libraries/validation.Transfer.Account",
+	"github.com/toolgen/toolgen/testdata/libraries/validation.Transfer.From",
 	"google.golang.org/protobuf/types/known/apipb.Method.*",
 )
 

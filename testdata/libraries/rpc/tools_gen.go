@@ -103,6 +103,11 @@ func decodeCheckHealthArgs(d *codec.Decoder, v *grpc_health_v1.HealthCheckReques
 
 // hiddenFields writes values by reflection, without the fields that directives hide.
 var hiddenFields = codec.NewHidden(
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb.Book_Cover.Supplier",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/hybridpb.Book_Cover_builder.Supplier",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.User_builder.PasswordHash",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.User_builder.Token",
+	"github.com/toolgen/toolgen/testdata/libraries/protobuf/opaquepb.user_Token.Token",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User.PasswordHash",
 	"github.com/toolgen/toolgen/testdata/libraries/protobuf/openpb.User_Token.Token",
 )
