@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -118,6 +119,29 @@ func TestResultFailsWhereAMarshalerCouldReachAHiddenField(t *testing.T) {
 		assert.Contains(t, result.Content, "could write a hidden field")
 		assert.NotContains(t, result.Content, "secret")
 	}
+}
+
+type guarded[T any] struct {
+	sync.Mutex
+	Value T
+}
+
+func TestResultFailsWhereAMarshalerCouldReachAnInterfaceBehindALock(t *testing.T) {
+	ada := &account{Hash: "secret"}
+	var shared sync.Map
+	shared.Store("a", ada)
+	var current atomic.Pointer[any]
+	current.Store(new(any(ada)))
+	for _, value := range []any{&guarded[any]{Value: ada}, &guarded[[]error]{}, &shared, &current} {
+		assert.Contains(t, returning(t, "anything", wrapper{value}).Content, "whose lock prevents a search", "%T", value)
+	}
+
+	type withClient struct {
+		ID     int
+		Client *guarded[any] `json:"-" jsonschema:"-"`
+	}
+	values := []any{&guarded[int]{Value: 1}, withClient{2, &guarded[any]{Value: ada}}}
+	assert.Equal(t, runtime.Succeeded, returning(t, "anything", wrapper{values}).Outcome)
 }
 
 func TestHTTPRequestsAndResponsesAreLeftOut(t *testing.T) {

@@ -83,9 +83,9 @@ func (w *Walker) hiddenWithinReach(t types.Type, name string) (path string, foun
 	return path + hidden.Path, found
 }
 
-// guardsAnyValue reports whether the struct t has a lock, a marshaler of its own, and an any at some depth. The runtime
-// fails such a result, since it cannot read that value safely to look for hidden fields.
-func (w results) guardsAnyValue(t types.Type, marshaler string) bool {
+// guardsInterface reports whether the struct t has a lock, a marshaler of its own, and an interface at some depth. The
+// runtime fails such a result, since it cannot read that value safely to look for hidden fields.
+func (w results) guardsInterface(t types.Type, marshaler string) bool {
 	hasLock := slices.ContainsFunc(gotype.Fields(t), func(field gotype.Field) bool {
 		pointee, _ := gotype.Deref(field.Type())
 		return strings.HasPrefix(gotype.QualifiedName(pointee), "sync.")
@@ -93,13 +93,7 @@ func (w results) guardsAnyValue(t types.Type, marshaler string) bool {
 	if promotedFrom, _ := gotype.Method(t, marshaler); !hasLock || len(promotedFrom) > 0 {
 		return false
 	}
-	search := gotype.Search{PartsOf: func(t types.Type) []gotype.Part {
-		if methods, ok := t.Underlying().(*types.Interface); ok {
-			return []gotype.Part{{Type: t, IsMatch: methods.Empty()}}
-		}
-		return w.hiding.search.PartsOf(t)
-	}}
-	_, found := search.Find(t)
+	_, found := w.searches.anyType.Find(t)
 	return found
 }
 

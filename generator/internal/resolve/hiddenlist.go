@@ -63,9 +63,9 @@ func (r *Resolver) listHiddenFields(tools []*model.Tool) []string {
 	return slices.Sorted(maps.Keys(list.entries))
 }
 
-// partsOfAnyType matches an interface, and the message that packs any other.
+// partsOfAnyType matches an interface, a sync.Map, and the message that packs any other.
 func (r *Resolver) partsOfAnyType(t types.Type) []gotype.Part {
-	if types.IsInterface(t) || library.IsProtoAny(t) {
+	if types.IsInterface(t) || gotype.QualifiedName(t) == "sync.Map" || library.IsProtoAny(t) {
 		return []gotype.Part{{IsMatch: true}}
 	}
 	return slices.DeleteFunc(r.Results.hiding.search.PartsOf(t), func(hidden gotype.Part) bool { return hidden.IsMatch })
@@ -74,7 +74,7 @@ func (r *Resolver) partsOfAnyType(t types.Type) []gotype.Part {
 // partsThatMayHide matches a hidden field, and an interface, which may hold one.
 func (r *Resolver) partsThatMayHide(t types.Type) []gotype.Part {
 	parts := gotype.Elements(t)
-	if types.IsInterface(t) {
+	if types.IsInterface(t) || gotype.QualifiedName(t) == "sync.Map" {
 		parts = append(parts, gotype.Part{IsMatch: true})
 	}
 	for _, field := range gotype.Fields(t) {

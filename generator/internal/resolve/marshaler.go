@@ -22,9 +22,9 @@ func (w results) resolveMarshaled(t types.Type, u Site) *model.Type {
 		return nil
 	case name != "" && (!w.checkMethodHides(t, name, u) || !w.checkMarshalerChoices(t, name, u)):
 		return &model.Type{Go: t}
-	case name != "" && w.guardsAnyValue(t, name):
-		return w.Unsupported(t, u, "has a lock and the method "+name+", so nobody can tell whether an any inside it holds "+
-			"a hidden field", "return a copy of its values")
+	case name != "" && w.guardsInterface(t, name):
+		return w.Unsupported(t, u, "has a lock and the method "+name+", so nobody can tell whether an interface inside it "+
+			"holds a hidden field", "return a copy of its values")
 	case u.isInKept && embeddedTime(t) != "":
 		return &model.Type{Kind: model.Time, Go: t, ValueField: embeddedTime(t)}
 	case name != "" && name == gotype.TextMarshalerOf(t) && !types.IsInterface(t):

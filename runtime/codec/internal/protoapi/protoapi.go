@@ -30,10 +30,15 @@ func IsMessage(t reflect.Type) bool {
 	return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return f.Anonymous })
 }
 
+// IsState reports whether t is the bookkeeping that each generated message starts with.
+func IsState(t reflect.Type) bool {
+	return t.Name() == "MessageState" && strings.HasPrefix(t.PkgPath(), modulePath)
+}
+
 // IsUnreadableMessage reports whether the struct t has a message's content, but not the generated type by which hidden
 // fields are known. It is a dynamic message, or a type that is defined from a generated one.
 func IsUnreadableMessage(t reflect.Type) bool {
-	hasState := t.NumField() > 0 && t.Field(0).Name == "state" && strings.HasPrefix(t.Field(0).Type.PkgPath(), modulePath)
+	hasState := t.NumField() > 0 && IsState(t.Field(0).Type)
 	return t.PkgPath() == modulePath+"types/dynamicpb" || hasState && !IsMessage(t)
 }
 

@@ -26,7 +26,7 @@ type layout struct {
 	inlined           []structMember // The maps, raw objects and messages whose members follow those.
 	hides             bool           // It has a hidden field that a marshaler may write without naming it.
 	unhidden          []int          // The indexes of the fields that are not hidden.
-	hasLock           bool
+	hasLock           bool           // Other goroutines may write it, so its fields are not safe to read.
 }
 
 // structMember is a field of a struct, or of a struct that it embeds.
@@ -63,6 +63,7 @@ func (w *Writer) describeStruct(t reflect.Type, l *layout) {
 	l.isMessage, l.isHTTP = protoapi.IsMessage(t), isHTTP(t)
 	l.isUnreadable = protoapi.IsUnreadableMessage(t)
 	l.hides = l.isHTTP || l.isMessage && w.messageHides(t)
+	l.hasLock = t.PkgPath() == "sync/atomic"
 	hidden := w.hiddenFieldsOf(t)
 	for field := range t.Fields() {
 		l.hasLock = l.hasLock || pointee(field.Type).PkgPath() == "sync"

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/toolgen/toolgen/runtime/codec/internal/protoapi"
 )
@@ -18,7 +19,11 @@ import (
 // a hidden field.
 func (w *Writer) checkReach(out Output, pointer reflect.Value) {
 	if holder := w.hiddenInReach(pointer); holder != nil {
-		out.Fail(fmt.Errorf("the marshaler of %s could write a hidden field of %s", pointer.Type().Elem(), holder))
+		err := fmt.Errorf("the marshaler of %s could write a hidden field of %s", pointer.Type().Elem(), holder)
+		if l := w.layoutOf(holder); l.hasLock && !l.holds().hiddenField {
+			err = fmt.Errorf("%w, whose lock prevents a search; the tool must return a copy of the values", err)
+		}
+		out.Fail(err)
 	}
 }
 
@@ -64,12 +69,11 @@ func (w *Writer) hiddenInReach(v reflect.Value) reflect.Type {
 type contents struct {
 	hiddenField bool // A type with keep= counts as one.
 	anInterface bool
-	anyValue    bool // One of those interfaces is any, which holds data and not a service.
 }
 
 // survey adds what t holds to found.
 func (w *Writer) survey(t reflect.Type, found *contents, visited map[reflect.Type]bool) {
-	if visited[t] {
+	if visited[t] || protoapi.IsState(t) {
 		return
 	}
 	visited[t] = true
@@ -78,7 +82,7 @@ func (w *Writer) survey(t reflect.Type, found *contents, visited map[reflect.Typ
 	}
 	switch t.Kind() {
 	case reflect.Interface:
-		found.anInterface, found.anyValue = true, found.anyValue || t.NumMethod() == 0
+		found.anInterface = true
 	case reflect.Map:
 		w.survey(t.Key(), found, visited)
 		w.survey(t.Elem(), found, visited)
@@ -87,6 +91,7 @@ func (w *Writer) survey(t reflect.Type, found *contents, visited map[reflect.Typ
 	case reflect.Struct:
 		l := w.layoutOf(t)
 		found.hiddenField = found.hiddenField || l.hides
+		found.anInterface = found.anInterface || t == reflect.TypeFor[sync.Map]() // Its fields do not show its values.
 		for _, i := range l.unhidden {
 			w.survey(t.Field(i).Type, found, visited)
 		}
@@ -148,13 +153,10 @@ func (s reachSearch) find(v reflect.Value) reflect.Type {
 	var inside []reflect.Value
 	switch v.Kind() {
 	case reflect.Struct:
-		// The fields of a struct with a lock are not safe to read, so its type has to tell.
-		// If it has a marshaler of its own, that is there to write the values which the lock guards.
+		// The fields of a struct with a lock are not safe to read, and its type says that they may hide something.
 		l := s.layoutOf(v.Type())
-		if l.hides || l.hasLock && (l.holds().hiddenField || l.marshals && l.holds().anyValue) {
+		if l.hides || l.hasLock {
 			return v.Type()
-		} else if l.hasLock {
-			return nil
 		}
 		for _, i := range l.unhidden {
 			inside = append(inside, v.Field(i))
