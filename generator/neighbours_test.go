@@ -74,3 +74,25 @@ Error: the tool ran, but its result cannot be written as JSON: keep= cannot be a
 		assert.Equal(t, string(file.Existing), string(file.Content), file.Path)
 	}
 }
+
+func TestKeepOnAnAliasIsRefusedWhereAResultCanHoldAnInterface(t *testing.T) {
+	t.Parallel()
+	app := newApp(t)
+	app.write(t, "tools/tools.go", anyTool)
+	app.write(t, "store/store.go", `package store
+
+type Full struct{ Name, Hash string }
+
+//toolgen:schema keep=Name
+type Small = Full
+
+// Get gets a value whose type is declared.
+//toolgen:tool
+func Get() Small { return Small{} }
+`)
+	assert.Empty(t, app.generate(t, "./store").Diagnostics)
+	result := app.generate(t, "./tools")
+	assert.True(t, result.Failed())
+	require.Len(t, result.Diagnostics, 1)
+	assert.Contains(t, result.Diagnostics[0].String(), "store.go:6:6: keep= on the alias Small cannot hold inside")
+}

@@ -60,6 +60,12 @@ func (r *Resolver) listHiddenFields(tools []*model.Tool) []string {
 			list.addPackage(pkg)
 		}
 	}
+	if open != nil {
+		for _, alias := range list.keptAliases {
+			r.Errorf(alias.Pos(), "keep= on the alias %s cannot hold inside an interface, which the tool %s can return; "+
+				"remove the = to define a type, or put keep= on the alias's target or where it is used", alias, open.Name)
+		}
+	}
 	return slices.Sorted(maps.Keys(list.entries))
 }
 
@@ -100,12 +106,13 @@ type hiddenList struct {
 	// declared has the types with hidden fields, by their import paths and names. Those
 	// in functions may share a name.
 	declared map[string]map[string][]hiddenStruct
+	// keptAliases has the aliases with keep=. They cannot be listed, since an alias is gone at run time.
+	keptAliases []*ast.Ident
 }
 
 // hiddenStruct is the names of a struct's fields, and of those that are hidden.
 type hiddenStruct struct {
 	fields, hidden []string
-	isKeptAlias    bool // It stands for an alias with keep=.
 }
 
 func (s hiddenStruct) equals(other hiddenStruct) bool {
@@ -145,7 +152,6 @@ func (l *hiddenList) addPackage(pkg *load.Package) {
 // scanFiles adds a package's unnamed structs, and returns its declarations of types.
 func (l *hiddenList) scanFiles(pkg *load.Package) []typeDeclaration {
 	var declarations []typeDeclaration
-	unnamed := map[*ast.StructType]*ast.File{}
 	for _, file := range pkg.FilesOfAllBuilds() {
 		ast.PreorderStack(file, nil, func(node ast.Node, stack []ast.Node) bool {
 			switch node := node.(type) {
@@ -154,19 +160,20 @@ func (l *hiddenList) scanFiles(pkg *load.Package) []typeDeclaration {
 				declaration := typeDeclaration{node, file, len(stack) > topLevel}
 				declarations = append(declarations, declaration)
 				own := annotation.QuietSettings(stack[len(stack)-1].(*ast.GenDecl).Doc, node.Doc, node.Comment)
-				if !declaration.isLocal && hasKeep(own, l.overrides.types[pkg.Path()+"."+node.Name.Name]) {
-					l.addDeclared(pkg, declaration, hiddenStruct{hidden: []string{keepMark}, isKeptAlias: node.Assign.IsValid()})
+				switch {
+				case declaration.isLocal || !hasKeep(own, l.overrides.types[pkg.Path()+"."+node.Name.Name]):
+				case node.Assign.IsValid():
+					l.keptAliases = append(l.keptAliases, node.Name)
+				default:
+					l.addDeclared(pkg, declaration, hiddenStruct{hidden: []string{keepMark}})
 				}
 			case *ast.StructType:
 				if spec, ok := stack[len(stack)-1].(*ast.TypeSpec); !ok || spec.Assign.IsValid() {
-					unnamed[node] = file
+					l.add("struct", l.readStruct(node), true)
 				}
 			}
 			return true
 		})
-	}
-	for syntax, file := range unnamed { // By now the aliases are known.
-		l.add("struct", l.readStruct(pkg, file, syntax), true)
 	}
 	return declarations
 }
@@ -184,7 +191,7 @@ func (l *hiddenList) originsOf(pkg *load.Package, file *ast.File, expr ast.Expr)
 	qualifier, name := ".", ""
 	switch expr := expr.(type) {
 	case *ast.StructType:
-		if s := l.readStruct(pkg, file, expr); len(s.hidden) > 0 {
+		if s := l.readStruct(expr); len(s.hidden) > 0 {
 			return []hiddenStruct{s}
 		}
 	case *ast.SelectorExpr:
@@ -211,22 +218,7 @@ func importsAs(file *ast.File, pkg *load.Package, name string) bool {
 	})
 }
 
-// mentionsKeptAlias reports whether a field's type names an alias with keep=. An alias is gone at run time, so the
-// struct that has the field must be listed in its place.
-func (l *hiddenList) mentionsKeptAlias(pkg *load.Package, file *ast.File, fieldType ast.Expr) (found bool) {
-	ast.Inspect(fieldType, func(node ast.Node) bool {
-		switch node.(type) {
-		case *ast.Ident, *ast.SelectorExpr:
-			origins := l.originsOf(pkg, file, node.(ast.Expr))
-			found = found || slices.ContainsFunc(origins, func(s hiddenStruct) bool { return s.isKeptAlias })
-			return false
-		}
-		return true
-	})
-	return found
-}
-
-func (l *hiddenList) readStruct(pkg *load.Package, file *ast.File, syntax *ast.StructType) hiddenStruct {
+func (l *hiddenList) readStruct(syntax *ast.StructType) hiddenStruct {
 	var s hiddenStruct
 	for _, field := range syntax.Fields.List {
 		own := annotation.QuietSettings(field.Doc, field.Comment)
@@ -235,7 +227,7 @@ func (l *hiddenList) readStruct(pkg *load.Package, file *ast.File, syntax *ast.S
 			s.fields = append(s.fields, name.Name)
 			if isHidden || annotation.HasAnyOf(l.overrides.fields[name.Pos()], annotation.HidesFromResults) {
 				s.hidden = append(s.hidden, name.Name)
-			} else if hasKeep(own, l.overrides.fields[name.Pos()]) || l.mentionsKeptAlias(pkg, file, field.Type) {
+			} else if hasKeep(own, l.overrides.fields[name.Pos()]) {
 				s.hidden = append(s.hidden, keepMark)
 			}
 		}
