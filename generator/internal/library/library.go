@@ -38,6 +38,7 @@ var families = []Family{
 	{matches: byType(isText), Argument: textArgument, Result: textResult},
 	{matches: byType(IsMessage), Argument: messageArgument, Result: messageResult, HasOwnForm: true},
 	{matches: byType(isDefinedFromMessage), Argument: refuseDefined, Result: refuseDefined, HasOwnForm: true},
+	{matches: byType(isBuilder), Argument: refuseBuilder, Result: refuseBuilder, HasOwnForm: true},
 	{matches: byType(IsProtoEnum), Argument: protoEnum, Result: protoEnum, HasOwnForm: true},
 	{matches: isDatabaseNull, Argument: nullArgument, Result: nullResult, HasOwnForm: true},
 	{matches: byType(isOtherPgx), Argument: refusePgx, Result: otherPgxResult, HasOwnForm: true},

@@ -30,12 +30,26 @@ func IsMessage(t types.Type) bool {
 // IsProtoAny reports whether t is google.protobuf.Any, which can hold any message.
 func IsProtoAny(t types.Type) bool { return gotype.QualifiedName(t) == KnownTypesPath+"anypb.Any" }
 
-// isDefinedFromMessage reports whether t has the fields of a message, and neither its methods nor a marshaler.
-// Only those methods lead to the descriptor, which says what is hidden.
+// isDefinedFromMessage reports whether t has the fields of a message, but not its methods. Only those lead to the
+// descriptor, which says what is hidden. A well-known message hides nothing, so a JSON method may stand in for them.
 func isDefinedFromMessage(t types.Type) bool {
 	state, hasState := gotype.FieldNamed(t, "state")
-	return hasState && strings.HasPrefix(gotype.QualifiedName(state.Type()), "google.golang.org/protobuf/") &&
-		!IsMessage(t) && gotype.MarshalerOf(t) == "" && gotype.UnmarshalerOf(t) == ""
+	if !hasState || !strings.HasPrefix(gotype.QualifiedName(state.Type()), "google.golang.org/protobuf/") || IsMessage(t) {
+		return false
+	}
+	origin := state.Pkg().Path()
+	hidesNothing := strings.HasPrefix(origin, KnownTypesPath) && origin != KnownTypesPath+"anypb"
+	return !hidesNothing || gotype.MarshalerOf(t) == "" && gotype.UnmarshalerOf(t) == ""
+}
+
+// isBuilder reports whether protoc-gen-go generated t as the builder of a message.
+func isBuilder(t types.Type) bool {
+	guard, hasGuard := gotype.FieldNamed(t, "_")
+	return strings.HasSuffix(gotype.QualifiedName(t), "_builder") && hasGuard && guard.Type().String() == "[0]func()"
+}
+
+func refuseBuilder(t *types.Named, r Resolver) *model.Type {
+	return r.Unsupported(t, "is the builder of a protobuf message, and so has no descriptor", "use the message itself")
 }
 
 func refuseDefined(t *types.Named, r Resolver) *model.Type {

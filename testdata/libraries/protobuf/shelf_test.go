@@ -69,6 +69,29 @@ func TestAMessageWithoutItsGeneratedTypeFailsTheResult(t *testing.T) {
 	}
 }
 
+type marshaledBook hybridpb.Book
+
+func (b *marshaledBook) MarshalJSON() ([]byte, error) { return protojson.Marshal((*hybridpb.Book)(b)) }
+
+type marshaledAPI apipb.Api
+
+func (a *marshaledAPI) MarshalJSON() ([]byte, error) { return protojson.Marshal((*apipb.Api)(a)) }
+
+func TestInputOnlyIsNotWrittenByABuilderOrAMarshaler(t *testing.T) {
+	written := func(value any) string {
+		reply := struct {
+			proto.Message `json:"-"`
+			Value         any
+		}{Value: value}
+		call := runtime.Call{Name: ToolAnything, Arguments: `{}`}
+		return NewTools(&Mirror{Reply: reply}).Dispatch(t.Context(), call).Content
+	}
+	book := parsed(t, new(hybridpb.Book), `{"access_code":"secret"}`)
+	assert.Contains(t, written(hybridpb.Book_builder{}), "is not the type that protoc-gen-go generated")
+	assert.Contains(t, written((*marshaledBook)(book)), "could write a hidden field")
+	assert.Equal(t, `{"Value":{"name":"a"}}`, written(&marshaledAPI{Name: "a"}))
+}
+
 // The code is generated once, and must also work in the build that makes the hybrid API opaque.
 func TestUnderTheTagProtoopaque(t *testing.T) {
 	command := exec.CommandContext(t.Context(), "go", "test", "-tags=protoopaque", "-v", "-run=TestBook")

@@ -26,6 +26,8 @@ func TestMistakes(t *testing.T) {
 		"pgtype.Range[pgtype.Date] has no form in JSON",
 		"Defined is defined from a protobuf message",
 		"Cache has a lock and the method MarshalJSON",
+		"Marshaled is defined from a protobuf message",
+		"User_builder is the builder of a protobuf message",
 	}
 	require.Len(t, result.Diagnostics, len(want))
 	for i, diagnostic := range result.Diagnostics {

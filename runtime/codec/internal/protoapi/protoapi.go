@@ -36,10 +36,20 @@ func IsState(t reflect.Type) bool {
 }
 
 // IsUnreadableMessage reports whether the struct t has a message's content, but not the generated type by which hidden
-// fields are known. It is a dynamic message, or a type that is defined from a generated one.
+// fields are known. It is a dynamic message, a builder, or a type that is defined from a generated message.
 func IsUnreadableMessage(t reflect.Type) bool {
-	hasState := t.NumField() > 0 && IsState(t.Field(0).Type)
-	return t.PkgPath() == modulePath+"types/dynamicpb" || hasState && !IsMessage(t)
+	if t.NumField() == 0 {
+		return false
+	}
+	first := t.Field(0)
+	isBuilder := strings.HasSuffix(t.Name(), "_builder") && first.Type == reflect.TypeFor[[0]func()]()
+	return t.PkgPath() == modulePath+"types/dynamicpb" || isBuilder || IsState(first.Type) && !IsMessage(t)
+}
+
+// HidesNothing reports whether the fields of an unreadable message are those of a well-known one that packs no other.
+func HidesNothing(t reflect.Type) bool {
+	name, isWellKnown := strings.CutPrefix(t.Field(0).PkgPath, modulePath+"types/known/")
+	return isWellKnown && name != "anypb"
 }
 
 // object is a value of one of protoreflect's interfaces.

@@ -62,7 +62,7 @@ func (w *Writer) layoutOf(t reflect.Type) *layout {
 func (w *Writer) describeStruct(t reflect.Type, l *layout) {
 	l.isMessage, l.isHTTP = protoapi.IsMessage(t), isHTTP(t)
 	l.isUnreadable = protoapi.IsUnreadableMessage(t)
-	l.hides = l.isHTTP || l.isMessage && w.messageHides(t)
+	l.hides = l.isHTTP || l.isMessage && w.messageHides(t) || l.isUnreadable && !protoapi.HidesNothing(t)
 	l.hasLock = t.PkgPath() == "sync/atomic"
 	hidden := w.hiddenFieldsOf(t)
 	for field := range t.Fields() {

@@ -104,7 +104,7 @@ func (w *Writer) survey(t reflect.Type, found *contents, visited map[reflect.Typ
 func (w *Writer) messageHides(goType reflect.Type) bool {
 	t := protoapi.Reflect(reflect.New(goType).Interface()).Type
 	l := w.layoutOfMessage(t)
-	return l.hasKeep || slices.Contains(l.hidden, true) || t.FullName == anyName && len(w.listed) > 0
+	return l.hasKeep || slices.Contains(l.hidden, true) || t.FullName == anyName
 }
 
 // mayHide reports whether v could have a hidden field in it.

@@ -69,3 +69,19 @@ func (c *Cache) MarshalJSON() ([]byte, error) {
 //
 //toolgen:tool
 func Remember(commit *Defined) *Cache { return nil }
+
+// Marshaled has a marshaler that does not know what its message hides.
+type Marshaled openpb.Commit
+
+// MarshalJSON writes the message.
+func (m *Marshaled) MarshalJSON() ([]byte, error) { return json.Marshal((*openpb.Commit)(m)) }
+
+// Returns a message behind a marshaler.
+//
+//toolgen:tool
+func Recall() *Marshaled { return nil }
+
+// Returns a message that is not built.
+//
+//toolgen:tool
+func Draft() (draft opaquepb.User_builder) { return draft }
