@@ -30,11 +30,11 @@ func LimitFieldMasks(tools []*model.Tool) {
 	}, argumentsOf(writers)...)
 }
 
-// isUpdateMask reports whether a field is a mask whose name does not say that it is about the result.
+// isUpdateMask reports whether a field is a mask, other than the two that by convention select the fields of the
+// result. Those can show nothing hidden, since hiding comes after them. A name such as readers_mask is an update's.
 func isUpdateMask(field *model.Field) bool {
-	name := strings.ToLower(field.Name)
-	return field.Type.Unwrapped().Reader == "FieldMask" &&
-		!strings.HasPrefix(name, "read") && !strings.HasPrefix(name, "response")
+	name := strings.ToLower(strings.ReplaceAll(field.Name, "_", ""))
+	return field.Type.Unwrapped().Reader == "FieldMask" && name != "readmask" && name != "responsemask"
 }
 
 // limitMask lists the paths that a mask may have. No descriptor says where a path starts: that may be a message beside

@@ -55,3 +55,11 @@ type Profile struct {
 func UpdateProfile(role string, profile Profile, mask *fieldmaskpb.FieldMask) []string {
 	return append([]string{role, profile.Email}, mask.GetPaths()...)
 }
+
+// UpdateReader has an update's mask whose name starts like that of a result's.
+//
+//toolgen:tool
+//toolgen:param reader keep=email
+func UpdateReader(reader Profile, readerMask, readMask *fieldmaskpb.FieldMask) []string {
+	return append(append([]string{reader.Email}, readerMask.GetPaths()...), readMask.GetPaths()...)
+}

@@ -164,6 +164,14 @@ func TestFieldMaskAmongParameters(t *testing.T) {
 	assert.Contains(t, check.Refused(t, tools, ToolUpdateProfile, `{`+others+`}`), "mask: is required")
 }
 
+func TestOnlyAResultsMaskGoesUnchecked(t *testing.T) {
+	const reader = `{"reader":{"email":"a"},`
+	tools := NewTools(nil)
+	result := check.Runs(t, tools, ToolUpdateReader, reader+`"readerMask":"email","readMask":"role"}`)
+	assert.Equal(t, `["a","email","role"]`, result)
+	assert.Contains(t, check.Refused(t, tools, ToolUpdateReader, reader+`"readerMask":"role"}`), `must not name "role"`)
+}
+
 // BenchmarkResult writes messages of several shapes, at a usual size and at ten times that.
 func BenchmarkResult(b *testing.B) {
 	for _, size := range []int{30, 300} {

@@ -42,6 +42,8 @@ func NewTools(theMirror *Mirror) *runtime.Toolset {
 				return codec.Bind(d, codec.NoArguments, runAPI)
 			case ToolUpdateProfile:
 				return codec.Bind(d, decodeUpdateProfileArgs, runUpdateProfile)
+			case ToolUpdateReader:
+				return codec.Bind(d, decodeUpdateReaderArgs, runUpdateReader)
 			case ToolOpenOrder:
 				return codec.BindMethod(d, theMirror, decodeOpenOrderArgs, runOpenOrder)
 			case ToolOpaqueOrder:
@@ -84,6 +86,7 @@ func NewTools(theMirror *Mirror) *runtime.Toolset {
 		leanBatchTool,
 		apiTool,
 		updateProfileTool,
+		updateReaderTool,
 		openOrderTool,
 		opaqueOrderTool,
 		openUserTool,
@@ -587,6 +590,65 @@ func decodeProfileWithEmail(d *codec.Decoder, v *Profile) {
 		switch obj.Name {
 		case "email":
 			v.Email = d.String()
+		}
+	}
+}
+
+// ToolUpdateReader is the name of the tool that calls [UpdateReader].
+const ToolUpdateReader = "update_reader"
+
+var updateReaderTool = runtime.Definition{
+	Name:        ToolUpdateReader,
+	Description: "Has an update's mask whose name starts like that of a result's.",
+	Parameters: codec.Schema(`{"type": "object", "properties": {
+		"reader": {"type": "object", "description": "A Go struct that a mask applies to.", "properties": {
+			"email": {"type": "string"}
+		}, "required": ["email"], "additionalProperties": false},
+		"reader_mask": {"type": "string", "description": "Paths of fields, with commas between: \"display_name,address.zip_code\".", "pattern": "^([A-Za-z]([A-Za-z0-9]|_[a-z]|[.,][A-Za-z])*)?$"},
+		"read_mask": {"type": "string", "description": "Paths of fields, with commas between: \"display_name,address.zip_code\".", "pattern": "^([A-Za-z]([A-Za-z0-9]|_[a-z]|[.,][A-Za-z])*)?$"}
+	}, "required": ["reader", "reader_mask"], "additionalProperties": false}`),
+	Output: codec.Schema(`{"type": "array", "items": {"type": "string"}}`),
+}
+
+// UpdateReaderArgs holds the arguments of [UpdateReader].
+type UpdateReaderArgs struct {
+	Reader     Profile                `json:"reader"`
+	ReaderMask *fieldmaskpb.FieldMask `json:"reader_mask"`
+	ReadMask   *fieldmaskpb.FieldMask `json:"read_mask,omitzero"`
+}
+
+func runUpdateReader(_ context.Context, e *codec.Encoder, args *UpdateReaderArgs) error {
+	result := UpdateReader(args.Reader, args.ReaderMask, args.ReadMask)
+	codec.Returned(e, result)
+	for item := range codec.Items(e, result) {
+		e.String(*item)
+	}
+	return nil
+}
+
+var updateReaderArgsFields = codec.NewFields([]codec.Field{
+	{Name: "reader", Required: true},
+	{Name: "reader_mask", Required: true},
+	{Name: "read_mask"},
+})
+
+func decodeUpdateReaderArgs(d *codec.Decoder, v *UpdateReaderArgs) {
+	for obj := d.Object(updateReaderArgsFields); obj.Next(); {
+		switch obj.Name {
+		case "reader":
+			decodeProfileWithEmail(d, &v.Reader)
+		case "reader_mask":
+			v.ReaderMask = codec.New[fieldmaskpb.FieldMask](d)
+			decodeMessage(d, v.ReaderMask, func(d *codec.Decoder) {
+				d.FieldMaskWithin("email", "reader.email", "read_mask")
+				d.Pattern(updateProfileArgsMaskPattern)
+			})
+		case "read_mask":
+			v.ReadMask = codec.New[fieldmaskpb.FieldMask](d)
+			decodeMessage(d, v.ReadMask, func(d *codec.Decoder) {
+				d.FieldMask()
+				d.Pattern(updateProfileArgsMaskPattern)
+			})
 		}
 	}
 }
