@@ -12,7 +12,7 @@ import (
 // CallID returns the provider's id of the call that a tool is running for.
 func CallID(ctx context.Context) string {
 	if c, ok := ctx.Value(callKey{}).(*callContext); ok {
-		return c.call.ID
+		return c.id
 	}
 	return ""
 }
@@ -28,17 +28,10 @@ func IdempotencyKey(ctx context.Context) string {
 	if !ok {
 		return ""
 	}
-	if c.call.Key != "" {
-		return c.call.Key
+	if c.key.Load() == nil {
+		c.key.CompareAndSwap(nil, new(c.makeKey()))
 	}
-	if c.madeKey.Load() == nil {
-		outer := IdempotencyKey(c.Context)
-		if outer == "" {
-			outer = rand.Text()
-		}
-		c.madeKey.CompareAndSwap(nil, new(digest.Of(outer, c.call.ID, c.call.Name, c.call.Arguments)))
-	}
-	return *c.madeKey.Load()
+	return *c.key.Load()
 }
 
 type callKey struct{}
@@ -47,12 +40,28 @@ type callKey struct{}
 // [context.WithValue] would take two.
 type callContext struct {
 	context.Context
-	call    Call
-	madeKey atomic.Pointer[string] // Most tools never ask for a key, so one is made on demand.
+	id   string
+	key  atomic.Pointer[string] // Most tools never ask for a key, so it is made on demand.
+	call *Call                  // Nil if the key is to be random, which keeps the usual context small.
 }
 
 func withCall(ctx context.Context, call *Call) *callContext {
-	return &callContext{Context: ctx, call: *call}
+	c := &callContext{Context: ctx, id: call.ID}
+	if call.Key != "" || ctx.Value(callKey{}) != nil {
+		c.call = new(*call)
+	}
+	return c
+}
+
+func (c *callContext) makeKey() string {
+	switch {
+	case c.call == nil:
+		return digest.Of(rand.Text())
+	case c.call.Key != "":
+		return c.call.Key
+	default:
+		return digest.Of(IdempotencyKey(c.Context), c.call.ID, c.call.Name, c.call.Arguments)
+	}
 }
 
 func (c *callContext) Value(key any) any {
@@ -63,4 +72,4 @@ func (c *callContext) Value(key any) any {
 }
 
 // String keeps the arguments out of a log that prints the context.
-func (c *callContext) String() string { return fmt.Sprintf("%v.WithCall(%q)", c.Context, c.call.ID) }
+func (c *callContext) String() string { return fmt.Sprintf("%v.WithCall(%q)", c.Context, c.id) }

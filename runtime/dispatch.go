@@ -132,7 +132,7 @@ func (j *job) fill(ctx context.Context) (err error) {
 	inCall := withCall(ctx, &j.call)
 	j.filledIn = inCall
 	faults, err := binding.Fill(inCall, j.call.Arguments)
-	if key := inCall.madeKey.Load(); key != nil {
+	if key := inCall.key.Load(); key != nil {
 		j.call.Key = *key // The tool must get the idempotency key that a from= function got.
 	}
 	if err != nil {

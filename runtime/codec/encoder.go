@@ -70,6 +70,17 @@ func (e *Encoder) finish(ctx context.Context, text *string, media *[]runtime.Med
 	}
 }
 
+// endValue takes the buffer with a value appended to it, and adds the comma. Storing a
+// pointer costs a write barrier, so it stores the buffer only if that has moved.
+func (e *Encoder) endValue(buffer []byte) {
+	if cap(buffer) == cap(e.buffer) {
+		e.buffer = e.buffer[:len(buffer)]
+	} else {
+		e.buffer = buffer
+	}
+	e.buffer = append(e.buffer, ',')
+}
+
 // fail stops the generated code with a panic that finish recovers. That code checks
 // no errors, and would otherwise follow a cycle for ever.
 func (e *Encoder) fail(err error) {
@@ -173,14 +184,14 @@ func (e *Encoder) Bool(v bool) {
 
 // String writes a string.
 func (e *Encoder) String(v string) {
-	e.buffer = append(jsonstring.Append(e.buffer, v), ',')
+	e.endValue(jsonstring.Append(e.buffer, v))
 }
 
 // Int writes an integer.
-func (e *Encoder) Int(v int64) { e.buffer = append(strconv.AppendInt(e.buffer, v, 10), ',') }
+func (e *Encoder) Int(v int64) { e.endValue(strconv.AppendInt(e.buffer, v, 10)) }
 
 // Uint writes an integer.
-func (e *Encoder) Uint(v uint64) { e.buffer = append(strconv.AppendUint(e.buffer, v, 10), ',') }
+func (e *Encoder) Uint(v uint64) { e.endValue(strconv.AppendUint(e.buffer, v, 10)) }
 
 // Float64 writes a finite number.
 func (e *Encoder) Float64(v float64) { e.float(v, 64) }
@@ -192,7 +203,7 @@ func (e *Encoder) float(v float64, bitSize int) {
 	if math.IsNaN(v) || math.IsInf(v, 0) {
 		e.fail(fmt.Errorf("it holds %v", v))
 	}
-	e.buffer = append(appendFloat(e.buffer, v, bitSize), ',')
+	e.endValue(appendFloat(e.buffer, v, bitSize))
 }
 
 // appendFloat appends a finite number in the notation that encoding/json picks.
