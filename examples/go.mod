@@ -44,7 +44,7 @@ require (
 	github.com/google/s2a-go v0.1.8 // indirect
 	github.com/googleapis/enterprise-certificate-proxy v0.3.4 // indirect
 	github.com/gorilla/websocket v1.5.3 // indirect
-	github.com/toolgen/toolgen v0.0.0-20270102101712-e6e9add22927
+	github.com/toolgen/toolgen v0.0.0-20270102102009-edbc6ebf596b
 	github.com/toolgen/toolgen/runtime/anthropictools v0.0.0
 	github.com/toolgen/toolgen/runtime/geminitools v0.0.0
 	github.com/toolgen/toolgen/runtime/mcptools v0.0.0

@@ -7,7 +7,7 @@ replace github.com/toolgen/toolgen => ../..
 tool github.com/toolgen/toolgen/cmd/toolgen
 
 require (
-	github.com/toolgen/toolgen v0.0.0-20270102101712-e6e9add22927
+	github.com/toolgen/toolgen v0.0.0-20270102102009-edbc6ebf596b
 	github.com/stretchr/testify v1.12.1
 	google.golang.org/grpc v1.82.1
 	google.golang.org/protobuf v1.36.11

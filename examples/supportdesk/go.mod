@@ -6,7 +6,7 @@ replace github.com/toolgen/toolgen => ../..
 
 tool github.com/toolgen/toolgen/cmd/toolgen
 
-require github.com/toolgen/toolgen v0.0.0-20270102101712-e6e9add22927
+require github.com/toolgen/toolgen v0.0.0-20270102102009-edbc6ebf596b
 
 require (
 	github.com/anthropics/anthropic-sdk-go/v2 v2.21.0

@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/anthropics/anthropic-sdk-go/v2 v2.21.0
-	github.com/toolgen/toolgen v0.0.0-20270102101712-e6e9add22927
+	github.com/toolgen/toolgen v0.0.0-20270102102009-edbc6ebf596b
 	github.com/stretchr/testify v1.11.1
 	github.com/tidwall/gjson v1.19.0
 	go.opentelemetry.io/otel v1.33.0

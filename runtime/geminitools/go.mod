@@ -3,7 +3,7 @@ module github.com/toolgen/toolgen/runtime/geminitools
 go 1.26.0
 
 require (
-	github.com/toolgen/toolgen v0.0.0-20270102101712-e6e9add22927
+	github.com/toolgen/toolgen v0.0.0-20270102102009-edbc6ebf596b
 	github.com/stretchr/testify v1.10.0
 	github.com/tidwall/gjson v1.19.0
 	google.golang.org/genai v1.79.1

@@ -6,7 +6,7 @@ require (
 	github.com/google/jsonschema-go v0.4.3
 	github.com/modelcontextprotocol/go-sdk v1.8.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.1
-	github.com/toolgen/toolgen v0.0.0-20270102101712-e6e9add22927
+	github.com/toolgen/toolgen v0.0.0-20270102102009-edbc6ebf596b
 	github.com/stretchr/testify v1.10.0
 	github.com/tidwall/gjson v1.18.0
 	github.com/tidwall/sjson v1.2.5

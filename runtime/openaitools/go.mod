@@ -4,7 +4,7 @@ go 1.26.0
 
 require (
 	github.com/openai/openai-go/v3 v3.105.0
-	github.com/toolgen/toolgen v0.0.0-20270102101712-e6e9add22927
+	github.com/toolgen/toolgen v0.0.0-20270102102009-edbc6ebf596b
 	github.com/stretchr/testify v1.10.0
 	github.com/tidwall/gjson v1.20.1
 )

@@ -7,7 +7,7 @@ require (
 	github.com/google/uuid v1.6.0
 	github.com/jackc/pgx/v5 v5.13.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
-	github.com/toolgen/toolgen v0.0.0-20270102101712-e6e9add22927
+	github.com/toolgen/toolgen v0.0.0-20270102102009-edbc6ebf596b
 	github.com/shopspring/decimal v1.6.0
 	github.com/stretchr/testify v1.12.1
 	github.com/tidwall/gjson v1.18.0
