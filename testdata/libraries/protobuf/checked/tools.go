@@ -43,9 +43,9 @@ func hasNoPartsOfParts(_ context.Context, order *openpb.Order) error {
 // Place places an order.
 //
 //toolgen:tool
-func Place(order *openpb.Order) {}
+func Place(_ *openpb.Order) {}
 
 // Send makes a transfer.
 //
 //toolgen:tool
-func Send(transfer *opaquepb.Transfer) {}
+func Send(_ *opaquepb.Transfer) {}
