@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/toolgen/toolgen/generator/internal/gotype"
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
 
@@ -83,7 +84,7 @@ func (r *recorder) sharedTypes() Types {
 
 // goName spells a type as the package would. It has no import path, so a library's new major version keeps its names.
 func (r *recorder) goName(t types.Type) string {
-	return types.TypeString(types.Unalias(t), r.qualifier)
+	return gotype.Spell(types.Unalias(t), r.qualifier)
 }
 
 func (r *recorder) qualifier(pkg *types.Package) string {

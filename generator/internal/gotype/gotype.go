@@ -4,6 +4,7 @@ package gotype
 import (
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/toolgen/toolgen/generator/internal/model"
 )
@@ -15,6 +16,11 @@ func QualifiedName(t types.Type) string {
 		return ""
 	}
 	return named.Obj().Pkg().Path() + "." + named.Obj().Name()
+}
+
+// Spell is [types.TypeString] with one spelling of the empty interface, which Go 1.26 and 1.27 print differently.
+func Spell(t types.Type, qualifier types.Qualifier) string {
+	return strings.ReplaceAll(types.TypeString(t, qualifier), "interface{}", "any")
 }
 
 // NullableName is the qualified name of runtime.Nullable.

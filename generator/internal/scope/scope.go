@@ -73,7 +73,7 @@ func (s *Scope) CheckSyntax(pkg *load.Package) bool {
 
 // TypeString spells a type as the user would in the package.
 func (s *Scope) TypeString(t types.Type) string {
-	return types.TypeString(t, func(pkg *types.Package) string {
+	return gotype.Spell(t, func(pkg *types.Package) string {
 		if pkg.Path() == s.Pkg.Path() {
 			return ""
 		}
