@@ -109,7 +109,7 @@ func newReader(t *testing.T) reader {
 		t.Setenv(key, value)
 	}
 	if err := exec.CommandContext(t.Context(), "go", "list", "-deps", "../runtime/openaitools").Run(); err != nil {
-		t.Skip("the OpenAI SDK is not in the module cache; go test work downloads it")
+		t.Skip("the OpenAI SDK is not in the module cache; go test ./runtime/openaitools downloads it")
 	}
 	modules := strings.Split(strings.TrimSpace(testmodule.Run(t, "go", "list", "-m", "-f", "{{.Dir}}")), "\n")
 	t.Setenv("GOWORK", r.workspace)
