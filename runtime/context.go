@@ -46,11 +46,16 @@ type callContext struct {
 }
 
 func withCall(ctx context.Context, call *Call) *callContext {
-	c := &callContext{Context: ctx, id: call.ID}
-	if call.Key != "" || ctx.Value(callKey{}) != nil {
-		c.call = new(*call)
+	if call.Key == "" && ctx.Value(callKey{}) == nil {
+		return &callContext{Context: ctx, id: call.ID}
 	}
-	return c
+	// Every call of a loop has a key, so the context and the copy of the call share one allocation.
+	both := &struct {
+		callContext
+		copied Call
+	}{copied: *call}
+	both.Context, both.id, both.call = ctx, call.ID, &both.copied
+	return &both.callContext
 }
 
 func (c *callContext) makeKey() string {
